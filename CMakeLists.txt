@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(invar2d VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A headless, deterministic 2D physics harness that proves what it conserves")
+
+option(INVAR2D_HARNESS "Build the harness and the command line" ON)
+option(INVAR2D_TESTS "Build the tests" OFF)
+option(INVAR2D_BENCHMARKS "Build the benchmarks" OFF)
+option(INVAR2D_WERROR "Treat warnings as errors" OFF)
+option(INVAR2D_UNITY "Compile each folder as one unit: quicker from scratch, slower to edit" ON)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(scripts/cmake/targets.cmake)
+add_subdirectory(sim)
+if(INVAR2D_HARNESS)
+  add_subdirectory(harness)
+endif()
+if(INVAR2D_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(INVAR2D_BENCHMARKS)
+  add_subdirectory(tests/benchmarks)
+endif()

@@ -1,0 +1,26 @@
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+add_library(invar2d_harness STATIC)
+add_library(invar2d::harness ALIAS invar2d_harness)
+invar2d_configure(invar2d_harness)
+invar2d_add_folders(invar2d_harness
+  io scenario games run recording search profile audit report cli)
+target_include_directories(invar2d_harness
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(invar2d_harness
+  PUBLIC invar2d::sim
+  PRIVATE nlohmann_json::nlohmann_json $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt TBB::tbb ZLIB::ZLIB
+          ${ZSTD_LIBRARY} ${XXHASH_LIBRARY})
+target_compile_definitions(invar2d_harness PRIVATE INVAR2D_VERSION="${PROJECT_VERSION}")
+
+add_executable(invar2d main.cpp)
+invar2d_configure(invar2d)
+target_link_libraries(invar2d PRIVATE invar2d::harness)
+set_target_properties(invar2d PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "math/v2.hpp"
+
+namespace invar2d::detail {
+
+/// A strictly convex polygon that turns +x toward +y, in its body's coordinates.
+/// Edge k runs from corner k to corner k + 1.
+struct Convex {
+  struct Corner {
+    V2 point;
+    V2 normal;  ///< of edge k: unit, outward
+  };
+  std::vector<Corner> corners;
+  V2 centre;  ///< of a circle around the corners
+  double radius = 0;
+};
+
+/// A simple polygon about its centroid: one outline for mass and cuts, convex parts for collision.
+struct Polygon {
+  std::vector<V2> outline;    ///< turns +x toward +y; no repeated points
+  std::vector<Convex> parts;  ///< tile the outline; exactly one if it is convex
+  Convex hull;                ///< empty if the outline is convex
+  V2 centroid;                ///< among the points that it was made from
+  double area = 0;
+  double second_moment = 0;  ///< about the centroid, at density 1
+  double radius = 0;
+  /// How deep something can sink in and still be pushed out on the side where it entered: half of
+  /// the narrowest limb's width.
+  double half_thickness = 0;
+};
+
+inline const Convex& hull_of(const Polygon& polygon) {
+  return polygon.parts.size() == 1 ? polygon.parts.front() : polygon.hull;
+}
+
+/// Whether a point in the polygon's own coordinates is inside its outline.
+bool outline_contains(const Polygon& polygon, V2 point);
+
+/// The polygon that has exactly this `outline` and `centroid`. Every other field follows from the
+/// outline alone, so these two are all that a snapshot stores. Throws `Error` on a bad outline.
+std::shared_ptr<const Polygon> polygon_from_centred(std::vector<V2> outline, V2 centroid);
+
+}  // namespace invar2d::detail

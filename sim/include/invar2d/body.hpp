@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <invar2d/shape.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace invar2d {
+
+/// A handle. Once its body is gone, `World::exists` is false and any other use throws.
+struct BodyId {
+  std::uint32_t index = 0;
+  std::uint32_t generation = 0;  ///< 0 in a handle that never had a body
+
+  bool operator==(const BodyId&) const = default;
+};
+
+/// What events and casts name in place of a body. Their name and group are "walls" and "tiles".
+inline constexpr BodyId walls_id{0, 1};
+inline constexpr BodyId tiles_id{1, 1};
+
+enum class BodyType : std::uint8_t {
+  dynamic,    ///< moved by forces and contacts
+  fixed,      ///< never moves; "static" in a scenario
+  kinematic,  ///< moves at the velocity it is given, whatever it meets
+};
+
+/// What a body or a pair of groups sets for itself. The world's defaults fill the rest.
+struct Material {
+  std::optional<double> density;
+  std::optional<double> restitution;
+  std::optional<double> friction;
+
+  bool operator==(const Material&) const = default;
+};
+
+enum class SplitMode : std::uint8_t {
+  automatic,  ///< `cut` for a polygon, `halves` for a disc
+  cut,
+  halves,
+  arcade,
+};
+
+/// How `World::split` breaks a body. Fragments inherit it.
+struct SplitRule {
+  SplitMode mode = SplitMode::automatic;
+  /// The speed at which the fragments part, along the line of their centres.
+  double separation = 0;
+  /// How many more times the family may split; a split beyond that removes the body.
+  std::optional<std::uint32_t> generations;
+
+  /// `halves`: each copy's size and spin, over the parent's.
+  double scale = 0.70710678118654752;
+  double spin_factor = 2;
+  /// `halves`: if any, each copy takes one of these outlines at random, at the copy's radius.
+  std::vector<Shape> child_shapes;
+
+  /// `arcade`: declares that the split loses mass, so that the loss is booked and not an error.
+  bool lossy = false;
+  /// `arcade`: the ranges of a fragment's radius over the parent's, and of its kick.
+  double min_scale = 0.45;
+  double max_scale = 0.55;
+  double min_kick = 40;
+  double max_kick = 100;
+};
+
+struct BodyDef {
+  /// For people and reports; the physics ignores it. The fragments of "a" are "a/0", "a/1", …
+  std::string name;
+  BodyType type = BodyType::dynamic;
+  Shape shape;
+  Vec2 position{0, 0};  ///< of the centroid
+  double angle = 0;
+  Vec2 velocity{0, 0};
+  double spin = 0;
+  /// Density × area if left out. Inertia scales with it.
+  std::optional<double> mass;
+  Material material;
+  /// Each step multiplies the velocity by 1/(1 + damping·dt), and the spin likewise.
+  double damping = 0;
+  double spin_damping = 0;
+  std::string group;
+  /// The groups that this body passes through.
+  std::vector<std::string> ignore;
+  /// A sensor reports contacts and pushes nothing.
+  bool sensor = false;
+  SplitRule split;
+};
+
+struct BodyState {
+  BodyType type = BodyType::dynamic;
+  double mass = 0;
+  double inertia = 0;
+  Vec2 position{0, 0};
+  double angle = 0;  ///< counts whole turns too
+  Vec2 velocity{0, 0};
+  double spin = 0;
+};
+
+/// A line in world coordinates.
+struct Line {
+  Vec2 point{0, 0};
+  Vec2 direction{1, 0};
+};
+
+/// Off-the-books additions to a body, to prove that a gate can fail.
+struct Tampering {
+  Vec2 velocity{0, 0};
+  double spin = 0;
+  double mass = 0;
+};
+
+}  // namespace invar2d

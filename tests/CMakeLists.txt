@@ -1,0 +1,30 @@
+find_package(GTest REQUIRED)
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+
+# One program for each folder of sim/ and harness/, such as test_sim_geometry.
+function(invar2d_add_tests layer)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${layer}/*/*.cpp)
+  list(TRANSFORM sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+  list(REMOVE_DUPLICATES folders)
+  foreach(folder IN LISTS folders)
+    string(MAKE_C_IDENTIFIER test_${folder} target)
+    add_executable(${target})
+    invar2d_configure(${target})
+    invar2d_add_folders(${target} ${folder})
+    target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/${layer})
+    # Optimising the tests' own code would take longer than running it.
+    target_compile_options(${target} PRIVATE -O0)
+    target_compile_definitions(${target} PRIVATE INVAR2D_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(${target} PRIVATE invar2d::${layer} GTest::gmock GTest::gtest_main
+                          ${RAPIDCHECK_LIBRARY} ${ARGN})
+    add_test(NAME ${folder} COMMAND ${target} --gtest_brief=1)
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+  endforeach()
+endfunction()
+
+find_package(hwy REQUIRED)
+invar2d_add_tests(sim hwy::hwy)
+if(INVAR2D_HARNESS)
+  find_package(fmt REQUIRED)
+  invar2d_add_tests(harness fmt::fmt)
+endif()

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <invar2d/rules.hpp>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace invar2d::harness {
+
+struct Scenario;
+
+struct DeclaredAction {
+  std::string name;
+  BotHabit habit;
+};
+
+/// The rules of one run.
+struct Game {
+  std::unique_ptr<Rules> rules;  ///< null if the scenario has no game
+  /// By `Action::index`, so these come first in the spans of an `Input`.
+  std::vector<DeclaredAction> actions;
+};
+
+[[nodiscard]] std::vector<GameType> built_in_games();
+
+/// Makes the rules that the scenario's `game` object names: one of the program's `own_games`, or
+/// else a built-in one. Does not start them. A mistake in the object is bad input.
+[[nodiscard]] Game make_game(const Scenario& scenario, std::span<const GameType> own_games = {});
+
+}  // namespace invar2d::harness

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace invar2d::harness {
+
+/// A buffered output. Every failure, a full disk or a closed pipe too, is an `OutputError` that
+/// names the file. Symbolic links are followed; devices and pipes are written straight to.
+class OutputFile {
+ public:
+  enum class Mode : std::uint8_t {
+    whole,    ///< takes the place of an older file on `commit`; without it, leaves no trace
+    growing,  ///< starts empty under its own name, and keeps what was written
+    append,   ///< like `growing`, after what the file already holds
+  };
+
+  /// Opens at once, so that a bad path is found before the work is done.
+  explicit OutputFile(std::string path, Mode mode = Mode::whole);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  /// Hands what was written to the system, so that it outlives this process.
+  void flush();
+  /// Ends the file. Nothing may be written after it.
+  void commit();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  void open_temporary();
+  [[noreturn]] void fail() const;
+
+  std::string path_;
+  std::string target_;     ///< `path_` with its links followed
+  std::string temporary_;  ///< empty when writing in place
+  std::FILE* file_ = nullptr;
+};
+
+/// Writes a file in `Mode::whole`.
+void write_file(const std::string& path, std::string_view bytes);
+/// Writes and flushes standard output; a failure is an `OutputError`.
+void write_standard_output(std::string_view bytes);
+
+/// Throws `InputError` if an output is the same file as an input or as another output, however
+/// the paths are spelt or linked. Skips empty paths, devices and pipes.
+void guard_outputs(std::span<const std::string> inputs, std::span<const std::string> outputs);
+
+}  // namespace invar2d::harness

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+#include <invar2d/world.hpp>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/document.hpp"
+#include "io/json.hpp"
+#include "scenario/script.hpp"
+
+// File → checked description → world. Whatever is wrong with the input is an `InputError`.
+
+namespace invar2d::harness {
+
+inline constexpr std::uint64_t scenario_version = 1;
+inline constexpr std::uint64_t max_bodies = 10'000'000;
+inline constexpr std::uint64_t max_tiles = 100'000'000;
+
+struct PopulationPlan;
+
+struct ListedBody {
+  BodyDef def;
+  Value source;
+};
+
+/// Its members are drawn and placed when the world is built.
+struct Population {
+  std::string name;
+  std::uint64_t count = 0;
+  std::shared_ptr<const PopulationPlan> plan;
+  Value source;
+};
+
+struct ListedJoint {
+  std::string name;  ///< may be empty
+  std::string a;
+  std::optional<std::string> b;
+  JointDef def;  ///< but for its two handles
+  Value source;
+};
+
+struct GameChoice {
+  std::string rules;  ///< in lower case; whether such rules exist is not yet known
+  /// The whole `game` object, "rules" included, with its other keys unchecked.
+  Value parameters;
+};
+
+/// Copies share the document, which keeps every `Value` in them alive.
+struct Scenario {
+  std::string name;
+  std::string description;
+  std::uint64_t steps = 600;
+  WorldDef world;  ///< with the seed, dt, default material, pairs and tile map
+  std::map<std::string, Shape> shapes;
+  // These three are in the natural order of their names.
+  std::vector<ListedBody> bodies;
+  std::vector<Population> populations;
+  std::vector<ListedJoint> joints;
+  std::optional<GameChoice> game;
+  std::vector<ScriptEntry> script;  ///< in the order written
+  std::vector<Check> checks;
+  std::vector<MustFail> must_fail;
+
+  std::uint64_t solid_tiles = 0;
+  /// The files that were read: the scenario's own unless it is built in, and its Tiled map.
+  std::vector<std::string> files;
+  /// What is allowed but looks like a mistake, each with its place. For standard error.
+  std::vector<std::string> warnings;
+  /// Its `file()` is the path or built-in name as it was given.
+  std::shared_ptr<const Document> document;
+};
+
+struct Overrides {
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> steps;
+  /// Each "PATH=VALUE", applied in order. `seed` and `steps` win over them.
+  std::vector<std::string> sets;
+};
+
+/// `source` is a path, or else the name of a built-in scenario.
+[[nodiscard]] Scenario load_scenario(const std::string& source, const Overrides& overrides = {});
+/// From JSON text. Messages call it `file`, and a Tiled map is looked for beside `file`.
+[[nodiscard]] Scenario parse_scenario(std::string text, const std::string& file,
+                                      const Overrides& overrides = {});
+/// From a document such as `resolved` gives, edited or not.
+[[nodiscard]] Scenario scenario_from_json(const Json& json, const std::string& file,
+                                          const Overrides& overrides = {});
+/// As if loaded with another seed. Reads no file, and may be called from many threads at once.
+[[nodiscard]] Scenario reseeded(const Scenario& scenario, std::uint64_t seed);
+
+/// A document that needs no other file and gives the same results: overrides applied, a Tiled map
+/// inlined, keys and choices in lower case, numbers unquoted. It always has "version", "name",
+/// "seed" and "steps", and every body and population has its "name".
+[[nodiscard]] Json resolved(const Scenario& scenario);
+/// `resolved`, with every member of a population as a plain body. The results keep their bits.
+[[nodiscard]] Json spelled_out(const Scenario& scenario);
+
+struct BuiltWorld {
+  World world;
+  std::map<std::string, JointId> joints;  ///< those that have a name
+};
+
+/// Places the populations, spawns all bodies in the natural order of their names, adds the joints
+/// and opens the books.
+[[nodiscard]] BuiltWorld build_world(const Scenario& scenario, WorldOptions options = {});
+
+// For the parameters of a game.
+
+/// A shape, or the name of one of the scenario's.
+[[nodiscard]] Shape read_shape(const Value& value, const Scenario& scenario);
+/// The keys that `value` leaves out keep their values from `defaults`.
+[[nodiscard]] SplitRule read_split_rule(const Value& value, const Scenario& scenario,
+                                        const SplitRule& defaults = {});
+[[nodiscard]] Vec2 read_vector(const Value& value);
+
+}  // namespace invar2d::harness

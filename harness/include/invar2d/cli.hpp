@@ -1,8 +1,12 @@
 #pragma once
 
+#include <invar2d/rules.hpp>
+#include <vector>
+
 namespace invar2d {
 
-/// The whole command line. Returns the exit code.
-int run_cli(int argc, const char* const* argv);
+/// The whole command line. Scenarios may name the given games as well as the built-in ones.
+/// Returns the exit code.
+int run_cli(int argc, const char* const* argv, const std::vector<GameType>& games = {});
 
 }  // namespace invar2d

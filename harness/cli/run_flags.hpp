@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "cli/command.hpp"
+#include "run/run.hpp"
+
+// The flags that several commands share, and what they come to.
+
+namespace invar2d::harness {
+
+/// --steps, --set and --input.
+[[nodiscard]] Flags scenario_flags();
+/// --seed.
+[[nodiscard]] Flags seed_flags();
+/// --broadphase, --threads and --simd.
+[[nodiscard]] Flags engine_flags();
+
+[[nodiscard]] Overrides read_overrides(const Arguments& arguments);
+/// One thread unless --threads says otherwise; 0 is all that there are.
+[[nodiscard]] WorldOptions read_engine_options(const Arguments& arguments);
+[[nodiscard]] BroadPhase read_broad_phase(std::string_view flag, std::string_view name);
+
+/// Loads the scenario at `source` under those of the flags above that were given. Prints its
+/// warnings, and refuses an output that would overwrite one of its files.
+[[nodiscard]] RunSpec read_run_spec(const Invocation& invocation, const std::string& source);
+
+}  // namespace invar2d::harness

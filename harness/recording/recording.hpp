@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "run/run.hpp"
+
+// docs/recordings.md gives the format.
+
+namespace invar2d::harness {
+
+inline constexpr std::uint32_t recording_version = 1;
+
+/// What made a recording.
+struct Provenance {
+  std::string program_version;
+  std::uint32_t physics_revision = 0;
+  std::string compiler;
+  std::string cpu;
+};
+
+/// A whole state, still compressed.
+struct Keyframe {
+  std::uint64_t step = 0;  ///< the steps that had run
+  std::string packed;
+};
+
+struct Recording {
+  std::string file;
+  Provenance made_by;
+  std::string scenario;  ///< JSON that needs no other file
+  std::vector<InputChange> inputs;
+  std::vector<std::uint64_t> hashes;  ///< n is that of the state after n steps; never empty
+  std::vector<Keyframe> keyframes;    ///< in order
+  bool cut_short = false;             ///< it ends before its run did
+
+  [[nodiscard]] std::uint64_t steps() const { return hashes.size() - 1; }
+};
+
+/// By its first bytes, or else by the extension ".rec".
+[[nodiscard]] bool is_recording(const std::string& path);
+/// A damaged file is an `InputError`. One that is only cut short gives its whole blocks.
+[[nodiscard]] Recording read_recording(const std::string& path);
+
+/// The run that was recorded, to its last recorded step. Has no `command`.
+[[nodiscard]] RunSpec recorded_run(const Recording& recording, std::span<const GameType> games);
+
+}  // namespace invar2d::harness

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace invar2d::harness {
+
+/// Unwinds the stack after Ctrl-C, so that half-written outputs are cleaned up.
+class Interrupted : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// While it lives, Ctrl-C and SIGTERM only raise a flag (a second one kills at once), and a closed
+/// pipe or a file size limit is an error of the write.
+class SignalGuard {
+ public:
+  SignalGuard();
+  SignalGuard(const SignalGuard&) = delete;
+  SignalGuard& operator=(const SignalGuard&) = delete;
+  ~SignalGuard();
+};
+
+/// The signal that asked the program to stop, or 0.
+[[nodiscard]] int pending_signal();
+/// For long loops. The run loop calls it in every step.
+void throw_if_interrupted();
+
+}  // namespace invar2d::harness

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/document.hpp"
+#include "run/observer.hpp"
+
+namespace invar2d::harness {
+
+/// A path such as "body.a.position.y", resolved once so that reading it in every step is cheap.
+/// docs/checks.md lists the paths. A metric serves one session.
+struct Metric {
+  std::string path;
+  /// Nothing while there is no such value: the body has gone, or the cast has not been made.
+  std::function<std::optional<double>(const Session&)> number;
+  /// In place of `number`, for a metric that is text.
+  std::function<std::optional<std::string>(const Session&)> text;
+  bool is_flag = false;  ///< 1 is true, and 0 is false
+  /// An `events.*` metric. Its `number` counts the last step alone, and its reader sums them.
+  bool counts_events = false;
+  bool may_be_absent = false;
+  /// The bodies or groups that the path names.
+  std::vector<std::string> names;
+  /// Those of them that only the game can bring, so that they could not be checked beforehand.
+  std::vector<std::string> unproven_names;
+};
+
+/// A path that leads nowhere is an `InputError`, at `source` if there is one.
+[[nodiscard]] Metric resolve_metric(const std::string& path, const Session& session,
+                                    const Value& source = {});
+[[nodiscard]] Needs metric_needs(std::string_view path);
+
+/// A numeric metric for an observer to read once at the start, and once after every step.
+class Watch {
+ public:
+  Watch(const std::string& path, const Session& session);
+
+  [[nodiscard]] const std::string& path() const { return metric_.path; }
+  [[nodiscard]] bool counts_events() const { return metric_.counts_events; }
+  [[nodiscard]] std::optional<double> read(const Session& session);
+
+ private:
+  Metric metric_;
+  double events_ = 0;
+};
+
+}  // namespace invar2d::harness

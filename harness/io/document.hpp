@@ -51,7 +51,8 @@ class Value {
   [[nodiscard]] Value find(std::string_view key) const;
   /// Like `find`, but fails if there is none.
   [[nodiscard]] Value at(std::string_view key) const;
-  /// Fails at the first key that is not among `keys`, and names the nearest one.
+  /// Fails at the first key that is not among `keys`, and names the nearest one. Also fails at two
+  /// keys that differ only in letter case.
   void allow_keys(std::span<const std::string> keys) const;
 
   /// As written.
@@ -67,6 +68,9 @@ class Value {
  private:
   friend class Document;
   void expect(Kind wanted, std::string_view name) const;
+  [[noreturn]] void fail_kind(std::string_view name) const;
+  [[nodiscard]] const char* start() const;
+  [[nodiscard]] Value moved_to(const char* position) const;
 
   const Document* document_ = nullptr;
   std::size_t offset_ = 0;
@@ -103,6 +107,8 @@ class Document {
   [[nodiscard]] Value root() const;
   [[nodiscard]] const std::string& file() const { return file_; }
 
+  /// The value at a dotted path, if any. An item of a list goes by its index or its "name".
+  [[nodiscard]] Value find(std::string_view path) const;
   /// Sets the value at a dotted path such as "populations.0.count", making the objects on the
   /// way. `value` is JSON, or else a string. Messages about it name `origin` in place of a line.
   /// Values taken before this call are no longer valid.

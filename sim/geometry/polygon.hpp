@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "math/v2.hpp"
@@ -37,11 +38,18 @@ inline const Convex& hull_of(const Polygon& polygon) {
   return polygon.parts.size() == 1 ? polygon.parts.front() : polygon.hull;
 }
 
-/// Whether a point in the polygon's own coordinates is inside its outline.
+/// Whether a point in the polygon's own coordinates is inside its outline, or on it. Exact.
 bool outline_contains(const Polygon& polygon, V2 point);
 
 /// The polygon that has exactly this `outline` and `centroid`. Every other field follows from the
 /// outline alone, so these two are all that a snapshot stores. Throws `Error` on a bad outline.
 std::shared_ptr<const Polygon> polygon_from_centred(std::vector<V2> outline, V2 centroid);
+/// The same, but null for a bad outline.
+std::shared_ptr<const Polygon> try_polygon(std::vector<V2> outline, V2 centroid);
+/// Centres a ring that turns +x toward +y. Null unless the result is a simple polygon.
+std::shared_ptr<const Polygon> try_polygon_around_centroid(std::vector<V2> ring);
+
+/// The distance from `centre` to the farthest of the points.
+double reach_from(V2 centre, std::span<const V2> points);
 
 }  // namespace invar2d::detail

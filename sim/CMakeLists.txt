@@ -6,7 +6,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(invar2d_sim STATIC)
 add_library(invar2d::sim ALIAS invar2d_sim)
 invar2d_configure(invar2d_sim)
-invar2d_add_folders(invar2d_sim math geometry ledger collide dynamics world)
+invar2d_add_folders(invar2d_sim math geometry ledger collide collide/indexes dynamics world)
 target_include_directories(invar2d_sim
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -14,3 +14,7 @@ target_include_directories(invar2d_sim SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR} $
 target_link_libraries(invar2d_sim PUBLIC Eigen3::Eigen PRIVATE hwy::hwy)
 # The `dev` preset leaves everything else unoptimised.
 target_compile_options(invar2d_sim PRIVATE $<$<CONFIG:Dev>:-O2>)
+# Highway compiles each *_simd.cpp file for the baseline and for SSE4, AVX2 and AVX-512, or NEON.
+# Its other targets add compile time and no speed, and GCC fails on AVX3_DL under -march=native.
+target_compile_definitions(invar2d_sim PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

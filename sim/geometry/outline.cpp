@@ -107,6 +107,24 @@ int orientation(V2 a, V2 b, V2 c) {
   return exact_orientation(a, b, c);
 }
 
+Place place_in(std::span<const V2> ring, V2 point) {
+  bool inside = false;
+  V2 a = ring.back();
+  for (const V2 b : ring) {
+    if (std::min(a.y, b.y) <= point.y && point.y <= std::max(a.y, b.y)) {
+      const int side = orientation(a, b, point);
+      if (side == 0 && std::min(a.x, b.x) <= point.x && point.x <= std::max(a.x, b.x)) {
+        return Place::on_edge;
+      }
+      if ((a.y > point.y) != (b.y > point.y) && (side > 0) == (b.y > a.y)) {
+        inside = !inside;
+      }
+    }
+    a = b;
+  }
+  return inside ? Place::inside : Place::outside;
+}
+
 void drop_repeats(std::vector<V2>& ring) {
   ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
   if (ring.size() > 1 && ring.front() == ring.back()) {

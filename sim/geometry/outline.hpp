@@ -17,6 +17,10 @@ int orientation(V2 a, V2 b, V2 c);
 /// By x, then by y.
 inline bool comes_before(V2 a, V2 b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
 
+enum class Place : std::uint8_t { outside, on_edge, inside };
+
+Place place_in(std::span<const V2> ring, V2 point);
+
 /// Keeps one of each run of equal points, also where the ring closes.
 void drop_repeats(std::vector<V2>& ring);
 

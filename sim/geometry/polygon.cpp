@@ -182,21 +182,7 @@ double reach_from(V2 centre, std::span<const V2> points) {
 }
 
 bool outline_contains(const Polygon& polygon, V2 point) {
-  bool inside = false;
-  V2 a = polygon.outline.back();
-  for (const V2 b : polygon.outline) {
-    if (std::min(a.y, b.y) <= point.y && point.y <= std::max(a.y, b.y)) {
-      const int side = orientation(a, b, point);
-      if (side == 0 && std::min(a.x, b.x) <= point.x && point.x <= std::max(a.x, b.x)) {
-        return true;
-      }
-      if ((a.y > point.y) != (b.y > point.y) && (side > 0) == (b.y > a.y)) {
-        inside = !inside;
-      }
-    }
-    a = b;
-  }
-  return inside;
+  return place_in(polygon.outline, point) != Place::outside;
 }
 
 std::shared_ptr<const Polygon> try_polygon(std::vector<V2> outline, V2 centroid) {

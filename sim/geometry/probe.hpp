@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "geometry/polygon.hpp"
+
+// Casts and overlap tests. What is probed is always a disc or the outer edges of a solid, so an
+// inner edge can never give a hit. Shapes that meet by no more than rounding only touch: they do
+// not overlap, and they slide along each other freely.
+
+namespace invar2d::detail {
+
+/// A point, a disc or a polygon, and the way it moves.
+struct Probe {
+  const Polygon* polygon = nullptr;
+  double radius = 0;  ///< 0 for a point
+  Frame frame;
+  V2 motion;
+  double slack = 0;  ///< the rounding of its coordinates
+
+  [[nodiscard]] bool is_point() const { return polygon == nullptr && radius == 0; }
+};
+
+/// The rounding that a shape of this place and radius has gathered, with room to spare.
+inline double slack_at(V2 position, double radius) {
+  return 0x1p-45 * (std::abs(position.x) + std::abs(position.y) + radius);
+}
+
+struct ProbeHit {
+  double fraction = 0;
+  V2 point;
+  V2 normal;  ///< out of what was hit
+};
+
+/// Keeps the earlier of two hits, or else the first.
+inline void keep_earlier(std::optional<ProbeHit>& first, const std::optional<ProbeHit>& other) {
+  if (other && (!first || other->fraction < first->fraction)) {
+    first = other;
+  }
+}
+
+/// The hit of a probe that starts inside something.
+ProbeHit hit_at_start(const Probe& probe);
+
+/// A disc, or a ring of edges that has solid matter on its left.
+struct Solid {
+  std::span<const V2> ring;  ///< empty for a disc
+  double radius = 0;
+  Frame frame;
+  bool hollow = false;  ///< the ring turns +y toward +x, and all around it is solid
+};
+
+/// Includes the solid's edge.
+bool solid_contains(const Solid& solid, V2 point);
+/// Whether the probe, where it starts, is inside the solid by more than rounding.
+bool probe_overlaps(const Probe& probe, const Solid& solid);
+/// Where the probe first moves into the solid. One that starts across an edge is stopped by it
+/// only if it moves deeper.
+std::optional<ProbeHit> sweep_probe(const Probe& probe, const Solid& solid);
+
+// The parts of those tests, for a solid that is not one ring. The edge runs from `a` to `b`, in
+// world coordinates.
+
+/// For a point: whether it is on the edge. For a shape: whether the edge passes through it.
+bool probe_meets_edge(const Probe& probe, V2 a, V2 b);
+std::optional<ProbeHit> sweep_probe(const Probe& probe, V2 a, V2 b);
+
+/// A probe that meets no edge of a solid is inside it if one of these points is.
+std::size_t count_inner_points(const Probe& probe);
+V2 inner_point(const Probe& probe, std::size_t index);
+
+}  // namespace invar2d::detail

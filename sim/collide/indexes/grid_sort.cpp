@@ -9,21 +9,38 @@
 namespace invar2d::detail::indexes {
 namespace {
 
-constexpr std::size_t band_cells = 8192;
+constexpr std::size_t band_cells = 2048;
 constexpr std::size_t deal_chunk = 16384;
 /// Up to here the whole grid stays in the cache.
 constexpr std::size_t most_for_one_band = 32768;
 
-/// A counting sort of the boxes that fill `places` and `cells`; `entry(k)` is the k-th of them.
-/// Returns how many pairs share a cell.
-template <class GetEntry>
-std::uint64_t sort_band(Run places, Run cells, const GetEntry& entry, Grid& grid) {
+struct WholeList {
+  const Box* boxes;
+  const std::uint32_t* cells;
+
+  [[nodiscard]] const Box& box(std::size_t k) const { return boxes[k]; }
+  [[nodiscard]] static std::size_t id(std::size_t k) { return k; }
+  [[nodiscard]] std::uint32_t cell(std::size_t k) const { return cells[k]; }
+};
+
+struct DealtList {
+  const GridSorter::Entry* entries;
+
+  [[nodiscard]] const Box& box(std::size_t k) const { return entries[k].box; }
+  [[nodiscard]] std::size_t id(std::size_t k) const { return entries[k].id; }
+  [[nodiscard]] std::uint32_t cell(std::size_t k) const { return entries[k].cell; }
+};
+
+/// A counting sort of the boxes that fill `places` and `cells`. Returns how many pairs share a
+/// cell.
+template <class List>
+std::uint64_t sort_band(List list, Run places, Run cells, Grid& grid) {
   const std::size_t count = places.end - places.begin;
   std::uint32_t* start = grid.start.data();
   std::fill(start + cells.begin, start + cells.end, 0);
   std::uint64_t sharing = 0;
   for (std::size_t k = 0; k < count; ++k) {
-    sharing += start[entry(k).cell]++;
+    sharing += start[list.cell(k)]++;
   }
   std::uint32_t end = places.begin;
 #pragma GCC unroll 4
@@ -31,12 +48,16 @@ std::uint64_t sort_band(Run places, Run cells, const GetEntry& entry, Grid& grid
     end += start[cell];
     start[cell] = end;
   }
-  // Filling each cell from its end leaves `start` at its beginning.
-  for (std::size_t k = count; k-- > 0;) {
-    const GridSorter::Entry next = entry(k);
-    const std::uint32_t place = --start[next.cell];
-    grid.columns.set(place, next.box, next.id);
-    grid.cell[place] = next.cell;
+  // Filling each cell from its end leaves `start` at its beginning. Scattering one column and then
+  // gathering the rest misses the cache less often than scattering them all.
+  std::uint32_t* order = grid.columns.id.data();
+  for (auto k = static_cast<std::uint32_t>(count); k-- > 0;) {
+    order[--start[list.cell(k)]] = k;
+  }
+  for (std::size_t place = places.begin; place < places.end; ++place) {
+    const std::uint32_t k = order[place];
+    grid.columns.set(place, list.box(k), list.id(k));
+    grid.cell[place] = list.cell(k);
   }
   return sharing;
 }
@@ -53,18 +74,15 @@ std::uint64_t GridSorter::sort(std::span<const Box> boxes, const Kernels& kernel
   cells_.resize(boxes.size());
   if (boxes.size() <= most_for_one_band) {
     kernels.locate(boxes, grid.frame, cells_.data());
-    const auto entry = [boxes, cells = cells_.data()](std::size_t k) {
-      return Entry{boxes[k], static_cast<std::uint32_t>(k), cells[k]};
-    };
-    return sort_band({0, grid.columns.size}, {0, cell_count}, entry, grid);
+    return sort_band(WholeList{boxes.data(), cells_.data()}, {0, grid.columns.size},
+                     {0, cell_count}, grid);
   }
 
   deal(boxes, kernels, tasks, grid.frame);
   tasks.for_chunks(cell_count, band_cells, [&](std::size_t band, std::size_t from, std::size_t to) {
     const Run places{band_starts_[band], band_starts_[band + 1]};
     const Run cells{static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(to)};
-    const auto entry = [first = dealt_.data() + places.begin](std::size_t k) { return first[k]; };
-    sharing_[band] = sort_band(places, cells, entry, grid);
+    sharing_[band] = sort_band(DealtList{dealt_.data() + places.begin}, places, cells, grid);
   });
   return std::accumulate(sharing_.begin(), sharing_.end(), std::uint64_t{0});
 }

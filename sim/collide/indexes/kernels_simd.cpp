@@ -1,5 +1,7 @@
 // Each kernel is written once, for any number of lanes. With one lane it is the scalar path.
 
+#include <utility>
+
 #include "collide/indexes/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -80,34 +82,50 @@ HWY_INLINE BoxLanes<D> repeat_box(D d, const ColumnView& view, std::size_t place
           hn::Set(d, view.high_x[place]), hn::Set(d, view.high_y[place])};
 }
 
-/// Compares `box` with one vector of boxes from `place`, short of `end`. Writes a whole vector to
-/// `out`, the ids of those that overlap first, and returns their number.
-template <class D>
-HWY_INLINE std::size_t keep_overlaps(D d, const ColumnView& view, const BoxLanes<D>& box,
-                                     std::size_t place, std::size_t end, std::uint32_t* out) {
-  const auto along_x = hn::And(hn::Le(box.low_x, hn::LoadU(d, view.high_x + place)),
-                               hn::Ge(box.high_x, hn::LoadU(d, view.low_x + place)));
-  const auto along_y = hn::And(hn::Le(box.low_y, hn::LoadU(d, view.high_y + place)),
-                               hn::Ge(box.high_y, hn::LoadU(d, view.low_y + place)));
+/// A bit for each of the `count` boxes from `place` that overlaps `box`; at most one vector of
+/// them. `higher` says that they are known to begin above the bottom of `box`.
+template <bool higher = false, class D>
+HWY_INLINE std::uint32_t overlap_bits(D d, const ColumnView& view, const BoxLanes<D>& box,
+                                      std::size_t place, std::uint32_t count) {
+  auto hits = hn::And(hn::And(hn::Le(box.low_x, hn::LoadU(d, view.high_x + place)),
+                              hn::Ge(box.high_x, hn::LoadU(d, view.low_x + place))),
+                      hn::Ge(box.high_y, hn::LoadU(d, view.low_y + place)));
+  if constexpr (!higher) {
+    hits = hn::And(hits, hn::Le(box.low_y, hn::LoadU(d, view.high_y + place)));
+  }
   std::array<std::uint8_t, 8> mask{};
-  hn::StoreMaskBits(d, hn::And(along_x, along_y), mask.data());
-  const std::size_t bits = mask[0] & ((1U << std::min<std::size_t>(end - place, lanes<D>)) - 1);
+  hn::StoreMaskBits(d, hits, mask.data());
+  return mask[0] & ((1U << count) - 1);
+}
+
+/// Writes a whole vector to `out`, first the ids that `bits` picks, and returns their number.
+template <class D>
+HWY_INLINE std::size_t keep_ids(D /*d*/, const std::uint32_t* ids, std::size_t bits,
+                                std::uint32_t* out) {
   if constexpr (lanes<D> == 1) {
-    *out = view.id[place];
+    *out = *ids;
     return bits;
   } else {
     const hn::RebindToUnsigned<D> du;
     const auto order = hn::SetTableIndices(du, set_lanes[bits].data());
-    hn::StoreU(hn::TableLookupLanes(hn::LoadU(du, view.id + place), order), du, out);
+    hn::StoreU(hn::TableLookupLanes(hn::LoadU(du, ids), order), du, out);
     return hwy::PopCount(bits);
   }
+}
+
+/// Both of the above, for the vector at `place` of a run that stops at `end`.
+template <class D>
+HWY_INLINE std::size_t keep_overlaps(D d, const ColumnView& view, const BoxLanes<D>& box,
+                                     std::size_t place, std::size_t end, std::uint32_t* out) {
+  const auto count = static_cast<std::uint32_t>(std::min<std::size_t>(end - place, lanes<D>));
+  return keep_ids(d, view.id + place, overlap_bits(d, view, box, place, count), out);
 }
 
 /// Pairs on their way to the caller's list. Left uninitialised: a small search would spend most of
 /// its time clearing it.
 struct PairBatch {
-  std::array<std::uint32_t, batch + most_lanes> a;
-  std::array<std::uint32_t, batch + most_lanes> b;
+  std::array<std::uint32_t, batch + 2 * most_lanes> a;
+  std::array<std::uint32_t, batch + 2 * most_lanes> b;
 };
 
 template <class D>
@@ -148,28 +166,88 @@ HWY_INLINE std::size_t pair_run(D d, const ColumnView& view, const BoxLanes<D>& 
   return count;
 }
 
+/// The candidates of the box at a place of a grid.
+struct Candidates {
+  Run ahead;
+  Run above;
+};
+
+HWY_INLINE Candidates candidates(const std::uint32_t* starts, std::ptrdiff_t row_length,
+                                 std::ptrdiff_t cell, std::uint32_t place) {
+  const std::uint32_t* here = starts + cell;
+  return {{place + 1, here[GridFrame::reach + 1]},
+          {here[row_length - GridFrame::reach], here[row_length + GridFrame::reach + 1]}};
+}
+
+/// How far a search of a grid has come.
+struct Progress {
+  std::uint32_t place;
+  std::size_t count;  ///< of the batch
+  std::uint64_t compared;
+};
+
+/// Goes on while both runs of a box fit a vector each, and the batch has room. Nearly all boxes of
+/// a gas pass through here, and a loop without calls keeps its values in registers.
+template <class D>
+HWY_NOINLINE void pair_short_runs(const Grid& grid, std::uint32_t end, PairBatch& out,
+                                  Progress& progress) {
+  const D d;
+  const hn::RebindToUnsigned<D> du;
+  const ColumnView view(grid.columns);
+  const std::uint32_t* cells = grid.cell.data();
+  const std::uint32_t* starts = grid.start.data();
+  const std::ptrdiff_t row_length = grid.frame.x.cells;
+  std::size_t place = progress.place;
+  std::size_t count = progress.count;
+  std::uint64_t compared = 0;
+  for (; place < end && count <= batch; ++place) {
+    const auto [ahead, above] = candidates(starts, row_length, cells[place], place);
+    const std::uint32_t ahead_count = ahead.end - ahead.begin;
+    const std::uint32_t above_count = above.end - above.begin;
+    if (HWY_UNLIKELY(ahead_count > lanes<D> || above_count > lanes<D>)) {
+      break;
+    }
+    compared += ahead_count + above_count;
+    const BoxLanes<D> box = repeat_box(d, view, place);
+    const std::uint32_t ahead_bits = overlap_bits(d, view, box, place + 1, ahead_count);
+    const std::uint32_t above_bits = overlap_bits<true>(d, view, box, above.begin, above_count);
+    const auto id = hn::Set(du, view.id[place]);
+    const std::size_t first = count;
+    hn::StoreU(id, du, &out.a[first]);
+    count += keep_ids(d, view.id + place + 1, ahead_bits, &out.b[count]);
+    count += keep_ids(d, view.id + above.begin, above_bits, &out.b[count]);
+    if (HWY_UNLIKELY(count - first > lanes<D>)) {
+      hn::StoreU(id, du, &out.a[first + lanes<D>]);
+    }
+  }
+  progress = {static_cast<std::uint32_t>(place), count, progress.compared + compared};
+}
+
 template <class D>
 std::uint64_t pair_cells(const Grid& grid, Run places, std::vector<IndexPair>& pairs) {
   const D d;
   const ColumnView view(grid.columns);
-  const std::uint32_t* cells = grid.cell.data();
-  const std::uint32_t* this_row = grid.start.data();
-  const std::uint32_t* next_row = this_row + grid.frame.x.cells;
   PairBatch out;
-  std::size_t count = 0;
-  std::uint64_t compared = 0;
-  for (std::uint32_t place = places.begin; place < places.end; ++place) {
-    const std::ptrdiff_t cell = cells[place];
-    const Run ahead{place + 1, this_row[cell + GridFrame::reach + 1]};
-    const Run above{next_row[cell - GridFrame::reach], next_row[cell + GridFrame::reach + 1]};
-    compared += (ahead.end - ahead.begin) + (above.end - above.begin);
-    const BoxLanes<D> box = repeat_box(d, view, place);
-    const std::uint32_t id = view.id[place];
-    count = pair_run(d, view, box, id, ahead, out, count, pairs);
-    count = pair_run(d, view, box, id, above, out, count, pairs);
+  Progress at{places.begin, 0, 0};
+  while (at.place < places.end) {
+    const auto [ahead, above] =
+        candidates(grid.start.data(), grid.frame.x.cells, grid.cell[at.place], at.place);
+    if (lanes<D> == most_lanes &&
+        std::max(ahead.end - ahead.begin, above.end - above.begin) <= lanes<D>) {
+      pair_short_runs<D>(grid, places.end, out, at);
+    } else {
+      const BoxLanes<D> box = repeat_box(d, view, at.place);
+      at.count = pair_run(d, view, box, view.id[at.place], ahead, out, at.count, pairs);
+      at.count = pair_run(d, view, box, view.id[at.place], above, out, at.count, pairs);
+      at.compared += (ahead.end - ahead.begin) + (above.end - above.begin);
+      ++at.place;
+    }
+    if (at.count > batch) {
+      flush<D>(out, std::exchange(at.count, 0), pairs);
+    }
   }
-  flush<D>(out, count, pairs);
-  return compared;
+  flush<D>(out, at.count, pairs);
+  return at.compared;
 }
 
 template <class D>

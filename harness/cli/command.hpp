@@ -30,7 +30,7 @@ struct Flag {
   enum class Kind : std::uint8_t {
     toggle,
     text,
-    whole,   ///< decimal digits only
+    whole,   ///< decimal, from 0 up
     number,  ///< finite
     choice,  ///< one of the words in `value`, which are joined by |
     input_file,

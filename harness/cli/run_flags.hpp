@@ -21,6 +21,10 @@ namespace invar2d::harness {
 [[nodiscard]] WorldOptions read_engine_options(const Arguments& arguments);
 [[nodiscard]] BroadPhase read_broad_phase(std::string_view flag, std::string_view name);
 
+/// For `RunSpec::command`: `command` on `source`, with the flags given here that bear on a result.
+[[nodiscard]] std::string repeat_command(const Invocation& invocation, std::string_view command,
+                                         const std::string& source);
+
 /// Loads the scenario at `source` under those of the flags above that were given. Prints its
 /// warnings, and refuses an output that would overwrite one of its files.
 [[nodiscard]] RunSpec read_run_spec(const Invocation& invocation, const std::string& source);

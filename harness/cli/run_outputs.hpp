@@ -15,5 +15,7 @@ namespace invar2d::harness {
 /// once. `spec` must outlive the observers.
 [[nodiscard]] std::vector<std::unique_ptr<Observer>> open_outputs(const Invocation& invocation,
                                                                   const RunSpec& spec);
+[[nodiscard]] std::vector<Observer*> observers_of(
+    const std::vector<std::unique_ptr<Observer>>& outputs);
 
 }  // namespace invar2d::harness

@@ -49,12 +49,14 @@ class InputFeed {
     std::uint64_t next_change = 0;
   };
 
+  void restart_bot();
   void play_until(std::uint64_t step);
 
   std::vector<ActionChange> changes_;  ///< the bot adds to them as the run goes
   std::size_t cursor_ = 0;
   std::vector<Finger> fingers_;
-  std::uint64_t played_ = 0;
+  std::uint64_t forgotten_ = 0;  ///< the bot's changes before this step have been dropped
+  std::uint64_t played_ = 0;     ///< it has made all those before this one
 };
 
 }  // namespace invar2d::harness

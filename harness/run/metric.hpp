@@ -9,6 +9,7 @@
 
 #include "io/document.hpp"
 #include "run/observer.hpp"
+#include "run/report.hpp"
 
 namespace invar2d::harness {
 
@@ -20,6 +21,8 @@ struct Metric {
   std::function<std::optional<double>(const Session&)> number;
   /// In place of `number`, for a metric that is text.
   std::function<std::optional<std::string>(const Session&)> text;
+  /// In place of `number`, for a timing, which only the finished report has.
+  double Report::*timing = nullptr;
   bool is_flag = false;  ///< 1 is true, and 0 is false
   /// An `events.*` metric. Its `number` counts the last step alone, and its reader sums them.
   bool counts_events = false;

@@ -22,8 +22,9 @@ struct CheckResult {
   std::optional<std::string> text;           ///< the value, if the metric is no number
   std::optional<std::string> expected_text;  ///< and what it has to equal
   bool is_default = false;                   ///< one of the gates that are always on
-  bool is_flag = false;                      ///< the value is true or false
-  bool must_fail = false;                    ///< the scenario lists this metric
+  bool is_verdict = false;  ///< of the harness itself, such as "sync_test": it always counts
+  bool is_flag = false;     ///< the value is true or false
+  bool must_fail = false;   ///< the scenario lists this metric
 
   // Only if it failed:
   std::uint64_t step = 0;  ///< in which it first went wrong

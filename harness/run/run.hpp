@@ -34,6 +34,9 @@ struct RunSpec {
   const SessionState* resume = nullptr;
   /// Observers start when so many steps have run.
   std::uint64_t observe_from = 0;
+  /// The run was meant to go on, as that of a recording that breaks off was. The scenario's checks
+  /// that wait for later steps are left out.
+  bool cut_short = false;
 };
 
 /// Steps until the scenario's end, an observer's `done`, or a state that is not finite. Bad input

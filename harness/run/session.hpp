@@ -27,7 +27,7 @@ struct Firing {
 /// What one check remembers of the steps so far.
 struct CheckMemory {
   std::uint64_t events = 0;  ///< counted, for an `events.*` metric
-  bool named = false;        ///< the bodies that such a metric names have been seen
+  std::uint64_t named = 0;   ///< bit k: a body has had the metric's unproven name k
   bool seen = false;         ///< `value` holds something
   bool failing = false;
   std::uint64_t since = 0;  ///< the steps that had run when it began to fail
@@ -87,6 +87,7 @@ class Session {
   InputFeed feed_;
   std::vector<double> held_;
   std::vector<double> held_before_;
+  std::vector<std::uint64_t> action_keys_;  ///< hashes of their names
   std::span<const ActionChange> last_input_;
   std::unique_ptr<Director> director_;
   std::unique_ptr<Gate> gate_;
@@ -95,6 +96,9 @@ class Session {
 /// The actions of the scenario's game and triggers, as `Session::actions` has them.
 [[nodiscard]] std::vector<std::string> action_names(const Scenario& scenario,
                                                     std::span<const GameType> games);
+
+/// The hashed fields whose bits differ: bodies, the rest of the world, held actions, the game.
+[[nodiscard]] std::vector<Difference> differences(const Session& a, const Session& b);
 
 /// Who a body of the last step's events is, even if it has gone since.
 struct Identity {

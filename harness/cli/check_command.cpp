@@ -1,0 +1,176 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/run_flags.hpp"
+#include "io/text.hpp"
+#include "report/terminal.hpp"
+#include "run/file_result.hpp"
+#include "run/interrupt.hpp"
+#include "scenario/tiled.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Adds the scenarios and recordings under `folder`, in the order of their names. What cannot be
+/// opened is added too, so that it shows as a bad file.
+void search_folder(const fs::path& folder, std::set<fs::path>& seen,
+                   std::vector<FileResult>& found) {
+  std::error_code error;
+  // Links may lead back to a folder.
+  if (!seen.insert(fs::weakly_canonical(folder, error)).second) {
+    return;
+  }
+  std::vector<std::string> entries;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    entries.push_back(entry->path());
+  }
+  if (error) {
+    found.push_back({.file = folder,
+                     .error = folder.string() + ": cannot be searched: " + error.message(),
+                     .error_place = {folder}});
+  }
+  std::sort(entries.begin(), entries.end(), natural_less);
+  for (const fs::path entry : entries) {
+    const std::string extension = lower_case(entry.extension().string());
+    // Hidden files are those of editors, git and macOS.
+    if (entry.filename().string().starts_with('.')) {
+      continue;
+    }
+    if (fs::is_directory(entry, error)) {
+      search_folder(entry, seen, found);
+    } else if ((extension == ".rec" || (extension == ".json" && !is_tiled_map(entry))) &&
+               seen.insert(entry.lexically_normal()).second) {
+      found.push_back({.file = entry});
+    }
+  }
+}
+
+std::vector<FileResult> files_to_check(const std::vector<std::string>& paths) {
+  std::vector<FileResult> found;
+  std::set<fs::path> seen;
+  for (const std::string& path : paths) {
+    if (std::error_code ignored; fs::is_directory(path, ignored)) {
+      search_folder(path, seen, found);
+    } else if (seen.insert(fs::path(path).lexically_normal()).second) {
+      found.push_back({.file = path});
+    }
+  }
+  if (found.empty()) {
+    throw InputError({paths[0]},
+                     "there is nothing to check: no *.json scenario and no *.rec recording");
+  }
+  return found;
+}
+
+void check_file(const Invocation& invocation, FileResult& result) {
+  try {
+    result.report = run(read_run_spec(invocation, result.file));
+  } catch (const InputError& error) {
+    throw_if_interrupted();
+    result.error_place = error.place().file.empty() ? Place{result.file} : error.place();
+    result.error =
+        error.place().file == result.file ? error.what() : result.file + ": " + error.what();
+  }
+}
+
+std::string result_text(const FileResult& result, bool colour) {
+  if (!result.report) {
+    return fmt::format("{} {}\n", painted("ERROR", Tone::bad, colour), printable(result.file));
+  }
+  const Report& report = *result.report;
+  std::string text = fmt::format(
+      "{}  {}",
+      report.passed ? painted("ok  ", Tone::good, colour) : painted("FAIL", Tone::bad, colour),
+      printable(result.file));
+  if (report.ledger.numerical > numerical_warning) {
+    text += painted(
+        fmt::format("  ({:.3g}% of the energy is numerical)", 100 * report.ledger.numerical),
+        Tone::caution, colour);
+  }
+  text += "\n";
+  for (const CheckResult& check : offending_checks(report)) {
+    text += failure_text(check, colour, "      ");
+  }
+  return text;
+}
+
+Json file_result_json(const FileResult& result) {
+  Json json{{"file", result.file}, {"passed", result.passed()}};
+  if (!result.report) {
+    json["error"] = result.error;
+    return json;
+  }
+  json["scenario"] = result.report->scenario;
+  json["steps"] = result.report->steps;
+  json["hash"] = hash_text(result.report->hash);
+  json["checks"] = Json::array();
+  for (const CheckResult& check : result.report->checks) {
+    json["checks"].push_back(check_json(check));
+  }
+  return json;
+}
+
+Exit check_paths(const Invocation& invocation) {
+  std::vector<FileResult> results = files_to_check(invocation.arguments.operands);
+  std::vector<std::string> files;
+  files.reserve(results.size());
+  for (const FileResult& result : results) {
+    files.push_back(result.file);
+  }
+  protect_inputs(invocation, files);
+
+  std::size_t done = 0;
+  std::size_t passed = 0;
+  std::size_t bad = 0;
+  Progress progress("check", results.size());
+  for (FileResult& result : results) {
+    if (result.error.empty()) {
+      check_file(invocation, result);
+    }
+    passed += result.passed() ? 1 : 0;
+    bad += result.report ? 0 : 1;
+    progress.clear();
+    if (!invocation.json()) {
+      print(result_text(result, use_colour()));
+    }
+    if (!result.report) {
+      note(result.error);
+    }
+    progress.update(++done);
+  }
+  progress.clear();
+
+  if (invocation.json()) {
+    Json json{{"passed", passed == results.size()}, {"results", Json::array()}};
+    for (const FileResult& result : results) {
+      json["results"].push_back(file_result_json(result));
+    }
+    print_json(json);
+  } else {
+    print(fmt::format("{} of {} passed{}\n", passed, results.size(),
+                      bad == 0 ? "" : fmt::format("; {} could not be run", bad)));
+  }
+  return bad > 0 ? Exit::bad_input : (passed == results.size() ? Exit::passed : Exit::failed);
+}
+
+}  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .operands = "PATH...",
+          .summary = "run scenarios and recordings, and all that folders hold",
+          .example = "check scenarios",
+          .flags = joined({seed_flags(), scenario_flags(), engine_flags()}),
+          .run = check_paths};
+}
+
+}  // namespace invar2d::harness

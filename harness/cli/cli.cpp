@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <invar2d/cli.hpp>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/help.hpp"
+#include "cli/parser.hpp"
+#include "io/errors.hpp"
+#include "io/text.hpp"
+#include "recording/recording.hpp"
+#include "run/interrupt.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+/// The program's bare name if a shell would find this very file by it, and else its path.
+std::string shortest_call(const std::filesystem::path& program) {
+  const char* search_path = std::getenv("PATH");
+  for (const std::string& folder : split_at(search_path == nullptr ? "" : search_path, ':')) {
+    const std::filesystem::path found = folder / program.filename();
+    if (std::error_code ignored; std::filesystem::is_regular_file(found, ignored)) {
+      return std::filesystem::equivalent(found, program, ignored) ? program.filename() : program;
+    }
+  }
+  return program;
+}
+
+void print_version(bool json) {
+  if (json) {
+    print_json({{"version", INVAR2D_VERSION},
+                {"physics_revision", physics_revision},
+                {"scenario_format", scenario_version},
+                {"recording_format", recording_version}});
+  } else {
+    print(fmt::format("invar2d {}\nphysics revision {}\nscenario format {}\nrecording format {}\n",
+                      INVAR2D_VERSION, physics_revision, scenario_version, recording_version));
+  }
+}
+
+const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    if (command.name == name) {
+      return command;
+    }
+    names.emplace_back(command.name);
+  }
+  throw InputError("there is no command " + in_quotes(name) + suggestion(name, names));
+}
+
+Exit dispatch(const std::string& program, std::vector<std::string> words,
+              std::span<const GameType> games) {
+  const std::vector<Command> commands = all_commands();
+  const std::string name = std::filesystem::path(program).filename();
+  if (words.empty()) {
+    for (const std::string& line : split_at(program_help(name, commands), '\n')) {
+      note(line);
+    }
+    return Exit::bad_input;
+  }
+  if (words[0] == "--json" && words.size() > 1) {
+    std::swap(words[0], words[1]);
+  }
+  if (words[0] == "--version") {
+    print_version(words.back() == "--json");
+    return Exit::passed;
+  }
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    print(words.size() > 1 ? command_help(name, find_command(commands, words[1]))
+                           : program_help(name, commands));
+    return Exit::passed;
+  }
+
+  const Command& command = find_command(commands, words[0]);
+  const Invocation invocation{command, parse_arguments(command, {words.begin() + 1, words.end()}),
+                              shortest_call(program), games};
+  if (invocation.arguments.has("--help")) {
+    print(command_help(name, command));
+    return Exit::passed;
+  }
+  std::vector<std::string> inputs = invocation.arguments.operands;
+  for (const Flag& flag : command.flags) {
+    if (flag.kind == Flag::Kind::input_file) {
+      const std::vector<std::string> files = invocation.arguments.texts(flag.name);
+      inputs.insert(inputs.end(), files.begin(), files.end());
+    }
+  }
+  protect_inputs(invocation, inputs);
+  return command.run(invocation);
+}
+
+/// Tells of the exception in flight, and returns its exit code.
+int report_exception(const std::string& name) {
+  // A signal may also show as a read or write that it broke off.
+  if (const int signal = pending_signal(); signal != 0) {
+    note(name + ": interrupted");
+    constexpr int shell_signal_base = 128;
+    return shell_signal_base + signal;
+  }
+  try {
+    throw;
+  } catch (const InputError& error) {
+    note(error.place().file.empty() ? name + ": " + error.what() : error.what());
+    return static_cast<int>(Exit::bad_input);
+  } catch (const OutputError& error) {
+    note(name + ": " + error.what());
+  } catch (const std::bad_alloc&) {
+    note(name + ": out of memory");
+  } catch (const std::exception& error) {
+    note(name + ": internal error: " + error.what());
+  } catch (...) {
+    note(name + ": internal error");
+  }
+  return static_cast<int>(Exit::fault);
+}
+
+}  // namespace
+}  // namespace invar2d::harness
+
+int invar2d::run_cli(int argc, const char* const* argv, const std::vector<GameType>& games) {
+  const std::string program = argc > 0 ? argv[0] : "invar2d";
+  const harness::SignalGuard signals;
+  try {
+    return static_cast<int>(
+        harness::dispatch(program, {argv + std::min(argc, 1), argv + argc}, games));
+  } catch (...) {
+    return harness::report_exception(std::filesystem::path(program).filename());
+  }
+}

@@ -1,0 +1,13 @@
+#include "cli/commands.hpp"
+
+namespace invar2d::harness {
+
+std::vector<Command> all_commands() {
+  return {
+      run_command(),         //
+      check_command(),       //
+      completion_command(),  //
+  };
+}
+
+}  // namespace invar2d::harness

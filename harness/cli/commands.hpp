@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+// Each is defined in a file of its name, and listed in commands.cpp.
+
+namespace invar2d::harness {
+
+[[nodiscard]] Command run_command();
+[[nodiscard]] Command check_command();
+[[nodiscard]] Command completion_command();
+
+}  // namespace invar2d::harness

@@ -1,0 +1,83 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "io/output_file.hpp"
+#include "report/terminal.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+bool is_terminal(int descriptor) {
+  const char* terminal = std::getenv("TERM");
+  return isatty(descriptor) != 0 && terminal != nullptr && std::string_view(terminal) != "dumb";
+}
+
+/// There is nowhere to report a failure of this.
+void write_standard_error(std::string_view text) {
+  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+std::string duration_text(double seconds) {
+  if (seconds < 100) {
+    return fmt::format("{:.0f} s", seconds);
+  }
+  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60)
+                        : fmt::format("{:.3g} h", seconds / 3600);
+}
+
+}  // namespace
+
+void print(std::string_view text) { write_standard_output(text); }
+
+void print_json(const Json& value) { print(dump_pretty(value)); }
+
+void note(std::string_view line) { write_standard_error(printable(line) + "\n"); }
+
+void warn(std::string_view line) { note("warning: " + std::string(line)); }
+
+bool use_colour() {
+  const char* refusal = std::getenv("NO_COLOR");
+  return (refusal == nullptr || *refusal == '\0') && is_terminal(STDOUT_FILENO);
+}
+
+Progress::Progress(std::string label, std::uint64_t total)
+    : label_(printable(label).substr(0, 30)),
+      total_(total),
+      enabled_(total > 0 && is_terminal(STDERR_FILENO)),
+      began_(std::chrono::steady_clock::now()),
+      next_draw_(began_ + std::chrono::seconds(1)) {}
+
+Progress::~Progress() { clear(); }
+
+void Progress::update(std::uint64_t done) {
+  if (!enabled_ || done == 0) {
+    return;
+  }
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_draw_) {
+    return;
+  }
+  next_draw_ = now + std::chrono::milliseconds(200);
+  constexpr std::size_t cells = 24;
+  const double share = std::min(1.0, static_cast<double>(done) / static_cast<double>(total_));
+  const double left = std::chrono::duration<double>(now - began_).count() * (1 - share) / share;
+  write_standard_error(fmt::format("\r{} [{:<{}}] {:3.0f}%, {} left\x1b[K", label_,
+                                   std::string(static_cast<std::size_t>(share * cells), '#'), cells,
+                                   100 * share, duration_text(left)));
+  drawn_ = true;
+}
+
+void Progress::clear() {
+  if (drawn_) {
+    write_standard_error("\r\x1b[K");
+    drawn_ = false;
+  }
+}
+
+}  // namespace invar2d::harness

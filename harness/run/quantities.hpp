@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <invar2d/ledger.hpp>
+#include <invar2d/settings.hpp>
+#include <string_view>
+
+// The names under which reports, metrics and logs show the library's structs.
+
+namespace invar2d::harness {
+
+template <typename Owner, typename Type>
+struct NamedMember {
+  std::string_view name;
+  Type Owner::*member;
+};
+
+inline constexpr std::array<NamedMember<Errors, double>, 4> error_members{{
+    {"mass", &Errors::mass},
+    {"momentum", &Errors::momentum},
+    {"angular_momentum", &Errors::angular_momentum},
+    {"energy", &Errors::energy},
+}};
+
+inline constexpr std::array<NamedMember<Ledger, Errors>, 3> ledger_errors{{
+    {"residual", &Ledger::residual},
+    {"drift", &Ledger::drift},
+    {"change", &Ledger::change},
+}};
+
+inline constexpr std::array<NamedMember<Counters, std::uint64_t>, 5> counter_members{{
+    {"body_steps", &Counters::body_steps},
+    {"pair_checks", &Counters::pair_checks},
+    {"narrow_checks", &Counters::narrow_checks},
+    {"contacts", &Counters::contacts},
+    {"impacts", &Counters::impacts},
+}};
+
+// Each is indexed by its enumeration.
+inline constexpr std::array<std::string_view, 3> state_type_names{"dynamic", "static", "kinematic"};
+inline constexpr std::array<std::string_view, 3> contact_event_names{"contact_begin", "impact",
+                                                                     "contact_end"};
+inline constexpr std::array<std::string_view, 3> body_event_names{"spawn", "remove", "split"};
+
+}  // namespace invar2d::harness

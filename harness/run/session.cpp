@@ -1,0 +1,170 @@
+#include "run/session.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <map>
+
+#include "io/text.hpp"
+#include "run/director.hpp"
+#include "run/gate.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+Game game_with_trigger_actions(const Scenario& scenario, std::span<const GameType> games) {
+  Game game = make_game(scenario, games);
+  for (const std::string& name : trigger_actions(scenario)) {
+    if (std::none_of(game.actions.begin(), game.actions.end(), [&](const DeclaredAction& action) {
+          return same_ignoring_case(action.name, name);
+        })) {
+      game.actions.push_back({name});
+    }
+  }
+  return game;
+}
+
+WorldOptions with_needed_events(WorldOptions options, const Scenario& scenario) {
+  options.contact_events =
+      options.contact_events || scenario.game || has_contact_triggers(scenario) ||
+      std::any_of(scenario.checks.begin(), scenario.checks.end(),
+                  [](const Check& check) { return metric_needs(check.metric).contact_events; });
+  return options;
+}
+
+std::uint64_t hash_word(std::uint64_t word, std::uint64_t seed) {
+  std::array<std::uint8_t, sizeof word> bytes{};
+  for (std::size_t k = 0; k < bytes.size(); ++k) {
+    bytes[k] = static_cast<std::uint8_t>(word >> (8 * k));
+  }
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+void add_held_differences(const Session& a, const Session& b, std::vector<Difference>& found) {
+  std::map<std::string, std::array<double, 2>> held;
+  for (std::size_t k = 0; k < a.held().size(); ++k) {
+    held[a.actions()[k].name][0] = a.held()[k];
+  }
+  for (std::size_t k = 0; k < b.held().size(); ++k) {
+    held[b.actions()[k].name][1] = b.held()[k];
+  }
+  for (const auto& [name, values] : held) {
+    if (values[0] != values[1]) {
+      found.push_back({"", "input." + name, values[0], values[1]});
+    }
+  }
+}
+
+}  // namespace
+
+Session::Session(const Scenario& scenario, const InputSource& input,
+                 std::span<const GameType> games, WorldOptions options)
+    : scenario_(scenario),
+      game_(game_with_trigger_actions(scenario, games)),
+      built_(build_world(scenario, with_needed_events(std::move(options), scenario))),
+      feed_(input, scenario, game_.actions),
+      held_(game_.actions.size()),
+      director_(std::make_unique<Director>(scenario, game_.actions, built_, held_)) {
+  for (const DeclaredAction& action : game_.actions) {
+    action_keys_.push_back(XXH3_64bits(action.name.data(), action.name.size()));
+  }
+  if (game_.rules) {
+    game_.rules->start(built_.world);
+    built_.world.open_books();
+  }
+  gate_ = std::make_unique<Gate>(*this);
+}
+
+Session::~Session() = default;
+
+void Session::step() {
+  World& world = built_.world;
+  held_before_ = held_;
+  last_input_ = feed_.changes_at(steps());
+  director_->act(last_input_);
+  if (game_.rules) {
+    const Input input{held_, held_before_};
+    if (game_.rules->before_step(world, input)) {
+      world.simulate();
+      game_.rules->after_step(world, input);
+    }
+    world.finish_step();
+  } else {
+    world.step();
+  }
+  director_->listen();
+  gate_->update();
+}
+
+std::uint64_t Session::hash() const {
+  // A sum over the held actions alone, so that it does not matter which others are declared.
+  std::uint64_t held = 0;
+  for (std::size_t k = 0; k < held_.size(); ++k) {
+    if (held_[k] != 0) {
+      held += hash_word(std::bit_cast<std::uint64_t>(held_[k]), action_keys_[k]);
+    }
+  }
+  // With no game and nothing held, this is the hash that a host of the library sees.
+  const std::uint64_t hash = held == 0 ? world().hash() : hash_word(held, world().hash());
+  return game_.rules ? hash_game(*game_.rules, hash) : hash;
+}
+
+void Session::save(SessionState& state) const {
+  built_.world.save(state.world);
+  state.game = game_.rules ? save_game(*game_.rules) : std::vector<std::uint8_t>();
+  state.held = held_;
+  director_->save(state);
+  gate_->save(state);
+}
+
+void Session::restore(const SessionState& state) {
+  if (state.held.size() != held_.size()) {
+    throw Error("the saved state has other actions than the scenario");
+  }
+  if (game_.rules) {
+    restore_game(*game_.rules, state.game);
+  }
+  built_.world.restore(state.world);
+  held_ = state.held;
+  last_input_ = {};
+  director_->restore(state);
+  gate_->restore(state);
+}
+
+std::span<const CastResult> Session::casts() const { return director_->casts(); }
+
+std::vector<std::string> action_names(const Scenario& scenario, std::span<const GameType> games) {
+  std::vector<std::string> names;
+  for (const DeclaredAction& action : game_with_trigger_actions(scenario, games).actions) {
+    names.push_back(action.name);
+  }
+  return names;
+}
+
+std::vector<Difference> differences(const Session& a, const Session& b) {
+  std::array<Snapshot, 2> snapshots;
+  a.world().save(snapshots[0]);
+  b.world().save(snapshots[1]);
+  std::vector<Difference> found = snapshots[0].differences(snapshots[1]);
+  add_held_differences(a, b, found);
+  if (a.rules() != nullptr && b.rules() != nullptr) {
+    const std::vector<Difference> in_game = game_differences(*a.rules(), *b.rules());
+    found.insert(found.end(), in_game.begin(), in_game.end());
+  }
+  return found;
+}
+
+Identity identify(const World& world, BodyId body) {
+  if (body != walls_id && body != tiles_id && !world.exists(body)) {
+    for (const BodyEvent& event : world.events().bodies) {
+      if (event.body == body) {
+        return {event.name, event.group};
+      }
+    }
+  }
+  return {world.name(body), world.group(body)};
+}
+
+}  // namespace invar2d::harness

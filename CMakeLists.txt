@@ -13,6 +13,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+include(scripts/cmake/embed.cmake)
 include(scripts/cmake/targets.cmake)
 add_subdirectory(sim)
 if(INVAR2D_HARNESS)

@@ -20,6 +20,16 @@ target_link_libraries(invar2d_harness
           ${ZSTD_LIBRARY} ${XXHASH_LIBRARY})
 target_compile_definitions(invar2d_harness PRIVATE INVAR2D_VERSION="${PROJECT_VERSION}")
 
+file(GLOB_RECURSE built_ins CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.json)
+file(GLOB_RECURSE faults ${PROJECT_SOURCE_DIR}/scenarios/faults/*.json)
+list(REMOVE_ITEM built_ins ${faults})
+invar2d_embed(invar2d_harness embedded_scenarios ${built_ins})
+if(CMAKE_BUILD_TYPE STREQUAL Dev)
+  # Unoptimised, placing a large population takes longer than running it.
+  set_source_files_properties(scenario/footprint.cpp scenario/placement.cpp scenario/place_grid.cpp
+                              PROPERTIES COMPILE_OPTIONS -O1)
+endif()
+
 add_executable(invar2d main.cpp)
 invar2d_configure(invar2d)
 target_link_libraries(invar2d PRIVATE invar2d::harness)

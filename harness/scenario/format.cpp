@@ -1,0 +1,230 @@
+#include "scenario/format.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "io/text.hpp"
+#include "scenario/fields.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+/// Which side of an `either` the value was meant for.
+const Format& meant_part(const Value& value, const Format& either) {
+  const Value::Kind kind = value.kind();
+  const Format::Kind second = either.parts[1].kind;
+  const bool is_second = second == Format::Kind::list ? kind == Value::Kind::list
+                         : second == Format::Kind::record
+                             ? kind != Value::Kind::text
+                             : kind != Value::Kind::text || parse_number(value.text());
+  return either.parts[is_second ? 1 : 0];
+}
+
+std::string range_text(const Format& format) {
+  const std::string low = (format.above_low ? "above " : "at least ") + number_text(format.low);
+  return std::isfinite(format.high) ? low + (format.below_high ? " and below " : " and at most ") +
+                                          number_text(format.high)
+                                    : low;
+}
+
+void check_number(const Value& value, const Format& format) {
+  const double number = value.number();
+  if (number < format.low || number > format.high || (format.above_low && number == format.low) ||
+      (format.below_high && number == format.high)) {
+    value.fail(fmt::format("must be {}, not {}", range_text(format), number));
+  }
+  if (format.kind == Format::Kind::whole) {
+    (void)value.whole();
+  }
+}
+
+void check_between(const Value& value, const Format& format) {
+  static const std::vector<std::string> only_key{"between"};
+  value.allow_keys(only_key);
+  const Value ends = value.at("between");
+  if (ends.size() != 2) {
+    ends.fail("must be a list of two numbers: [low, high]");
+  }
+  std::vector<double> numbers;
+  for (const Value end : ends.items()) {
+    check_number(end, format);
+    numbers.push_back(end.number());
+  }
+  if (numbers[0] > numbers[1]) {
+    ends.fail("must have the lower number first");
+  }
+  if (!std::isfinite(numbers[1] - numbers[0])) {
+    ends.fail("is too wide a range");
+  }
+}
+
+void check_list(const Value& value, const Format& format, bool varies) {
+  if (format.low == format.high && value.kind() != Value::Kind::list) {
+    value.fail(
+        fmt::format("must be a list of {} {}, in square brackets", format.low, format.items));
+  }
+  const auto size = static_cast<double>(value.size());
+  if (size < format.low || size > format.high) {
+    const char* const bound = format.low == format.high ? ""
+                              : size < format.low       ? "at least "
+                                                        : "at most ";
+    value.fail(fmt::format("must have {}{} {}, not {}", bound,
+                           size < format.low ? format.low : format.high, format.items, size));
+  }
+  for (const Value item : value.items()) {
+    check_format(item, format.parts[0], varies);
+  }
+}
+
+std::vector<std::string> keys_of(const Value& value) {
+  std::vector<std::string> names;
+  for (const Member& member : value.members()) {
+    names.push_back(lower_case(trimmed(member.key)));
+  }
+  return names;
+}
+
+void check_record(const Value& value, const Format& format, bool varies) {
+  const Fields fields(value);
+  if (format.varies) {
+    fields.refuse({"position"}, "is drawn for each member; say where they go with \"region\"");
+  }
+  if (format.other_keys) {
+    constexpr std::size_t most_keys = 1000;
+    const std::vector<std::string> names = keys_of(value);
+    if (names.size() > most_keys) {
+      value.fail(fmt::format("has more than {} keys", most_keys));
+    }
+    value.allow_keys(names);
+  } else {
+    value.allow_keys(format.words);
+  }
+  for (const Key& key : format.keys) {
+    if (const Value member = fields[key.name]) {
+      check_format(member, key.format, varies || format.varies);
+    } else if (key.required) {
+      value.fail("needs the key " + in_quotes(key.name));
+    }
+  }
+}
+
+Json plain_record(const Value& value, const Format& format) {
+  const Fields fields(value);
+  Json record = Json::object();
+  for (const Key& key : format.keys) {
+    if (const Value member = fields[key.name]) {
+      record[key.name] = plain_json(member, key.format);
+    }
+  }
+  for (const Member& member : fields.members()) {
+    if (format.other_keys && !record.contains(member.key)) {
+      record[member.key] = member.value.to_json();
+    }
+  }
+  return record;
+}
+
+Json plain_list(const Value& value, const Format& item_format) {
+  Json list = Json::array();
+  for (const Value item : value.items()) {
+    list.push_back(plain_json(item, item_format));
+  }
+  return list;
+}
+
+}  // namespace
+
+double read_time_step(const Value& value) {
+  const std::string text = value.kind() == Value::Kind::text ? value.text() : "";
+  const std::size_t slash = text.find('/');
+  const double step = slash == std::string::npos
+                          ? value.number()
+                          : parse_typed_number(text.substr(0, slash)).value_or(0) /
+                                parse_typed_number(text.substr(slash + 1)).value_or(0);
+  if (!(step > 0) || !std::isfinite(step)) {
+    value.fail("must be above 0, as a number or a fraction such as \"1/60\"");
+  }
+  return step;
+}
+
+void check_format(const Value& value, const Format& format, bool varies) {
+  switch (format.kind) {
+    case Format::Kind::anything:
+      return;
+    case Format::Kind::number:
+    case Format::Kind::whole:
+      if (value.kind() == Value::Kind::object && !varies && value.find("between")) {
+        value.fail("must be a number; only a population takes \"between\"");
+      }
+      return varies && value.kind() == Value::Kind::object ? check_between(value, format)
+                                                           : check_number(value, format);
+    case Format::Kind::boolean:
+      return (void)value.boolean();
+    case Format::Kind::text:
+      // A row of tiles may be too long to copy.
+      return value.kind() == Value::Kind::text ? void() : (void)value.text();
+    case Format::Kind::choice:
+      return (void)value.choice(format.words);
+    case Format::Kind::time_step:
+      return (void)read_time_step(value);
+    case Format::Kind::list:
+      return check_list(value, format, varies);
+    case Format::Kind::map:
+      for (const Member& member : value.members()) {
+        check_format(member.value, format.parts[0], varies);
+      }
+      return;
+    case Format::Kind::record:
+      return check_record(value, format, varies);
+    case Format::Kind::either:
+      return check_format(value, meant_part(value, format), varies);
+  }
+}
+
+Json plain_number(double number) {
+  const bool whole = number == std::floor(number) && std::abs(number) < 0x1p53 &&
+                     !(number == 0 && std::signbit(number));
+  return whole ? Json(static_cast<std::int64_t>(number)) : Json(number);
+}
+
+Json plain_json(const Value& value, const Format& format) {
+  switch (format.kind) {
+    case Format::Kind::number:
+    case Format::Kind::whole:
+      if (value.kind() == Value::Kind::object) {
+        return Json::object({{"between", plain_list(value.at("between"), format)}});
+      }
+      return format.kind == Format::Kind::whole ? Json(value.whole())
+                                                : plain_number(value.number());
+    case Format::Kind::boolean:
+      return value.boolean();
+    case Format::Kind::text:
+      return value.text();
+    case Format::Kind::choice:
+      return format.words[value.choice(format.words)];
+    case Format::Kind::time_step:
+      return value.source().find('/') == std::string_view::npos
+                 ? plain_number(read_time_step(value))
+                 : Json(value.text());
+    case Format::Kind::list:
+      return plain_list(value, format.parts[0]);
+    case Format::Kind::map: {
+      Json map = Json::object();
+      for (const Member& member : value.members()) {
+        map[member.key] = plain_json(member.value, format.parts[0]);
+      }
+      return map;
+    }
+    case Format::Kind::record:
+      return plain_record(value, format);
+    case Format::Kind::either:
+      return plain_json(value, meant_part(value, format));
+    case Format::Kind::anything:
+      break;
+  }
+  return value.to_json();
+}
+
+}  // namespace invar2d::harness

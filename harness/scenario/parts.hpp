@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "scenario/fields.hpp"
+#include "scenario/scenario.hpp"
+
+// The readers of a scenario's parts. `top` is the whole document, whose format is checked, and
+// each reader may use the parts that those before it have put into `scenario`.
+
+namespace invar2d::harness {
+
+void read_world(const Fields& top, Scenario& scenario);
+/// Also notes the Tiled map among the scenario's files.
+void read_tile_map(const Fields& top, Scenario& scenario);
+/// Shapes, bodies and populations.
+void read_bodies(const Fields& top, Scenario& scenario);
+void read_joints(const Fields& top, Scenario& scenario);
+void read_script(const Fields& top, Scenario& scenario);
+void read_checks(const Fields& top, Scenario& scenario);
+/// Warns of names and groups that nothing in the scenario has.
+void find_unknown_groups(const Fields& top, Scenario& scenario);
+
+/// Whether a listed body or a member of a population has this name.
+[[nodiscard]] bool has_body(const Scenario& scenario, std::string_view name);
+/// The `tilemap` of a document that needs no other file.
+[[nodiscard]] Json tile_map_json(const TileMap& map);
+
+}  // namespace invar2d::harness

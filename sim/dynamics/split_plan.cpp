@@ -1,7 +1,6 @@
 #include "dynamics/split_plan.hpp"
 
 #include <algorithm>
-#include <array>
 #include <invar2d/error.hpp>
 
 #include "dynamics/split_audit.hpp"
@@ -84,6 +83,30 @@ std::vector<V2> offsets_of(const std::vector<CutPiece>& pieces, Rotation rotatio
   return offsets;
 }
 
+/// Rounding the outline of a needle moves area far from the centroid, which can matter to the
+/// inertia of a small body. The pieces' own inertia makes up for that, but for no more than
+/// rounding explains, and passes on what earlier cuts made up for.
+void settle_inertia(const Piece& parent, const std::vector<V2>& offsets,
+                    std::vector<Piece>& pieces) {
+  Wide missing{parent.shape.second_moment()};
+  double own_inertia = 0;
+  for (std::size_t k = 0; k < pieces.size(); ++k) {
+    missing += -exact_sum(pieces[k].shape.second_moment(),
+                          pieces[k].shape.area() * dot(offsets[k], offsets[k]));
+    own_inertia += pieces[k].inertia;
+  }
+  const double squared_radius = parent.shape.radius() * parent.shape.radius();
+  const double rounding = 0x1p-49 * squared_radius * squared_radius;
+  const double density = parent.mass / parent.shape.area();
+  const double excess = (parent.inertia - density * parent.shape.second_moment()) +
+                        density * std::clamp(missing.high, -rounding, rounding);
+  if (own_inertia > 0) {
+    for (Piece& piece : pieces) {
+      piece.inertia += piece.inertia * std::max(excess / own_inertia, -0.5);
+    }
+  }
+}
+
 /// Each piece moves as that part of the parent did, v + ω × r. The sides then get ±μ·s along the
 /// line of their centres, which adds ½μs² and nothing else.
 SplitPlan plan_cut(const Piece& parent, const SplitRule& rule, const SplitLine& line, V2 gravity) {
@@ -113,6 +136,7 @@ SplitPlan plan_cut(const Piece& parent, const SplitRule& rule, const SplitLine& 
         parent.spin * perp(offsets[k]) + (pieces[k].left ? right_share : -left_share) * parting;
     plan.fragments.push_back(std::move(fragment));
   }
+  settle_inertia(parent, offsets, plan.fragments);
   const double reduced_mass = parent.mass * left_share * right_share;
   plan.booked.energy = 0.5 * reduced_mass * rule.separation * rule.separation;
   audit_split(parent, gravity, reduced_mass * parting, plan);
@@ -158,6 +182,12 @@ SplitPlan plan_halves(const Piece& parent, const SplitRule& rule, const SplitLin
   SplitPlan plan;
   for (const double side : {1.0, -1.0}) {
     Piece half = fragment_of_same_density(parent, side > 0 ? left : right);
+    if (rule.child_shapes.empty()) {
+      // The moments of a true copy, which the rounding of its vertices would blur.
+      const double area_ratio = rule.scale * rule.scale;
+      half.mass = parent.mass * area_ratio;
+      half.inertia = parent.inertia * area_ratio * area_ratio;
+    }
     half.position += side * distance * normal;
     half.velocity += side * 0.5 * rule.separation * normal;
     half.spin *= rule.spin_factor;

@@ -107,6 +107,28 @@ std::optional<ProbeHit> sweep_to_ring(const Probe& probe, const Solid& solid) {
 
 }  // namespace
 
+Region region_of(const Probe& probe) {
+  V2 low{-probe.radius, -probe.radius};
+  V2 high = -low;
+  if (probe.polygon != nullptr) {
+    std::swap(low, high);
+    for (const Convex::Corner& corner : hull_of(*probe.polygon).corners) {
+      const V2 point = rotate(probe.frame.rotation, corner.point);
+      low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+      high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+    }
+  }
+  const V2 margin{2 * probe.slack, 2 * probe.slack};
+  return {probe.frame.origin + low - margin, probe.frame.origin + high + margin};
+}
+
+Region swept(const Region& region, V2 first_shift, V2 last_shift) {
+  const double margin = slack_at(last_shift, 0);
+  const V2 least{std::min(first_shift.x, last_shift.x), std::min(first_shift.y, last_shift.y)};
+  const V2 most{std::max(first_shift.x, last_shift.x), std::max(first_shift.y, last_shift.y)};
+  return {region.low + least - V2{margin, margin}, region.high + most + V2{margin, margin}};
+}
+
 ProbeHit hit_at_start(const Probe& probe) {
   return {0, probe.frame.origin, probe.motion == V2{} ? V2{} : -unit(probe.motion)};
 }

@@ -27,6 +27,17 @@ inline double slack_at(V2 position, double radius) {
   return 0x1p-45 * (std::abs(position.x) + std::abs(position.y) + radius);
 }
 
+/// An upright box.
+struct Region {
+  V2 low;
+  V2 high;
+};
+
+/// Around the probe where it starts, with its slack.
+Region region_of(const Probe& probe);
+/// All that a region covers on its way from one shift to another.
+Region swept(const Region& region, V2 first_shift, V2 last_shift);
+
 struct ProbeHit {
   double fraction = 0;
   V2 point;

@@ -98,9 +98,9 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
   scenario.description = top.text("description");
   scenario.steps = overrides.steps.value_or(top["steps"] ? top["steps"].whole() : scenario.steps);
   scenario.world.seed = overrides.seed.value_or(top["seed"] ? top["seed"].whole() : 0);
+  read_game(top, scenario);
   read_world(top, scenario);
   read_tile_map(top, scenario);
-  read_game(top, scenario);
   read_seeded_parts(top, scenario);
   read_checks(top, scenario);
   find_unknown_groups(top, scenario);

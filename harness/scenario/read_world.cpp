@@ -99,6 +99,9 @@ void read_world(const Fields& top, Scenario& scenario) {
   def.boundary = boundary == "walls"  ? Boundary::walls
                  : boundary == "wrap" ? Boundary::wrap
                                       : Boundary::open;
+  if (boundary.empty() && scenario.game && scenario.game->rules == "wave") {
+    def.boundary = Boundary::wrap;  // the only world that it is played in
+  }
   def.size = world.vector("size").value_or(def.size);
   def.gravity = world.vector("gravity").value_or(def.gravity);
   if (world["attraction"]) {

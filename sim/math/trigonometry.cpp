@@ -67,7 +67,7 @@ std::uint64_t two_over_pi_word(int place) {
 }
 
 /// Taylor's series, whose first omitted terms are under 2⁻⁵⁸ at π/4.
-Rotation rotation_near_zero(Wide angle) {
+[[gnu::always_inline]] inline Rotation rotation_near_zero(Wide angle) {
   const double x = angle.high;
   const double z = x * x;
   const double z2 = z * z;
@@ -83,7 +83,7 @@ Rotation rotation_near_zero(Wide angle) {
           x + (x * z * odd + lead.high * angle.low)};
 }
 
-Rotation rotation_from(Reduced angle) {
+[[gnu::always_inline]] inline Rotation rotation_from(Reduced angle) {
   static constexpr std::array<double, 4> cosine_sign{1, -1, -1, 1};
   static constexpr std::array<double, 4> sine_sign{1, 1, -1, -1};
   const Rotation near = rotation_near_zero(angle.rest);

@@ -33,7 +33,7 @@ class AutomaticIndex final : public BoxIndex {
   [[nodiscard]] BroadPhase kind() const override { return chosen_->kind(); }
 
  private:
-  static constexpr std::size_t most_for_brute = 40;
+  static constexpr std::size_t most_for_brute = 56;
 
   std::unique_ptr<BoxIndex> brute_ = make_brute();
   std::unique_ptr<JudgedIndex> grid_ = make_grid();

@@ -1,0 +1,38 @@
+find_package(benchmark REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(TBB REQUIRED)
+find_library(BOX2D_LIBRARY box2d)
+find_library(CHIPMUNK_LIBRARY chipmunk)
+
+add_library(benchmark_common OBJECT workloads.cpp quality.cpp engine.cpp)
+invar2d_configure(benchmark_common)
+target_link_libraries(benchmark_common PUBLIC invar2d::sim benchmark::benchmark)
+
+# Takes the harness's thread pool as source, so that tuning the core builds nothing else.
+add_library(benchmark_ours OBJECT invar2d_engine.cpp ${PROJECT_SOURCE_DIR}/harness/run/threads.cpp)
+invar2d_configure(benchmark_ours)
+target_include_directories(benchmark_ours PRIVATE ${PROJECT_SOURCE_DIR}/harness)
+target_compile_options(benchmark_ours PRIVATE $<$<CONFIG:Dev>:-O2>)
+target_link_libraries(benchmark_ours PUBLIC benchmark_common TBB::tbb)
+
+add_executable(benchmark_invar2d)
+target_link_libraries(benchmark_invar2d PRIVATE
+  benchmark_common benchmark_ours benchmark::benchmark_main)
+
+# The same, beside whichever peers are installed.
+add_executable(benchmark_engines)
+invar2d_configure(benchmark_engines)
+target_link_libraries(benchmark_engines PRIVATE
+  benchmark_common benchmark_ours benchmark::benchmark_main)
+if(BOX2D_LIBRARY)
+  target_sources(benchmark_engines PRIVATE box2d_engine.cpp)
+  target_link_libraries(benchmark_engines PRIVATE ${BOX2D_LIBRARY})
+endif()
+if(CHIPMUNK_LIBRARY)
+  target_sources(benchmark_engines PRIVATE chipmunk_engine.cpp)
+  target_link_libraries(benchmark_engines PRIVATE ${CHIPMUNK_LIBRARY})
+endif()
+
+add_executable(benchmark_scene write_scene.cpp)
+invar2d_configure(benchmark_scene)
+target_link_libraries(benchmark_scene PRIVATE benchmark_common nlohmann_json::nlohmann_json)

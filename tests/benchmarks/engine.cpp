@@ -1,0 +1,92 @@
+#include "engine.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <ctime>
+#include <exception>
+#include <limits>
+
+#include "quality.hpp"
+
+namespace invar2d::benchmarks {
+namespace {
+
+double seconds_on(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+void take_steps(Engine& engine, int count) {
+  for (int step = 0; step < count; ++step) {
+    engine.step();
+  }
+}
+
+Figures judge(const Workload& workload, const Contender& contender, Scene scene,
+              const std::vector<Motion>& last) {
+  if (scene.gravity != 0) {
+    return judge_rest(workload, scene, last);
+  }
+  // Walls take momentum, and other engines do not tell how much.
+  scene.walled = false;
+  const std::unique_ptr<Engine> unwalled = contender.make(scene);
+  take_steps(*unwalled, unwalled_steps);
+  return judge_flight(scene, last, unwalled->motions());
+}
+
+void measure(benchmark::State& state, const Workload& workload, const Contender& contender) {
+  const Scene scene = make_scene(workload);
+  const clockid_t clock = contender.threaded ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
+  double best = std::numeric_limits<double>::infinity();
+  Figures figures;
+  std::vector<Motion> last;
+  for ([[maybe_unused]] auto repeat : state) {
+    const std::unique_ptr<Engine> engine = contender.make(scene);
+    take_steps(*engine, workload.untimed_steps);
+    engine->start_timing();
+    const double start = seconds_on(clock);
+    take_steps(*engine, workload.timed_steps);
+    const double seconds = seconds_on(clock) - start;
+    state.SetIterationTime(seconds);
+    if (seconds < best) {
+      best = seconds;
+      figures = engine->figures();
+      last = engine->motions();
+    }
+  }
+  if (contender.judged) {
+    figures.merge(judge(workload, contender, scene, last));
+  }
+  figures["ns_per_body_step"] =
+      1e9 * best / workload.timed_steps / static_cast<double>(scene.bodies.size());
+  state.counters.insert(figures.begin(), figures.end());
+}
+
+}  // namespace
+
+void add_benchmark(const Workload& workload, const Contender& contender) {
+  const auto run = [workload, contender](benchmark::State& state) {
+    try {
+      measure(state, workload, contender);
+    } catch (const std::exception& error) {
+      state.SkipWithError(error.what());
+    }
+  };
+  benchmark::RegisterBenchmark((workload.name + "/" + contender.name).c_str(), run)
+      ->Iterations(workload.repeats)
+      ->UseManualTime()
+      ->Unit(benchmark::kMillisecond);
+}
+
+bool add_peer(const Contender& contender) {
+  for (const Workload& workload : workloads()) {
+    if (workload.for_peers) {
+      add_benchmark(workload, contender);
+    }
+  }
+  return true;
+}
+
+}  // namespace invar2d::benchmarks

@@ -1,0 +1,179 @@
+// invar2d on every workload: as it comes, and with each broad phase, two threads, or no vectors.
+
+#include <benchmark/benchmark.h>
+#include <malloc.h>
+
+#include <algorithm>
+#include <chrono>
+#include <invar2d/world.hpp>
+#include <stdexcept>
+
+#include "engine.hpp"
+#include "run/threads.hpp"
+
+namespace invar2d::benchmarks {
+namespace {
+
+double heap_bytes() {
+  const struct mallinfo2 heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+World make_world(const Scene& scene, WorldOptions options) {
+  options.contact_events = false;
+  World world({.dt = time_step,
+               .boundary = scene.walled ? Boundary::walls : Boundary::open,
+               .size = scene.size,
+               .gravity = {0, -scene.gravity},
+               .restitution = scene.restitution,
+               .friction = scene.friction},
+              std::move(options));
+  for (const Body& body : scene.bodies) {
+    world.spawn({.shape = body.shape,
+                 .position = body.motion.position,
+                 .angle = body.angle,
+                 .velocity = body.motion.velocity,
+                 .spin = body.motion.spin});
+  }
+  world.open_books();
+  return world;
+}
+
+bool within(const Errors& errors, double limit) {
+  return errors.mass <= limit && errors.momentum <= limit && errors.angular_momentum <= limit &&
+         errors.energy <= limit;
+}
+
+class Invar2dEngine final : public Engine {
+ public:
+  Invar2dEngine(const Scene& scene, const WorldOptions& options)
+      : world_(make_world(scene, options)), staged_(options.stopwatch != nullptr) {}
+
+  /// With the gates that every scenario has.
+  void step() override {
+    world_.step();
+    const StepAudit& audit = world_.audit();
+    if (!audit.finite || !within(audit.residual, 1e-13) || !within(audit.split, 1e-14)) {
+      throw std::runtime_error("the audit failed in step " + std::to_string(world_.steps() - 1));
+    }
+  }
+
+  [[nodiscard]] std::vector<Motion> motions() const override {
+    std::vector<Motion> all;
+    for (const BodyId body : world_.bodies()) {
+      const BodyState state = world_.state(body);
+      all.push_back({state.position, state.velocity, state.spin});
+    }
+    return all;
+  }
+
+  void start_timing() override {
+    first_counts_ = world_.counters();
+    first_seconds_ = world_.stage_seconds();
+  }
+
+  /// Per body-step, but for the bytes.
+  [[nodiscard]] Figures figures() const override {
+    if (!staged_) {
+      const auto bodies = static_cast<double>(world_.dynamic_body_count());
+      return {{"bytes_per_body", (heap_bytes() - heap_before_) / bodies}};
+    }
+    const auto count = [&](std::uint64_t Counters::*field) {
+      return static_cast<double>(world_.counters().*field - first_counts_.*field);
+    };
+    const double body_steps = count(&Counters::body_steps);
+    const auto nanoseconds = [&](double StageSeconds::*field) {
+      return 1e9 * (world_.stage_seconds().*field - first_seconds_.*field) / body_steps;
+    };
+    return {{"pair_checks", count(&Counters::pair_checks) / body_steps},
+            {"narrow_checks", count(&Counters::narrow_checks) / body_steps},
+            {"contacts", count(&Counters::contacts) / body_steps},
+            {"ns_integrate", nanoseconds(&StageSeconds::integrate)},
+            {"ns_broad", nanoseconds(&StageSeconds::broad_phase)},
+            {"ns_narrow", nanoseconds(&StageSeconds::narrow_phase)},
+            {"ns_impacts", nanoseconds(&StageSeconds::impacts)},
+            {"ns_solver", nanoseconds(&StageSeconds::solver)},
+            {"ns_ledger", nanoseconds(&StageSeconds::ledger)}};
+  }
+
+ private:
+  double heap_before_ = heap_bytes();
+  World world_;
+  bool staged_;
+  Counters first_counts_;
+  StageSeconds first_seconds_;
+};
+
+void add_variant(const Workload& workload, const std::string& variant, const WorldOptions& options,
+                 bool threaded = false) {
+  const auto make = [options](const Scene& scene) {
+    return std::make_unique<Invar2dEngine>(scene, options);
+  };
+  add_benchmark(workload, {"invar2d" + variant, make, threaded, variant.empty()});
+}
+
+double stopwatch() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+void time_snapshot(benchmark::State& state, const Workload& workload, bool restoring) {
+  World world = make_world(make_scene(workload), {});
+  for (int step = 0; step < workload.untimed_steps; ++step) {
+    world.step();
+  }
+  Snapshot snapshot;
+  world.save(snapshot);
+  double seconds = 0;
+  for ([[maybe_unused]] auto repeat : state) {
+    // As in rollback, the world has moved on each time.
+    world.step();
+    const double start = stopwatch();
+    if (restoring) {
+      world.restore(snapshot);
+    } else {
+      world.save(snapshot);
+    }
+    const double taken = stopwatch() - start;
+    state.SetIterationTime(taken);
+    seconds += taken;
+  }
+  const auto bodies = static_cast<double>(world.dynamic_body_count());
+  state.counters["ns_per_body"] = 1e9 * seconds / static_cast<double>(state.iterations()) / bodies;
+  state.counters["bytes_per_body"] = static_cast<double>(snapshot.size_in_bytes()) / bodies;
+}
+
+void add_snapshots(const Workload& workload) {
+  for (const bool restoring : {false, true}) {
+    const std::string name = workload.name + (restoring ? "/restore" : "/save");
+    benchmark::RegisterBenchmark(name.c_str(), time_snapshot, workload, restoring)
+        ->Iterations(200)
+        ->UseManualTime();
+  }
+}
+
+[[maybe_unused]] const bool invar2d_added = [] {
+  for (const Workload& workload : workloads()) {
+    add_variant(workload, "", {});
+    add_variant(workload, ":stages", {.stopwatch = stopwatch});
+    if (workload.count <= 100'000) {
+      add_variant(workload, ":scalar", {.simd = false});
+      add_variant(workload, ":grid", {.broad_phase = BroadPhase::grid});
+      add_variant(workload, ":sweep", {.broad_phase = BroadPhase::sweep});
+      add_variant(workload, ":tree", {.broad_phase = BroadPhase::tree});
+    }
+    if (workload.count <= 1'000) {
+      add_variant(workload, ":brute", {.broad_phase = BroadPhase::brute});
+    }
+    if (workload.count == 100'000) {
+      add_variant(workload, ":1_thread", {}, true);
+      add_variant(workload, ":2_threads", {.parallel_for = harness::make_parallel_for(2)}, true);
+    }
+    if (workload.name == "gas_1k" || workload.name == "gas_10k" || workload.name == "rocks_1k") {
+      add_snapshots(workload);
+    }
+  }
+  return true;
+}();
+
+}  // namespace
+}  // namespace invar2d::benchmarks

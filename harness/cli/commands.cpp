@@ -6,6 +6,7 @@ std::vector<Command> all_commands() {
   return {
       run_command(),         //
       check_command(),       //
+      profile_command(),     //
       completion_command(),  //
   };
 }

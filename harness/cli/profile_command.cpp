@@ -1,0 +1,172 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/run_flags.hpp"
+#include "io/output_file.hpp"
+#include "io/text.hpp"
+#include "profile/formats.hpp"
+#include "profile/gates.hpp"
+#include "profile/plot.hpp"
+#include "profile/summary.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+std::vector<std::uint64_t> read_profile_sizes(const Arguments& arguments) {
+  std::vector<std::uint64_t> sizes;
+  for (const std::string& part : split_at(arguments.text("--bodies").value_or(""), ',')) {
+    const std::optional<std::uint64_t> size = parse_whole(part);
+    if (!size || *size < 1 || *size > max_bodies) {
+      throw InputError(fmt::format("--bodies takes sizes from 1 to {}, as in 250,1000,4000, not {}",
+                                   max_bodies, in_quotes(part)));
+    }
+    sizes.push_back(*size);
+  }
+  std::sort(sizes.begin(), sizes.end());
+  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+  return sizes;
+}
+
+/// Without the flag: those of the baseline; or `auto` under a gate, which `brute` would always
+/// fail; or else all.
+std::vector<BroadPhase> read_profile_phases(const Arguments& arguments,
+                                            const std::optional<Profile>& baseline) {
+  std::vector<BroadPhase> phases;
+  const auto add = [&](BroadPhase phase) {
+    if (std::find(phases.begin(), phases.end(), phase) == phases.end()) {
+      phases.push_back(phase);
+    }
+  };
+  if (const std::optional<std::string> list = arguments.text("--broadphase")) {
+    for (const std::string& name : split_at(*list, ',')) {
+      add(read_broad_phase("--broadphase", trimmed(name)));
+    }
+  } else if (baseline) {
+    for (const ProfileRow& row : baseline->rows) {
+      add(row.broad_phase);
+    }
+  } else if (arguments.has("--max-exponent")) {
+    add(BroadPhase::automatic);
+  } else {
+    phases.assign(profiled_broad_phases.begin(), profiled_broad_phases.end());
+  }
+  return phases;
+}
+
+/// What the flags ask for, checked before any work is done.
+struct ProfileRequest {
+  RunSpec spec;
+  ProfilePlan plan;
+  std::optional<double> max_exponent;
+  std::optional<Profile> baseline;
+  double max_growth = 0;
+};
+
+ProfileRequest read_profile_request(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  Invocation one_run = invocation;
+  one_run.arguments.values.erase("--broadphase");
+  ProfileRequest request{
+      .spec = read_run_spec(one_run, arguments.operands.empty() ? "gas" : arguments.operands[0]),
+      .max_exponent = arguments.number("--max-exponent", 0),
+      .max_growth = arguments.number("--max-growth", 0).value_or(1.05)};
+  const std::optional<std::string> baseline_file = arguments.text("--baseline");
+  if (baseline_file) {
+    request.baseline = read_baseline(*baseline_file);
+  } else if (arguments.has("--max-growth")) {
+    throw InputError("--max-growth needs a --baseline to compare with");
+  }
+  request.plan = {read_profile_sizes(arguments), read_profile_phases(arguments, request.baseline),
+                  request.spec.scenario.steps};
+  if (request.plan.steps == 0) {
+    throw InputError("a profile needs one step at least; raise --steps");
+  }
+  if (request.max_exponent) {
+    require_exponents(request.plan);
+  }
+  if (request.baseline) {
+    require_shared_case(request.plan, *request.baseline, *baseline_file);
+  }
+  return request;
+}
+
+Profile run_profile_request(const ProfileRequest& request) {
+  Progress progress("profile", planned_body_steps(request.plan));
+  Profile profile =
+      run_profile(request.spec, request.plan, [&](std::uint64_t done) { progress.update(done); });
+  if (request.max_exponent) {
+    check_exponents(profile, *request.max_exponent);
+  }
+  if (request.baseline) {
+    check_baseline(profile, *request.baseline, request.max_growth);
+  }
+  return profile;
+}
+
+/// A file that a flag names, open from before the work, and what goes into it.
+struct ProfileOutput {
+  std::string_view flag;
+  std::string (*content)(const Profile&);
+  std::optional<OutputFile> file;
+};
+
+Exit profile_scenario(const Invocation& invocation) {
+  const ProfileRequest request = read_profile_request(invocation);
+  std::array outputs{ProfileOutput{"--csv", profile_csv}, ProfileOutput{"--svg", scaling_svg}};
+  for (ProfileOutput& output : outputs) {
+    if (const std::optional<std::string> path = invocation.arguments.text(output.flag)) {
+      output.file.emplace(*path);
+    }
+  }
+
+  const Profile profile = run_profile_request(request);
+  for (const std::string& warning : profile.warnings) {
+    warn(warning);
+  }
+  if (invocation.json()) {
+    for (const ProfileCase& subject : profile.skipped) {
+      note(fmt::format("skipped {}: it would take minutes", describe(subject)));
+    }
+    print_json(profile_json(profile));
+  } else {
+    print(profile_text(profile, use_colour()));
+  }
+  for (ProfileOutput& output : outputs) {
+    if (output.file) {
+      output.file->write(output.content(profile));
+      output.file->commit();
+    }
+  }
+  return profile.passed() ? Exit::passed : Exit::failed;
+}
+
+}  // namespace
+
+Command profile_command() {
+  const Flags own{
+      {"--bodies", "N,N,...", Flag::Kind::text, "the sizes to scale the populations to", false,
+       true},
+      {"--broadphase", "A,B,...", Flag::Kind::text,
+       "some of brute, grid, sweep, tree and auto; all by default, or auto under --max-exponent"},
+      {"--max-exponent", "X", Flag::Kind::number,
+       "fail if pair or narrow checks grow faster than bodies to this power"},
+      {"--baseline", "FILE", Flag::Kind::input_file,
+       "fail if a count has grown since this earlier --json result"},
+      {"--max-growth", "X", Flag::Kind::number, "the factor that --baseline allows (1.05)"},
+      {"--csv", "FILE", Flag::Kind::output_file, "write the rows as CSV"},
+      {"--svg", "FILE", Flag::Kind::output_file, "write the plots as a picture"}};
+  Flags engine = engine_flags();
+  std::erase_if(engine, [](const Flag& flag) { return flag.name == "--broadphase"; });
+  return {.name = "profile",
+          .operands = "[SCENARIO]",
+          .summary = "measure how work grows with the number of bodies",
+          .example = "profile gas --bodies 250,1000,4000 --broadphase grid,tree --max-exponent 1.3",
+          .flags = joined({own, seed_flags(), scenario_flags(), engine}),
+          .run = profile_scenario};
+}
+
+}  // namespace invar2d::harness

@@ -1,0 +1,154 @@
+#include "profile/formats.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "io/document.hpp"
+#include "io/text_file.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+Json number_or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
+
+/// Flat, since its keys are the columns of the CSV file too.
+Json row_json(const ProfileRow& row) {
+  Json json{{"broadphase", broad_phase_name(row.broad_phase)},
+            {"bodies", row.bodies},
+            {"pair_checks_per_step", row.pair_checks_per_step},
+            {"narrow_checks_per_step", row.narrow_checks_per_step},
+            {"contacts_per_step", row.contacts_per_step},
+            {"ns_per_body_step", row.ns_per_body_step}};
+  for (std::size_t k = 0; k < stage_names.size(); ++k) {
+    json[fmt::format("{}_ns", stage_names[k])] = row.stage_ns_per_body_step[k];
+  }
+  json["bytes_per_body"] =
+      row.bytes > 0 ? Json(row.bytes / static_cast<double>(row.bodies)) : Json();
+  json["chosen"] = broad_phase_name(row.chosen);
+  json["hash"] = hash_text(row.hash);
+  return json;
+}
+
+Json fit_json(const ProfileFit& fit) {
+  Json json;
+  for (std::size_t k = 0; k < growing_measures.size(); ++k) {
+    json[std::string(growing_measures[k].name)] = number_or_null(fit.exponents[k]);
+  }
+  for (std::size_t k = 0; k < stage_names.size(); ++k) {
+    json[fmt::format("{}_time", stage_names[k])] = number_or_null(fit.stage_exponents[k]);
+  }
+  return json;
+}
+
+Json case_json(const ProfileCase& subject) {
+  Json json{{"broadphase", broad_phase_name(subject.broad_phase)}};
+  if (subject.bodies != 0) {
+    json["bodies"] = subject.bodies;
+  }
+  return json;
+}
+
+ProfileRow read_baseline_row(const Value& value) {
+  std::vector<std::string> names;
+  for (const BroadPhase broad_phase : profiled_broad_phases) {
+    names.emplace_back(broad_phase_name(broad_phase));
+  }
+  ProfileRow row{.broad_phase = profiled_broad_phases.at(value.at("broadphase").choice(names)),
+                 .bodies = value.at("bodies").whole()};
+  for (const GrowingMeasure& measure : growing_measures) {
+    if (!measure.exact) {
+      continue;
+    }
+    const std::string key = fmt::format("{}_per_step", measure.name);
+    const bool required = measure.value == &ProfileRow::pair_checks_per_step;
+    const Value count = required ? value.at(key) : value.find(key);
+    row.*measure.value = count ? count.number() : std::numeric_limits<double>::quiet_NaN();
+    if (row.*measure.value < 0) {
+      count.fail("must not be negative");
+    }
+    // Dividing by −0 would turn growth into a fall.
+    row.*measure.value += 0.0;
+  }
+  return row;
+}
+
+}  // namespace
+
+Json profile_json(const Profile& profile) {
+  Json json{{"version", profile_version},  {"scenario", profile.scenario},
+            {"seed", profile.seed},        {"steps", profile.steps},
+            {"passed", profile.passed()},  {"rows", Json::array()},
+            {"skipped", Json::array()},    {"fits", Json::object()},
+            {"crossovers", Json::array()}, {"checks", Json::array()}};
+  for (const ProfileRow& row : profile.rows) {
+    json["rows"].push_back(row_json(row));
+  }
+  for (const ProfileCase& subject : profile.skipped) {
+    json["skipped"].push_back(case_json(subject));
+  }
+  for (const ProfileFit& fit : profile.fits) {
+    json["fits"][std::string(broad_phase_name(fit.broad_phase))] = fit_json(fit);
+  }
+  for (const Crossover& crossover : profile.crossovers) {
+    json["crossovers"].push_back({{"faster", broad_phase_name(crossover.faster)},
+                                  {"slower", broad_phase_name(crossover.slower)},
+                                  {"bodies", crossover.bodies}});
+  }
+  for (const ProfileCheck& check : profile.checks) {
+    Json entry{{"metric", check.metric}};
+    entry.update(case_json(check.subject));
+    entry.update(Json{{"value", check.value}, {"max", check.limit}, {"passed", check.passed()}});
+    json["checks"].push_back(entry);
+  }
+  return json;
+}
+
+std::string profile_csv(const Profile& profile) {
+  std::string text;
+  const Json header = row_json({});
+  for (const auto& column : header.items()) {
+    text += column.key() + ',';
+  }
+  text.back() = '\n';
+  for (const ProfileRow& row : profile.rows) {
+    for (const Json& field : row_json(row)) {
+      if (!field.is_null()) {
+        text += field.is_string() ? field.get<std::string>() : dump(field);
+      }
+      text += ',';
+    }
+    text.back() = '\n';
+  }
+  return text;
+}
+
+Profile read_baseline(const std::string& path) {
+  const Document document(read_text(path), path);
+  const Value root = document.root();
+  if (root.kind() != Value::Kind::object || !root.find("rows")) {
+    throw InputError({path}, "this is no baseline; `profile --json` prints one");
+  }
+  if (const Value version = root.find("version"); version && version.whole() > profile_version) {
+    version.fail(fmt::format("is newer than this program, which reads {}", profile_version));
+  }
+  Profile baseline;
+  if (root.find("scenario") && root.find("seed") && root.find("steps")) {
+    baseline = {root.at("scenario").text(), root.at("seed").whole(), root.at("steps").whole()};
+  }
+  for (const Value item : root.at("rows").items()) {
+    const ProfileRow row = read_baseline_row(item);
+    const ProfileCase subject{row.broad_phase, row.bodies};
+    if (baseline.find(subject) != nullptr) {
+      item.fail(fmt::format("is a second row of {}", describe(subject)));
+    }
+    baseline.rows.push_back(row);
+  }
+  if (baseline.rows.empty()) {
+    root.at("rows").fail("is empty, so there is nothing to compare with");
+  }
+  return baseline;
+}
+
+}  // namespace invar2d::harness

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "run/run.hpp"
+
+// How work grows with the number of bodies.
+
+namespace invar2d::harness {
+
+inline constexpr std::uint64_t profile_version = 1;
+
+inline constexpr std::array profiled_broad_phases{BroadPhase::brute, BroadPhase::grid,
+                                                  BroadPhase::sweep, BroadPhase::tree,
+                                                  BroadPhase::automatic};
+
+/// One run.
+struct ProfileRow {
+  BroadPhase broad_phase = BroadPhase::automatic;  ///< as asked for
+  BroadPhase chosen = BroadPhase::automatic;       ///< at the end; never `automatic`
+  std::uint64_t bodies = 0;                        ///< the members of all populations
+  std::uint64_t hash = 0;
+  // Exact, and the same on every machine.
+  double pair_checks_per_step = 0;
+  double narrow_checks_per_step = 0;
+  double contacts_per_step = 0;
+
+  double ns_per_step = 0;
+  double ns_per_body_step = 0;
+  std::array<double, 6> stage_ns_per_body_step{};  ///< in the order of `stage_names`
+  double bytes = 0;  ///< of the heap, at the end; 0 if the C library does not tell
+};
+
+inline constexpr std::array<std::string_view, 6> stage_names{
+    "integrate", "broad_phase", "narrow_phase", "impacts", "solver", "ledger"};
+
+/// Something of a row that grows with the bodies.
+struct GrowingMeasure {
+  std::string_view name;
+  double ProfileRow::*value;
+  bool exact;
+};
+
+inline constexpr std::array<GrowingMeasure, 5> growing_measures{
+    {{"pair_checks", &ProfileRow::pair_checks_per_step, true},
+     {"narrow_checks", &ProfileRow::narrow_checks_per_step, true},
+     {"contacts", &ProfileRow::contacts_per_step, true},
+     {"time", &ProfileRow::ns_per_step, false},
+     {"memory", &ProfileRow::bytes, false}}};
+
+/// The k of c·bodiesᵏ that fits a broad phase best. There is none without two values above zero.
+struct ProfileFit {
+  BroadPhase broad_phase = BroadPhase::automatic;
+  std::array<std::optional<double>, growing_measures.size()> exponents;
+  std::array<std::optional<double>, stage_names.size()> stage_exponents;
+};
+
+/// From about this size on, `faster` takes less time than `slower`.
+struct Crossover {
+  BroadPhase faster = BroadPhase::automatic;
+  BroadPhase slower = BroadPhase::automatic;
+  double bodies = 0;
+};
+
+struct ProfileCase {
+  BroadPhase broad_phase = BroadPhase::automatic;
+  std::uint64_t bodies = 0;
+
+  bool operator==(const ProfileCase&) const = default;
+};
+
+/// A gate's verdict on one value, which may be at most `limit`.
+struct ProfileCheck {
+  std::string metric;   ///< "hash", "exponent.pair_checks", "growth.contacts", …
+  ProfileCase subject;  ///< `bodies` is 0 for an exponent
+  double value = 0;
+  double limit = 0;
+
+  [[nodiscard]] bool passed() const { return value <= limit; }
+};
+
+struct Profile {
+  std::string scenario;
+  std::uint64_t seed = 0;
+  std::uint64_t steps = 0;
+  std::vector<ProfileRow> rows;      ///< by broad phase, then by size
+  std::vector<ProfileCase> skipped;  ///< `brute` would have taken too long
+  std::vector<ProfileFit> fits;
+  std::vector<Crossover> crossovers;
+  std::vector<ProfileCheck> checks;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] bool passed() const;
+  /// Null if that case was not run.
+  [[nodiscard]] const ProfileRow* find(const ProfileCase& wanted) const;
+};
+
+struct ProfilePlan {
+  std::vector<std::uint64_t> sizes;  ///< rising, each once
+  std::vector<BroadPhase> broad_phases;
+  std::uint64_t steps = 0;
+
+  /// Decided by a count, so that every machine skips the same cases.
+  [[nodiscard]] bool skips(const ProfileCase& wanted) const;
+};
+
+/// Runs the plan, fits the exponents, and checks that all broad phases gave the same world.
+/// `progress` is told how many bodies have been stepped, of `planned_body_steps`.
+[[nodiscard]] Profile run_profile(const RunSpec& spec, const ProfilePlan& plan,
+                                  const std::function<void(std::uint64_t)>& progress = {});
+[[nodiscard]] std::uint64_t planned_body_steps(const ProfilePlan& plan);
+
+/// "grid at 1000 bodies"
+[[nodiscard]] std::string describe(const ProfileCase& subject);
+
+}  // namespace invar2d::harness

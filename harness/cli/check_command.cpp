@@ -9,6 +9,7 @@
 #include "cli/console.hpp"
 #include "cli/run_flags.hpp"
 #include "io/text.hpp"
+#include "recording/replay.hpp"
 #include "report/terminal.hpp"
 #include "run/file_result.hpp"
 #include "run/interrupt.hpp"
@@ -71,9 +72,18 @@ std::vector<FileResult> files_to_check(const std::vector<std::string>& paths) {
   return found;
 }
 
+Report check_recording(const Invocation& invocation, const std::string& file) {
+  const Recording recording = read_recording(file);
+  if (recording.cut_short) {
+    throw InputError({file}, fmt::format("it is cut short after {} steps", recording.steps()));
+  }
+  return replay(recording, read_replay_spec(invocation, recording)).report;
+}
+
 void check_file(const Invocation& invocation, FileResult& result) {
   try {
-    result.report = run(read_run_spec(invocation, result.file));
+    result.report = is_recording(result.file) ? check_recording(invocation, result.file)
+                                              : run(read_run_spec(invocation, result.file));
   } catch (const InputError& error) {
     throw_if_interrupted();
     result.error_place = error.place().file.empty() ? Place{result.file} : error.place();

@@ -7,6 +7,8 @@ std::vector<Command> all_commands() {
       run_command(),         //
       check_command(),       //
       profile_command(),     //
+      replay_command(),      //
+      diff_command(),        //
       completion_command(),  //
   };
 }

@@ -9,6 +9,8 @@ namespace invar2d::harness {
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command check_command();
 [[nodiscard]] Command profile_command();
+[[nodiscard]] Command replay_command();
+[[nodiscard]] Command diff_command();
 [[nodiscard]] Command completion_command();
 
 }  // namespace invar2d::harness

@@ -60,9 +60,12 @@ std::string repeat_command(const Invocation& invocation, std::string_view comman
   std::string words = shell_word(invocation.program) + " " + std::string(command) + " " +
                       shell_word(source.starts_with('-') ? "./" + source : source);
   // The broad phase changes the counters, which a check may read.
-  for (const char* flag : {"--set", "--input", "--broadphase", "--sync-test"}) {
+  for (const std::string_view flag : {"--set", "--input", "--broadphase", "--sync-test"}) {
+    if (command == "replay" && (flag == "--set" || flag == "--input")) {
+      continue;
+    }
     for (const std::string& value : invocation.arguments.texts(flag)) {
-      words += std::string(" ") + flag + " " + shell_word(value);
+      words += " " + std::string(flag) + " " + shell_word(value);
     }
   }
   return words;
@@ -86,6 +89,14 @@ RunSpec read_run_spec(const Invocation& invocation, const std::string& source) {
     spec.input =
         InputSource::listed(read_input_file(*input, action_names(spec.scenario, spec.games)));
   }
+  return spec;
+}
+
+RunSpec read_replay_spec(const Invocation& invocation, const Recording& recording) {
+  RunSpec spec = recorded_run(recording, invocation.games);
+  spec.options = read_engine_options(invocation.arguments);
+  spec.command = repeat_command(invocation, "replay", recording.file);
+  spec.command_replays = true;
   return spec;
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "recording/recording.hpp"
 #include "run/run.hpp"
 
 // The flags that several commands share, and what they come to.
@@ -28,5 +29,7 @@ namespace invar2d::harness {
 /// Loads the scenario at `source` under those of the flags above that were given. Prints its
 /// warnings, and refuses an output that would overwrite one of its files.
 [[nodiscard]] RunSpec read_run_spec(const Invocation& invocation, const std::string& source);
+/// The recorded run, under the engine's flags.
+[[nodiscard]] RunSpec read_replay_spec(const Invocation& invocation, const Recording& recording);
 
 }  // namespace invar2d::harness

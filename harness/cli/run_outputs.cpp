@@ -1,6 +1,7 @@
 #include "cli/run_outputs.hpp"
 
 #include "cli/console.hpp"
+#include "recording/recorder.hpp"
 #include "run/writers.hpp"
 
 namespace invar2d::harness {
@@ -43,6 +44,9 @@ Flags output_flags() {
        "after every step, roll back N steps, run them again and compare"},
       {"--events", "FILE", Flag::Kind::output_file,
        "write impacts, contacts, splits, spawns and removals, as JSON Lines"},
+      {"--record", "FILE", Flag::Kind::output_file, "write a recording, which needs no other file"},
+      {"--keyframe-every", "N", Flag::Kind::whole,
+       "steps between a recording's whole states (600)"},
   };
 }
 
@@ -50,6 +54,7 @@ std::vector<std::unique_ptr<Observer>> open_outputs(const Invocation& invocation
                                                     const RunSpec& spec) {
   const Arguments& arguments = invocation.arguments;
   require_with(arguments, "--every", "--log");
+  require_with(arguments, "--keyframe-every", "--record");
   if (!arguments.has("--html")) {
     require_with(arguments, "--watch", "--log");
   }
@@ -65,6 +70,11 @@ std::vector<std::unique_ptr<Observer>> open_outputs(const Invocation& invocation
   }
   if (const auto path = arguments.text("--events")) {
     outputs.push_back(event_writer(*path));
+  }
+  // Last, as it empties an older file when it starts, and the others may yet refuse to.
+  if (const auto path = arguments.text("--record")) {
+    outputs.push_back(
+        recorder(*path, arguments.whole("--keyframe-every", 1).value_or(default_keyframe_spacing)));
   }
   return outputs;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "run/run.hpp"
@@ -43,6 +44,8 @@ struct Recording {
 [[nodiscard]] bool is_recording(const std::string& path);
 /// A damaged file is an `InputError`. One that is only cut short gives its whole blocks.
 [[nodiscard]] Recording read_recording(const std::string& path);
+[[nodiscard]] Recording parse_recording(std::string_view bytes, const std::string& file);
+[[nodiscard]] std::string cut_short_message(const Recording& recording);
 
 /// The run that was recorded, to its last recorded step. Has no `command`.
 [[nodiscard]] RunSpec recorded_run(const Recording& recording, std::span<const GameType> games);

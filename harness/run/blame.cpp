@@ -182,19 +182,16 @@ void assign_blame(const RunSpec& spec, std::vector<CheckResult>& checks) {
   WorldOptions options = spec.options;
   options.contact_events = false;
   options.body_books = true;
-  std::optional<Session> session;
-  if (spec.resume != nullptr) {
-    session.emplace(spec.scenario, spec.input, spec.games, options).restore(*spec.resume);
-  }
-  if (!session || session->steps() > failures[0]->step) {
-    session.emplace(spec.scenario, spec.input, spec.games, options);
+  Session session(spec.scenario, spec.input, spec.games, options);
+  if (spec.resume != nullptr && spec.resume_step <= failures[0]->step) {
+    session.restore(*spec.resume);
   }
   for (CheckResult* check : failures) {
-    while (session->steps() < std::min(check->step + 1, spec.scenario.steps)) {
+    while (session.steps() < std::min(check->step + 1, spec.scenario.steps)) {
       throw_if_interrupted();
-      session->step();
+      session.step();
     }
-    blame_last_step(session->world(), *check);
+    blame_last_step(session.world(), *check);
   }
 }
 

@@ -27,6 +27,19 @@ WorldOptions options_for(const RunSpec& spec, Observers observers) {
   return options;
 }
 
+void resume(const RunSpec& spec, Session& session) {
+  try {
+    session.restore(*spec.resume);
+    if (session.steps() != spec.resume_step) {
+      throw Error("it is of another step");
+    }
+  } catch (const Error& error) {
+    throw InputError({spec.scenario.document->file()},
+                     fmt::format("cannot go on from the state after {} steps: {}", spec.resume_step,
+                                 error.what()));
+  }
+}
+
 void notify(Observers observers, void (Observer::*call)(const Session&), const Session& session) {
   for (Observer* observer : observers) {
     (observer->*call)(session);
@@ -99,7 +112,7 @@ std::string reproduce_command(const RunSpec& spec, const Session& session,
 Report run(const RunSpec& spec, std::span<Observer* const> observers) {
   Session session(spec.scenario, spec.input, spec.games, options_for(spec, observers));
   if (spec.resume != nullptr) {
-    session.restore(*spec.resume);
+    resume(spec, session);
   }
   const std::uint64_t earlier_body_steps = session.world().counters().body_steps;
   const auto began = std::chrono::steady_clock::now();

@@ -32,6 +32,7 @@ struct RunSpec {
 
   /// A state to begin from, in place of the scenario's first. It must outlive the run.
   const SessionState* resume = nullptr;
+  std::uint64_t resume_step = 0;  ///< the steps that had run at that state
   /// Observers start when so many steps have run.
   std::uint64_t observe_from = 0;
   /// The run was meant to go on, as that of a recording that breaks off was. The scenario's checks

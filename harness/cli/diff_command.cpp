@@ -1,0 +1,41 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "report/replay_report.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+std::optional<Divergence> diff_recordings(const Invocation& invocation) {
+  const Recording a = read_recording(invocation.arguments.operands[0]);
+  const Recording b = read_recording(invocation.arguments.operands[1]);
+  for (const Recording* recording : {&a, &b}) {
+    if (recording->cut_short) {
+      warn(cut_short_message(*recording));
+    }
+  }
+  return compare_recordings(a, b, invocation.games);
+}
+
+Exit diff_files(const Invocation& invocation) {
+  const std::optional<Divergence> divergence = diff_recordings(invocation);
+  if (invocation.json()) {
+    print_json(divergence_json(divergence));
+  } else {
+    print(divergence_text(divergence, use_colour()));
+  }
+  return divergence ? Exit::failed : Exit::passed;
+}
+
+}  // namespace
+
+Command diff_command() {
+  return {.name = "diff",
+          .operands = "A B",
+          .summary = "find where two recordings, or two traces, part",
+          .example = "diff mine.rec theirs.rec",
+          .run = diff_files};
+}
+
+}  // namespace invar2d::harness

@@ -1,0 +1,98 @@
+#include "recording/keyframe.hpp"
+
+#include <algorithm>
+
+#include "recording/blocks.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+/// Enough for the most bodies that a scenario may have.
+constexpr std::uint64_t most_keyframe_bytes = std::uint64_t{16} << 30U;
+
+/// The one list of what a keyframe holds after the world, for writing and for reading.
+template <typename Codec, typename State>
+void code_session(Codec& codec, State& state) {
+  codec.list(state.held, [&](auto& value) { codec(value); });
+  codec.list(state.firings, [&](auto& firing) {
+    codec(firing.entry, firing.a.index, firing.a.generation, firing.b.index, firing.b.generation);
+  });
+  codec.list(state.casts, [&](auto& cast) {
+    codec(cast.name, cast.hit, cast.body, cast.fraction);
+    codec(cast.point.x(), cast.point.y(), cast.normal.x(), cast.normal.y());
+  });
+  codec.list(state.checks, [&](auto& check) {
+    codec(check.events, check.named, check.seen, check.failing, check.since, check.value,
+          check.text);
+  });
+}
+
+struct KeyframeWriter {
+  std::string bytes;
+
+  void code(double real) { put_real(bytes, real); }
+  void code(const std::string& text) { put_text(bytes, text); }
+  void code(std::integral auto whole) { put_word(bytes, whole); }
+
+  void operator()(const auto&... values) { (code(values), ...); }
+  void list(const auto& items, const auto& code_item) {
+    code(items.size());
+    std::for_each(items.begin(), items.end(), code_item);
+  }
+  void blob(const std::vector<std::uint8_t>& blob) {
+    code(blob.size());
+    bytes.append(blob.begin(), blob.end());
+  }
+};
+
+struct KeyframeReader {
+  Unpacker bytes;
+
+  void code(double& real) { real = bytes.real(); }
+  void code(std::string& text) { text = bytes.text(); }
+  template <std::integral Whole>
+  void code(Whole& whole) {
+    whole = static_cast<Whole>(bytes.word());
+  }
+
+  void operator()(auto&... values) { (code(values), ...); }
+  void list(auto& items, const auto& code_item) {
+    for (std::size_t count = bytes.count(); count > 0; --count) {
+      code_item(items.emplace_back());
+    }
+  }
+  std::vector<std::uint8_t> blob() {
+    const std::string_view blob = bytes.text();
+    return {blob.begin(), blob.end()};
+  }
+};
+
+}  // namespace
+
+std::string pack_keyframe(const SessionState& state) {
+  KeyframeWriter writer;
+  writer.blob(state.world.encode());
+  writer.blob(state.game);
+  code_session(writer, state);
+  return pack(writer.bytes);
+}
+
+SessionState unpack_keyframe(const Keyframe& keyframe) {
+  const std::string bytes = unpack(keyframe.packed, most_keyframe_bytes);
+  KeyframeReader reader{Unpacker(bytes)};
+  SessionState state;
+  state.world = Snapshot::decode(reader.blob());
+  state.game = reader.blob();
+  code_session(reader, state);
+  return state;
+}
+
+const Keyframe* keyframe_before(const Recording& recording, std::uint64_t step) {
+  const std::vector<Keyframe>& keyframes = recording.keyframes;
+  const auto after =
+      std::partition_point(keyframes.begin(), keyframes.end(),
+                           [&](const Keyframe& frame) { return frame.step <= step; });
+  return after == keyframes.begin() ? nullptr : &*(after - 1);
+}
+
+}  // namespace invar2d::harness

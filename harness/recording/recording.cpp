@@ -1,0 +1,151 @@
+#include "recording/recording.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+#include "io/text.hpp"
+#include "io/text_file.hpp"
+#include "recording/blocks.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+void require_sound(bool sound, const char* cause) {
+  if (!sound) {
+    throw Error(cause);
+  }
+}
+
+Provenance read_provenance(const std::string& bytes) {
+  Unpacker values(bytes);
+  Provenance made_by;
+  made_by.physics_revision = static_cast<std::uint32_t>(values.word());
+  made_by.program_version = values.text();
+  made_by.compiler = values.text();
+  made_by.cpu = values.text();
+  return made_by;
+}
+
+void read_steps(const std::string& bytes, Recording& recording) {
+  Unpacker values(bytes);
+  const std::size_t count = values.count();
+  require_sound(count > 0, "it has no steps");
+  for (std::size_t k = 0; k < count; ++k) {
+    recording.hashes.push_back(values.word());
+  }
+  while (!values.rest().empty()) {
+    InputChange change;
+    change.step = values.word();
+    change.action = values.text();
+    change.value = values.real();
+    require_sound(change.step < recording.steps() && std::isfinite(change.value) &&
+                      (recording.inputs.empty() || recording.inputs.back().step <= change.step),
+                  "an input is out of order, or no number");
+    recording.inputs.push_back(std::move(change));
+  }
+}
+
+/// `index` counts the blocks before this one.
+void read_block(const Block& block, std::size_t index, Recording& recording) {
+  const bool at_last_state = block.step + 1 == recording.hashes.size() && !recording.hashes.empty();
+  require_sound((block.kind == BlockKind::provenance) == (index == 0) &&
+                    (block.kind == BlockKind::scenario) == (index == 1),
+                "it is out of place");
+  switch (block.kind) {
+    case BlockKind::provenance:
+      recording.made_by = read_provenance(unpack(block.packed, max_text_bytes));
+      break;
+    case BlockKind::scenario:
+      recording.scenario = unpack(block.packed, 2 * max_text_bytes);
+      break;
+    case BlockKind::steps:
+      require_sound(block.step == recording.hashes.size(), "it is out of place");
+      read_steps(unpack(block.packed, max_text_bytes), recording);
+      break;
+    case BlockKind::keyframe:
+      require_sound(at_last_state, "it is out of place");
+      recording.keyframes.push_back({block.step, std::string(block.packed)});
+      break;
+    case BlockKind::end:
+      require_sound(at_last_state, "it is out of place");
+      recording.cut_short = false;
+      break;
+  }
+}
+
+void read_blocks(std::string_view bytes, Recording& recording) {
+  BlockReader reader(bytes);
+  recording.cut_short = true;
+  try {
+    for (std::size_t index = 0; recording.cut_short; ++index) {
+      const std::optional<Block> block = reader.next();
+      if (!block) {
+        break;
+      }
+      read_block(*block, index, recording);
+    }
+  } catch (const Error& error) {
+    throw Error(fmt::format("the block at byte {} is damaged: {}", reader.offset(), error.what()));
+  }
+  require_sound(!recording.hashes.empty(), "it is cut short before its first state");
+  require_sound(recording.cut_short || reader.at_end(), "it is damaged: bytes follow its end");
+}
+
+}  // namespace
+
+bool is_recording(const std::string& path) {
+  if (lower_case(std::filesystem::path(path).extension().string()) == ".rec") {
+    return true;
+  }
+  // Looking into a pipe would use its bytes up.
+  std::string first(recording_signature.size(), '\0');
+  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+    std::ifstream(path, std::ios::binary)
+        .read(first.data(), static_cast<std::streamsize>(first.size()));
+  }
+  return first == recording_signature;
+}
+
+Recording parse_recording(std::string_view bytes, const std::string& file) {
+  Recording recording{.file = file};
+  try {
+    read_blocks(bytes, recording);
+  } catch (const Error& error) {
+    throw InputError({file}, error.what());
+  }
+  return recording;
+}
+
+Recording read_recording(const std::string& path) {
+  ByteReader file(path);
+  std::string bytes;
+  if (std::error_code error; std::filesystem::is_regular_file(path, error)) {
+    constexpr std::uintmax_t most_reserved = 64U << 20U;
+    bytes.reserve(std::min(std::filesystem::file_size(path, error), most_reserved));
+  }
+  for (std::string_view part = file.next(); !part.empty(); part = file.next()) {
+    bytes += part;
+    if (!recording_signature.starts_with(bytes.substr(0, recording_signature.size()))) {
+      break;
+    }
+  }
+  return parse_recording(bytes, path);
+}
+
+std::string cut_short_message(const Recording& recording) {
+  return fmt::format("{} is cut short: its last whole block ends after {} steps", recording.file,
+                     recording.steps());
+}
+
+RunSpec recorded_run(const Recording& recording, std::span<const GameType> games) {
+  return {
+      .scenario = parse_scenario(recording.scenario, recording.file, {.steps = recording.steps()}),
+      .input = InputSource::listed(recording.inputs),
+      .games = games,
+      .cut_short = recording.cut_short};
+}
+
+}  // namespace invar2d::harness

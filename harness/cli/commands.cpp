@@ -9,6 +9,9 @@ std::vector<Command> all_commands() {
       profile_command(),     //
       replay_command(),      //
       diff_command(),        //
+      list_command(),        //
+      new_command(),         //
+      schema_command(),      //
       completion_command(),  //
   };
 }

@@ -11,6 +11,9 @@ namespace invar2d::harness {
 [[nodiscard]] Command profile_command();
 [[nodiscard]] Command replay_command();
 [[nodiscard]] Command diff_command();
+[[nodiscard]] Command list_command();
+[[nodiscard]] Command new_command();
+[[nodiscard]] Command schema_command();
 [[nodiscard]] Command completion_command();
 
 }  // namespace invar2d::harness

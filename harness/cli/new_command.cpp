@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "io/errors.hpp"
+#include "io/output_file.hpp"
+#include "io/text.hpp"
+#include "scenario/built_in.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+constexpr std::string_view starter_scenario =
+    R"(// An invar2d scenario. Every key is optional; comments and trailing commas are allowed.
+// `invar2d schema` describes all keys. Units are your own, and angles are in radians.
+{
+  "version": 1,
+  "description": "A ball is fired through some dust, and a plank is cut in two",
+  "seed": 0,      // of every random draw
+  "dt": "1/60",
+  "steps": 600,
+
+  // The boundary is "open", "walls" or "wrap" (a torus).
+  "world": {"boundary": "walls", "size": [40, 30], "gravity": [0, 0]},
+
+  // The default of bodies and walls. With restitution 1 and no friction, no energy is lost.
+  "material": {"density": 1, "restitution": 1, "friction": 0},
+
+  // A shape is a "circle", a "box", a "polygon" or a "rock".
+  "bodies": [
+    {"name": "ball", "shape": {"circle": 1.5}, "position": [5, 15], "velocity": [12, 3]},
+    {"name": "plank", "shape": {"box": [8, 1]}, "position": [28, 15], "spin": 1}
+  ],
+
+  // Many bodies at random places, without overlap. Any number here may be a range.
+  "populations": [
+    {"name": "dust", "count": 40, "shape": {"circle": {"between": [0.3, 0.6]}}, "speed": 4}
+  ],
+
+  // Each entry applies before its step. The plank's fragments are "plank/0" and "plank/1".
+  "script": [
+    {"step": 120, "split": {"body": "plank"}}
+    // To see the gate catch a change that is off the books, remove the slashes below.
+    // , {"step": 200, "tamper": {"body": "ball", "velocity": [0.000001, 0]}}
+  ],
+
+  // Mass, momentum, angular momentum and energy are checked on every step anyway.
+  "checks": [
+    {"metric": "counters.impacts", "min": 1},
+    {"metric": "body.plank.exists", "equals": false}
+  ]
+}
+)";
+
+std::string_view text_to_start_from(const std::optional<std::string>& built_in) {
+  if (!built_in) {
+    return starter_scenario;
+  }
+  const std::optional<std::string_view> text = built_in_text(*built_in);
+  if (!text) {
+    throw InputError("--from: there is no built-in scenario " + in_quotes(*built_in) +
+                     suggestion(*built_in, built_in_names()));
+  }
+  return *text;
+}
+
+Exit write_starter(const Invocation& invocation) {
+  const std::string& name = invocation.arguments.operands[0];
+  if (name.empty() || name.ends_with('/')) {
+    throw InputError("new: give the scenario a name, as in `new bounce`");
+  }
+  const std::string path = lower_case(name).ends_with(".json") ? name : name + ".json";
+  std::error_code error;
+  if (std::filesystem::exists(std::filesystem::symlink_status(path, error))) {
+    throw InputError({path}, "exists already; choose another name");
+  }
+  write_file(path, text_to_start_from(invocation.arguments.text("--from")));
+  if (invocation.json()) {
+    print_json({{"file", path}});
+  } else {
+    print(fmt::format("Wrote {}. Try it with:\n  {} run {}\n", path, shell_word(invocation.program),
+                      shell_word(path)));
+  }
+  return Exit::passed;
+}
+
+}  // namespace
+
+Command new_command() {
+  return {"new",
+          "NAME",
+          "Write a commented scenario to start from, as NAME.json",
+          "new bounce",
+          {{"--from", "SCENARIO", Flag::Kind::text, "Copy this built-in scenario instead"}},
+          write_starter};
+}
+
+}  // namespace invar2d::harness

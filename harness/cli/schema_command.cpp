@@ -1,0 +1,26 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "scenario/format.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+Exit print_schema(const Invocation& /*invocation*/) {
+  print(dump_pretty(scenario_schema()));
+  return Exit::passed;
+}
+
+}  // namespace
+
+Command schema_command() {
+  return {"schema",
+          "",
+          "Print the JSON Schema of scenario files, for an editor",
+          "schema > invar2d.schema.json",
+          {},
+          print_schema};
+}
+
+}  // namespace invar2d::harness

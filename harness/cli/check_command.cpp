@@ -5,11 +5,13 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "cli/ci_outputs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/run_flags.hpp"
 #include "io/text.hpp"
 #include "recording/replay.hpp"
+#include "report/ci_cases.hpp"
 #include "report/terminal.hpp"
 #include "run/file_result.hpp"
 #include "run/interrupt.hpp"
@@ -137,6 +139,7 @@ Exit check_paths(const Invocation& invocation) {
     files.push_back(result.file);
   }
   protect_inputs(invocation, files);
+  CiOutputs ci(invocation.arguments);
 
   std::size_t done = 0;
   std::size_t passed = 0;
@@ -169,6 +172,7 @@ Exit check_paths(const Invocation& invocation) {
     print(fmt::format("{} of {} passed{}\n", passed, results.size(),
                       bad == 0 ? "" : fmt::format("; {} could not be run", bad)));
   }
+  ci.write(ci_report(results, "check"));
   return bad > 0 ? Exit::bad_input : (passed == results.size() ? Exit::passed : Exit::failed);
 }
 
@@ -179,7 +183,7 @@ Command check_command() {
           .operands = "PATH...",
           .summary = "run scenarios and recordings, and all that folders hold",
           .example = "check scenarios",
-          .flags = joined({seed_flags(), scenario_flags(), engine_flags()}),
+          .flags = joined({seed_flags(), scenario_flags(), engine_flags(), ci_flags()}),
           .run = check_paths};
 }
 

@@ -6,9 +6,13 @@ std::vector<Command> all_commands() {
   return {
       run_command(),         //
       check_command(),       //
-      profile_command(),     //
       replay_command(),      //
       diff_command(),        //
+      sweep_command(),       //
+      merge_command(),       //
+      shrink_command(),      //
+      audit_command(),       //
+      profile_command(),     //
       list_command(),        //
       new_command(),         //
       schema_command(),      //

@@ -1,8 +1,10 @@
 #include <nlohmann/json.hpp>
 
+#include "audit/trace_diff.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "report/replay_report.hpp"
+#include "report/terminal.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -18,8 +20,20 @@ std::optional<Divergence> diff_recordings(const Invocation& invocation) {
   return compare_recordings(a, b, invocation.games);
 }
 
+std::optional<Divergence> diff_any(const Invocation& invocation) {
+  const std::vector<std::string>& files = invocation.arguments.operands;
+  if (is_recording(files[0]) || is_recording(files[1])) {
+    return diff_recordings(invocation);
+  }
+  TraceDiff diff = diff_traces(files[0], files[1]);
+  for (const std::string& remark : diff.notes) {
+    warn(printable(remark));
+  }
+  return std::move(diff.divergence);
+}
+
 Exit diff_files(const Invocation& invocation) {
-  const std::optional<Divergence> divergence = diff_recordings(invocation);
+  const std::optional<Divergence> divergence = diff_any(invocation);
   if (invocation.json()) {
     print_json(divergence_json(divergence));
   } else {

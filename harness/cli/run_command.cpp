@@ -1,10 +1,13 @@
 #include <nlohmann/json.hpp>
 
+#include "cli/ci_outputs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/run_outputs.hpp"
+#include "report/ci_cases.hpp"
 #include "report/terminal.hpp"
+#include "run/file_result.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -12,24 +15,28 @@ namespace {
 Exit run_scenario(const Invocation& invocation) {
   RunSpec spec = read_run_spec(invocation, invocation.arguments.operands[0]);
   spec.sync_test = invocation.arguments.whole("--sync-test", 1).value_or(0);
+  CiOutputs ci(invocation.arguments);
   const Report report = run(spec, observers_of(open_outputs(invocation, spec)));
   if (invocation.json()) {
     print_json(report_json(report));
   } else {
     print(report_text(report, use_colour()));
   }
+  const FileResult result{invocation.arguments.operands[0], report};
+  ci.write(ci_report({&result, 1}, "run"));
   return report.passed ? Exit::passed : Exit::failed;
 }
 
 }  // namespace
 
 Command run_command() {
-  return {.name = "run",
-          .operands = "SCENARIO",
-          .summary = "step a world, report its books, and apply its checks",
-          .example = "run wave --seed 7 --input random --log wave.csv",
-          .flags = joined({seed_flags(), scenario_flags(), engine_flags(), output_flags()}),
-          .run = run_scenario};
+  return {
+      .name = "run",
+      .operands = "SCENARIO",
+      .summary = "step a world, report its books, and apply its checks",
+      .example = "run wave --seed 7 --input random --log wave.csv",
+      .flags = joined({seed_flags(), scenario_flags(), engine_flags(), output_flags(), ci_flags()}),
+      .run = run_scenario};
 }
 
 }  // namespace invar2d::harness

@@ -1,5 +1,6 @@
 #include "cli/run_outputs.hpp"
 
+#include "audit/trace_writer.hpp"
 #include "cli/console.hpp"
 #include "recording/recorder.hpp"
 #include "run/writers.hpp"
@@ -44,6 +45,8 @@ Flags output_flags() {
        "after every step, roll back N steps, run them again and compare"},
       {"--events", "FILE", Flag::Kind::output_file,
        "write impacts, contacts, splits, spawns and removals, as JSON Lines"},
+      {"--trace", "FILE", Flag::Kind::output_file,
+       "write every body in every step, as .csv or .tsv, for audit and diff"},
       {"--record", "FILE", Flag::Kind::output_file, "write a recording, which needs no other file"},
       {"--keyframe-every", "N", Flag::Kind::whole,
        "steps between a recording's whole states (600)"},
@@ -70,6 +73,9 @@ std::vector<std::unique_ptr<Observer>> open_outputs(const Invocation& invocation
   }
   if (const auto path = arguments.text("--events")) {
     outputs.push_back(event_writer(*path));
+  }
+  if (const auto path = arguments.text("--trace")) {
+    outputs.push_back(trace_writer(*path));
   }
   // Last, as it empties an older file when it starts, and the others may yet refuse to.
   if (const auto path = arguments.text("--record")) {

@@ -274,6 +274,7 @@ CheckResult Gate::own_result(std::size_t index, const Report& report, bool lenie
   }
   if (!result.passed) {
     result.bodies = metric.names;
+    result.line = check.source.place().line;
   }
   return result;
 }

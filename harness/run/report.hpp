@@ -31,6 +31,7 @@ struct CheckResult {
   std::vector<std::string> bodies;
   std::string note;       ///< what the numbers do not say, such as how much mass went missing
   std::string reproduce;  ///< a shell command
+  std::size_t line = 0;   ///< of the check in its file, or 0
 };
 
 struct CastResult {

@@ -81,6 +81,8 @@ struct StepAudit {
   Errors residual;
   SplitErrors split;
   bool finite = true;
+  /// The magnitudes of the step's impulses and bookings, summed: the scale of their rounding.
+  Errors turnover;
 };
 
 // Per-body books count kinetic energy alone: gravity and springs do work on a body like any

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "audit/body_sets.hpp"
+
+namespace invar2d::harness {
+
+inline constexpr std::size_t max_blamed_ids = 12;
+
+/// The ids whose own books explain why those of the whole step miss by `excess`, worst first.
+/// Bodies that only traded momentum with each other are left out.
+[[nodiscard]] std::vector<std::string> blame_in_trace(const StepPair& steps, Quantity quantity,
+                                                      const Amounts& excess, double tolerance);
+
+}  // namespace invar2d::harness

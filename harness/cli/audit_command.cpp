@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "audit/audit.hpp"
+#include "cli/ci_outputs.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "io/text.hpp"
+#include "report/audit_text.hpp"
+#include "report/ci_cases.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+Flags audit_flags() {
+  return {
+      {"--check", "Q,Q", Flag::Kind::text,
+       "check only some of mass, momentum, angular_momentum and energy", true},
+      {"--elastic", "", Flag::Kind::toggle, "energy may not fall either"},
+      {"--gravity", "X,Y", Flag::Kind::text, "uniform gravity acts; needs --dt"},
+      {"--dt", "T", Flag::Kind::text, "the time of one step, as 0.02 or 1/60"},
+      {"--wrap", "", Flag::Kind::toggle, "the world is a torus"},
+      {"--tolerance", "X", Flag::Kind::number, "the largest relative error that passes (1e-12)"},
+      {"--float32", "", Flag::Kind::toggle, "the engine uses single precision: tolerance 1e-5"},
+      {"--min-splits", "N", Flag::Kind::whole, "fail a trace that shows fewer splits"},
+  };
+}
+
+void read_quantities(const Arguments& arguments, AuditOptions& options) {
+  options.quantities.fill(!arguments.has("--check"));
+  const std::vector<std::string> names(quantity_names.begin(), quantity_names.end());
+  for (const std::string& list : arguments.texts("--check")) {
+    for (const std::string& word : split_at(list, ',')) {
+      std::string name = lower_case(trimmed(word));
+      std::ranges::replace(name, '-', '_');
+      const auto found = std::ranges::find(names, name);
+      if (found == names.end()) {
+        throw InputError("--check cannot be " + in_quotes(word) + suggestion(name, names));
+      }
+      options.quantities[static_cast<std::size_t>(found - names.begin())] = true;
+    }
+  }
+}
+
+double read_time_step(const std::string& text) {
+  const std::vector<std::string> parts = split_at(text, '/');
+  const double dt = parts.size() == 2
+                        ? number_value("--dt", parts[0]) / number_value("--dt", parts[1])
+                        : number_value("--dt", text);
+  if (!(dt > 0) || !std::isfinite(dt)) {
+    throw InputError("--dt must be above 0, not " + in_quotes(text));
+  }
+  return dt;
+}
+
+void read_gravity(const Arguments& arguments, AuditOptions& options) {
+  if (const std::optional<std::string> dt = arguments.text("--dt")) {
+    options.dt = read_time_step(*dt);
+  }
+  if (const std::optional<std::string> gravity = arguments.text("--gravity")) {
+    const std::vector<std::string> parts = split_at(*gravity, ',');
+    if (parts.size() != 2) {
+      throw InputError("--gravity takes two numbers, as in 0,-9.81, not " + in_quotes(*gravity));
+    }
+    if (!arguments.has("--dt")) {
+      throw InputError("--gravity needs --dt, the time of one step");
+    }
+    options.gravity = {number_value("--gravity", parts[0]), number_value("--gravity", parts[1])};
+  }
+}
+
+std::string audit_again(const Invocation& invocation) {
+  const std::string& path = invocation.arguments.operands[0];
+  std::string words = shell_word(invocation.program) + " audit " +
+                      shell_word(path.starts_with('-') ? "./" + path : path);
+  for (const Flag& flag : audit_flags()) {
+    if (flag.kind == Flag::Kind::toggle) {
+      words += invocation.arguments.has(flag.name) ? " " + std::string(flag.name) : "";
+      continue;
+    }
+    for (const std::string& value : invocation.arguments.texts(flag.name)) {
+      words += " " + std::string(flag.name) + " " + shell_word(value);
+    }
+  }
+  return words;
+}
+
+Exit audit_file(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  AuditOptions options{
+      .elastic = arguments.has("--elastic"),
+      .wrap = arguments.has("--wrap"),
+      .tolerance = arguments.number("--tolerance", 0)
+                       .value_or(arguments.has("--float32") ? float_trace_tolerance
+                                                            : double_trace_tolerance),
+      .min_splits = arguments.whole("--min-splits").value_or(0),
+      .command = audit_again(invocation)};
+  read_quantities(arguments, options);
+  read_gravity(arguments, options);
+  CiOutputs ci(arguments);
+
+  const std::string& path = arguments.operands[0];
+  const AuditResult result = audit_trace(path == "-" ? "/dev/stdin" : path, options);
+  if (invocation.json()) {
+    print_json(audit_json(result));
+  } else {
+    print(audit_text(result, use_colour()));
+  }
+  ci.write(ci_report(result));
+  return result.passed ? Exit::passed : Exit::failed;
+}
+
+}  // namespace
+
+Command audit_command() {
+  return {.name = "audit",
+          .operands = "TRACE",
+          .summary = "apply the gate to a CSV trace from any engine",
+          .example = "audit game.csv --float32 --wrap --check mass,momentum",
+          .flags = joined({audit_flags(), ci_flags()}),
+          .run = audit_file};
+}
+
+}  // namespace invar2d::harness

@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "cli/ci_outputs.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/run_flags.hpp"
+#include "io/text.hpp"
+#include "report/ci_cases.hpp"
+#include "report/sweep_text.hpp"
+#include "report/terminal.hpp"
+#include "run/interrupt.hpp"
+#include "run/threads.hpp"
+#include "search/merge.hpp"
+#include "search/sweep.hpp"
+
+// `sweep` and `merge`, which end in the same summary.
+
+namespace invar2d::harness {
+namespace {
+
+constexpr std::uint64_t max_sweep_threads = 4096;
+
+Exit show_sweep(const Invocation& invocation, const SweepResult& result, CiOutputs& ci) {
+  for (const InputError& problem : result.problems) {
+    note(problem.what());
+  }
+  if (invocation.json()) {
+    print_json(sweep_json(result));
+  } else if (result.runs > 0 || result.problems.empty()) {
+    print(sweep_text(result, use_colour()));
+  }
+  ci.write(ci_report(result));
+  if (result.errors > 0 || !result.problems.empty()) {
+    return Exit::bad_input;
+  }
+  return result.passed() ? Exit::passed : Exit::failed;
+}
+
+Shard read_shard(const Arguments& arguments) {
+  const std::string text = arguments.text("--shard").value_or("0/1");
+  if (!same_ignoring_case(text, "auto")) {
+    return parse_shard(text);
+  }
+  const std::optional<Shard> found =
+      detect_shard([](const char* name) { return std::getenv(name); });
+  if (!found) {
+    warn(
+        "--shard auto found no job array, srun step, mpirun or GitLab parallel job, so this "
+        "process runs the whole sweep");
+  }
+  return found.value_or(Shard{});
+}
+
+SweepPlan read_sweep_plan(const Arguments& arguments) {
+  SweepPlan plan{.seeds = parse_seeds(*arguments.text("--seeds")), .shard = read_shard(arguments)};
+  for (const std::string& text : arguments.texts("--vary")) {
+    plan.axes.push_back(parse_axis(text));
+    if (same_ignoring_case(plan.axes.back().path, "steps") && arguments.has("--steps")) {
+      throw InputError({"--vary"}, "steps cannot be varied, as --steps sets them");
+    }
+  }
+  validate(plan);
+  return plan;
+}
+
+Invocation with_shard_names(Invocation invocation, const Shard& shard) {
+  for (const Flag& flag : invocation.command.flags) {
+    const auto given = invocation.arguments.values.find(flag.name);
+    if (flag.kind == Flag::Kind::output_file && given != invocation.arguments.values.end()) {
+      given->second.back() = with_shard(given->second.back(), shard);
+    }
+  }
+  protect_inputs(invocation, invocation.arguments.texts("--input"));
+  return invocation;
+}
+
+std::vector<RunSpec> read_variants(const Invocation& invocation, const SweepPlan& plan) {
+  std::vector<RunSpec> variants;
+  for (std::uint64_t variant = 0; variant < plan.variant_count(); ++variant) {
+    Invocation one = invocation;
+    one.arguments.values.erase("--threads");  // they go to the runs, one each
+    one.arguments.values["--seed"] = {std::to_string(plan.seeds.first)};
+    for (std::string& setting : plan.settings(variant)) {
+      one.arguments.values["--set"].push_back(std::move(setting));
+    }
+    variants.push_back(read_run_spec(one, one.arguments.operands[0]));
+  }
+  return variants;
+}
+
+Exit sweep_seeds(const Invocation& typed) {
+  const SweepPlan plan = read_sweep_plan(typed.arguments);
+  const Invocation invocation = with_shard_names(typed, plan.shard);
+  const Arguments& arguments = invocation.arguments;
+  const std::vector<RunSpec> variants = read_variants(invocation, plan);
+  CiOutputs ci(arguments);
+
+  const std::uint64_t threads = arguments.whole("--threads", 0, max_sweep_threads).value_or(0);
+  SweepOptions options{threads == 0 ? available_threads() : threads,
+                       arguments.text("--out").value_or("")};
+  std::optional<Progress> bar;
+  std::uint64_t done = 0;
+  options.on_progress = [&](const SweepResult& result) {
+    if (!bar && result.resumed > 0) {
+      note(fmt::format("{} has {} of the {} runs already", printable(options.out), result.resumed,
+                       plan.shard_run_count()));
+    }
+    if (!bar) {
+      bar.emplace(result.plan.scenario, plan.shard_run_count() - result.resumed);
+    }
+    done = result.runs;
+    bar->update(done - result.resumed);
+  };
+  try {
+    const SweepResult result = sweep(plan, variants, options);
+    bar.reset();
+    return show_sweep(invocation, result, ci);
+  } catch (const Interrupted&) {
+    bar.reset();
+    if (!options.out.empty() && done > 0) {
+      note(fmt::format("{} has {} of the {} runs; the same command goes on from there",
+                       printable(options.out), done, plan.shard_run_count()));
+    }
+    throw;
+  }
+}
+
+Exit merge_shards(const Invocation& invocation) {
+  CiOutputs ci(invocation.arguments);
+  return show_sweep(invocation, merge_sweeps(invocation.arguments.operands), ci);
+}
+
+}  // namespace
+
+Command sweep_command() {
+  const Flags own{
+      {"--seeds", "A..B", Flag::Kind::text, "the seeds to run, both ends included", false, true},
+      {"--vary", "PATH=V1,V2", Flag::Kind::text,
+       "run each seed with each of these values; several make a grid", true},
+      {"--shard", "K/N|auto", Flag::Kind::text,
+       "run part K of N, from 0; auto asks Slurm, Open MPI or GitLab"},
+      {"--out", "FILE", Flag::Kind::output_file,
+       "append a line for each run, and go on from it later; {shard} becomes K"}};
+  return {.name = "sweep",
+          .operands = "SCENARIO",
+          .summary = "run many seeds on all cores, and find the worst",
+          .example = "sweep wave --seeds 1..1000 --input random --out wave.jsonl",
+          .flags = joined({own, scenario_flags(), engine_flags(), ci_flags()}),
+          .run = sweep_seeds};
+}
+
+Command merge_command() {
+  return {.name = "merge",
+          .operands = "FILE...",
+          .summary = "sum up the --out files of a sweep's shards",
+          .example = "merge runs/*.jsonl --junit sweep.xml",
+          .flags = ci_flags(),
+          .run = merge_shards};
+}
+
+}  // namespace invar2d::harness

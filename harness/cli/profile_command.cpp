@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cli/ci_outputs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/run_flags.hpp"
@@ -107,6 +108,22 @@ Profile run_profile_request(const ProfileRequest& request) {
   return profile;
 }
 
+/// The command line without its outputs.
+std::string repeat_profile(const Invocation& invocation) {
+  std::string words = shell_word(invocation.program) + " profile";
+  for (const std::string& source : invocation.arguments.operands) {
+    words += " " + shell_word(source.starts_with('-') ? "./" + source : source);
+  }
+  for (const Flag& flag : invocation.command.flags) {
+    if (flag.kind != Flag::Kind::output_file && flag.kind != Flag::Kind::toggle) {
+      for (const std::string& value : invocation.arguments.texts(flag.name)) {
+        words += fmt::format(" {} {}", flag.name, shell_word(value));
+      }
+    }
+  }
+  return words;
+}
+
 /// A file that a flag names, open from before the work, and what goes into it.
 struct ProfileOutput {
   std::string_view flag;
@@ -122,6 +139,7 @@ Exit profile_scenario(const Invocation& invocation) {
       output.file.emplace(*path);
     }
   }
+  CiOutputs ci(invocation.arguments);
 
   const Profile profile = run_profile_request(request);
   for (const std::string& warning : profile.warnings) {
@@ -141,6 +159,7 @@ Exit profile_scenario(const Invocation& invocation) {
       output.file->commit();
     }
   }
+  ci.write(ci_report(profile, repeat_profile(invocation)));
   return profile.passed() ? Exit::passed : Exit::failed;
 }
 
@@ -165,7 +184,7 @@ Command profile_command() {
           .operands = "[SCENARIO]",
           .summary = "measure how work grows with the number of bodies",
           .example = "profile gas --bodies 250,1000,4000 --broadphase grid,tree --max-exponent 1.3",
-          .flags = joined({own, seed_flags(), scenario_flags(), engine}),
+          .flags = joined({own, seed_flags(), scenario_flags(), engine, ci_flags()}),
           .run = profile_scenario};
 }
 

@@ -98,4 +98,30 @@ std::string profile_text(const Profile& profile, bool colour) {
   return text;
 }
 
+CiReport ci_report(const Profile& profile, const std::string& command) {
+  CiReport report{
+      "invar2d profile " + profile.scenario,
+      fmt::format("Seed {}, {} steps; counts are per step.", profile.seed, profile.steps)};
+  report.table.headings = {"broad phase",   "bodies",   "pair checks",
+                           "narrow checks", "contacts", "ns per body-step"};
+  for (const ProfileRow& row : profile.rows) {
+    report.seconds += 1e-9 * row.ns_per_step * static_cast<double>(profile.steps);
+    report.table.rows.push_back(
+        {std::string(broad_phase_name(row.broad_phase)), std::to_string(row.bodies),
+         figure_text(row.pair_checks_per_step), figure_text(row.narrow_checks_per_step),
+         figure_text(row.contacts_per_step), figure_text(row.ns_per_body_step)});
+  }
+  for (const ProfileCase& subject : profile.skipped) {
+    report.summary += fmt::format(" Skipped {}.", describe(subject));
+  }
+  for (const ProfileCheck& check : profile.checks) {
+    report.cases.push_back({fmt::format("{} of {}", check.metric, describe(check.subject))});
+    if (!check.passed()) {
+      report.cases.back().findings.push_back(
+          {.metric = check.metric, .message = describe(check), .reproduce = command});
+    }
+  }
+  return report;
+}
+
 }  // namespace invar2d::harness

@@ -47,6 +47,14 @@ TEST_F(ProfileCommand, TheExponentGateCatchesQuadraticGrowth) {
               HasSubstr("FAIL exponent.pair_checks 2.00"));
 }
 
+TEST_F(ProfileCommand, AFailedGateReachesCiWithItsCommand) {
+  profile(1, {"--broadphase", "brute", "--max-exponent", "1.3", "--junit", "a.xml"});
+  EXPECT_THAT(read("a.xml"), HasSubstr("<failure"));
+  EXPECT_THAT(
+      read("a.xml"),
+      HasSubstr("profile --bodies 400,100 --broadphase brute --max-exponent 1.3 --steps 20"));
+}
+
 TEST_F(ProfileCommand, TheBaselineGateCatchesGrowthOfAnyCount) {
   const json before = grid_result();
   profile(0, {"--simd", "off", "--max-growth", "1", "--baseline", write("a.json", before.dump())});

@@ -1,0 +1,112 @@
+#include "collide/candidates.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "collide/contact.hpp"
+#include "collide/neighbours.hpp"
+
+namespace invar2d::detail {
+
+void Candidates::add_all_pairs(const Scene& scene, const Tasks& tasks, Counters& counters) {
+  scene.neighbours.find({}, everyone_);
+  for (std::size_t first = 0; first < everyone_.size(); ++first) {
+    row_.resize(everyone_.size() - first - 1);
+    for (std::size_t k = 0; k < row_.size(); ++k) {
+      row_[k] = {everyone_[first], everyone_[first + 1 + k]};
+    }
+    counters.pair_checks += row_.size();
+    circles_.filter(scene.bodies, row_, tasks.simd, keys_);
+  }
+}
+
+void Candidates::add_neighbours(const Scene& scene, const Tasks& tasks, Counters& counters) {
+  constexpr std::size_t pairs_per_chunk = 16384;
+  const std::span<const IndexPair> pairs = scene.neighbours.pairs();
+  counters.pair_checks += pairs.size();
+  const std::size_t chunks = Tasks::chunks(pairs.size(), pairs_per_chunk);
+  if (!tasks.parallel_for || chunks < 2) {
+    circles_.filter(scene.bodies, pairs, tasks.simd, keys_);
+    return;
+  }
+  chunk_keys_.resize(std::max(chunk_keys_.size(), chunks));
+  tasks.for_chunks(pairs.size(), pairs_per_chunk,
+                   [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                     chunk_keys_[chunk].clear();
+                     circles_.filter(scene.bodies, pairs.subspan(begin, end - begin), tasks.simd,
+                                     chunk_keys_[chunk]);
+                   });
+  for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+    keys_.insert(keys_.end(), chunk_keys_[chunk].begin(), chunk_keys_[chunk].end());
+  }
+}
+
+void Candidates::add_surroundings(const Scene& scene) {
+  const Bodies& bodies = scene.bodies;
+  if (scene.setup.walled) {
+    const V2 size = scene.setup.size;
+    for (const std::uint32_t body :
+         scene.neighbours.exhaustive() ? everyone_ : scene.neighbours.by_walls()) {
+      const V2 place = bodies.position(body);
+      const double room =
+          std::min(std::min(place.x, size.x - place.x), std::min(place.y, size.y - place.y));
+      if (room <= (1 + 2 * slop_share) * bodies.radius[body] && bodies.is_dynamic(body)) {
+        keys_.push_back(pair_key(body, walls_slot));
+      }
+    }
+  }
+  if (scene.setup.tiles != nullptr) {
+    for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+      if (bodies.is_dynamic(body)) {
+        keys_.push_back(pair_key(body, tiles_slot));
+      }
+    }
+  }
+}
+
+/// Spreads the keys over as many buckets by their first body, which leaves little to sort.
+void Candidates::sort_keys(std::uint32_t slots) {
+  const std::size_t buckets = std::min<std::size_t>(2 * keys_.size(), slots);
+  const std::uint64_t buckets_per_slot = (std::uint64_t{buckets} << 32U) / slots;
+  const auto bucket_of = [&](std::uint64_t key) { return first_of(key) * buckets_per_slot >> 32U; };
+  bucket_starts_.assign(buckets + 1, 0);
+  std::uint32_t fullest = 0;
+  for (const std::uint64_t key : keys_) {
+    fullest = std::max(fullest, ++bucket_starts_[bucket_of(key) + 1]);
+  }
+  std::partial_sum(bucket_starts_.begin(), bucket_starts_.end(), bucket_starts_.begin());
+  sorted_.resize(keys_.size());
+  for (const std::uint64_t key : keys_) {
+    sorted_[bucket_starts_[bucket_of(key)]++] = key;
+  }
+  if (fullest > 64) {
+    std::sort(sorted_.begin(), sorted_.end());
+  }
+  for (std::size_t next = 1; next < sorted_.size(); ++next) {
+    for (std::size_t k = next; k > 0 && sorted_[k] < sorted_[k - 1]; --k) {
+      std::swap(sorted_[k], sorted_[k - 1]);
+    }
+  }
+  sorted_.erase(std::unique(sorted_.begin(), sorted_.end()), sorted_.end());
+}
+
+std::span<const std::uint64_t> Candidates::find(const Scene& scene, const Tasks& tasks,
+                                                Counters& counters) {
+  const Ranges* ranges = scene.neighbours.ranges();
+  circles_.place(scene.bodies, ranges != nullptr ? ranges->origin : V2{},
+                 scene.setup.wraps ? scene.setup.size : V2{}, tasks);
+  keys_.clear();
+  if (scene.neighbours.exhaustive()) {
+    add_all_pairs(scene, tasks, counters);
+  } else {
+    add_neighbours(scene, tasks, counters);
+  }
+  add_surroundings(scene);
+  if (keys_.size() < 2) {
+    return keys_;
+  }
+  sort_keys(scene.bodies.count);
+  return sorted_;
+}
+
+}  // namespace invar2d::detail

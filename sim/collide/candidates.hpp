@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "collide/circles.hpp"
+#include "collide/scene.hpp"
+
+namespace invar2d::detail {
+
+/// Finds the pairs that are worth the exact test.
+class Candidates {
+ public:
+  /// Their keys, sorted, each once. The order depends on the bodies' slots alone.
+  std::span<const std::uint64_t> find(const Scene& scene, const Tasks& tasks, Counters& counters);
+
+ private:
+  void add_all_pairs(const Scene& scene, const Tasks& tasks, Counters& counters);
+  void add_neighbours(const Scene& scene, const Tasks& tasks, Counters& counters);
+  void add_surroundings(const Scene& scene);
+  void sort_keys(std::uint32_t slots);
+
+  Circles circles_;
+  std::vector<std::uint64_t> keys_;
+  std::vector<std::uint64_t> sorted_;
+  std::vector<std::uint32_t> bucket_starts_;
+  std::vector<std::vector<std::uint64_t>> chunk_keys_;
+  std::vector<std::uint32_t> everyone_;
+  std::vector<IndexPair> row_;
+};
+
+}  // namespace invar2d::detail

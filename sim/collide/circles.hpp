@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "collide/box_index.hpp"
+#include "model/bodies.hpp"
+
+namespace invar2d::detail {
+
+/// The bodies' bounding circles in single precision, rounded outward: a quick test that lets
+/// through every pair that touches, and few others.
+class Circles {
+ public:
+  /// The floats of a circle: x, y, radius, and one to fill a vector.
+  static constexpr std::size_t stride = 4;
+
+  /// `period` is the size of a torus, or zero.
+  void place(const Bodies& bodies, V2 origin, V2 period, const Tasks& tasks);
+  /// Appends the keys of the pairs whose circles meet.
+  void filter(const Bodies& bodies, std::span<const IndexPair> pairs, bool simd,
+              std::vector<std::uint64_t>& keys) const;
+
+ private:
+  std::vector<float> circles_;
+  V2 period_;
+};
+
+}  // namespace invar2d::detail

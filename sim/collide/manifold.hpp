@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "collide/cover.hpp"
+#include "geometry/polygon.hpp"
+
+// Contact between two convex pieces.
+
+namespace invar2d::detail {
+
+struct ConvexPiece {
+  const Convex* convex = nullptr;  ///< null for a disc
+  double radius = 0;               ///< a disc's
+  Frame frame;
+  Cover cover;
+};
+
+struct Manifold {
+  V2 normal;  ///< from the first piece to the second
+  int count = 0;
+  std::array<V2, 2> points;
+  std::array<double, 2> depths{};
+};
+
+/// A gap that two pieces have at least, along a direction from the first to the second. For pieces
+/// that overlap it is minus their depth.
+struct Clearance {
+  double gap = 0;
+  V2 normal;
+};
+
+/// Holds the scratch space, so each thread needs its own.
+class PieceCollider {
+ public:
+  /// The points at which the pieces are nearer than `margin`; none if they meet at inner edges.
+  /// `probe` is a length too small to matter.
+  Manifold collide(const ConvexPiece& a, const ConvexPiece& b, double margin, double probe);
+  Clearance clearance(const ConvexPiece& a, const ConvexPiece& b);
+
+  /// An edge of one polygon, and the corner of the other that is deepest behind it.
+  struct Axis {
+    double gap = 0;
+    std::uint32_t edge = 0;
+    std::uint32_t corner = 0;
+    bool of_b = false;
+  };
+
+ private:
+  /// Puts a into b's coordinates, and finds the axis of each edge. False if one exceeds `margin`.
+  bool find_axes(const ConvexPiece& a, const ConvexPiece& b, double margin);
+  Manifold collide_polygons(const ConvexPiece& a, const ConvexPiece& b, double margin,
+                            double probe);
+  Manifold next_exposed(const ConvexPiece& a, const ConvexPiece& b, double least_gap, double margin,
+                        double probe);
+  [[nodiscard]] Manifold clip(const Axis& axis, const Convex& b, double margin) const;
+  [[nodiscard]] bool hidden(V2 normal, const ConvexPiece& a, const ConvexPiece& b,
+                            double probe) const;
+
+  Frame a_in_b_;
+  std::vector<Convex::Corner> corners_;  ///< a's, in b's coordinates
+  std::vector<Axis> axes_;
+};
+
+Manifold collide_discs(V2 centre_a, double radius_a, V2 centre_b, double radius_b, double margin);
+
+/// A polygon or a disc against the solid half-plane of the points p with normal·p ≥ offset.
+Manifold collide_half_plane(const ConvexPiece& piece, V2 normal, double offset, double margin);
+
+}  // namespace invar2d::detail

@@ -1,0 +1,233 @@
+#include "collide/narrow_phase.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <span>
+
+#include "collide/tiles.hpp"
+
+// Pieces are placed about a's centroid, so that precision does not depend on where the pair is.
+
+namespace invar2d::detail {
+namespace {
+
+V2 offset_of(const Encounter& pair) {
+  return (pair.frame_b.origin - pair.frame_a.origin) + pair.shift;
+}
+
+const Polygon* polygon_of(const Scene& scene, std::uint32_t body) {
+  return scene.bodies.has(body, flag::polygon) ? scene.catalog.polygon(body) : nullptr;
+}
+
+struct Circle {
+  V2 centre;
+  double radius = 0;
+};
+
+Circle circle_around(const ConvexPiece& piece) {
+  return piece.convex == nullptr
+             ? Circle{piece.frame.origin, piece.radius}
+             : Circle{to_world(piece.frame, piece.convex->centre), piece.convex->radius};
+}
+
+bool within(const Circle& a, const Circle& b, double reach) {
+  const V2 offset = b.centre - a.centre;
+  const double limit = (a.radius + b.radius) * (1 + touch_share) + reach;
+  return dot(offset, offset) <= limit * limit;
+}
+
+/// Points `piece` at each part of a polygon in turn, or leaves it a disc.
+template <class Visit>
+void for_each_part(const Polygon* polygon, ConvexPiece& piece, const Visit& visit) {
+  if (polygon == nullptr) {
+    visit(0);
+    return;
+  }
+  for (std::uint64_t part = 0; part < polygon->parts.size(); ++part) {
+    piece.convex = &polygon->parts[part];
+    visit(part);
+  }
+}
+
+/// Against a wall, a concave body touches where its hull does.
+ConvexPiece hull_piece(const Scene& scene, const Encounter& pair) {
+  const Polygon* polygon = polygon_of(scene, pair.a);
+  return {polygon != nullptr ? &hull_of(*polygon) : nullptr,
+          scene.bodies.radius[pair.a],
+          {{}, pair.frame_a.rotation},
+          {}};
+}
+
+void add_contact(const Scene& scene, const Encounter& pair, const Manifold& manifold,
+                 std::uint64_t parts, std::vector<Contact>& contacts) {
+  const Bodies& bodies = scene.bodies;
+  const V2 offset = offset_of(pair);
+  const double lever_between = cross(offset, manifold.normal);
+  const double reach_between = dot(offset, manifold.normal);
+  const bool disc_a = !bodies.has(pair.a, flag::polygon);
+  const bool disc_b = !bodies.has(pair.b, flag::polygon) && pair.b >= first_body_slot;
+  const auto point = [&](int k) {
+    const V2 arm = manifold.points[k];
+    const double lever = disc_b ? lever_between : cross(arm, manifold.normal);
+    const double lever_a = disc_a ? 0 : lever;
+    const double reach_a = dot(arm, manifold.normal);
+    return ContactPoint{lever_a, disc_b ? 0 : lever_a - lever_between, reach_a,
+                        reach_a - reach_between, manifold.depths[k]};
+  };
+  const ContactPoint first = point(0);
+  const ContactPoint second = manifold.count == 2 ? point(1) : first;
+  const bool rising = first.lever_a <= second.lever_a;
+  contacts.push_back({pair.a,
+                      pair.b,
+                      parts,
+                      manifold.normal,
+                      pair.shift,
+                      surface_of(scene, pair.a, pair.b),
+                      pair_thickness(bodies, pair.a, pair.b),
+                      static_cast<std::uint8_t>(manifold.count),
+                      bodies.has(pair.a, flag::sensor) || bodies.has(pair.b, flag::sensor),
+                      {rising ? first : second, rising ? second : first}});
+}
+
+}  // namespace
+
+/// Calls `visit(a, b, id)` for each two pieces whose circles are nearer than `reach`.
+template <class Visit>
+void NarrowPhase::for_each_piece_pair(const Scene& scene, const Encounter& pair, double reach,
+                                      bool covered, const Visit& visit) {
+  const Bodies& bodies = scene.bodies;
+  const Polygon* polygon_a = polygon_of(scene, pair.a);
+  const Polygon* polygon_b = polygon_of(scene, pair.b);
+  ConvexPiece a{nullptr, bodies.radius[pair.a], {{}, pair.frame_a.rotation}, {}};
+  ConvexPiece b{nullptr, bodies.radius[pair.b], {offset_of(pair), pair.frame_b.rotation}, {}};
+  if (covered) {
+    const auto if_concave = [](const Polygon* polygon) {
+      return polygon != nullptr && polygon->parts.size() > 1 ? polygon : nullptr;
+    };
+    a.cover.outline = if_concave(polygon_a);
+    if (!bodies.has(pair.b, flag::moves) &&
+        (scene.census.fixed_bodies > 1 || scene.setup.tiles != nullptr)) {
+      b.cover = {nullptr, &scene, &found_, pair.frame_b, pair.b, pair.a};
+    }
+    b.cover.outline = if_concave(polygon_b);
+  }
+  const Circle around_a{{}, a.radius};
+  const auto with_b = [&](std::uint64_t id_b) {
+    const Circle around_b = circle_around(b);
+    if (within(around_a, around_b, reach)) {
+      for_each_part(polygon_a, a, [&](std::uint64_t id_a) {
+        if (within(circle_around(a), around_b, reach)) {
+          visit(a, b, id_b ^ id_a << 48U);
+        }
+      });
+    }
+  };
+  if (pair.b != tiles_slot) {
+    for_each_part(polygon_b, b, with_b);
+    return;
+  }
+  if (tile_.corners.empty()) {
+    tile_ = tile_outline(*scene.setup.tiles);
+  }
+  b.convex = &tile_;
+  const V2 centre = pair.frame_a.origin;
+  const V2 half{a.radius + reach, a.radius + reach};
+  for_each_solid_tile(scene.setup, centre - half, centre + half, [&](V2 tile, std::uint64_t id) {
+    b.frame.origin = tile - centre;
+    b.cover.frame.origin = tile;
+    with_b(id);
+  });
+}
+
+void NarrowPhase::collide(const Scene& scene, const Encounter& pair, double margin_share,
+                          std::vector<Contact>& contacts) {
+  const Bodies& bodies = scene.bodies;
+  const double thickness = pair_thickness(bodies, pair.a, pair.b);
+  const double margin = margin_share * thickness;
+  const auto keep = [&](const Manifold& manifold, std::uint64_t parts) {
+    if (manifold.count > 0) {
+      add_contact(scene, pair, manifold, parts, contacts);
+    }
+  };
+  if (pair.b == walls_slot) {
+    const ConvexPiece hull = hull_piece(scene, pair);
+    std::uint64_t side = 0;
+    for (const Wall& wall : walls_of(scene.setup)) {
+      const double room = wall.offset - dot(wall.normal, pair.frame_a.origin);
+      if (room <= hull.radius + margin) {
+        keep(collide_half_plane(hull, wall.normal, room, margin), side);
+      }
+      ++side;
+    }
+    return;
+  }
+  const auto either = static_cast<std::uint8_t>(bodies.flags[pair.a] | bodies.flags[pair.b]);
+  if ((either & flag::polygon) == 0 && pair.b != tiles_slot) {
+    keep(collide_discs({}, bodies.radius[pair.a], offset_of(pair), bodies.radius[pair.b], margin),
+         0);
+    return;
+  }
+  for_each_piece_pair(scene, pair, margin, (either & flag::sensor) == 0,
+                      [&](const ConvexPiece& a, const ConvexPiece& b, std::uint64_t parts) {
+                        keep(collider_.collide(a, b, margin, slop_share * thickness), parts);
+                      });
+}
+
+bool NarrowPhase::overlap(const Scene& scene, const Encounter& pair, double depth) {
+  bool found = false;
+  for_each_piece_pair(scene, pair, 0, false,
+                      [&](const ConvexPiece& a, const ConvexPiece& b, std::uint64_t /*parts*/) {
+                        found = found || collider_.clearance(a, b).gap < -depth;
+                      });
+  return found;
+}
+
+Outlook NarrowPhase::look_ahead(const Scene& scene, const Encounter& pair, const Motion& a,
+                                const Motion& b, double depth) {
+  const Bodies& bodies = scene.bodies;
+  const V2 closing = a.velocity - b.velocity;
+  const double turning =
+      std::abs(a.spin) * bodies.lever[pair.a] + std::abs(b.spin) * bodies.lever[pair.b];
+  const double near = touch_share * pair_thickness(bodies, pair.a, pair.b);
+  Outlook outlook{std::numeric_limits<double>::max(), std::numeric_limits<double>::max()};
+  const auto limit = [&](double gap, double speed) {
+    if (speed > 0) {
+      outlook.gap_time = std::min(outlook.gap_time, gap / speed);
+      outlook.safe_time = std::min(outlook.safe_time, (gap + depth) / speed);
+    }
+  };
+  // Along a fixed normal, a gap shrinks no faster than the centres close and the surfaces turn.
+  const auto allow = [&](const Clearance& way) {
+    limit(std::max(way.gap, 0.0), dot(closing, way.normal) + turning);
+    outlook.touching = outlook.touching || way.gap <= near;
+  };
+  if (pair.b == walls_slot) {
+    const ConvexPiece hull = hull_piece(scene, pair);
+    for (const Wall& wall : walls_of(scene.setup)) {
+      const double room = wall.offset - dot(wall.normal, pair.frame_a.origin);
+      const Manifold all =
+          collide_half_plane(hull, wall.normal, room, std::numeric_limits<double>::max());
+      allow({-std::max(all.depths[0], all.depths[all.count == 2 ? 1 : 0]), wall.normal});
+    }
+    return outlook;
+  }
+  // Only the pieces within this reach are looked at, and the others cannot be met before it is
+  // used up. Between convex bodies there are no others.
+  double reach = std::max(bodies.radius[pair.a], bodies.thickness[pair.b]);
+  const auto is_concave = [&](std::uint32_t body) {
+    const Polygon* polygon = polygon_of(scene, body);
+    return polygon != nullptr && polygon->parts.size() > 1;
+  };
+  if (pair.b == tiles_slot || is_concave(pair.a) || is_concave(pair.b)) {
+    limit(reach, length(closing) + turning);
+  } else {
+    reach = std::numeric_limits<double>::infinity();
+  }
+  for_each_piece_pair(scene, pair, reach, false,
+                      [&](const ConvexPiece& p, const ConvexPiece& q, std::uint64_t /*parts*/) {
+                        allow(collider_.clearance(p, q));
+                      });
+  return outlook;
+}
+
+}  // namespace invar2d::detail

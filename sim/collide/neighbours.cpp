@@ -1,0 +1,332 @@
+#include "collide/neighbours.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "collide/contact.hpp"
+#include "math/trigonometry.hpp"
+
+namespace invar2d::detail {
+namespace {
+
+/// A new range for one body costs about as much as this many bodies do in a rebuild.
+constexpr std::size_t escape_cost = 10;
+/// Bounds are wider than their body by more than any contact margin.
+constexpr double bounds_factor = 1 + 2 * slop_share;
+
+/// Rounds outward by more than a float's error. A NaN goes to the edge.
+float float_below(double value) {
+  constexpr double largest = 1e38;
+  const double below = value - (0x1p-22 * std::abs(value) + 1e-37);
+  return static_cast<float>(below > -largest ? std::min(below, largest) : -largest);
+}
+float float_above(double value) { return -float_below(-value); }
+
+Box box_around(V2 low, V2 high) {
+  return {float_below(low.x), float_below(low.y), float_above(high.x), float_above(high.y)};
+}
+
+/// An interval on a circle, moved so that it starts within [0, size).
+struct Arc {
+  double low = 0;
+  double high = 0;
+  bool crosses_seam = false;
+};
+
+Arc arc_of(double low, double high, double size) {
+  if (!(high - low < size)) {
+    return {0, size, false};
+  }
+  const double laps = low >= 0 && low < size ? 0 : size * std::floor(low / size);
+  return {low - laps, high - laps, high - laps >= size};
+}
+
+/// A point amid most bodies, so that floats resolve them wherever the world is.
+V2 middle_of(const Bodies& bodies) {
+  std::array<double, 5> x{};
+  std::array<double, 5> y{};
+  for (std::size_t k = 0; k < x.size(); ++k) {
+    const std::size_t body = first_body_slot + k * (bodies.count - first_body_slot) / x.size();
+    if (body < bodies.count && std::isfinite(bodies.x[body] + bodies.y[body])) {
+      x[k] = bodies.x[body];
+      y[k] = bodies.y[body];
+    }
+  }
+  std::sort(x.begin(), x.end());
+  std::sort(y.begin(), y.end());
+  return {x[2], y[2]};
+}
+
+}  // namespace
+
+Neighbours::Neighbours(const Setup& setup, BroadPhase kind, Counters& counters)
+    : setup_(setup), counters_(counters) {
+  if (kind != BroadPhase::brute) {
+    index_ = make_box_index(kind);
+    late_index_ = make_box_index(kind);
+  }
+}
+
+BroadPhase Neighbours::kind() const { return exhaustive() ? BroadPhase::brute : index_->kind(); }
+
+void Neighbours::note_move(std::uint32_t body) {
+  moved_.push_back(body);
+  // A world that is changed but never stepped must not grow.
+  if (moved_.size() > 2 * built_.owners.size()) {
+    moved_.clear();
+    invalidate();
+  }
+}
+
+template <class Visit>
+void Neighbours::for_each_box(const Bounds& bounds, const Visit& visit) const {
+  if (!setup_.wraps) {
+    visit(box_around(bounds.low - ranges_.origin, bounds.high - ranges_.origin));
+    return;
+  }
+  const Arc across = arc_of(bounds.low.x, bounds.high.x, setup_.size.x);
+  const Arc up = arc_of(bounds.low.y, bounds.high.y, setup_.size.y);
+  for (int row = 0; row <= static_cast<int>(up.crosses_seam); ++row) {
+    for (int column = 0; column <= static_cast<int>(across.crosses_seam); ++column) {
+      const V2 back{column * setup_.size.x, row * setup_.size.y};
+      visit(box_around(V2{across.low, up.low} - back, V2{across.high, up.high} - back));
+    }
+  }
+}
+
+/// Ranges lead by the time that a typical body takes to go about its radius, and leave room on
+/// all sides for a change of course.
+void Neighbours::choose_skin(const Bodies& bodies, double dt) {
+  constexpr std::uint32_t samples = 32;
+  double speed = 0;
+  double radius = 0;
+  double count = 0;
+  for (std::uint32_t body = first_body_slot; body < bodies.count;
+       body += 1 + bodies.count / samples) {
+    if (bodies.has(body, flag::moves)) {
+      speed += length(bodies.velocity(body));
+      radius += bodies.radius[body];
+      ++count;
+    }
+  }
+  lead_time_ = longest_lead_ = skin_ = 0;
+  if (speed > 0 && std::isfinite(speed)) {
+    lead_time_ = std::clamp(0.8 * radius / speed, dt, 32 * dt);
+    longest_lead_ = 4 * radius / count;
+    skin_ = std::min(0.9 * speed * lead_time_, radius) / count;
+  }
+}
+
+Bounds Neighbours::give_range(const Bodies& bodies, std::uint32_t body, V2 from, V2 to) {
+  const double radius = bodies.radius[body];
+  const double skin = skin_ + 0.1 * radius;
+  const auto along = [&](double start, double end, double velocity, double origin, float& low,
+                         float& high) {
+    const double lead = end + std::clamp(velocity * lead_time_, -longest_lead_, longest_lead_);
+    low = float_below((std::min({start, end, lead}) - origin) - skin);
+    high = float_above((std::max({start, end, lead}) - origin) + skin);
+    return V2{(low - bounds_factor * radius) + origin, (high + bounds_factor * radius) + origin};
+  };
+  const V2 x = along(from.x, to.x, bodies.velocity_x[body], ranges_.origin.x, ranges_.low_x[body],
+                     ranges_.high_x[body]);
+  const V2 y = along(from.y, to.y, bodies.velocity_y[body], ranges_.origin.y, ranges_.low_y[body],
+                     ranges_.high_y[body]);
+  return {{x.x, y.x}, {x.y, y.y}};
+}
+
+/// A slot that never moves has no range to leave. A fixed polygon gets its tight bounds.
+Bounds Neighbours::pin(const Scene& scene, std::uint32_t body) {
+  constexpr float endless = std::numeric_limits<float>::infinity();
+  ranges_.low_x[body] = ranges_.low_y[body] = -endless;
+  ranges_.high_x[body] = ranges_.high_y[body] = endless;
+  const Bodies& bodies = scene.bodies;
+  const V2 centre = bodies.position(body);
+  const V2 half{bodies.radius[body], bodies.radius[body]};
+  if (!bodies.has(body, flag::polygon)) {
+    return {centre - half, centre + half};
+  }
+  const Rotation rotation = rotation_of(bodies.angle[body]);
+  Bounds arms;
+  for (const Convex::Corner& corner : hull_of(*scene.catalog.polygon(body)).corners) {
+    const V2 arm = rotate(rotation, corner.point);
+    arms = {{std::min(arms.low.x, arm.x), std::min(arms.low.y, arm.y)},
+            {std::max(arms.high.x, arm.x), std::max(arms.high.y, arm.y)}};
+  }
+  return {centre + arms.low, centre + arms.high};
+}
+
+void Neighbours::add(Proxies& proxies, const Bodies& bodies, std::uint32_t body,
+                     const Bounds& bounds) {
+  for_each_box(bounds, [&](const Box& box) {
+    proxies.boxes.push_back(box);
+    proxies.owners.push_back(body);
+  });
+  if (setup_.walled && bodies.is_dynamic(body) &&
+      !(bounds.low.x > 0 && bounds.low.y > 0 && bounds.high.x < setup_.size.x &&
+        bounds.high.y < setup_.size.y)) {
+    by_walls_.push_back(body);
+  }
+}
+
+void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double dt,
+                         const Tasks& tasks) {
+  const Bodies& bodies = scene.bodies;
+  ranges_.origin = setup_.wraps ? V2{} : middle_of(bodies);
+  for (auto* column : {&ranges_.low_x, &ranges_.low_y, &ranges_.high_x, &ranges_.high_y}) {
+    column->resize(bodies.padded_count());
+  }
+  for (Proxies* proxies : {&built_, &late_}) {
+    proxies->boxes.clear();
+    proxies->owners.clear();
+  }
+  by_walls_.clear();
+  choose_skin(bodies, dt);
+  for (std::uint32_t body = 0; body < bodies.padded_count(); ++body) {
+    const Bounds bounds =
+        bodies.has(body, flag::moves)
+            ? give_range(bodies, body, bodies.position(body), ahead.position(body))
+            : pin(scene, body);
+    if (body >= first_body_slot && bodies.has(body, flag::alive)) {
+      add(built_, bodies, body, bounds);
+    }
+  }
+  index_->build(built_.boxes, tasks);
+  counters_.pair_checks += index_->find_pairs(pairs_, tasks);
+  std::size_t kept = 0;
+  for (const IndexPair& pair : pairs_) {
+    const IndexPair owners{built_.owners[pair.a], built_.owners[pair.b]};
+    pairs_[kept] = owners;
+    kept += owners.a != owners.b &&
+                    (scene.census.fixed_bodies < 2 || bodies.has(owners.a, flag::moves) ||
+                     bodies.has(owners.b, flag::moves))
+                ? 1
+                : 0;
+  }
+  pairs_.resize(kept);
+  late_indexed_ = age_ = 0;
+  valid_ = true;
+}
+
+/// Latecomers are searched one by one until there are enough to be worth an index.
+void Neighbours::index_latecomers() {
+  const std::size_t loose = late_.boxes.size() - late_indexed_;
+  if (loose > 48 && loose * loose > 16 * late_indexed_) {
+    late_index_->build(late_.boxes, Tasks{});
+    late_indexed_ = late_.boxes.size();
+  }
+}
+
+void Neighbours::pair_up(std::uint32_t body, const Bounds& bounds) {
+  counters_.pair_checks += find(bounds, found_);
+  for (const std::uint32_t other : found_) {
+    if (other != body) {
+      pairs_.push_back({body, other});
+    }
+  }
+}
+
+void Neighbours::update(const Scene& scene, const Destinations& ahead,
+                        std::span<const std::uint32_t> escaped, double dt, const Tasks& tasks) {
+  const Bodies& bodies = scene.bodies;
+  moved_.clear();
+  if (exhaustive()) {
+    built_.owners.clear();
+    for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+      if (bodies.has(body, flag::alive)) {
+        built_.owners.push_back(body);
+      }
+    }
+    return;
+  }
+  // Rebuild once this drift's escapes would cost more than the average drift has since the last.
+  ++age_;
+  const std::size_t spent = built_.boxes.size() + escape_cost * late_.boxes.size();
+  if (!valid_ || escape_cost * escaped.size() * age_ > spent ||
+      2 * late_.boxes.size() > built_.boxes.size() + 16) {
+    rebuild(scene, ahead, dt, tasks);
+    return;
+  }
+  new_bounds_.clear();
+  for (const std::uint32_t body : escaped) {
+    new_bounds_.push_back(give_range(bodies, body, bodies.position(body), ahead.position(body)));
+    add(late_, bodies, body, new_bounds_.back());
+  }
+  index_latecomers();
+  for (std::size_t k = 0; k < escaped.size(); ++k) {
+    pair_up(escaped[k], new_bounds_[k]);
+  }
+}
+
+void Neighbours::follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to) {
+  const auto in_range = [&](V2 point) {
+    const V2 place = point - ranges_.origin;
+    return place.x >= ranges_.low_x[body] && place.x <= ranges_.high_x[body] &&
+           place.y >= ranges_.low_y[body] && place.y <= ranges_.high_y[body];
+  };
+  if (exhaustive() || (in_range(from) && in_range(to))) {
+    return;
+  }
+  const Bounds bounds = give_range(bodies, body, from, to);
+  pair_up(body, bounds);
+  add(late_, bodies, body, bounds);
+  index_latecomers();
+}
+
+std::uint64_t Neighbours::find(const Bounds& bounds, std::vector<std::uint32_t>& found) const {
+  if (exhaustive()) {
+    found = built_.owners;
+    return found.size();
+  }
+  found.clear();
+  std::uint64_t compared = 0;
+  for_each_box(bounds, [&](const Box& box) {
+    const auto search = [&](const BoxIndex& index, const Proxies& proxies) {
+      const std::size_t first = found.size();
+      compared += index.query(box, found);
+      for (std::size_t k = first; k < found.size(); ++k) {
+        found[k] = proxies.owners[found[k]];
+      }
+    };
+    search(*index_, built_);
+    if (late_indexed_ > 0) {
+      search(*late_index_, late_);
+    }
+    compared += late_.boxes.size() - late_indexed_;
+    for (std::size_t k = late_indexed_; k < late_.boxes.size(); ++k) {
+      if (overlap(box, late_.boxes[k])) {
+        found.push_back(late_.owners[k]);
+      }
+    }
+  });
+  if (!late_.boxes.empty() || setup_.wraps) {
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+  }
+  return compared;
+}
+
+void Neighbours::find_between_steps(const Bodies& bodies, const Bounds& bounds,
+                                    std::vector<std::uint32_t>& found) const {
+  if (valid_) {
+    find(bounds, found);
+    found.insert(found.end(), moved_.begin(), moved_.end());
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return;
+  }
+  found.clear();
+  const V2 centre = 0.5 * (bounds.low + bounds.high);
+  const V2 half = 0.5 * (bounds.high - bounds.low);
+  for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+    V2 offset = bodies.position(body) - centre;
+    offset += nearest_shift(setup_, offset);
+    const double reach = bounds_factor * bodies.radius[body];
+    if (bodies.has(body, flag::alive) && !(std::abs(offset.x) > half.x + reach) &&
+        !(std::abs(offset.y) > half.y + reach)) {
+      found.push_back(body);
+    }
+  }
+}
+
+}  // namespace invar2d::detail

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "collide/box_index.hpp"
+#include "collide/scene.hpp"
+
+namespace invar2d::detail {
+
+struct Bounds {
+  V2 low;
+  V2 high;
+};
+
+/// Where a drift takes each body.
+struct Destinations {
+  std::vector<double> x;
+  std::vector<double> y;
+  std::vector<double> angle;
+
+  [[nodiscard]] V2 position(std::uint32_t body) const { return {x[body], y[body]}; }
+};
+
+/// Where each centroid may go before the lists need to hear of it, counted from `origin`.
+struct Ranges {
+  V2 origin;
+  std::vector<float> low_x;
+  std::vector<float> low_y;
+  std::vector<float> high_x;
+  std::vector<float> high_y;
+};
+
+/// Lists of the pairs that may touch, kept over several steps. Each body has a range that leads
+/// the way it moves; a body that leaves it gets a new one, and the lists are made anew when that
+/// has become the dearer way. They are a superset, with repeats: no result depends on them.
+class Neighbours {
+ public:
+  Neighbours(const Setup& setup, BroadPhase kind, Counters& counters);
+
+  /// Bodies came or went.
+  void invalidate() { valid_ = false; }
+  /// A body was put somewhere between drifts.
+  void note_move(std::uint32_t body);
+
+  /// `brute` keeps no lists: all pairs are candidates.
+  [[nodiscard]] bool exhaustive() const { return index_ == nullptr; }
+  /// Null while there is nothing to leave.
+  [[nodiscard]] const Ranges* ranges() const { return valid_ ? &ranges_ : nullptr; }
+  [[nodiscard]] BroadPhase kind() const;
+
+  /// Covers the paths of a drift, in which the `escaped` left their ranges.
+  void update(const Scene& scene, const Destinations& ahead, std::span<const std::uint32_t> escaped,
+              double dt, const Tasks& tasks);
+  /// Covers a body's new path within a drift.
+  void follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to);
+
+  /// Replaces `found` with at least the bodies that reach into `bounds` on their present paths.
+  /// Returns the number of boxes compared. Only within a step.
+  std::uint64_t find(const Bounds& bounds, std::vector<std::uint32_t>& found) const;
+  /// The same at any time, sorted.
+  void find_between_steps(const Bodies& bodies, const Bounds& bounds,
+                          std::vector<std::uint32_t>& found) const;
+
+  [[nodiscard]] std::span<const IndexPair> pairs() const { return pairs_; }
+  [[nodiscard]] std::span<const std::uint32_t> by_walls() const { return by_walls_; }
+
+ private:
+  /// Boxes and the bodies that they stand for. On a torus a body has up to four.
+  struct Proxies {
+    std::vector<Box> boxes;
+    std::vector<std::uint32_t> owners;
+  };
+
+  void rebuild(const Scene& scene, const Destinations& ahead, double dt, const Tasks& tasks);
+  void choose_skin(const Bodies& bodies, double dt);
+  Bounds give_range(const Bodies& bodies, std::uint32_t body, V2 from, V2 to);
+  Bounds pin(const Scene& scene, std::uint32_t body);
+  void add(Proxies& proxies, const Bodies& bodies, std::uint32_t body, const Bounds& bounds);
+  void index_latecomers();
+  void pair_up(std::uint32_t body, const Bounds& bounds);
+  template <class Visit>
+  void for_each_box(const Bounds& bounds, const Visit& visit) const;
+
+  const Setup& setup_;
+  Counters& counters_;
+  std::unique_ptr<BoxIndex> index_;       ///< of `built_`
+  std::unique_ptr<BoxIndex> late_index_;  ///< of the first `late_indexed_` of `late_`
+  Proxies built_;
+  Proxies late_;  ///< of the bodies that got a new range since
+  std::size_t late_indexed_ = 0;
+  Ranges ranges_;
+  std::vector<IndexPair> pairs_;
+  std::vector<std::uint32_t> by_walls_;
+  std::vector<std::uint32_t> moved_;
+  std::vector<std::uint32_t> found_;
+  std::vector<Bounds> new_bounds_;
+  bool valid_ = false;
+  std::size_t age_ = 0;  ///< in drifts
+  double lead_time_ = 0;
+  double longest_lead_ = 0;
+  double skin_ = 0;
+};
+
+}  // namespace invar2d::detail

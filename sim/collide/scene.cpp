@@ -1,0 +1,63 @@
+#include "collide/scene.hpp"
+
+#include <algorithm>
+
+namespace invar2d::detail {
+namespace {
+
+bool listed(const std::vector<std::uint64_t>& sorted, std::uint64_t key) {
+  return !sorted.empty() && std::binary_search(sorted.begin(), sorted.end(), key);
+}
+
+/// A value that only one body sets is the pair's. If both set it, `mix` decides.
+template <class Mix>
+double mixed(std::optional<double> a, std::optional<double> b, double otherwise, const Mix& mix) {
+  return a && b ? mix(*a, *b) : a.value_or(b.value_or(otherwise));
+}
+
+}  // namespace
+
+bool ignores(const Catalog& catalog, std::uint32_t a, std::uint32_t b) {
+  const auto passes = [](const Traits& body, const Traits& other) {
+    return std::find(body.ignore_keys.begin(), body.ignore_keys.end(), other.group_key) !=
+           body.ignore_keys.end();
+  };
+  return passes(catalog.traits(a), catalog.traits(b)) ||
+         passes(catalog.traits(b), catalog.traits(a));
+}
+
+bool may_touch(const Scene& scene, std::uint32_t a, std::uint32_t b) {
+  const auto either = static_cast<std::uint8_t>(scene.bodies.flags[a] | scene.bodies.flags[b]);
+  const bool sensed = (either & flag::sensor) != 0 && (either & flag::moves) != 0;
+  if ((either & flag::dynamic) == 0 && !sensed) {
+    return false;
+  }
+  if ((either & flag::particular) != 0 && ignores(scene.catalog, a, b)) {
+    return false;
+  }
+  return !listed(scene.census.jointed, pair_key(a, b)) && !listed(scene.entangled, pair_key(a, b));
+}
+
+Surface surface_of(const Scene& scene, std::uint32_t a, std::uint32_t b) {
+  const Surface usual = scene.setup.surface;
+  if (!scene.bodies.has(a, flag::particular) && !scene.bodies.has(b, flag::particular)) {
+    return usual;
+  }
+  const Traits& first = scene.catalog.traits(a);
+  const Traits& second = scene.catalog.traits(b);
+  Surface surface{mixed(first.material.restitution, second.material.restitution, usual.restitution,
+                        [](double p, double q) { return std::max(p, q); }),
+                  mixed(first.material.friction, second.material.friction, usual.friction,
+                        [](double p, double q) { return std::sqrt(p * q); })};
+  // Backwards, so that the first entry that sets a value has the last word.
+  for (auto rule = scene.setup.pairs.rbegin(); rule != scene.setup.pairs.rend(); ++rule) {
+    if (std::minmax(rule->first_group, rule->second_group) ==
+        std::minmax(first.group_key, second.group_key)) {
+      surface = {rule->restitution.value_or(surface.restitution),
+                 rule->friction.value_or(surface.friction)};
+    }
+  }
+  return surface;
+}
+
+}  // namespace invar2d::detail

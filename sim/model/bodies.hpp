@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "math/v2.hpp"
+
+namespace invar2d::detail {
+
+/// The first two slots stand for what never moves and has no body. Joints to the world hold the
+/// walls' slot.
+inline constexpr std::uint32_t walls_slot = 0;
+inline constexpr std::uint32_t tiles_slot = 1;
+inline constexpr std::uint32_t first_body_slot = 2;
+
+/// Columns are padded with free slots to a multiple of this, so that vector loops have no tail.
+inline constexpr std::size_t column_padding = 4;
+
+namespace flag {
+inline constexpr std::uint8_t alive = 1;
+inline constexpr std::uint8_t dynamic = 2;
+inline constexpr std::uint8_t kinematic = 4;
+inline constexpr std::uint8_t sensor = 8;
+inline constexpr std::uint8_t polygon = 16;
+/// It has a group, a material or groups to ignore, so a contact must look up its traits.
+inline constexpr std::uint8_t particular = 32;
+inline constexpr std::uint8_t damped = 64;
+inline constexpr std::uint8_t moves = dynamic | kinematic;
+}  // namespace flag
+
+struct Motion {
+  V2 velocity;
+  double spin = 0;
+};
+
+inline Motion mean(const Motion& a, const Motion& b) {
+  return {0.5 * (a.velocity + b.velocity), 0.5 * (a.spin + b.spin)};
+}
+
+/// The hot state, a column for each field and a slot for each body. A free slot is all zeros but
+/// for its generation. Only dynamic bodies have mass and inertia, so sums need no mask.
+struct Bodies {
+  std::uint32_t count = 0;  ///< slots ever used
+  std::vector<double> x;
+  std::vector<double> y;
+  std::vector<double> angle;
+  std::vector<double> velocity_x;
+  std::vector<double> velocity_y;
+  std::vector<double> spin;
+  std::vector<double> mass;
+  std::vector<double> inertia;
+  std::vector<double> radius;     ///< of the bounding circle
+  std::vector<double> thickness;  ///< how deep something may sink in: a disc's radius
+  /// The longest lever of an edge's normal: spin × lever bounds how fast the surface advances.
+  std::vector<double> lever;
+  std::vector<std::uint64_t> signature;  ///< the hash of its shape and traits
+  std::vector<std::uint32_t> generation;
+  std::vector<std::uint8_t> flags;
+  std::vector<std::uint32_t> free_slots;
+
+  [[nodiscard]] std::size_t padded_count() const { return x.size(); }
+  [[nodiscard]] bool has(std::uint32_t body, std::uint8_t any_of) const {
+    return (flags[body] & any_of) != 0;
+  }
+  [[nodiscard]] bool is_dynamic(std::uint32_t body) const { return has(body, flag::dynamic); }
+  [[nodiscard]] V2 position(std::uint32_t body) const { return {x[body], y[body]}; }
+  [[nodiscard]] V2 velocity(std::uint32_t body) const {
+    return {velocity_x[body], velocity_y[body]};
+  }
+  [[nodiscard]] Motion motion(std::uint32_t body) const { return {velocity(body), spin[body]}; }
+  [[nodiscard]] double inverse_mass(std::uint32_t body) const {
+    return mass[body] != 0 ? 1 / mass[body] : 0;
+  }
+  [[nodiscard]] double inverse_inertia(std::uint32_t body) const {
+    return inertia[body] != 0 ? 1 / inertia[body] : 0;
+  }
+
+  void set_position(std::uint32_t body, V2 position) {
+    x[body] = position.x;
+    y[body] = position.y;
+  }
+  void set_motion(std::uint32_t body, const Motion& motion) {
+    velocity_x[body] = motion.velocity.x;
+    velocity_y[body] = motion.velocity.y;
+    spin[body] = motion.spin;
+  }
+};
+
+/// Two slots as one number, which sorts by the first and then the second.
+inline std::uint64_t pair_key(std::uint32_t a, std::uint32_t b) {
+  return std::uint64_t{a} << 32U | b;
+}
+inline std::uint32_t first_of(std::uint64_t key) { return static_cast<std::uint32_t>(key >> 32U); }
+inline std::uint32_t second_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
+
+/// The key of a pair in its one order: a dynamic body before one that is not, else by slot.
+inline std::uint64_t ordered_key(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
+  const auto rank = [&](std::uint32_t body) {
+    return pair_key(bodies.is_dynamic(body) ? 0 : 1, body);
+  };
+  return rank(a) < rank(b) ? pair_key(a, b) : pair_key(b, a);
+}
+
+}  // namespace invar2d::detail

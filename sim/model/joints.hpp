@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <invar2d/joint.hpp>
+
+#include "math/trigonometry.hpp"
+#include "model/bodies.hpp"
+
+namespace invar2d::detail {
+
+/// A slot for a joint. Anchors are in their body's own coordinates.
+struct Joint {
+  std::uint32_t generation = 0;
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::uint8_t kind = 0;  ///< a `JointType`
+  std::uint8_t alive = 0;
+  std::uint8_t limited = 0;
+  std::uint8_t motorised = 0;
+  /// Something from outside changed the velocity of one of its bodies since the last step.
+  std::uint8_t jolted = 0;
+  V2 anchor_a;
+  V2 anchor_b;
+  V2 shift;          ///< from b to the image of b that the joint holds
+  V2 axis;           ///< in b's coordinates
+  double angle = 0;  ///< of a relative to b, at the start
+  double length = 0;
+  double stiffness = 0;
+  double damping = 0;
+  double low = 0;
+  double high = 0;
+  double motor_speed = 0;
+  double max_torque = 0;
+  double tension = 0;  ///< the size of the force that it last carried
+
+  [[nodiscard]] JointType type() const { return static_cast<JointType>(kind); }
+  [[nodiscard]] bool is_spring() const { return alive != 0 && type() == JointType::spring; }
+  [[nodiscard]] bool is_rigid() const { return alive != 0 && type() != JointType::spring; }
+};
+
+/// A joint's anchors, in world directions.
+struct Anchors {
+  V2 arm_a;  ///< from each centroid
+  V2 arm_b;
+  V2 gap;  ///< from a's anchor to b's
+};
+
+inline Anchors anchors_of(const Joint& joint, const Frame& a, const Frame& b) {
+  const V2 arm_a = rotate(a.rotation, joint.anchor_a);
+  const V2 arm_b = rotate(b.rotation, joint.anchor_b);
+  return {arm_a, arm_b, ((b.origin - a.origin) + joint.shift) + (arm_b - arm_a)};
+}
+
+inline Frame frame_of(const Bodies& bodies, std::uint32_t body) {
+  return {bodies.position(body), rotation_of(bodies.angle[body])};
+}
+
+inline Anchors anchors_of(const Joint& joint, const Bodies& bodies) {
+  return anchors_of(joint, frame_of(bodies, joint.a), frame_of(bodies, joint.b));
+}
+
+}  // namespace invar2d::detail

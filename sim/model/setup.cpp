@@ -1,0 +1,66 @@
+#include "model/setup.hpp"
+
+#include <utility>
+
+#include "math/convert.hpp"
+#include "model/catalog.hpp"
+#include "model/require.hpp"
+
+namespace invar2d::detail {
+namespace {
+
+void check_tile_map(const TileMap& tiles) {
+  require_positive(tiles.tile_width, "a tile's width");
+  require_positive(tiles.tile_height, "a tile's height");
+  constexpr std::int64_t farthest = std::int64_t{1} << 31;
+  require(tiles.columns >= 0 && tiles.rows >= 0 && tiles.columns < farthest &&
+              tiles.rows < farthest &&
+              tiles.cells.size() == static_cast<std::size_t>(tiles.columns * tiles.rows),
+          "a tile map needs columns × rows cells");
+}
+
+void check_world(const WorldDef& def) {
+  require_positive(def.dt, "dt");
+  require_positive(def.size.x(), "the world's width");
+  require_positive(def.size.y(), "the world's height");
+  require_finite(plain(def.gravity), "gravity");
+  require_positive(def.density, "density");
+  require_not_negative(def.restitution, "restitution");
+  require_not_negative(def.friction, "friction");
+  if (def.attraction) {
+    require(def.boundary != Boundary::wrap,
+            "attraction has no meaning on a torus, where each body has endless images; use an open "
+            "or a walled world");
+    require_finite(def.attraction->constant, "the constant of attraction");
+    require_not_negative(def.attraction->softening, "softening");
+  }
+  for (const PairMaterial& pair : def.pairs) {
+    require_not_negative(pair.restitution, "restitution");
+    require_not_negative(pair.friction, "friction");
+  }
+  if (def.tiles) {
+    check_tile_map(*def.tiles);
+  }
+}
+
+}  // namespace
+
+Setup make_setup(WorldDef def) {
+  check_world(def);
+  Setup setup;
+  setup.size = plain(def.size);
+  setup.gravity = plain(def.gravity);
+  setup.gravity_strength = length(setup.gravity);
+  setup.walled = def.boundary == Boundary::walls;
+  setup.wraps = def.boundary == Boundary::wrap;
+  setup.tiles = def.tiles.get();
+  setup.surface = {def.restitution, def.friction};
+  for (const PairMaterial& pair : def.pairs) {
+    setup.pairs.push_back(
+        {group_key(pair.groups[0]), group_key(pair.groups[1]), pair.restitution, pair.friction});
+  }
+  setup.def = std::move(def);
+  return setup;
+}
+
+}  // namespace invar2d::detail

@@ -1,0 +1,121 @@
+#pragma once
+
+#include "dynamics/context.hpp"
+
+// The laws by which impulses and displacements are booked.
+
+namespace invar2d::detail {
+
+/// One way in which two bodies can push each other: along `direction`, with these levers about
+/// their centroids. A couple has no direction, and equal levers.
+struct Axle {
+  V2 direction;
+  double lever_a = 0;
+  double lever_b = 0;
+
+  /// The speed of b relative to a along it.
+  [[nodiscard]] double rate(const Motion& a, const Motion& b) const {
+    return dot(direction, b.velocity - a.velocity) + (lever_b * b.spin - lever_a * a.spin);
+  }
+};
+
+/// How much a unit impulse along an axle changes its rate, for two free bodies.
+inline double mobility_along(const Bodies& bodies, std::uint32_t a, std::uint32_t b,
+                             const Axle& axle) {
+  return (bodies.inverse_mass(a) + bodies.inverse_mass(b)) +
+         (bodies.inverse_inertia(a) * axle.lever_a * axle.lever_a +
+          bodies.inverse_inertia(b) * axle.lever_b * axle.lever_b);
+}
+
+/// Equal and opposite impulses at one point.
+struct Exchange {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  V2 shift;             ///< from b to the image of b that takes the impulse
+  V2 impulse;           ///< on b
+  double torque_a = 0;  ///< each about its own centroid
+  double torque_b = 0;
+
+  void add(const Axle& axle, double amount) {
+    impulse += amount * axle.direction;
+    torque_a -= amount * axle.lever_a;
+    torque_b += amount * axle.lever_b;
+  }
+};
+
+/// A body's motion around an impulse, or around a whole solve.
+struct Passage {
+  Motion before;
+  Motion after;
+
+  [[nodiscard]] Motion mean() const { return detail::mean(before, after); }
+};
+
+inline Motion pushed(const Motion& motion, V2 impulse, double torque, double inverse_mass,
+                     double inverse_inertia) {
+  return {motion.velocity + inverse_mass * impulse, motion.spin + inverse_inertia * torque};
+}
+
+/// J·v + T·ω
+inline double power(V2 impulse, double torque, const Motion& motion) {
+  return dot(impulse, motion.velocity) + torque * motion.spin;
+}
+
+/// What an impulse J and a torque T give a body: J, x × J + T, and the work J·v̄ + T·ω̄.
+inline Entry given_to(const Bodies& bodies, std::uint32_t body, V2 impulse, double torque,
+                      const Passage& passage) {
+  return {0, impulse, cross(bodies.position(body), impulse) + torque,
+          power(impulse, torque, passage.mean())};
+}
+
+/// The magnitudes of its terms.
+inline Scale impulse_terms(const Context& context, std::uint32_t body, V2 impulse, double torque,
+                           const Passage& passage) {
+  const double size = terms_of(impulse);
+  const double speeds = terms_of(passage.before.velocity) + terms_of(passage.after.velocity) +
+                        context.scene.setup.gravity_strength * context.dt;
+  const double spins = std::abs(passage.before.spin) + std::abs(passage.after.spin);
+  return {0, size, cross_terms(context.bodies.position(body), impulse) + std::abs(torque),
+          0.5 * (size * speeds + std::abs(torque) * spins)};
+}
+
+/// Books what a body that is not dynamic gives, and the torque −s × J of an impulse across a seam.
+/// Returns the work of that body.
+double book_reaction(Context& context, const Exchange& exchange, const Passage& a,
+                     const Passage& b);
+
+/// Books all of an exchange but for the energy that it takes or gives, which depends on its cause.
+inline void book_exchange(Context& context, const Exchange& exchange, const Passage& a,
+                          const Passage& b) {
+  const Bodies& bodies = context.bodies;
+  context.books.weigh(impulse_terms(context, exchange.a, exchange.impulse, exchange.torque_a, a) +
+                      impulse_terms(context, exchange.b, exchange.impulse, exchange.torque_b, b));
+  if (!bodies.is_dynamic(exchange.a) || !bodies.is_dynamic(exchange.b) || exchange.shift != V2{}) {
+    book_reaction(context, exchange, a, b);
+  }
+  if (context.body_ledger != nullptr) {
+    context.body_ledger->credit(
+        exchange.a, given_to(bodies, exchange.a, -exchange.impulse, exchange.torque_a, a));
+    context.body_ledger->credit(
+        exchange.b, given_to(bodies, exchange.b, exchange.impulse, exchange.torque_b, b));
+  }
+}
+
+/// Changes the two motions by an exchange, and books it as `book_exchange` does. Returns its work
+/// on their relative motion.
+double apply_exchange(Context& context, const Exchange& exchange);
+
+/// Within a step, velocities lag or lead gravity by `gravity_time`. Energy goes by v + g·τ.
+inline Motion true_motion(const Context& context, std::uint32_t body, const Motion& motion,
+                          double gravity_time) {
+  return {motion.velocity + gravity_time * context.gravity_on(body), motion.spin};
+}
+
+/// Changes a dynamic body's motion by an impulse from outside, and books it.
+void apply_outside_impulse(Context& context, std::uint32_t body, V2 impulse, double torque,
+                           Account account);
+
+/// Books a dynamic body's jump by Δx: m Δx × v, and −m g·Δx.
+void book_displacement(Context& context, std::uint32_t body, V2 displacement, Account account);
+
+}  // namespace invar2d::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "math/lanes.hpp"
+
+// The inner loop of the resting solver. The contacts of a batch share no body, so each has a lane.
+
+namespace invar2d::detail {
+
+struct alignas(32) SolverBody {
+  std::array<double, 4> values{};  ///< velocity x and y, spin, and one to fill a vector
+};
+
+/// An unused lane is all zeros, and so refers to a body that nothing else does.
+struct alignas(32) ContactBatch {
+  using Lanes = std::array<double, group_lanes>;
+  struct Point {
+    Lanes lever_a;
+    Lanes lever_b;
+    Lanes inverse_mobility;
+    Lanes target;  ///< the least parting speed
+    Lanes impulse;
+  };
+
+  std::array<std::uint32_t, group_lanes> a;
+  std::array<std::uint32_t, group_lanes> b;
+  Lanes normal_x;
+  Lanes normal_y;
+  Lanes inverse_mass_a;
+  Lanes inverse_mass_b;
+  Lanes inverse_inertia_a;
+  Lanes inverse_inertia_b;
+  Point first;
+  /// Both points lie on one tangent, so one row of friction serves them.
+  Lanes reach_a;
+  Lanes reach_b;
+  Lanes inverse_tangent_mobility;
+  Lanes friction;
+  Lanes friction_impulse;
+  // The rest is for two points, which are solved together.
+  Point second;
+  Lanes first_mobility;
+  Lanes second_mobility;
+  Lanes cross_mobility;
+  Lanes inverse_determinant;
+};
+
+enum class Sweep : std::uint8_t {
+  warm_start,  ///< applies the impulses that the batches hold
+  velocity,
+  position,  ///< without friction
+};
+
+struct SweepJob {
+  std::span<ContactBatch> batches;
+  SolverBody* bodies = nullptr;
+  Sweep sweep = Sweep::velocity;
+  bool two_points = false;
+  double change = 0;  ///< the result: the most that a contact changed its bodies' velocities
+};
+
+/// One round of projected Gauss–Seidel.
+void sweep_batches(SweepJob& job, bool simd);
+
+}  // namespace invar2d::detail

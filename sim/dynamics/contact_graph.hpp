@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "dynamics/contact_batch.hpp"
+#include "dynamics/context.hpp"
+
+namespace invar2d::detail {
+
+/// Resting contacts laid out for vector lanes and threads. They are coloured so that no two of a
+/// colour share a dynamic body, by a greedy rule that depends on the order of the contacts alone.
+/// The colours are solved one after the other; within one, the order changes no bit.
+class ContactGraph {
+ public:
+  /// A contact's lane.
+  struct Seat {
+    const Contact* contact = nullptr;
+    std::uint32_t a = 0;  ///< among `motions`
+    std::uint32_t b = 0;
+    std::uint32_t batch = 0;
+    std::uint8_t lane = 0;
+    bool two_points = false;
+    /// The point that `ContactBatch::first` holds, if it is the only one.
+    std::uint8_t only_point = 0;
+
+    [[nodiscard]] const ContactPoint& point(int k) const {
+      return contact->points[two_points ? k : only_point];
+    }
+  };
+
+  /// A body of the solve.
+  struct Member {
+    std::uint32_t body = 0;
+    std::uint32_t colours = 0;  ///< a bit for each colour that it has a contact of
+    double inverse_mass = 0;
+    double inverse_inertia = 0;
+    Motion before;
+  };
+
+  static constexpr std::uint32_t no_member = 0;
+
+  /// Fills all but the targets and impulses, which are zero.
+  void build(const Bodies& bodies, std::span<const Contact* const> contacts);
+  /// Returns the most that a contact changed its bodies' velocities.
+  double sweep(Sweep kind, const Tasks& tasks);
+
+  /// Where a dynamic body is among `members` and `motions`, or `no_member`.
+  [[nodiscard]] std::uint32_t member_of(std::uint32_t body) const { return member_of_[body]; }
+
+  std::vector<Seat> seats;
+  std::vector<Member> members;
+  std::vector<SolverBody> motions;
+  std::vector<ContactBatch> batches;
+
+ private:
+  /// The batches of one colour that have one point, or two.
+  struct Run {
+    std::uint32_t first = 0;
+    std::uint32_t contacts = 0;
+    bool two_points = false;
+  };
+
+  std::uint32_t enlist(const Bodies& bodies, std::uint32_t body);
+  [[nodiscard]] bool needs_two_points(const Seat& seat) const;
+  std::size_t choose_run(const Seat& seat);
+  void fill(const Seat& seat);
+
+  std::vector<std::uint32_t> member_of_;
+  std::vector<Run> runs_;
+  std::vector<double> changes_;
+};
+
+inline Motion motion_of(const SolverBody& body) {
+  return {{body.values[0], body.values[1]}, body.values[2]};
+}
+
+inline SolverBody solver_body(const Motion& motion) {
+  return {{motion.velocity.x, motion.velocity.y, motion.spin, 0}};
+}
+
+}  // namespace invar2d::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "dynamics/joint_rows.hpp"
+#include "dynamics/skyline.hpp"
+
+namespace invar2d::detail {
+
+/// A body as a solver holds it.
+struct Link {
+  std::uint32_t body = 0;
+  LinkPose pose;
+  Motion before;
+  Motion motion;
+  double inverse_mass = 0;
+  double inverse_inertia = 0;
+};
+
+Link link_of(const Bodies& bodies, std::uint32_t body);
+
+/// Dynamic bodies that rigid joints connect, with what they are anchored to. Its rows are solved
+/// together and exactly, so that no ratio of masses makes a chain stretch.
+class Mechanism {
+ public:
+  struct Row : JointRow {
+    std::uint32_t joint = 0;
+    std::uint32_t a = 0;  ///< among the links
+    std::uint32_t b = 0;
+    double target = 0;  ///< the rate that `solve` seeks
+    double low = 0;     ///< the bounds of the impulse
+    double high = 0;
+    double impulse = 0;
+    bool free = false;  ///< solved for, and not held at a bound
+  };
+
+  /// `link_index` maps a body to its link. It comes and leaves filled with `no_link`.
+  Mechanism(const Context& context, std::span<const std::uint32_t> joints,
+            std::vector<std::uint32_t>& link_index);
+  static constexpr std::uint32_t no_link = ~std::uint32_t{0};
+
+  /// Takes the bodies as they are now. Holding rows then seek to keep their rates, and the others
+  /// are off.
+  void load(const Context& context);
+  /// Changes the links' motions until each row has its target rate, or is at a bound.
+  void solve();
+  /// Gives the bodies the links' motions, and books the rows' impulses but for their energy.
+  void store(Context& context) const;
+
+  [[nodiscard]] double rate(const Row& row) const {
+    return row.axle.rate(links[row.a].motion, links[row.b].motion);
+  }
+  /// The work of a row's impulse since `load`, with velocities `gravity_time` behind gravity.
+  [[nodiscard]] double work(const Context& context, const Row& row, double gravity_time) const;
+  Link& link(std::uint32_t body);
+
+  std::vector<Link> links;
+  std::vector<Row> rows;
+
+ private:
+  [[nodiscard]] double coupling(const Row& first, const Row& second) const;
+  void factor();
+  bool advance();
+  bool release();
+
+  Skyline matrix_;
+  std::vector<double> change_;
+  bool factored_ = false;
+};
+
+}  // namespace invar2d::detail

@@ -1,0 +1,303 @@
+#include "dynamics/resting.hpp"
+
+#include <algorithm>
+
+#include "dynamics/joint_stages.hpp"
+#include "dynamics/strike.hpp"
+
+namespace invar2d::detail {
+namespace {
+
+using Seat = ContactGraph::Seat;
+
+/// A sweep that changes no velocity by more than this share of what is at stake is the last.
+constexpr double converged_share = 1e-5;
+constexpr std::size_t fewest_sweeps = 4;
+
+/// Few contacts can afford many sweeps, which a heavy body on a light one needs.
+std::size_t most_sweeps(std::size_t contacts) {
+  return std::clamp<std::size_t>(20'000 / contacts, 10, 256);
+}
+
+/// A lossless pair that lies deep and does not move would never come apart by itself.
+bool is_stuck(const Context& context, const Contact& contact) {
+  if (contact.depth() <= 2 * slop_share * contact.thickness) {
+    return false;
+  }
+  const Closing closing =
+      closing_of(contact, context.bodies.motion(contact.a), context.bodies.motion(contact.b));
+  return std::abs(closing.speed) <=
+         closing.noise + 1e-12 * context.rest_speed(contact.a, contact.b);
+}
+
+ContactBatch::Point& lanes_of(ContactBatch& batch, int point) {
+  return point == 0 ? batch.first : batch.second;
+}
+
+int points_of(const Seat& seat) { return seat.two_points ? 2 : 1; }
+
+}  // namespace
+
+/// A lossless pair does not rest, unless a joint or a resting contact presses on one of its bodies.
+void RestingSolver::choose_contacts(const Context& context, Mechanisms& mechanisms,
+                                    std::span<const Contact> contacts) {
+  resting_.clear();
+  bool some_left_out = false;
+  for (const Contact& contact : contacts) {
+    if (contact.sensor) {
+      continue;
+    }
+    if (!contact.surface.lossless() || mechanisms.of(contact.a) != nullptr ||
+        mechanisms.of(contact.b) != nullptr || is_stuck(context, contact)) {
+      resting_.push_back(&contact);
+    } else {
+      some_left_out = true;
+    }
+  }
+  if (resting_.empty() || !some_left_out) {
+    return;
+  }
+  contact_rests_.assign(contacts.size(), false);
+  body_rests_.assign(context.bodies.count, false);
+  const auto lay_to_rest = [&](const Contact& contact) {
+    contact_rests_[static_cast<std::size_t>(&contact - contacts.data())] = true;
+    body_rests_[contact.a] = true;
+    body_rests_[contact.b] = context.bodies.is_dynamic(contact.b);
+  };
+  for (const Contact* contact : resting_) {
+    lay_to_rest(*contact);
+  }
+  for (std::size_t known = 0; known != resting_.size();) {
+    known = resting_.size();
+    for (std::size_t k = 0; k < contacts.size(); ++k) {
+      const Contact& contact = contacts[k];
+      if (!contact_rests_[k] && !contact.sensor &&
+          (body_rests_[contact.a] || body_rests_[contact.b])) {
+        lay_to_rest(contact);
+        resting_.push_back(&contact);
+      }
+    }
+  }
+  std::sort(resting_.begin(), resting_.end());  // they are all in one array
+}
+
+/// An impulse J does the work J·(u_start + u_end)/2. So a point that began the step parting at u
+/// may end it approaching at u, and then no contact adds energy. Returns the speed at stake.
+double RestingSolver::set_targets(const Context& context) {
+  double speed_scale = 0;
+  for (const Seat& seat : graph_.seats) {
+    const Contact& contact = *seat.contact;
+    const Motion gain_a = context.gain_of(contact.a);
+    const Motion gain_b = context.gain_of(contact.b);
+    for (int k = 0; k < points_of(seat); ++k) {
+      const double now = parting_speed(contact.normal, seat.point(k), graph_.members[seat.a].before,
+                                       graph_.members[seat.b].before);
+      const double start = now - parting_speed(contact.normal, seat.point(k), gain_a, gain_b);
+      lanes_of(graph_.batches[seat.batch], k).target[seat.lane] = -std::max(start, 0.0);
+      speed_scale = std::max(speed_scale, -now);
+    }
+  }
+  return speed_scale;
+}
+
+void RestingSolver::recall(const Context& context, std::span<const WarmStart> warm_starts) {
+  auto first = warm_starts.begin();
+  for (const Seat& seat : graph_.seats) {
+    const Contact& contact = *seat.contact;
+    while (first != warm_starts.end() && first->key() < contact.key()) {
+      ++first;
+    }
+    for (auto warm = first; warm != warm_starts.end() && warm->key() == contact.key(); ++warm) {
+      if (warm->parts == contact.parts) {
+        ContactBatch& batch = graph_.batches[seat.batch];
+        const auto [low, high] = warm->normal_force;
+        batch.first.impulse[seat.lane] = context.dt * (seat.two_points ? low : low + high);
+        batch.second.impulse[seat.lane] = seat.two_points ? context.dt * high : 0;
+        batch.friction_impulse[seat.lane] = context.dt * warm->friction_force;
+        break;
+      }
+    }
+  }
+  graph_.sweep(Sweep::warm_start, context.tasks);
+}
+
+void RestingSolver::solve_joints(Mechanism& mechanism) {
+  for (Link& link : mechanism.links) {
+    if (const std::uint32_t member = graph_.member_of(link.body)) {
+      link.motion = motion_of(graph_.motions[member]);
+    }
+  }
+  mechanism.solve();
+  for (const Link& link : mechanism.links) {
+    if (const std::uint32_t member = graph_.member_of(link.body)) {
+      graph_.motions[member] = solver_body(link.motion);
+    }
+  }
+}
+
+void RestingSolver::iterate(const Context& context, Mechanisms& mechanisms, double speed_scale) {
+  touched_.clear();
+  for (Mechanism& mechanism : mechanisms.all) {
+    solve_joints(mechanism);
+    if (std::any_of(mechanism.links.begin(), mechanism.links.end(), [&](const Link& link) {
+          return graph_.member_of(link.body) != ContactGraph::no_member;
+        })) {
+      touched_.push_back(&mechanism);
+    }
+  }
+  const std::size_t limit = most_sweeps(graph_.seats.size());
+  for (std::size_t sweeps = 1; sweeps <= limit; ++sweeps) {
+    const double change = graph_.sweep(Sweep::velocity, context.tasks);
+    for (Mechanism* mechanism : touched_) {
+      solve_joints(*mechanism);
+    }
+    speed_scale = std::max(speed_scale, change);
+    if (change == 0 || (sweeps >= fewest_sweeps && change <= converged_share * speed_scale)) {
+      break;
+    }
+  }
+}
+
+/// A resting impulse books J·(ū − a·dt/2), with ū the mean relative speed around the whole solve
+/// and a the relative acceleration from all forces. So a body at rest books nothing.
+void RestingSolver::book(Context& context, std::vector<WarmStart>& warm_starts) {
+  Wide normal_work;
+  Wide friction_work;
+  Wide work_against_forces;
+  const double per_time = 1 / context.dt;
+  warm_starts.clear();
+  for (const Seat& seat : graph_.seats) {
+    const Contact& contact = *seat.contact;
+    const ContactBatch& batch = graph_.batches[seat.batch];
+    const double first = batch.first.impulse[seat.lane];
+    const double second = seat.two_points ? batch.second.impulse[seat.lane] : 0;
+    const double friction = batch.friction_impulse[seat.lane];
+    const double low = per_time * (seat.two_points ? first : 0.5 * first);
+    warm_starts.push_back({contact.a,
+                           contact.b,
+                           contact.parts,
+                           {low, seat.two_points ? per_time * second : low},
+                           per_time * friction});
+    if (first == 0 && second == 0 && friction == 0) {
+      continue;
+    }
+    const Passage a{graph_.members[seat.a].before, motion_of(graph_.motions[seat.a])};
+    const Passage b{graph_.members[seat.b].before, motion_of(graph_.motions[seat.b])};
+    const auto midway = [&](std::uint32_t body, const Passage& passage) {
+      const Motion average = passage.mean();
+      const Motion gain = context.gain_of(body);
+      return Motion{average.velocity - 0.5 * gain.velocity, average.spin - 0.5 * gain.spin};
+    };
+    const Motion midway_a = midway(contact.a, a);
+    const Motion midway_b = midway(contact.b, b);
+    Exchange exchange{contact.a, contact.b, contact.shift};
+    const auto add = [&](const Axle& axle, double impulse) {
+      exchange.add(axle, impulse);
+      return impulse * axle.rate(midway_a, midway_b);
+    };
+    double work = add({contact.normal, seat.point(0).lever_a, seat.point(0).lever_b}, first);
+    if (seat.two_points) {
+      work += add({contact.normal, seat.point(1).lever_a, seat.point(1).lever_b}, second);
+    }
+    normal_work += Wide{work};
+    friction_work += Wide{
+        add({perp(contact.normal), batch.reach_a[seat.lane], batch.reach_b[seat.lane]}, friction)};
+    book_exchange(context, exchange, a, b);
+    if (!context.accelerations.empty()) {
+      work_against_forces +=
+          Wide{0.5 * context.dt *
+               (power(-exchange.impulse, exchange.torque_a, context.accelerations[contact.a]) +
+                power(exchange.impulse, exchange.torque_b, context.accelerations[contact.b]))};
+    }
+  }
+  // Neither kind of force can give energy. Work above zero first offsets the other's loss, as an
+  // unfinished solve shifts work between them; any that is left is the solver's error.
+  const double total = (normal_work + friction_work).high;
+  const double loss = std::min(total, 0.0);
+  const double by_friction = std::clamp(friction_work.high, loss, 0.0);
+  context.books.book_energy(Account::friction, by_friction);
+  context.books.book_energy(Account::restitution, loss - by_friction);
+  context.books.book_energy(Account::integrator, work_against_forces.high + (total - loss));
+}
+
+/// The same rows once more, in which motions stand for displacements.
+void RestingSolver::push_apart(Context& context) {
+  constexpr double share_per_step = 0.5;
+  constexpr double longest_push = 0.2;  // of the thickness
+  constexpr double steps_to_part = 10;  // a pair that parts sooner by itself is left alone
+  double deepest = 0;
+  for (const Seat& seat : graph_.seats) {
+    const Contact& contact = *seat.contact;
+    ContactBatch& batch = graph_.batches[seat.batch];
+    const double slop = slop_share * contact.thickness;
+    for (int k = 0; k < points_of(seat); ++k) {
+      double target = seat.point(k).depth - slop;
+      if (target > 0) {
+        const double speed =
+            parting_speed(contact.normal, seat.point(k), motion_of(graph_.motions[seat.a]),
+                          motion_of(graph_.motions[seat.b]));
+        target = steps_to_part * context.dt * speed > target
+                     ? 0
+                     : std::min(share_per_step * target, longest_push * contact.thickness);
+        deepest = std::max(deepest, target > 0.25 * slop ? target : 0);
+      }
+      lanes_of(batch, k).target[seat.lane] = target;
+      lanes_of(batch, k).impulse[seat.lane] = 0;
+    }
+  }
+  if (deepest == 0) {
+    return;
+  }
+  std::fill(graph_.motions.begin(), graph_.motions.end(), SolverBody{});
+  for (std::size_t left = most_sweeps(graph_.seats.size()) / 3; left > 0; --left) {
+    if (graph_.sweep(Sweep::position, context.tasks) < 1e-3 * deepest) {
+      break;
+    }
+  }
+  Bodies& bodies = context.bodies;
+  for (std::size_t member = 1; member < graph_.members.size(); ++member) {
+    const std::uint32_t body = graph_.members[member].body;
+    const Motion shift = motion_of(graph_.motions[member]);
+    if (bodies.is_dynamic(body) && (shift.velocity != V2{} || shift.spin != 0)) {
+      bodies.set_position(body, bodies.position(body) + shift.velocity);
+      bodies.angle[body] += shift.spin;
+      book_displacement(context, body, shift.velocity, Account::overlap);
+    }
+  }
+}
+
+void RestingSolver::solve(Context& context, Mechanisms& mechanisms,
+                          std::span<const Contact> contacts, std::vector<WarmStart>& warm_starts) {
+  choose_contacts(context, mechanisms, contacts);
+  for (Mechanism& mechanism : mechanisms.all) {
+    aim(context, mechanism);
+  }
+  if (resting_.empty()) {
+    warm_starts.clear();
+    for (Mechanism& mechanism : mechanisms.all) {
+      mechanism.solve();
+      settle_accounts(context, mechanism);
+    }
+    return;
+  }
+  graph_.build(context.bodies, resting_);
+  const double speed_scale = set_targets(context);
+  // With no force that lasts, the last step's impulses say nothing, and could only add energy.
+  if (context.scene.setup.gravity_strength > 0 || !context.accelerations.empty() ||
+      !mechanisms.all.empty()) {
+    recall(context, warm_starts);
+  }
+  iterate(context, mechanisms, speed_scale);
+  book(context, warm_starts);
+  for (std::size_t member = 1; member < graph_.members.size(); ++member) {
+    if (context.bodies.is_dynamic(graph_.members[member].body)) {
+      context.bodies.set_motion(graph_.members[member].body, motion_of(graph_.motions[member]));
+    }
+  }
+  for (const Mechanism& mechanism : mechanisms.all) {
+    settle_accounts(context, mechanism);
+  }
+  push_apart(context);
+}
+
+}  // namespace invar2d::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "dynamics/contact_graph.hpp"
+#include "dynamics/mechanisms.hpp"
+
+namespace invar2d::detail {
+
+/// Resting contacts with friction, solved together with the joints. Velocities come first, with no
+/// bias that could add energy. Overlaps are then pushed apart without giving any body speed.
+class RestingSolver {
+ public:
+  /// `warm_starts` comes with the last step's forces, and leaves with this one's.
+  void solve(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts,
+             std::vector<WarmStart>& warm_starts);
+
+ private:
+  void choose_contacts(const Context& context, Mechanisms& mechanisms,
+                       std::span<const Contact> contacts);
+  double set_targets(const Context& context);
+  void recall(const Context& context, std::span<const WarmStart> warm_starts);
+  void solve_joints(Mechanism& mechanism);
+  void iterate(const Context& context, Mechanisms& mechanisms, double speed_scale);
+  void book(Context& context, std::vector<WarmStart>& warm_starts);
+  void push_apart(Context& context);
+
+  ContactGraph graph_;
+  std::vector<const Contact*> resting_;
+  std::vector<bool> contact_rests_;
+  std::vector<bool> body_rests_;
+  std::vector<Mechanism*> touched_;
+};
+
+}  // namespace invar2d::detail

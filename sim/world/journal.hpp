@@ -1,0 +1,50 @@
+#pragma once
+
+#include <invar2d/events.hpp>
+#include <span>
+#include <vector>
+
+#include "dynamics/context.hpp"
+
+namespace invar2d::detail {
+
+/// Turns what the stages find into the list of touching pairs, and into events.
+class Journal {
+ public:
+  explicit Journal(bool contact_events) : contact_events_(contact_events) {}
+
+  /// Where impacts are to be noted, or null.
+  std::vector<Bounce>* bounces() { return contact_events_ ? &bounces_ : nullptr; }
+  /// For the pairs that meet during a drift.
+  std::vector<PairTouch>& passing_touches() { return passing_; }
+  /// The contacts in the middle of a step. Returns the deepest overlap of solid bodies.
+  double note_contacts(const Bodies& bodies, std::span<const Contact> contacts);
+
+  /// Replaces the last step's `touches` with this one's, and tells what began and ended.
+  void close_contacts(const Bodies& bodies, std::vector<PairTouch>& touches);
+  /// Ends the contacts of a body that is about to go.
+  void end_contacts(const Bodies& bodies, std::uint32_t body, std::vector<PairTouch>& touches);
+
+  /// An impact between steps.
+  void note_impact(const Bodies& bodies, const Bounce& bounce);
+  void note(BodyEvent event) { pending_.bodies.push_back(std::move(event)); }
+  void close_step();
+  void clear();
+
+  [[nodiscard]] const Events& pending() const { return pending_; }
+  [[nodiscard]] const Events& closed() const { return closed_; }
+
+ private:
+  void merge_passing();
+  void tell(const Bodies& bodies, ContactEventType type, const Bounce& what);
+
+  bool contact_events_;
+  std::vector<PairTouch> touching_;
+  std::vector<PairTouch> passing_;
+  std::vector<PairTouch> merged_;
+  std::vector<Bounce> bounces_;
+  Events pending_;
+  Events closed_;
+};
+
+}  // namespace invar2d::detail

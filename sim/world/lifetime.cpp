@@ -1,0 +1,244 @@
+#include "world/lifetime.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "math/convert.hpp"
+#include "model/require.hpp"
+#include "world/fields.hpp"
+
+namespace invar2d::detail {
+namespace {
+
+/// Calls `visit(column)` for each column of the bodies.
+template <class Visit>
+void for_each_column(State& state, const Visit& visit) {
+  for_each_field(
+      [&](Field field, auto& member) {
+        if constexpr (requires { member.front() + 0; }) {
+          if (field.kind == Field::Kind::body_column) {
+            visit(member);
+          }
+        }
+      },
+      state);
+}
+
+std::uint32_t take_slot(Engine& engine) {
+  Bodies& bodies = engine.state.bodies;
+  if (!bodies.free_slots.empty()) {
+    const std::uint32_t body = bodies.free_slots.back();
+    bodies.free_slots.pop_back();
+    return body;
+  }
+  if (bodies.count == bodies.padded_count()) {
+    for_each_column(engine.state,
+                    [&](auto& column) { column.resize(bodies.count + column_padding); });
+  }
+  engine.edit_catalog().entries.emplace_back();
+  return bodies.count++;
+}
+
+double longest_lever(const Polygon& polygon) {
+  double longest = 0;
+  const auto measure = [&](const Convex& part) {
+    V2 previous_normal = part.corners.back().normal;
+    for (const auto& [point, normal] : part.corners) {
+      longest = std::max(
+          {longest, std::abs(cross(point, normal)), std::abs(cross(point, previous_normal))});
+      // Between the corner's two normals, one may stand at right angles to its arm.
+      if (dot(point, normal) * dot(point, previous_normal) < 0) {
+        longest = std::max(longest, length(point));
+      }
+      previous_normal = normal;
+    }
+  };
+  std::for_each(polygon.parts.begin(), polygon.parts.end(), measure);
+  return longest;
+}
+
+std::uint8_t flags_from(const Traits& traits, std::uint8_t kind) {
+  const bool particular = !traits.group.empty() || !traits.ignore.empty() ||
+                          traits.material.restitution || traits.material.friction;
+  const bool damped =
+      (kind & flag::dynamic) != 0 && (traits.damping > 0 || traits.spin_damping > 0);
+  return flag::alive | kind | (particular ? flag::particular : 0) | (damped ? flag::damped : 0);
+}
+
+void check_body(const BodyDef& def) {
+  require_finite(plain(def.position), "position");
+  require_finite(def.angle, "angle");
+  require_finite(plain(def.velocity), "velocity");
+  require_finite(def.spin, "spin");
+  require(def.type != BodyType::fixed || (plain(def.velocity) == V2{} && def.spin == 0),
+          "a static body cannot have a velocity or a spin; make it kinematic");
+  require_positive(def.mass, "mass");
+  require_positive(def.material.density, "density");
+  require_not_negative(def.material.restitution, "restitution");
+  require_not_negative(def.material.friction, "friction");
+  require_not_negative(def.damping, "damping");
+  require_not_negative(def.spin_damping, "spin_damping");
+  const SplitRule& rule = def.split;
+  require_not_negative(rule.separation, "separation");
+  require_positive(rule.scale, "scale");
+  require_finite(rule.spin_factor, "spin_factor");
+  require_positive(rule.min_scale, "min_scale");
+  require_positive(rule.max_scale, "max_scale");
+  require_not_negative(rule.min_kick, "min_kick");
+  require_not_negative(rule.max_kick, "max_kick");
+}
+
+std::shared_ptr<const Traits> traits_of(Engine& engine, const BodyDef& def) {
+  Traits traits{def.material, def.type == BodyType::dynamic ? std::nullopt : def.mass,
+                def.damping,  def.spin_damping,
+                def.group,    def.ignore,
+                def.split};
+  seal(traits);
+  if (!engine.last_traits || engine.last_traits->signature != traits.signature) {
+    engine.last_traits = std::make_shared<const Traits>(std::move(traits));
+  }
+  return engine.last_traits;
+}
+
+}  // namespace
+
+void add_surroundings(Engine& engine) {
+  Bodies& bodies = engine.state.bodies;
+  for (const char* name : {"walls", "tiles"}) {
+    Traits traits;
+    traits.group = name;
+    seal(traits);
+    const std::uint32_t slot =
+        insert_body(engine, name, {}, 0, std::make_shared<const Traits>(std::move(traits)));
+    bodies.radius[slot] = bodies.thickness[slot] = 0;
+    // Their group matters only to a body with a group or a list of its own, or to a listed pair.
+    bodies.flags[slot] = flag::alive | (engine.setup.pairs.empty() ? 0 : flag::particular);
+  }
+  if (const TileMap* tiles = engine.setup.tiles) {
+    bodies.thickness[tiles_slot] = 0.5 * std::min(tiles->tile_width, tiles->tile_height);
+  }
+}
+
+std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece, std::uint8_t kind,
+                          std::shared_ptr<const Traits> traits) {
+  Bodies& bodies = engine.state.bodies;
+  const std::uint32_t body = take_slot(engine);
+  const Polygon* polygon = ShapeAccess::polygon(piece.shape);
+  const bool dynamic = (kind & flag::dynamic) != 0;
+  bodies.set_position(body, piece.position);
+  bodies.angle[body] = piece.angle;
+  bodies.set_motion(body, {piece.velocity, piece.spin});
+  bodies.mass[body] = dynamic ? piece.mass : 0;
+  bodies.inertia[body] = dynamic ? piece.inertia : 0;
+  bodies.radius[body] = piece.shape.radius();
+  bodies.thickness[body] = polygon != nullptr ? polygon->half_thickness : piece.shape.radius();
+  bodies.lever[body] = polygon != nullptr ? longest_lever(*polygon) : 0;
+  bodies.flags[body] = flags_from(*traits, kind) | (polygon != nullptr ? flag::polygon : 0);
+  ++bodies.generation[body];
+  CatalogEntry& entry = engine.edit_catalog().entries[body];
+  entry = {std::move(name), piece.shape, std::move(traits)};
+  bodies.signature[body] = signature_of(entry);
+  if (engine.options.body_books) {
+    engine.body_ledger.open(bodies, body);
+  }
+  engine.restructured();
+  return body;
+}
+
+void erase_body(Engine& engine, std::uint32_t body) {
+  State& state = engine.state;
+  engine.journal.end_contacts(state.bodies, body, state.touches);
+  const auto has_body = [&](std::uint64_t key) {
+    return first_of(key) == body || second_of(key) == body;
+  };
+  std::erase_if(state.warm_starts, [&](const WarmStart& warm) { return has_body(warm.key()); });
+  std::erase_if(state.entangled, has_body);
+  for (std::uint32_t slot = 0; slot < state.joints.size(); ++slot) {
+    Joint& joint = state.joints[slot];
+    if (joint.alive != 0 && has_body(pair_key(joint.a, joint.b))) {
+      joint = {joint.generation};
+      state.free_joints.push_back(slot);
+    }
+  }
+  const std::uint32_t generation = state.bodies.generation[body];
+  for_each_column(state, [&](auto& column) { column[body] = 0; });
+  state.bodies.generation[body] = generation;
+  state.bodies.free_slots.push_back(body);
+  engine.edit_catalog().entries[body] = {};
+  if (engine.options.body_books) {
+    engine.body_ledger.open(state.bodies, body);
+  }
+  engine.restructured();
+}
+
+double stored_share(Engine& engine, std::uint32_t body) {
+  double share = attraction_share(engine.context(), body);
+  for (const Joint& joint : engine.state.joints) {
+    if (joint.is_spring() && (joint.a == body || joint.b == body)) {
+      share += spring_energy(joint, engine.state.bodies);
+    }
+  }
+  engine.state.books.weigh({0, 0, 0, std::abs(share)});
+  return share;
+}
+
+void book_holdings(Engine& engine, std::uint32_t body, Account account, double sign) {
+  const Bodies& bodies = engine.state.bodies;
+  const V2 gravity = engine.setup.gravity;
+  Entry held = content_of(bodies, body);
+  held.energy += stored_share(engine, body) - dot(held.mass * gravity, bodies.position(body));
+  engine.state.books.book(account, sign > 0 ? held : -held);
+  engine.state.books.weigh(content_terms(bodies, body, gravity));
+}
+
+void note_transfer(Engine& engine, Transfer::Kind kind, std::uint32_t body, const Entry& booked) {
+  if (engine.options.body_books && engine.state.bodies.is_dynamic(body)) {
+    engine.body_ledger.note({kind, engine.id_of(body), engine.state.catalog->entries[body].name,
+                             engine.body_state(body), exported(engine.body_ledger.received(body)),
+                             exported(booked)});
+  }
+}
+
+BodyEvent body_event(const Engine& engine, BodyEventType type, std::uint32_t body) {
+  const CatalogEntry& entry = engine.state.catalog->entries[body];
+  return {type, engine.id_of(body), entry.name, entry.traits->group, {}, {}, {}};
+}
+
+}  // namespace invar2d::detail
+
+namespace invar2d {
+
+BodyId World::spawn(const BodyDef& def) {
+  using namespace detail;
+  const FloatMode mode;
+  Engine& engine = *engine_;
+  check_body(def);
+  const double mass =
+      def.mass.value_or(def.material.density.value_or(engine.setup.def.density) * def.shape.area());
+  const Piece piece{
+      def.shape,           mass,    inertia_of(def.shape, mass), plain(def.position), def.angle,
+      plain(def.velocity), def.spin};
+  require(std::isnormal(piece.mass) && std::isnormal(piece.inertia),
+          "the body's mass or inertia is too small or too large to compute with");
+  const std::uint8_t moves = def.type == BodyType::kinematic ? flag::kinematic : 0;
+  const std::uint8_t kind =
+      (def.type == BodyType::dynamic ? flag::dynamic : moves) | (def.sensor ? flag::sensor : 0);
+  const std::uint32_t body = insert_body(engine, def.name, piece, kind, traits_of(engine, def));
+  book_holdings(engine, body, Account::spawn, 1);
+  note_transfer(engine, Transfer::Kind::spawn, body);
+  engine.journal.note(body_event(engine, BodyEventType::spawn, body));
+  return engine.id_of(body);
+}
+
+void World::remove(BodyId body) {
+  using namespace detail;
+  const FloatMode mode;
+  Engine& engine = *engine_;
+  const std::uint32_t slot = engine.slot(body);
+  book_holdings(engine, slot, Account::remove, -1);
+  note_transfer(engine, Transfer::Kind::remove, slot);
+  engine.journal.note(body_event(engine, BodyEventType::remove, slot));
+  erase_body(engine, slot);
+}
+
+}  // namespace invar2d

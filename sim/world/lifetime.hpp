@@ -1,0 +1,36 @@
+#pragma once
+
+#include "dynamics/split_plan.hpp"
+#include "world/engine.hpp"
+
+// How bodies come and go. Spawning, removing and splitting are made of these.
+
+namespace invar2d::detail {
+
+/// Fills the slots of the walls and the tiles.
+void add_surroundings(Engine& engine);
+
+/// Gives a body a slot, and books nothing. `kind` has its type's flag and `flag::sensor`.
+std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece, std::uint8_t kind,
+                          std::shared_ptr<const Traits> traits);
+/// Frees a body's slot with its joints and contacts, and books nothing.
+void erase_body(Engine& engine, std::uint32_t body);
+
+/// What a body has a share in: attraction, and the springs that hold it.
+double stored_share(Engine& engine, std::uint32_t body);
+
+/// Books all that a body holds, with its share of potential energy, times `sign`.
+void book_holdings(Engine& engine, std::uint32_t body, Account account, double sign);
+
+/// Lists a dynamic body among the step's transfers, if those are kept.
+void note_transfer(Engine& engine, Transfer::Kind kind, std::uint32_t body,
+                   const Entry& booked = {});
+
+BodyEvent body_event(const Engine& engine, BodyEventType type, std::uint32_t body);
+
+/// The same product in every place, so that a body made again from its description has its bits.
+inline double inertia_of(const Shape& shape, double mass) {
+  return mass * (shape.second_moment() / shape.area());
+}
+
+}  // namespace invar2d::detail

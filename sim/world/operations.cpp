@@ -1,0 +1,161 @@
+#include <limits>
+
+#include "dynamics/booking.hpp"
+#include "dynamics/impact_law.hpp"
+#include "math/convert.hpp"
+#include "model/require.hpp"
+#include "world/lifetime.hpp"
+
+// What a game's rules can do to a body.
+
+namespace invar2d {
+namespace detail {
+namespace {
+
+/// From a body's centroid to the nearest image of a point.
+V2 arm_to(const Engine& engine, std::uint32_t body, V2 point) {
+  const V2 arm = point - engine.state.bodies.position(body);
+  return arm + nearest_shift(engine.setup, arm);
+}
+
+void push_body(Engine& engine, std::uint32_t body, V2 impulse, double torque, Account account) {
+  if (engine.state.bodies.is_dynamic(body)) {
+    Context context = engine.context();
+    apply_outside_impulse(context, body, impulse, torque, account);
+    engine.jolt(body);
+  }
+}
+
+/// Books the impulse that gives a body this motion, and gives it exactly that.
+void change_motion(Engine& engine, std::uint32_t body, const Motion& motion, Account account) {
+  Bodies& bodies = engine.state.bodies;
+  push_body(engine, body, bodies.mass[body] * (motion.velocity - bodies.velocity(body)),
+            bodies.inertia[body] * (motion.spin - bodies.spin[body]), account);
+  bodies.set_motion(body, motion);
+}
+
+}  // namespace
+}  // namespace detail
+
+void World::apply_impulse(BodyId body, const Vec2& impulse, const std::optional<Vec2>& point,
+                          Account account) {
+  using namespace detail;
+  const FloatMode mode;
+  const std::uint32_t slot = engine_->slot(body);
+  require_finite(plain(impulse), "the impulse");
+  require_finite(point ? plain(*point) : V2{}, "the point");
+  const V2 arm = point ? arm_to(*engine_, slot, plain(*point)) : V2{};
+  push_body(*engine_, slot, plain(impulse), cross(arm, plain(impulse)), account);
+}
+
+void World::apply_angular_impulse(BodyId body, double impulse, Account account) {
+  const detail::FloatMode mode;
+  detail::require_finite(impulse, "the impulse");
+  detail::push_body(*engine_, engine_->slot(body), {}, impulse, account);
+}
+
+void World::damp(BodyId body, double velocity_factor, double spin_factor, Account account) {
+  using namespace detail;
+  const FloatMode mode;
+  const std::uint32_t slot = engine_->slot(body);
+  require_finite(V2{velocity_factor, spin_factor}, "a damping factor");
+  const Bodies& bodies = engine_->state.bodies;
+  if (bodies.is_dynamic(slot)) {
+    change_motion(*engine_, slot,
+                  {velocity_factor * bodies.velocity(slot), spin_factor * bodies.spin[slot]},
+                  account);
+  }
+}
+
+void World::set_velocity(BodyId body, const Vec2& velocity, double spin, Account account) {
+  using namespace detail;
+  const FloatMode mode;
+  const std::uint32_t slot = engine_->slot(body);
+  require_finite(plain(velocity), "velocity");
+  require_finite(spin, "spin");
+  if (engine_->state.bodies.has(slot, flag::moves)) {
+    change_motion(*engine_, slot, {plain(velocity), spin}, account);
+    engine_->jolt(slot);
+  }
+}
+
+void World::move(BodyId body, const Pose& pose, Account account) {
+  using namespace detail;
+  const FloatMode mode;
+  Engine& engine = *engine_;
+  Bodies& bodies = engine.state.bodies;
+  const std::uint32_t slot = engine.slot(body);
+  require_finite(plain(pose.position), "position");
+  require_finite(pose.angle, "angle");
+  Context context = engine.context();
+  book_displacement(context, slot, plain(pose.position) - bodies.position(slot), account);
+  context.books.book_energy(account, -stored_share(engine, slot));
+  bodies.set_position(slot, plain(pose.position));
+  bodies.angle[slot] = pose.angle;
+  context.books.book_energy(account, stored_share(engine, slot));
+  engine.stored_energy.reset();
+  engine.jolt(slot);
+  if (bodies.has(slot, flag::moves)) {
+    engine.neighbours.note_move(slot);
+  } else {
+    engine.neighbours.invalidate();
+  }
+}
+
+double World::bounce(BodyId a, BodyId b, const Vec2& normal, double restitution,
+                     const std::optional<Vec2>& point) {
+  using namespace detail;
+  const FloatMode mode;
+  Engine& engine = *engine_;
+  const Bodies& bodies = engine.state.bodies;
+  Exchange exchange{engine.slot(a), engine.any_slot(b)};
+  require(a != b, "a body cannot bounce off itself");
+  require_positive(length(plain(normal)), "the length of the normal");
+  require_not_negative(restitution, "restitution");
+  require_finite(point ? plain(*point) : V2{}, "the point");
+
+  const V2 direction = plain(normal) / length(plain(normal));
+  const V2 apart = bodies.position(exchange.b) - bodies.position(exchange.a);
+  exchange.shift = nearest_shift(engine.setup, apart);
+  const V2 arm_a = point ? arm_to(engine, exchange.a, plain(*point)) : V2{};
+  // A normal through a centroid, but for rounding, sets nothing spinning.
+  const auto lever = [&](V2 arm) {
+    const double exact = cross(arm, direction);
+    return std::abs(exact) > 4 * std::numeric_limits<double>::epsilon() * terms_of(arm) ? exact : 0;
+  };
+  const Axle axle{direction, lever(arm_a), lever(arm_a - (apart + exchange.shift))};
+  const double approach = -axle.rate(bodies.motion(exchange.a), bodies.motion(exchange.b));
+  const double mobility = mobility_along(bodies, exchange.a, exchange.b, axle);
+  if (!(approach > 0 && mobility > 0)) {
+    return 0;
+  }
+  const ImpactResult impact = smooth_impact(mobility, approach, restitution);
+  exchange.add(axle, impact.impulse.normal);
+  Context context = engine.context();
+  apply_exchange(context, exchange);
+  context.books.book_energy(restitution > 1 ? Account::input : Account::restitution,
+                            impact.normal_energy);
+  ++context.counters.impacts;
+  engine.journal.note_impact(
+      bodies, {{exchange.a, exchange.b, bodies.position(exchange.a) + arm_a, direction, 0},
+               impact.impulse.normal,
+               approach});
+  engine.jolt(exchange.a);
+  engine.jolt(exchange.b);
+  return impact.impulse.normal;
+}
+
+void World::tamper(BodyId body, const Tampering& tampering) {
+  using namespace detail;
+  const FloatMode mode;
+  const std::uint32_t slot = engine_->slot(body);
+  Bodies& bodies = engine_->state.bodies;
+  require(bodies.is_dynamic(slot), "only a dynamic body is on the books, and can be tampered with");
+  require_positive(bodies.mass[slot] + tampering.mass, "the mass after tampering");
+  bodies.set_motion(slot, {bodies.velocity(slot) + plain(tampering.velocity),
+                           bodies.spin[slot] + tampering.spin});
+  bodies.mass[slot] += tampering.mass;
+  engine_->stored_energy.reset();
+}
+
+}  // namespace invar2d

@@ -1,0 +1,127 @@
+#include <utility>
+
+#include "math/convert.hpp"
+#include "model/require.hpp"
+#include "world/engine.hpp"
+
+// Making a world, and reading from it.
+
+namespace invar2d {
+
+World::World(WorldDef def, WorldOptions options) {
+  const detail::FloatMode mode;
+  engine_ = std::make_unique<detail::Engine>(std::move(def), std::move(options));
+}
+
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+const WorldDef& World::def() const { return engine_->setup.def; }
+std::uint64_t World::steps() const { return engine_->state.steps; }
+
+bool World::exists(BodyId body) const { return engine_->exists(body); }
+
+std::vector<BodyId> World::bodies() const {
+  const detail::Bodies& all = engine_->state.bodies;
+  std::vector<BodyId> ids;
+  ids.reserve(all.count);
+  for (std::uint32_t body = detail::first_body_slot; body < all.count; ++body) {
+    if (all.has(body, detail::flag::alive)) {
+      ids.push_back(engine_->id_of(body));
+    }
+  }
+  return ids;
+}
+
+std::size_t World::dynamic_body_count() const {
+  if (!engine_->census_is_stale) {
+    return engine_->census.dynamic_bodies;
+  }
+  const std::vector<std::uint8_t>& flags = engine_->state.bodies.flags;
+  return static_cast<std::size_t>(std::count_if(
+      flags.begin(), flags.end(), [](std::uint8_t set) { return set & detail::flag::dynamic; }));
+}
+
+std::optional<BodyId> World::find(std::string_view name) const {
+  const auto& entries = engine_->state.catalog->entries;
+  for (std::uint32_t body = detail::first_body_slot; body < entries.size(); ++body) {
+    if (entries[body].traits && entries[body].name == name) {
+      return engine_->id_of(body);
+    }
+  }
+  return std::nullopt;
+}
+
+BodyState World::state(BodyId body) const { return engine_->body_state(engine_->any_slot(body)); }
+
+const std::string& World::name(BodyId body) const {
+  return engine_->state.catalog->entries[engine_->any_slot(body)].name;
+}
+
+const std::string& World::group(BodyId body) const {
+  return engine_->state.catalog->traits(engine_->any_slot(body)).group;
+}
+
+const Shape& World::shape(BodyId body) const {
+  return engine_->state.catalog->entries[engine_->slot(body)].shape;
+}
+
+BodyDef World::describe(BodyId body) const {
+  const std::uint32_t slot = engine_->slot(body);
+  const detail::CatalogEntry& entry = engine_->state.catalog->entries[slot];
+  const detail::Traits& traits = *entry.traits;
+  const BodyState now = engine_->body_state(slot);
+  return {entry.name,
+          now.type,
+          entry.shape,
+          now.position,
+          now.angle,
+          now.velocity,
+          now.spin,
+          now.type == BodyType::dynamic ? now.mass : traits.latent_mass,
+          traits.material,
+          traits.damping,
+          traits.spin_damping,
+          traits.group,
+          traits.ignore,
+          engine_->state.bodies.has(slot, detail::flag::sensor),
+          traits.split};
+}
+
+const Events& World::events() const { return engine_->journal.closed(); }
+const Events& World::pending_events() const { return engine_->journal.pending(); }
+
+std::vector<Touch> World::touches() const {
+  std::vector<Touch> touches;
+  touches.reserve(engine_->state.touches.size());
+  for (const detail::PairTouch& touch : engine_->state.touches) {
+    touches.push_back({engine_->id_of(touch.a), engine_->id_of(touch.b), exported(touch.point),
+                       exported(touch.normal), touch.depth});
+  }
+  return touches;
+}
+
+double World::deepest_overlap() const { return engine_->state.deepest_overlap; }
+const StepAudit& World::audit() const { return engine_->audit; }
+
+Ledger World::ledger() const {
+  const detail::FloatMode mode;
+  return summarise(engine_->state.books);
+}
+
+BodyBooks World::body_books(BodyId body) const {
+  detail::require(engine_->options.body_books, "a body's books need WorldOptions::body_books");
+  return engine_->body_ledger.closed(engine_->slot(body));
+}
+
+std::span<const Transfer> World::transfers() const {
+  detail::require(engine_->options.body_books, "transfers need WorldOptions::body_books");
+  return engine_->body_ledger.transfers();
+}
+
+const Counters& World::counters() const { return engine_->state.counters; }
+BroadPhase World::broad_phase() const { return engine_->neighbours.kind(); }
+const StageSeconds& World::stage_seconds() const { return engine_->stage_seconds; }
+
+}  // namespace invar2d

@@ -1,0 +1,243 @@
+// Between a state and its stored columns. One walk over the fields serves both ways.
+
+#include <bit>
+#include <invar2d/snapshot.hpp>
+#include <limits>
+#include <utility>
+
+#include "math/float_mode.hpp"
+#include "model/require.hpp"
+#include "world/fields.hpp"
+#include "world/state_check.hpp"
+#include "world/stored_columns.hpp"
+
+namespace invar2d::detail {
+namespace {
+
+/// The catalog as it is stored: each polygon and each set of traits once, and bodies by number.
+struct StoredCatalog {
+  struct Outline {
+    std::vector<V2> points;
+    V2 centroid;
+  };
+  struct ShapeLink {
+    std::uint64_t polygon = 0;  ///< from 1; 0 for a disc
+    double radius = 0;
+  };
+  struct Kind {
+    Traits traits;
+    std::vector<ShapeLink> child_shapes;
+  };
+  struct Body {
+    std::string name;
+    ShapeLink shape;
+    std::uint64_t kind = 0;  ///< from 1; 0 in a free slot
+  };
+
+  std::vector<Outline> polygons;
+  std::vector<Kind> kinds;
+  std::vector<Body> bodies;
+};
+
+template <class Visit, class Record>
+void for_each_stored_member(const Visit& visit, Record& record) {
+  if constexpr (AllOf<StoredCatalog, Record>) {
+    visit("polygons", record.polygons), visit("kinds", record.kinds),
+        visit("bodies", record.bodies);
+  } else if constexpr (AllOf<StoredCatalog::Outline, Record>) {
+    visit("points", record.points), visit("centroid", record.centroid);
+  } else if constexpr (AllOf<StoredCatalog::ShapeLink, Record>) {
+    visit("polygon", record.polygon), visit("radius", record.radius);
+  } else if constexpr (AllOf<StoredCatalog::Body, Record>) {
+    visit("name", record.name), visit("shape", record.shape), visit("kind", record.kind);
+  } else if constexpr (AllOf<StoredCatalog::Kind, Record>) {
+    auto& traits = record.traits;
+    visit("density", traits.material.density), visit("restitution", traits.material.restitution);
+    visit("friction", traits.material.friction), visit("latent_mass", traits.latent_mass);
+    visit("damping", traits.damping), visit("spin_damping", traits.spin_damping);
+    visit("group", traits.group), visit("ignore", traits.ignore);
+    visit("split", traits.split), visit("child_shapes", record.child_shapes);
+  } else if constexpr (AllOf<SplitRule, Record>) {
+    visit("mode", record.mode), visit("separation", record.separation);
+    visit("generations", record.generations), visit("scale", record.scale);
+    visit("spin_factor", record.spin_factor), visit("lossy", record.lossy);
+    visit("min_scale", record.min_scale), visit("max_scale", record.max_scale);
+    visit("min_kick", record.min_kick), visit("max_kick", record.max_kick);
+  } else {
+    for_each_member(visit, record);
+  }
+}
+
+StoredCatalog stored_catalog(const Catalog& catalog) {
+  StoredCatalog stored;
+  std::map<const Polygon*, std::uint64_t> polygon_numbers;
+  std::map<std::uint64_t, std::uint64_t> kind_numbers;
+  const auto link = [&](const Shape& shape) -> StoredCatalog::ShapeLink {
+    const Polygon* polygon = ShapeAccess::polygon(shape);
+    if (polygon == nullptr) {
+      return {0, shape.radius()};
+    }
+    if (polygon_numbers.try_emplace(polygon, stored.polygons.size() + 1).second) {
+      stored.polygons.push_back({polygon->outline, polygon->centroid});
+    }
+    return {polygon_numbers[polygon]};
+  };
+  for (const auto& [name, shape, traits] : catalog.entries) {
+    if (traits && kind_numbers.try_emplace(traits->signature, stored.kinds.size() + 1).second) {
+      StoredCatalog::Kind& kind = stored.kinds.emplace_back(StoredCatalog::Kind{*traits});
+      for (const Shape& child : traits->split.child_shapes) {
+        kind.child_shapes.push_back(link(child));
+      }
+    }
+    stored.bodies.push_back({name, link(shape), traits ? kind_numbers[traits->signature] : 0});
+  }
+  return stored;
+}
+
+Catalog catalog_from(StoredCatalog stored) {
+  std::vector<Shape> polygons;
+  for (auto& [points, centroid] : stored.polygons) {
+    polygons.push_back(ShapeAccess::wrap(polygon_from_centred(std::move(points), centroid)));
+  }
+  const auto shape_of = [&](const StoredCatalog::ShapeLink& link) {
+    require(link.polygon <= polygons.size(), "the snapshot names a polygon that it lacks");
+    return link.polygon == 0 ? Shape::circle(link.radius) : polygons[link.polygon - 1];
+  };
+  std::vector<std::shared_ptr<const Traits>> kinds{nullptr};
+  for (auto& [traits, child_shapes] : stored.kinds) {
+    for (const StoredCatalog::ShapeLink& child : child_shapes) {
+      traits.split.child_shapes.push_back(shape_of(child));
+    }
+    seal(traits);
+    kinds.push_back(std::make_shared<const Traits>(std::move(traits)));
+  }
+  Catalog catalog;
+  for (StoredCatalog::Body& body : stored.bodies) {
+    require(body.kind < kinds.size(), "the snapshot names a kind of body that it lacks");
+    catalog.entries.push_back({std::move(body.name), shape_of(body.shape), kinds[body.kind]});
+  }
+  return catalog;
+}
+
+struct ColumnWriter {
+  static constexpr bool reads = false;
+
+  static void number(StoredColumn& column, double value) {
+    column.words.push_back(std::bit_cast<std::uint64_t>(value));
+  }
+  static void number(StoredColumn& column, char value) {
+    column.words.push_back(static_cast<unsigned char>(value));
+  }
+  static void number(StoredColumn& column, auto value) {
+    column.words.push_back(static_cast<std::uint64_t>(value));
+  }
+  static void length(StoredColumn& column, const auto& list) { number(column, list.size()); }
+};
+
+/// A field that the snapshot lacks keeps its default.
+struct ColumnReader {
+  static constexpr bool reads = true;
+  /// Every item takes a word, so this bounds the memory that false lengths can claim.
+  std::size_t items_left = 0;
+
+  template <class Value>
+  static void number(StoredColumn& column, Value& value) {
+    if (column.words.empty()) {
+      return;
+    }
+    require(column.words_read < column.words.size(), "a field of the snapshot has too few values");
+    const std::uint64_t word = column.words[column.words_read++];
+    if constexpr (std::is_floating_point_v<Value>) {
+      value = std::bit_cast<double>(word);
+    } else {
+      require(word <= std::numeric_limits<std::uint64_t>::max() >> (64 - 8 * sizeof(Value)),
+              "a value of the snapshot is out of range");
+      value = static_cast<Value>(word);
+    }
+  }
+  void length(StoredColumn& column, auto& list) {
+    std::size_t length = 0;
+    number(column, length);
+    require(length <= items_left, "a list of the snapshot is too long");
+    items_left -= length;
+    list.resize(length);
+  }
+};
+
+template <class Coder, class Value>
+void code_value(Coder& coder, StoredColumn& column, Value& value) {
+  using Plain = std::remove_const_t<Value>;
+  if constexpr (std::is_arithmetic_v<Plain> || std::is_enum_v<Plain>) {
+    coder.number(column, value);
+  } else if constexpr (AllOf<std::shared_ptr<const Catalog>, Value>) {
+    StoredCatalog stored = Coder::reads ? StoredCatalog() : stored_catalog(*value);
+    code_value(coder, column, stored);
+    if constexpr (Coder::reads) {
+      value = std::make_shared<Catalog>(catalog_from(std::move(stored)));
+    }
+  } else if constexpr (requires { value.has_value(); }) {
+    bool given = value.has_value();
+    coder.number(column["given"], given);
+    if (given) {
+      if constexpr (Coder::reads) {
+        value.emplace();
+      }
+      coder.number(column, *value);
+    }
+  } else if constexpr (requires { value.size(); }) {
+    if constexpr (requires { value.capacity(); }) {
+      coder.length(column["count"], value);
+    }
+    StoredColumn& items = column["items"];
+    for (auto& item : value) {
+      code_value(coder, items, item);
+    }
+  } else {
+    for_each_stored_member(
+        [&](const char* name, auto& member) { code_value(coder, column[name], member); }, value);
+  }
+}
+
+template <class Coder, class AnyState>
+void code_state(Coder coder, StoredColumn& root, AnyState& state) {
+  for_each_field([&](Field field, auto& member) { code_value(coder, root[field.name], member); },
+                 state);
+}
+
+/// A column that an earlier revision did not have is all zeros.
+void fill_missing_columns(State& state) {
+  for_each_field(
+      [&](Field field, auto& member) {
+        if constexpr (requires { member.front() + 0; }) {
+          if (field.kind == Field::Kind::body_column && member.empty()) {
+            member.resize(state.bodies.padded_count());
+          }
+        }
+      },
+      state);
+}
+
+}  // namespace
+}  // namespace invar2d::detail
+
+namespace invar2d {
+
+std::vector<std::uint8_t> Snapshot::encode() const {
+  detail::require(state_ && state_->catalog, "the snapshot is empty");
+  detail::StoredColumn root;
+  code_state(detail::ColumnWriter{}, root, std::as_const(*state_));
+  return columns_to_bytes(root);
+}
+
+Snapshot Snapshot::decode(std::span<const std::uint8_t> bytes) {
+  const detail::FloatMode mode;
+  detail::StoredColumn root = detail::columns_from_bytes(bytes);
+  Snapshot snapshot;
+  code_state(detail::ColumnReader{bytes.size() / sizeof(std::uint64_t)}, root, *snapshot.state_);
+  detail::require(root.read_evenly(), "a field of the snapshot has too many values");
+  detail::fill_missing_columns(*snapshot.state_);
+  check_state(*snapshot.state_);
+  return snapshot;
+}
+
+}  // namespace invar2d

@@ -1,0 +1,135 @@
+#include "world/state_check.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/require.hpp"
+#include "world/fields.hpp"
+
+namespace invar2d::detail {
+namespace {
+
+void require_stored(bool holds, const char* problem) {
+  require(holds, "the snapshot is damaged: ", problem);
+}
+
+void check_columns(const State& state) {
+  const Bodies& bodies = state.bodies;
+  require_stored(bodies.count >= first_body_slot && bodies.count <= bodies.padded_count() &&
+                     bodies.padded_count() % column_padding == 0 &&
+                     state.catalog->entries.size() == bodies.count,
+                 "the number of bodies is wrong");
+  for_each_field(
+      [&](Field field, const auto& member) {
+        if constexpr (requires { member.front() + 0; }) {
+          require_stored(
+              field.kind != Field::Kind::body_column || member.size() == bodies.padded_count(),
+              "a field has the wrong number of bodies");
+        }
+      },
+      state);
+}
+
+void check_stored_traits(const Traits& traits) {
+  const SplitRule& rule = traits.split;
+  for (const double amount :
+       {traits.material.density.value_or(0), traits.material.restitution.value_or(0),
+        traits.material.friction.value_or(0), traits.latent_mass.value_or(0), traits.damping,
+        traits.spin_damping, rule.separation, rule.scale, std::abs(rule.spin_factor),
+        rule.min_scale, rule.max_scale, rule.min_kick, rule.max_kick}) {
+    require_stored(std::isfinite(amount) && amount >= 0,
+                   "a body's material or rule is out of range");
+  }
+  require_stored(rule.mode <= SplitMode::arcade, "a body has no known way to split");
+}
+
+void check_stored_body(const State& state, std::uint32_t body) {
+  const Bodies& bodies = state.bodies;
+  const bool alive = bodies.has(body, flag::alive);
+  require_stored(alive == (body < bodies.count && state.catalog->entries[body].traits != nullptr),
+                 "a body and its description disagree");
+  require_stored(bodies.is_dynamic(body) || (bodies.mass[body] == 0 && bodies.inertia[body] == 0),
+                 "a body that is not dynamic has a mass");
+  if (body < first_body_slot) {
+    require_stored(
+        (bodies.flags[body] & ~flag::particular) == flag::alive && bodies.generation[body] == 1,
+        "the walls or the tiles are missing");
+    return;
+  }
+  if (!alive) {
+    require_stored(bodies.flags[body] == 0, "a free slot is in use");
+    return;
+  }
+  require_stored((bodies.flags[body] & flag::moves) != flag::moves, "a body is of two types");
+  require_stored(bodies.has(body, flag::polygon) == (state.catalog->polygon(body) != nullptr) &&
+                     bodies.radius[body] == state.catalog->entries[body].shape.radius() &&
+                     bodies.thickness[body] > 0 && std::isfinite(bodies.thickness[body]) &&
+                     bodies.lever[body] >= 0 && std::isfinite(bodies.lever[body]),
+                 "a body and its shape disagree");
+  check_stored_traits(state.catalog->traits(body));
+}
+
+/// The list must have each of the slots that are not in use, once.
+template <class InUse>
+void check_free_list(std::vector<std::uint32_t> listed, std::size_t slots, const InUse& in_use) {
+  std::vector<std::uint32_t> free;
+  for (std::uint32_t slot = 0; slot < slots; ++slot) {
+    if (!in_use(slot)) {
+      free.push_back(slot);
+    }
+  }
+  std::sort(listed.begin(), listed.end());
+  require_stored(listed == free, "a list of free slots is wrong");
+}
+
+void check_stored_pair(const Bodies& bodies, std::uint64_t key) {
+  const auto exists = [&](std::uint32_t body) {
+    return body < bodies.count && bodies.has(body, flag::alive);
+  };
+  require_stored(exists(first_of(key)) && exists(second_of(key)) && first_of(key) != second_of(key),
+                 "a contact or a joint names a body that is not there");
+}
+
+template <class Pair, class Key>
+void check_stored_pairs(const Bodies& bodies, const std::vector<Pair>& pairs, const Key& key_of) {
+  std::uint64_t previous = 0;
+  for (const Pair& pair : pairs) {
+    check_stored_pair(bodies, key_of(pair));
+    require_stored(previous <= key_of(pair), "the contacts are out of order");
+    previous = key_of(pair);
+  }
+}
+
+}  // namespace
+
+void check_state(const State& state) {
+  const Bodies& bodies = state.bodies;
+  check_columns(state);
+  for (std::uint32_t body = 0; body < bodies.padded_count(); ++body) {
+    check_stored_body(state, body);
+  }
+  check_free_list(bodies.free_slots, bodies.count,
+                  [&](std::uint32_t slot) { return bodies.has(slot, flag::alive); });
+
+  for (const Joint& joint : state.joints) {
+    if (joint.alive == 0) {
+      continue;
+    }
+    check_stored_pair(bodies, pair_key(joint.a, joint.b));
+    require_stored(joint.type() <= JointType::weld && joint.a >= first_body_slot &&
+                       (bodies.is_dynamic(joint.a) || bodies.is_dynamic(joint.b)) &&
+                       (joint.limited == 0 || joint.low <= joint.high) && joint.max_torque >= 0,
+                   "a joint is of no known kind, or holds nothing");
+  }
+  check_free_list(state.free_joints, state.joints.size(),
+                  [&](std::uint32_t slot) { return state.joints[slot].alive != 0; });
+
+  const auto key_of = [](const auto& pair) { return pair.key(); };
+  check_stored_pairs(bodies, state.touches, key_of);
+  check_stored_pairs(bodies, state.warm_starts, key_of);
+  check_stored_pairs(bodies, state.entangled, [](std::uint64_t key) { return key; });
+  require_stored(state.books.pending_accounts >> account_names.size() == 0,
+                 "it books to no known account");
+}
+
+}  // namespace invar2d::detail

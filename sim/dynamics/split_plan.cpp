@@ -49,6 +49,21 @@ Piece fragment_of_same_density(const Piece& parent, Shape shape) {
   return fragment_of(parent, std::move(shape), mass);
 }
 
+/// Unless a difference in inertia could trouble the gate, a fragment keeps the very bits that
+/// spawning its shape and mass would give.
+bool matters(double difference, double inertia) { return std::abs(difference) > 0x1p-49 * inertia; }
+
+/// Has the moments of a true copy, which the rounding of its vertices would blur.
+Piece scaled_copy_of(const Piece& parent, Shape shape, double scale) {
+  const double area_ratio = scale * scale;
+  const double inertia = parent.inertia * area_ratio * area_ratio;
+  Piece copy = fragment_of(parent, std::move(shape), parent.mass * area_ratio);
+  if (matters(copy.inertia - inertia, inertia)) {
+    copy.inertia = inertia;
+  }
+  return copy;
+}
+
 /// Some pieces of a cut, taken together.
 struct CutSide {
   Wide area;
@@ -100,7 +115,7 @@ void settle_inertia(const Piece& parent, const std::vector<V2>& offsets,
   const double density = parent.mass / parent.shape.area();
   const double excess = (parent.inertia - density * parent.shape.second_moment()) +
                         density * std::clamp(missing.high, -rounding, rounding);
-  if (own_inertia > 0) {
+  if (own_inertia > 0 && matters(excess, parent.inertia)) {
     for (Piece& piece : pieces) {
       piece.inertia += piece.inertia * std::max(excess / own_inertia, -0.5);
     }
@@ -181,13 +196,9 @@ SplitPlan plan_halves(const Piece& parent, const SplitRule& rule, const SplitLin
 
   SplitPlan plan;
   for (const double side : {1.0, -1.0}) {
-    Piece half = fragment_of_same_density(parent, side > 0 ? left : right);
-    if (rule.child_shapes.empty()) {
-      // The moments of a true copy, which the rounding of its vertices would blur.
-      const double area_ratio = rule.scale * rule.scale;
-      half.mass = parent.mass * area_ratio;
-      half.inertia = parent.inertia * area_ratio * area_ratio;
-    }
+    const Shape& shape = side > 0 ? left : right;
+    Piece half = rule.child_shapes.empty() ? scaled_copy_of(parent, shape, rule.scale)
+                                           : fragment_of_same_density(parent, shape);
     half.position += side * distance * normal;
     half.velocity += side * 0.5 * rule.separation * normal;
     half.spin *= rule.spin_factor;

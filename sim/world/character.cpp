@@ -1,10 +1,11 @@
-#include <algorithm>
 #include <invar2d/queries.hpp>
 
+#include "collide/scene.hpp"
 #include "geometry/shape_queries.hpp"
 #include "math/convert.hpp"
 #include "math/direction.hpp"
 #include "math/float_mode.hpp"
+#include "world/engine.hpp"
 #include "world/query_scene.hpp"
 
 namespace invar2d {
@@ -12,22 +13,26 @@ namespace {
 
 using detail::V2;
 
+/// Accepts the walls, the tiles and the fixed bodies that `body` collides with.
+QueryFilter obstacles_of(const World& world, BodyId body) {
+  const detail::State& state = detail::WorldAccess::engine(world).state;
+  return {.accepts = [&state, body](BodyId other) {
+    return other != body && !state.bodies.has(other.index, detail::flag::moves) &&
+           !ignores(*state.catalog, body.index, other.index);
+  }};
+}
+
 /// A body on its way through the things that stop it.
 class Walker {
  public:
   Walker(const World& world, BodyId body)
-      : world_(world), self_(world.describe(body)), position_(detail::plain(self_.position)) {
-    obstacles_.accepts = [this, body](BodyId other) {
-      return other != body && is_stopped_by(other);
-    };
-  }
-  Walker(const Walker&) = delete;
-  Walker& operator=(const Walker&) = delete;
-  Walker(Walker&&) = delete;
-  Walker& operator=(Walker&&) = delete;
-  ~Walker() = default;
+      : world_(world),
+        shape_(world.shape(body)),
+        obstacles_(obstacles_of(world, body)),
+        position_(detail::plain(world.state(body).position)),
+        angle_(world.state(body).angle) {}
 
-  [[nodiscard]] Pose pose() const { return {exported(position_), self_.angle}; }
+  [[nodiscard]] Pose pose() const { return {exported(position_), angle_}; }
 
   /// Returns whether something stopped it.
   bool walk(V2 motion) {
@@ -35,7 +40,7 @@ class Walker {
     // A long way is rounded too coarsely for the place where it ends, and could leave the body
     // sunk into a seam. So it stops just short, and goes the rest afresh.
     while (hit && detail::slack_at(hit->fraction * motion, 0) >
-                      slack_at(position_ + hit->fraction * motion, self_.shape.radius())) {
+                      slack_at(position_ + hit->fraction * motion, shape_.radius())) {
       const V2 most = (1 - 0x1p-20) * hit->fraction * motion;
       position_ += most;
       motion -= most;
@@ -50,35 +55,24 @@ class Walker {
  private:
   /// Wider than rounding alone, so that boxes placed by decimal numbers still make one floor.
   [[nodiscard]] double slack_here() const {
-    return slack_at(position_, self_.shape.radius()) + 0x1p-30 * self_.shape.radius();
+    return slack_at(position_, shape_.radius()) + 0x1p-30 * shape_.radius();
   }
 
   [[nodiscard]] std::optional<CastHit> sweep(V2 motion) const {
     if (motion == V2{}) {
       return std::nullopt;
     }
-    detail::Probe probe = detail::shape_probe(self_.shape, pose(), exported(position_));
+    detail::Probe probe = detail::shape_probe(shape_, pose(), exported(position_));
     probe.motion = motion;
     probe.slack = slack_here();
     return first_hit(world_, probe, obstacles_, detail::StartInside::leaves);
   }
 
-  [[nodiscard]] bool is_stopped_by(BodyId other) const {
-    const auto lists = [](const std::vector<std::string>& groups, std::string_view group) {
-      return std::find(groups.begin(), groups.end(), group) != groups.end();
-    };
-    if (other == walls_id || other == tiles_id) {
-      return !lists(self_.ignore, other == walls_id ? "walls" : "tiles");
-    }
-    return world_.state(other).type == BodyType::fixed &&
-           !lists(self_.ignore, world_.group(other)) &&
-           !lists(world_.describe(other).ignore, self_.group);
-  }
-
   const World& world_;
-  BodyDef self_;
-  V2 position_;
+  Shape shape_;
   QueryFilter obstacles_;
+  V2 position_;
+  double angle_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "geometry/tile_field.hpp"
 #include "math/convert.hpp"
 #include "math/trigonometry.hpp"
+#include "world/engine.hpp"
 
 namespace invar2d::detail {
 namespace {
@@ -15,8 +16,8 @@ namespace {
 class QueryScene {
  public:
   QueryScene(const World& world, const QueryFilter& filter)
-      : world_(world), filter_(filter), size_(plain(world.def().size)) {
-    if (world.def().boundary == Boundary::wrap) {
+      : engine_(WorldAccess::engine(world)), filter_(filter), size_(engine_.setup.size) {
+    if (engine_.setup.wraps) {
       torus_ = size_;
     }
   }
@@ -26,21 +27,26 @@ class QueryScene {
   /// Calls `visit(id, solid)` for the walls, and for each image of a body.
   template <typename Visit>
   void visit_solids(const Region& region, Visit visit) const {
-    if (world_.def().boundary == Boundary::walls && accepts(walls_id)) {
+    if (engine_.setup.walled && accepts(walls_id)) {
       const std::array<V2, 4> ring{{{0, 0}, {0, size_.y}, size_, {size_.x, 0}}};
       visit(walls_id, Solid{ring, length(size_), {}, true});
     }
-    for (const BodyId body : world_.bodies()) {
-      if ((!filter_.sensors && world_.describe(body).sensor) || !accepts(body)) {
+    const Bodies& bodies = engine_.state.bodies;
+    std::vector<std::uint32_t> near;
+    bodies_near(engine_, {region.low, region.high}, near);
+    for (const std::uint32_t body : near) {
+      if (!bodies.has(body, flag::alive) || (!filter_.sensors && bodies.has(body, flag::sensor))) {
         continue;
       }
-      const BodyState state = world_.state(body);
-      const Shape shape = world_.shape(body);
-      const V2 position = plain(state.position);
-      const V2 reach{shape.radius(), shape.radius()};
+      const V2 position = bodies.position(body);
+      const V2 reach{bodies.radius[body], bodies.radius[body]};
       visit_shifts({position - reach, position + reach}, region, [&](V2 shift) {
-        const Rotation rotation = shape.is_circle() ? Rotation{} : rotation_of(state.angle);
-        visit(body, solid_of(shape, {position + shift, rotation}));
+        if (accepts(engine_.id_of(body))) {
+          const Shape& shape = engine_.state.catalog->entries[body].shape;
+          const Rotation rotation =
+              shape.is_circle() ? Rotation{} : rotation_of(bodies.angle[body]);
+          visit(engine_.id_of(body), solid_of(shape, {position + shift, rotation}));
+        }
       });
     }
   }
@@ -49,10 +55,10 @@ class QueryScene {
   /// the image's shift.
   template <typename Visit>
   void visit_tiles(const Probe& probe, const Region& region, Visit visit) const {
-    if (!world_.def().tiles || !accepts(tiles_id)) {
+    if (engine_.setup.tiles == nullptr || !accepts(tiles_id)) {
       return;
     }
-    const TileField tiles(*world_.def().tiles, torus_);
+    const TileField tiles(*engine_.setup.tiles, torus_);
     visit_shifts({{}, size_}, region, [&](V2 shift) {
       Probe moved = probe;
       moved.frame.origin -= shift;
@@ -88,7 +94,7 @@ class QueryScene {
     }
   }
 
-  const World& world_;
+  const Engine& engine_;
   const QueryFilter& filter_;
   V2 size_;
   std::optional<V2> torus_;

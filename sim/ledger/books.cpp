@@ -75,8 +75,11 @@ StepAudit close_step(Books& books, const Measure& now) {
     books.pending[account] = {};
   }
   const Scale scale = step_scale(books, now);
+  const Scale& terms = books.pending_scale;
   const StepAudit audit{relative_to(imbalance(books.last, booked, now), scale),
-                        books.pending_splits, std::isfinite(now.held.energy)};
+                        books.pending_splits,
+                        std::isfinite(now.held.energy),
+                        {terms.mass, terms.momentum, terms.angular_momentum, terms.energy}};
 
   keep_worst(books.worst_residual, audit.residual);
   if (audit.split.count > 0) {

@@ -26,7 +26,8 @@ list(REMOVE_ITEM built_ins ${faults})
 invar2d_embed(invar2d_harness embedded_scenarios ${built_ins})
 if(CMAKE_BUILD_TYPE STREQUAL Dev)
   # Unoptimised, placing a large population takes longer than running it.
-  set_source_files_properties(scenario/footprint.cpp scenario/placement.cpp scenario/place_grid.cpp
+  set_source_files_properties(scenario/crowd.cpp scenario/footprint.cpp scenario/placement.cpp
+                              scenario/place_grid.cpp
                               PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 

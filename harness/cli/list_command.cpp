@@ -38,7 +38,7 @@ Exit list_built_ins(const Invocation& invocation) {
 }  // namespace
 
 Command list_command() {
-  return {"list", "", "List the built-in scenarios", "list", {}, list_built_ins};
+  return {"list", "", "list the built-in scenarios", "list", {}, list_built_ins};
 }
 
 }  // namespace invar2d::harness

@@ -92,9 +92,9 @@ Exit write_starter(const Invocation& invocation) {
 Command new_command() {
   return {"new",
           "NAME",
-          "Write a commented scenario to start from, as NAME.json",
+          "write a commented scenario to start from, as NAME.json",
           "new bounce",
-          {{"--from", "SCENARIO", Flag::Kind::text, "Copy this built-in scenario instead"}},
+          {{"--from", "SCENARIO", Flag::Kind::text, "copy this built-in scenario instead"}},
           write_starter};
 }
 

@@ -17,7 +17,7 @@ Exit print_schema(const Invocation& /*invocation*/) {
 Command schema_command() {
   return {"schema",
           "",
-          "Print the JSON Schema of scenario files, for an editor",
+          "print the JSON Schema of scenario files, for an editor",
           "schema > invar2d.schema.json",
           {},
           print_schema};

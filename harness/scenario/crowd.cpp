@@ -71,12 +71,12 @@ const Population& Crowd::population_at(std::uint32_t index) const {
   return scenario_.populations[static_cast<std::size_t>(after - firsts_.begin()) - 1];
 }
 
-Crowd::give_up(unsettled_[unsettled_.size() / 2]);
-}
-else {
-  scatter(random);
-}
-}
+void Crowd::give_up(std::uint32_t index) const {
+  const Population& population = population_at(index);
+  population.source.fail(fmt::format(
+      "({}) does not fit: no way was found to place its members in its region without overlap; "
+      "lower the count or the size, or widen the region",
+      in_quotes(population.name)));
 }
 
 std::optional<Extent> Crowd::room_for(std::uint32_t index) const {

@@ -71,7 +71,8 @@ TEST_F(TextFile, TheMissingAndTheOversizedAreRefusedByName) {
 }
 
 TEST(Numbers, AreReadAsPeopleWriteThem) {
-  for (const char* text : {"-1.5", " -1.5\t", "\"-1.5\"", "−1.5", "-01.50", "-15E-1", "\u00A0-1.5"}) {
+  for (const char* text :
+       {"-1.5", " -1.5\t", "\"-1.5\"", "−1.5", "-01.50", "-15E-1", "\u00A0-1.5"}) {
     EXPECT_EQ(parse_number(text), -1.5) << text;
   }
   EXPECT_EQ(parse_number("+.5"), 0.5);

@@ -28,14 +28,16 @@ TEST(InputFiles, ReadTheSameHoweverTheyAreTyped) {
 TEST(InputFiles, AMistakeHasItsLine) {
   EXPECT_EQ(input_refusal("0 +fire\n5 +fier"),
             R"(keys.txt:2:3: there is no action "fier"; did you mean "fire"?)");
-  EXPECT_THAT(input_refusal("-1 +fire"), HasSubstr("keys.txt:1:1: a line must start with its step"));
+  EXPECT_THAT(input_refusal("-1 +fire"),
+              HasSubstr("keys.txt:1:1: a line must start with its step"));
   EXPECT_THAT(input_refusal("1 fire"), HasSubstr("expected +action"));
   EXPECT_THAT(input_refusal("1 fire=nan"), HasSubstr("must be a number"));
   EXPECT_THAT(input_refusal("1 +fire\n1 -fire"), HasSubstr("line 1 gives fire another value"));
 }
 
 TEST(InputFiles, WhatIsWrittenReadsBack) {
-  const Changes changes{{0, "fire", 1}, {0, "fire", 0}, {7, "p2.aim", 1.0 / 3}, {9, "fire", 1e-300}};
+  const Changes changes{
+      {0, "fire", 1}, {0, "fire", 0}, {7, "p2.aim", 1.0 / 3}, {9, "fire", 1e-300}};
   EXPECT_EQ(typed_input(input_text(changes)), changes);
 }
 

@@ -116,9 +116,10 @@ TEST(Populations, AnotherOneChangesNoDraw) {
   const World alone = build_world(parsed(text)).world;
   for (const bool shares_region : {false, true}) {
     const World both =
-        build_world(parsed(text, {.sets = {R"(populations.1={"name": "a", "count": 40})",
-                                           shares_region ? "steps=1"
-                                                         : "populations.1.region=[[40,0],[70,30]]"}}))
+        build_world(
+            parsed(text,
+                   {.sets = {R"(populations.1={"name": "a", "count": 40})",
+                             shares_region ? "steps=1" : "populations.1.region=[[40,0],[70,30]]"}}))
             .world;
     for (const BodyId body : alone.bodies()) {
       const BodyState before = alone.state(body);

@@ -104,7 +104,8 @@ TEST(ScenarioReader, EachMistakeIsNamed) {
       {R"({"checks": [{"metric": "bodies", "min": 1, "when": "allways"}]})", "\"always\"?"},
   };
   for (const auto& [text, complaint] : mistakes) {
-    EXPECT_THAT(refusal(text), testing::AllOf(testing::StartsWith("s.json:1:"), HasSubstr(complaint)));
+    EXPECT_THAT(refusal(text),
+                testing::AllOf(testing::StartsWith("s.json:1:"), HasSubstr(complaint)));
   }
 }
 
@@ -166,7 +167,8 @@ TEST(ScenarioWorld, TheOrderOfListingChangesNothing) {
 }
 
 TEST(ScenarioWorld, ReseedingIsLoadingWithThatSeed) {
-  const std::string text = R"({"bodies": [{"shape": {"rock": {}}}], "populations": [{"count": 5}]})";
+  const std::string text =
+      R"({"bodies": [{"shape": {"rock": {}}}], "populations": [{"count": 5}]})";
   const Scenario other = reseeded(parsed(text), 9);
   EXPECT_EQ(hash_after(other, 0), hash_after(parsed(text, {.seed = 9}), 0));
   EXPECT_NE(other.bodies[0].def.shape.area(), parsed(text).bodies[0].def.shape.area());
@@ -174,8 +176,8 @@ TEST(ScenarioWorld, ReseedingIsLoadingWithThatSeed) {
 }
 
 TEST(BuiltInScenarios, ResolveToDocumentsThatGiveTheSameWorld) {
-  EXPECT_THAT(built_in_names(), testing::AllOf(testing::Contains("wave"),
-                                               Not(testing::Contains("rounded-radius"))));
+  EXPECT_THAT(built_in_names(),
+              testing::AllOf(testing::Contains("wave"), Not(testing::Contains("rounded-radius"))));
   for (const std::string& name : built_in_names()) {
     const Scenario scenario = load_scenario(name);
     EXPECT_THAT(scenario.warnings, testing::IsEmpty()) << name;

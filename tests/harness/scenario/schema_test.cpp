@@ -54,8 +54,8 @@ struct Validator {
       return true;
     }
     const std::map<std::string, bool> bounds{
-        {"minimum", value >= rule},          {"maximum", value <= rule},
-        {"exclusiveMinimum", value > rule},  {"exclusiveMaximum", value < rule},
+        {"minimum", value >= rule},         {"maximum", value <= rule},
+        {"exclusiveMinimum", value > rule}, {"exclusiveMaximum", value < rule},
         {"minItems", rule <= value.size()}, {"maxItems", rule >= value.size()}};
     if (bounds.contains(word)) {
       return bounds.at(word);
@@ -90,7 +90,8 @@ TEST_F(Schema, RefusesWhatTheReaderRefuses) {
   for (const char* text :
        {R"({"stpes": 1})", R"({"steps": 1.5})", R"({"dt": 0})", R"({"world": {"size": [1]}})",
         R"({"bodies": [{"type": "fixed"}]})", R"({"bodies": [{"spin": {"between": [0, 1]}}]})",
-        R"({"populations": [{"shape": {"circle": {"between": [0, 1]}}}]})", R"({"checks": [{}]})"}) {
+        R"({"populations": [{"shape": {"circle": {"between": [0, 1]}}}]})",
+        R"({"checks": [{}]})"}) {
     EXPECT_FALSE(validator.accepts_text(text)) << text;
     EXPECT_NE(refusal(text), "(accepted)") << text;
   }

@@ -18,8 +18,9 @@ std::string base64_of(const std::string& bytes) {
   for (std::size_t bit = 0; bit < 8 * bytes.size(); bit += 6) {
     const unsigned pair = static_cast<unsigned char>(bytes[bit / 8]) * 256U +
                           static_cast<unsigned char>(bytes[bit / 8 + 1]);
-    text += "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-        [(pair >> (10 - bit % 8)) & 63U];
+    text += "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"[(pair >>
+                                                                                (10 - bit % 8)) &
+                                                                               63U];
   }
   return text + std::string((4 - text.size() % 4) % 4, '=');
 }
@@ -27,7 +28,8 @@ std::string base64_of(const std::string& bytes) {
 std::string packed_with(const std::string& method, std::string bytes) {
   std::string packed(bytes.size() + 100, '\0');
   if (method == "zstd") {
-    return packed.substr(0, ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
+    return packed.substr(
+        0, ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
   }
   z_stream stream{reinterpret_cast<Bytef*>(bytes.data()), static_cast<uInt>(bytes.size()), 0,
                   reinterpret_cast<Bytef*>(packed.data()), static_cast<uInt>(packed.size())};

@@ -38,7 +38,7 @@ Figures judge(const Workload& workload, const Contender& contender, Scene scene,
 
 void measure(benchmark::State& state, const Workload& workload, const Contender& contender) {
   const Scene scene = make_scene(workload);
-  const clockid_t clock = contender.threaded ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
+  const auto now = contender.threaded ? wall_seconds : thread_seconds;
   double best = std::numeric_limits<double>::infinity();
   Figures figures;
   std::vector<Motion> last;
@@ -46,9 +46,9 @@ void measure(benchmark::State& state, const Workload& workload, const Contender&
     const std::unique_ptr<Engine> engine = contender.make(scene);
     take_steps(*engine, workload.untimed_steps);
     engine->start_timing();
-    const double start = seconds_on(clock);
+    const double start = now();
     take_steps(*engine, workload.timed_steps);
-    const double seconds = seconds_on(clock) - start;
+    const double seconds = now() - start;
     state.SetIterationTime(seconds);
     if (seconds < best) {
       best = seconds;
@@ -65,6 +65,9 @@ void measure(benchmark::State& state, const Workload& workload, const Contender&
 }
 
 }  // namespace
+
+double wall_seconds() { return seconds_on(CLOCK_MONOTONIC); }
+double thread_seconds() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
 
 void add_benchmark(const Workload& workload, const Contender& contender) {
   const auto run = [workload, contender](benchmark::State& state) {

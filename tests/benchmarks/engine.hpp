@@ -35,6 +35,9 @@ struct Contender {
   bool judged = true;
 };
 
+[[nodiscard]] double wall_seconds();
+[[nodiscard]] double thread_seconds();
+
 /// Adds the benchmark "WORKLOAD/CONTENDER".
 void add_benchmark(const Workload& workload, const Contender& contender);
 

@@ -4,7 +4,6 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <chrono>
 #include <invar2d/world.hpp>
 #include <stdexcept>
 
@@ -112,10 +111,6 @@ void add_variant(const Workload& workload, const std::string& variant, const Wor
   add_benchmark(workload, {"invar2d" + variant, make, threaded, variant.empty()});
 }
 
-double stopwatch() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 void time_snapshot(benchmark::State& state, const Workload& workload, bool restoring) {
   World world = make_world(make_scene(workload), {});
   for (int step = 0; step < workload.untimed_steps; ++step) {
@@ -123,22 +118,22 @@ void time_snapshot(benchmark::State& state, const Workload& workload, bool resto
   }
   Snapshot snapshot;
   world.save(snapshot);
-  double seconds = 0;
+  std::vector<double> seconds;
   for ([[maybe_unused]] auto repeat : state) {
     // As in rollback, the world has moved on each time.
     world.step();
-    const double start = stopwatch();
+    const double start = wall_seconds();
     if (restoring) {
       world.restore(snapshot);
     } else {
       world.save(snapshot);
     }
-    const double taken = stopwatch() - start;
-    state.SetIterationTime(taken);
-    seconds += taken;
+    seconds.push_back(wall_seconds() - start);
+    state.SetIterationTime(seconds.back());
   }
+  std::sort(seconds.begin(), seconds.end());
   const auto bodies = static_cast<double>(world.dynamic_body_count());
-  state.counters["ns_per_body"] = 1e9 * seconds / static_cast<double>(state.iterations()) / bodies;
+  state.counters["ns_per_body"] = 1e9 * seconds[seconds.size() / 2] / bodies;
   state.counters["bytes_per_body"] = static_cast<double>(snapshot.size_in_bytes()) / bodies;
 }
 
@@ -154,7 +149,9 @@ void add_snapshots(const Workload& workload) {
 [[maybe_unused]] const bool invar2d_added = [] {
   for (const Workload& workload : workloads()) {
     add_variant(workload, "", {});
-    add_variant(workload, ":stages", {.stopwatch = stopwatch});
+    // The thread's clock is too slow to read between the stages of a small world.
+    add_variant(workload, ":stages",
+                {.stopwatch = workload.count < 5'000 ? wall_seconds : thread_seconds});
     if (workload.count <= 100'000) {
       add_variant(workload, ":scalar", {.simd = false});
       add_variant(workload, ":grid", {.broad_phase = BroadPhase::grid});

@@ -1,0 +1,52 @@
+#include "support/runs.hpp"
+
+namespace invar2d::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+using CheckCommand = RunTest;
+
+const std::string failing_pair =
+    two_discs + R"(, "checks": [{"metric": "counters.impacts", "max": 0}])";
+
+TEST_F(CheckCommand, SearchesFoldersInDepthButSkipsWhatIsNoScenario) {
+  scenario(two_discs, "set/deep/10.JSON");
+  expect_exit(0, {"run", scenario(two_discs, "set/deep/9.json"), "--record", "set/run.rec"});
+  write("set/map.json", R"({"type": "map", "tiledversion": "1.10", "orientation": "orthogonal",
+                            "tilewidth": 8, "tileheight": 8, "layers": []})");
+  write("set/notes.txt", "{");
+  write("set/.hidden.json", "{");
+  std::filesystem::create_directory_symlink("..", "set/deep/loop");
+
+  std::vector<std::string> files;
+  for (const JsonReader& result : json(0, {"check", "set", "set/run.rec"})["results"].items()) {
+    files.push_back(result["file"].text());
+  }
+  EXPECT_THAT(files, testing::ElementsAre("set/deep/9.json", "set/deep/10.JSON", "set/run.rec"));
+}
+
+TEST_F(CheckCommand, AFailureIsDescribedAndCanBeRepeated) {
+  EXPECT_THAT(expect_exit(1, {"check", "wave", scenario(failing_pair)}).out,
+              AllOf(HasSubstr("counters.impacts 1 > 0 at step 59"),
+                    HasSubstr("run test.json --seed 0 --steps 60"), HasSubstr("1 of 2 passed")));
+}
+
+TEST_F(CheckCommand, GoesOnPastABadFile) {
+  const JsonReader results =
+      json(2, {"check", write("broken.json", "{"), "missing.json", scenario(failing_pair),
+               scenario(two_discs, "good.json")})["results"];
+  EXPECT_THAT(results.where("file", "broken.json")["error"].text(), HasSubstr("broken.json:1"));
+  EXPECT_TRUE(results.where("file", "missing.json").has("error"));
+  EXPECT_FALSE(results.where("file", "test.json")["passed"].flag());
+  EXPECT_TRUE(results.where("file", "good.json")["passed"].flag());
+}
+
+TEST_F(CheckCommand, NothingToCheckIsNoPass) {
+  std::filesystem::create_directory("empty");
+  EXPECT_THAT(expect_exit(2, {"check", "empty"}).err, HasSubstr("nothing to check"));
+}
+
+}  // namespace
+}  // namespace invar2d::test

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <ctime>
 
 #if defined(__GLIBC__)
 #include <malloc.h>
@@ -17,7 +18,7 @@
 namespace invar2d::harness {
 namespace {
 
-/// 10,000 bodies for 600 steps: some seconds with vectors, and over a minute without.
+/// 10,000 bodies for 600 steps: about a minute.
 constexpr double most_brute_checks = 3e10;
 
 double heap_in_use() {
@@ -29,30 +30,37 @@ double heap_in_use() {
 #endif
 }
 
-/// Weighs the session while it still lives, and tells of its steps.
+/// Weighs the session while it still lives, takes its processor time, and tells of its steps.
 class CaseWatcher final : public Observer {
  public:
   explicit CaseWatcher(std::function<void()> on_step) : on_step_(std::move(on_step)) {}
 
+  void start(const Session& /*session*/) override { began_ = std::clock(); }
   void after_step(const Session& /*session*/) override { on_step_(); }
   void end(const Session& /*session*/, const Report& /*report*/) override {
+    processor_seconds_ = static_cast<double>(std::clock() - began_) / CLOCKS_PER_SEC;
     bytes_ = std::max(0.0, heap_in_use() - heap_before_);
   }
 
   [[nodiscard]] double bytes() const { return bytes_; }
+  [[nodiscard]] double processor_seconds() const { return processor_seconds_; }
 
  private:
   std::function<void()> on_step_;
   double heap_before_ = heap_in_use();
   double bytes_ = 0;
+  std::clock_t began_ = 0;
+  double processor_seconds_ = 0;
 };
 
-ProfileRow make_row(const ProfileCase& subject, const Report& report, double bytes) {
+ProfileRow make_row(const ProfileCase& subject, const Report& report, const CaseWatcher& watcher) {
+  // On a busy machine, the time spent waiting for a processor is taken off.
+  const double nanoseconds = 1e9 * std::min(1.0, watcher.processor_seconds() / report.seconds);
   const auto per_step = [&](double total) {
     return total / static_cast<double>(std::max<std::uint64_t>(report.steps, 1));
   };
   const auto per_body_step = [&](double seconds) {
-    return 1e9 * seconds /
+    return nanoseconds * seconds /
            static_cast<double>(std::max<std::uint64_t>(report.counters.body_steps, 1));
   };
   const StageSeconds& stages = report.stage_seconds;
@@ -64,12 +72,12 @@ ProfileRow make_row(const ProfileCase& subject, const Report& report, double byt
       .pair_checks_per_step = per_step(static_cast<double>(report.counters.pair_checks)),
       .narrow_checks_per_step = per_step(static_cast<double>(report.counters.narrow_checks)),
       .contacts_per_step = per_step(static_cast<double>(report.counters.contacts)),
-      .ns_per_step = per_step(1e9 * report.seconds),
+      .ns_per_step = per_step(nanoseconds * report.seconds),
       .ns_per_body_step = per_body_step(report.seconds),
       .stage_ns_per_body_step = {per_body_step(stages.integrate), per_body_step(stages.broad_phase),
                                  per_body_step(stages.narrow_phase), per_body_step(stages.impacts),
                                  per_body_step(stages.solver), per_body_step(stages.ledger)},
-      .bytes = bytes};
+      .bytes = watcher.bytes()};
 }
 
 void run_case(RunSpec spec, const ProfileCase& subject, const std::function<void()>& on_step,
@@ -83,7 +91,7 @@ void run_case(RunSpec spec, const ProfileCase& subject, const std::function<void
   spec.command.clear();
   CaseWatcher watcher(on_step);
   const Report report = run(spec, std::array<Observer*, 1>{&watcher});
-  profile.rows.push_back(make_row(subject, report, watcher.bytes()));
+  profile.rows.push_back(make_row(subject, report, watcher));
   for (const CheckResult& check : offending_checks(report)) {
     profile.warnings.push_back(fmt::format("{} failed {}", describe(subject), describe(check)));
   }

@@ -86,6 +86,24 @@ std::vector<std::string> keys_of(const Value& value) {
   return names;
 }
 
+/// Programs write null for NaN, so in a file a null number must not pass for its default. An
+/// override, which has no line, may take a number away like that.
+void refuse_null_numbers(const Value& value, const Format& format) {
+  for (const Member& member : value.members()) {
+    if (member.value.kind() != Value::Kind::null) {
+      continue;
+    }
+    const std::string key = lower_case(trimmed(member.key));
+    const Format::Kind kind =
+        format.other_keys ? Format::Kind::number : format_of(format, key).kind;
+    if ((kind == Format::Kind::number || kind == Format::Kind::whole ||
+         kind == Format::Kind::time_step) &&
+        member.value.place().line != 0) {
+      member.value.fail("is null; give it a value, or leave the key out for its default");
+    }
+  }
+}
+
 void check_record(const Value& value, const Format& format, bool varies) {
   const Fields fields(value);
   if (format.varies) {
@@ -101,6 +119,7 @@ void check_record(const Value& value, const Format& format, bool varies) {
   } else {
     value.allow_keys(format.words);
   }
+  refuse_null_numbers(value, format);
   for (const Key& key : format.keys) {
     if (const Value member = fields[key.name]) {
       check_format(member, key.format, varies || format.varies);

@@ -70,6 +70,7 @@ TEST(ScenarioReader, EachMistakeIsNamed) {
       {R"({"steps": 1, "Steps": 2})", "duplicate key \"steps\""},
       {R"({"steps": 1.5})", "steps must be a whole number"},
       {R"({"steps": "1,000"})", "no thousands separator"},
+      {R"({"dt": null})", "dt is null"},
       {R"({"dt": "1/0"})", "dt must be above 0"},
       {R"({"version": 2, "novel": 1})", "version is 2"},
       {R"({"tiledversion": "1.9"})", "Tiled, not a scenario"},
@@ -124,11 +125,11 @@ TEST(ScenarioReader, EqualsTellsTextFromQuotedNumbers) {
 }
 
 TEST(ScenarioOverrides, ApplyInOrderAndTheFlagsWin) {
-  const Scenario scenario =
-      parsed(R"({"seed": 1, "populations": [{"name": "gas"}]})",
-             {.seed = UINT64_MAX,
-              .sets = {"seed=2", "steps=3", "steps=4", "populations.0.count=5",
-                       "populations.gas.speed=6", "world.gravity.y=-7", "dt=1/8"}});
+  const Scenario scenario = parsed(
+      R"({"seed": 1, "populations": [{"name": "gas", "mass": 2}]})",
+      {.seed = UINT64_MAX,
+       .sets = {"seed=2", "steps=3", "steps=4", "populations.0.count=5", "populations.gas.speed=6",
+                "world.gravity.y=-7", "dt=1/8", "populations.0.mass=null"}});
   EXPECT_EQ(dump(resolved(scenario)),
             R"({"version":1,"name":"s","seed":18446744073709551615,"steps":4,"dt":"1/8",)"
             R"("world":{"gravity":[0,-7]},"populations":[{"name":"gas","count":5,"speed":6}]})");
@@ -176,8 +177,8 @@ TEST(ScenarioWorld, ReseedingIsLoadingWithThatSeed) {
 }
 
 TEST(BuiltInScenarios, ResolveToDocumentsThatGiveTheSameWorld) {
-  EXPECT_THAT(built_in_names(),
-              testing::AllOf(testing::Contains("wave"), Not(testing::Contains("rounded-radius"))));
+  EXPECT_THAT(built_in_names(), testing::AllOf(testing::Contains("wave"),
+                                               testing::Not(testing::Contains("rounded-radius"))));
   for (const std::string& name : built_in_names()) {
     const Scenario scenario = load_scenario(name);
     EXPECT_THAT(scenario.warnings, testing::IsEmpty()) << name;

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cstdint>
+#include <invar2d/world.hpp>
+#include <ostream>
+#include <sstream>
+#include <string>
+
+// The gate, for GoogleTest. Only this header needs GoogleTest; the library does not.
+//
+//     EXPECT_THAT(world, invar2d::conserves());
+//     EXPECT_TRUE(invar2d::conserves_for(world, 600));
+
+namespace invar2d {
+
+/// The largest relative errors that pass. These are the limits of the command line.
+struct ConservationLimits {
+  double residual = 1e-13;
+  double split = 1e-14;
+};
+
+namespace detail {
+
+struct GatedQuantity {
+  const char* name;
+  double Errors::*error;
+};
+
+inline constexpr std::array<GatedQuantity, 4> gated_quantities{
+    {{"mass", &Errors::mass},
+     {"momentum", &Errors::momentum},
+     {"angular_momentum", &Errors::angular_momentum},
+     {"energy", &Errors::energy}}};
+
+/// True for a NaN too.
+inline bool beyond_limit(double error, double limit) { return !(error <= limit); }
+
+inline bool within_limits(const StepAudit& audit, const ConservationLimits& limits) {
+  bool within = audit.finite;
+  for (const GatedQuantity& quantity : gated_quantities) {
+    within = within && !beyond_limit(audit.residual.*quantity.error, limits.residual) &&
+             !beyond_limit(audit.split.*quantity.error, limits.split);
+  }
+  return within;
+}
+
+inline std::string blamed_name(const std::string& name, BodyId body) {
+  return name.empty() ? "#" + std::to_string(body.index) : name;
+}
+
+inline void blame_splits(const World& world, const GatedQuantity& quantity, double limit,
+                         std::ostream& out) {
+  for (const BodyEvent& event : world.events().bodies) {
+    if (event.type == BodyEventType::split && beyond_limit(event.errors.*quantity.error, limit)) {
+      out << ", the split of " << blamed_name(event.name, event.body);
+      if (quantity.error == &Errors::mass) {
+        out << " (unbooked mass " << event.unbooked.mass << ")";
+      }
+    }
+  }
+}
+
+inline void blame_bodies(const World& world, const GatedQuantity& quantity, std::ostream& out) {
+  // A body is named if it holds this much of the step's error.
+  constexpr double least_share = 0.1;
+  const double least = world.audit().residual.*quantity.error * least_share;
+  try {
+    for (const BodyId body : world.bodies()) {
+      if (world.state(body).type == BodyType::dynamic &&
+          beyond_limit(world.body_books(body).unexplained.*quantity.error, least)) {
+        out << ", body " << blamed_name(world.name(body), body);
+      }
+    }
+  } catch (const Error&) {
+    out << " (WorldOptions::body_books would name the bodies)";
+  }
+}
+
+/// One line for each gate that `worst` fails. A world keeps the blame for its last step only.
+inline std::string gate_failures(const World& world, const StepAudit& worst,
+                                 const ConservationLimits& limits) {
+  std::ostringstream out;
+  const auto report = [&](const char* gate, const GatedQuantity& quantity, const Errors& errors,
+                          const Errors& last, double limit) {
+    if (!beyond_limit(errors.*quantity.error, limit)) {
+      return false;
+    }
+    out << "\n  " << gate << "." << quantity.name << " " << errors.*quantity.error << " > "
+        << limit;
+    if (!beyond_limit(last.*quantity.error, limit)) {
+      out << " in an earlier step (conserves_for stops there, and names the bodies)";
+      return false;
+    }
+    out << " at step " << world.steps() - 1;
+    return true;
+  };
+  if (!worst.finite) {
+    out << "\n  finite: the state has a NaN or an infinity";
+  }
+  const StepAudit& last = world.audit();
+  for (const GatedQuantity& quantity : gated_quantities) {
+    if (report("split", quantity, worst.split, last.split, limits.split)) {
+      blame_splits(world, quantity, limits.split, out);
+    }
+    if (report("residual", quantity, worst.residual, last.residual, limits.residual)) {
+      blame_splits(world, quantity, limits.split, out);
+      blame_bodies(world, quantity, out);
+    }
+  }
+  return out.str();
+}
+
+struct ConservationMatcher {
+  using is_gtest_matcher = void;
+
+  ConservationLimits limits;
+
+  bool MatchAndExplain(const World& world, std::ostream* out) const {
+    const Ledger ledger = world.ledger();
+    const std::string failures =
+        world.steps() == 0
+            ? "\n  no step has finished, so nothing was audited"
+            : gate_failures(world, {ledger.residual, ledger.split, ledger.finite}, limits);
+    if (out != nullptr && !failures.empty()) {
+      *out << "which fails:" << failures;
+    }
+    return failures.empty();
+  }
+  static void DescribeTo(std::ostream* out) {
+    *out << "conserves mass, momentum, angular momentum and energy";
+  }
+  static void DescribeNegationTo(std::ostream* out) { *out << "fails a conservation gate"; }
+};
+
+}  // namespace detail
+
+/// Matches a world whose books have closed in every step and split since they were opened.
+[[nodiscard]] inline detail::ConservationMatcher conserves(const ConservationLimits& limits = {}) {
+  return {limits};
+}
+
+/// Steps the world, and stops after the first step whose books do not close.
+[[nodiscard]] inline testing::AssertionResult conserves_for(World& world, std::uint64_t steps,
+                                                            const ConservationLimits& limits = {}) {
+  for (std::uint64_t k = 0; k < steps; ++k) {
+    world.step();
+    if (!detail::within_limits(world.audit(), limits)) {
+      return testing::AssertionFailure() << detail::gate_failures(world, world.audit(), limits);
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+/// How GoogleTest shows a world.
+inline void PrintTo(const World& world, std::ostream* out) {
+  *out << "a world of " << world.dynamic_body_count() << " dynamic bodies after " << world.steps()
+       << " steps";
+}
+
+}  // namespace invar2d

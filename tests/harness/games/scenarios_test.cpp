@@ -1,0 +1,101 @@
+#include "run/run.hpp"
+#include "support/cli.hpp"
+
+namespace invar2d::test {
+namespace {
+
+class ShippedScenarios : public CliTest {};
+
+const std::string scenario_folder = INVAR2D_SOURCE_DIR "/scenarios";
+
+harness::Report fault_report(const std::string& name) {
+  return harness::run(
+      {.scenario = harness::load_scenario(scenario_folder + "/faults/" + name + ".json",
+                                          {.sets = {"must_fail=[]"}})});
+}
+
+TEST_F(ShippedScenarios, AllPass) {
+  EXPECT_THAT(expect_exit(0, {"check", scenario_folder, "--json"}).out,
+              testing::HasSubstr("galperin.json"));
+}
+
+TEST_F(ShippedScenarios, ARoundedRadiusLosesTwoPartsInAHundredThousand) {
+  const harness::Report report = fault_report("rounded-radius");
+  const double kept = 2 * (21.213 / 30) * (21.213 / 30);
+  EXPECT_FALSE(report.passed);
+  EXPECT_NEAR(report.ledger.split.mass, (1 - kept) / (1 + kept), 1e-14);
+}
+
+TEST_F(ShippedScenarios, ARandomFragmentIsOffByNoMoreThanTheOutlinesDiffer) {
+  const harness::Report report = fault_report("random-fragment");
+  EXPECT_FALSE(report.passed);
+  EXPECT_GT(report.ledger.split.mass, 0.01);
+  EXPECT_LE(report.ledger.split.mass, (2.16 - 1.6) / (2.16 + 1.6));
+}
+
+TEST_F(ShippedScenarios, AnUndeclaredLossIsReportedWithItsMass) {
+  const harness::Report report = fault_report("undeclared-loss");
+  // The fragments keep from 2·0.45² to 2·0.55² of the mass.
+  EXPECT_GE(report.ledger.split.mass, 0.395 / 1.605);
+  EXPECT_LE(report.ledger.split.mass, 0.595 / 1.405);
+  EXPECT_THAT(report.checks,
+              testing::Contains(testing::AllOf(
+                  testing::Field(&harness::CheckResult::metric, "split.mass"),
+                  testing::Field(&harness::CheckResult::note, testing::HasSubstr("missing")))));
+}
+
+TEST_F(ShippedScenarios, EveryGamePassesUnderRandomPlayAndSurvivesRollbacks) {
+  for (const char* game : {"wave", "dodger", "dodger-exact", "platformer", "pinball", "pool"}) {
+    for (const char* seed : {"1", "2", "3"}) {
+      expect_exit(0, {"run", game, "--input", "random", "--steps", "3600", "--seed", seed});
+    }
+    expect_exit(0, {"run", game, "--input", "random", "--steps", "900", "--sync-test", "3"});
+  }
+}
+
+TEST_F(ShippedScenarios, PinballPlays) {
+  expect_exit(0, {"run", "pinball", "--input", "random", "--steps", "3600", "--set", R"(checks=[
+      {"metric": "events.impact.ball.flippers", "min": 1},
+      {"metric": "events.impact.ball.bumpers", "min": 1},
+      {"metric": "events.split", "min": 1},
+      {"metric": "events.contact_begin.ball.drain", "min": 1},
+      {"metric": "events.contact_begin.ball.plunger", "min": 2},
+      {"metric": "numerical", "max": 0.01}])"});
+}
+
+TEST_F(ShippedScenarios, AFlipperSwingsToItsLimitAndBack) {
+  expect_exit(0, {"run", "pinball", "--steps", "80", "--input",
+                  write("keys.txt", "0 +left\n40 -left"), "--set", R"(checks=[
+      {"metric": "body.left_flipper.angle", "equals": -1, "within": 0.01, "when": 40},
+      {"metric": "body.left_flipper.angle", "equals": 0, "within": 0.01},
+      {"metric": "body.right_flipper.angle", "equals": 0, "within": 0.01, "when": "always"}])"});
+}
+
+TEST_F(ShippedScenarios, PoolPlays) {
+  expect_exit(0, {"run", "pool", "--input", "random", "--steps", "3600", "--set", R"(checks=[
+      {"metric": "events.impact.cue.balls", "min": 5},
+      {"metric": "events.impact.balls.walls", "min": 5},
+      {"metric": "events.contact_begin.cue.pockets", "min": 1},
+      {"metric": "body.cue.exists", "equals": true},
+      {"metric": "bodies", "max": 12}])"});
+}
+
+TEST_F(ShippedScenarios, TheWaveNeedsOnlyItsName) {
+  expect_exit(0, {"run", write("bare.json", R"({"game": {"rules": "wave"}})")});
+}
+
+TEST_F(ShippedScenarios, AGameGoesOnWhenAScriptTakesItsBodiesAway) {
+  const auto without = [&](const std::string& game, const std::string& body) {
+    expect_exit(
+        0, {"run", game, "--steps", "400", "--input", write("keys.txt", "0 +left\n300 +restart\n"),
+            "--set", R"(script=[{"step": 200, "remove": ")" + body + R"("}])"});
+  };
+  without("wave", "ship");
+  without("wave", "rock#0");
+  without("dodger", "ship");
+  without("dodger", "rock#0");
+  without("platformer", "hero");
+}
+
+}  // namespace
+}  // namespace invar2d::test

@@ -62,6 +62,12 @@ std::vector<CheckResult> offending_checks(const Report& report) {
       found.push_back(check);
     }
   }
+  // A bad split also breaks the residuals of its step, and is the one that tells why.
+  const auto order = [](const CheckResult& check) {
+    return std::pair(check.step, !check.metric.starts_with("split."));
+  };
+  std::stable_sort(found.begin(), found.end(),
+                   [&](const CheckResult& a, const CheckResult& b) { return order(a) < order(b); });
   return found;
 }
 

@@ -69,7 +69,7 @@ struct Report {
 };
 
 /// The checks that make a report fail: those that failed or, if the scenario has `must_fail`,
-/// those that should have and did not.
+/// those that should have and did not. The earliest comes first.
 [[nodiscard]] std::vector<CheckResult> offending_checks(const Report& report);
 
 /// One line, such as "split.mass 1.9e-05 > 1e-14 at step 41, body rock#2". Without `note`.

@@ -169,6 +169,13 @@ TEST_F(Checks, ABadSplitBlamesTheParentAndSaysWhatIsMissing) {
   EXPECT_THAT(check(failed, "residual.mass")["bodies"].texts(), ElementsAre("a"));
 }
 
+TEST_F(Checks, TheTerminalLeadsWithTheSplitThatBrokeTheResiduals) {
+  const std::string text = expect_exit(1, {"run", scenario(lossy_halves)}).out;
+  EXPECT_THAT(text.substr(text.find("FAIL")),
+              testing::StartsWith(
+                  "FAIL  split.mass 0.333333 > 1e-14 at step 2, body a\n      a mass of 4"));
+}
+
 TEST_F(Checks, MustFailTurnsTheVerdict) {
   const std::string expected = R"(, "must_fail": ["split.mass"])";
   EXPECT_THAT(check(report(0, lossy_halves + expected), "split.mass")["reproduce"].text(),

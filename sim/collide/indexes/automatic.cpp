@@ -3,9 +3,8 @@
 namespace invar2d::detail::indexes {
 namespace {
 
-/// Brute force for a handful of boxes, a grid where it suits them, and else a tree. Building a grid
-/// only to learn that it is crowded adds about a tenth to the cost of the tree. The sweep is never
-/// the quickest: where it does well, so does a grid of one row.
+/// Brute force for a handful of boxes, a grid where it suits them, a sweep for boxes strung along a
+/// curve, and else a tree. Building a grid only to learn that it is crowded adds 5 to 20 ns a box.
 class AutomaticIndex final : public BoxIndex {
  public:
   void build(std::span<const Box> boxes, const Tasks& tasks) override {
@@ -17,7 +16,7 @@ class AutomaticIndex final : public BoxIndex {
         chosen_ = grid_.get();
         return;
       }
-      chosen_ = tree_.get();
+      chosen_ = suits_a_sweep(boxes, tasks) ? sweep_.get() : tree_.get();
     }
     chosen_->build(boxes, tasks);
   }
@@ -37,6 +36,7 @@ class AutomaticIndex final : public BoxIndex {
 
   std::unique_ptr<BoxIndex> brute_ = make_brute();
   std::unique_ptr<JudgedIndex> grid_ = make_grid();
+  std::unique_ptr<BoxIndex> sweep_ = make_sweep();
   std::unique_ptr<BoxIndex> tree_ = make_tree();
   BoxIndex* chosen_ = brute_.get();
 };

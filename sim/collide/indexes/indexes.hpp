@@ -12,6 +12,9 @@ class JudgedIndex : public BoxIndex {
   [[nodiscard]] virtual bool suits_its_boxes() const = 0;
 };
 
+/// Whether a sample shows that a sweep would compare few pairs, in its queries too.
+bool suits_a_sweep(std::span<const Box> boxes, const Tasks& tasks);
+
 std::unique_ptr<BoxIndex> make_brute();
 std::unique_ptr<JudgedIndex> make_grid();
 std::unique_ptr<BoxIndex> make_sweep();

@@ -125,6 +125,33 @@ class SweepIndex final : public BoxIndex {
 
 }  // namespace
 
+bool suits_a_sweep(std::span<const Box> boxes, const Tasks& tasks) {
+  constexpr double most_checks_per_box = 30;
+  const bool along_x = spread_along_x(boxes);
+  const float longest = kernels_for(tasks.simd).measure(boxes)[along_x ? 0 : 1].longest;
+
+  // Drawn at random: evenly spaced boxes of a sorted list would never be near each other.
+  std::array<float, 2048> lows;
+  const auto size = static_cast<double>(boxes.size());
+  const auto count = std::min(lows.size(), static_cast<std::size_t>(2 * std::sqrt(size)));
+  std::uint64_t state = 0;
+  for (std::size_t k = 0; k < count; ++k) {
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    const Box& box = boxes[((state >> 32U) * boxes.size()) >> 32U];
+    lows[k] = along_x ? box.low_x : box.low_y;
+  }
+  std::sort(lows.begin(), lows.begin() + count);
+  std::size_t near_pairs = 0;
+  for (std::size_t k = 0, first = 0; k < count; ++k) {
+    while (lows[k] - lows[first] > longest) {
+      ++first;
+    }
+    near_pairs += k - first;
+  }
+  return static_cast<double>(near_pairs) * size <=
+         most_checks_per_box * static_cast<double>(count * (count - 1));
+}
+
 std::unique_ptr<BoxIndex> make_sweep() { return std::make_unique<SweepIndex>(); }
 
 }  // namespace invar2d::detail::indexes

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <invar2d/settings.hpp>
 
 #include "collide/indexes/indexes.hpp"
@@ -72,7 +73,7 @@ class TreeIndex final : public BoxIndex {
     columns_.resize(boxes.size());
     nodes_.clear();
     if (!boxes.empty()) {
-      nodes_.reserve(2 * boxes.size());
+      nodes_.reserve(std::bit_ceil(2 * boxes.size()));
       nodes_.push_back({.places = {0, columns_.size}});
       grow(0);
     }

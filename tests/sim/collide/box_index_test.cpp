@@ -184,6 +184,18 @@ TEST(BoxIndex, AutomaticTakesAGridForAGasAndComparesFewPairs) {
   EXPECT_EQ(index->kind(), BroadPhase::grid);
 }
 
+TEST(BoxIndex, AutomaticSweepsADiagonalUnlessALongBoxWouldSlowEveryQuery) {
+  Boxes boxes = scatter(10000, 20000, 0);
+  for (Box& box : boxes) {
+    box = {box.low_x, box.low_x, box.high_x, box.high_x};
+  }
+  const auto index = make_box_index(BroadPhase::automatic);
+  index->build(boxes, {});
+  EXPECT_EQ(index->kind(), BroadPhase::sweep);
+  index->build(joined(boxes, {{0, 0, 20000, 20000}}), {});
+  EXPECT_EQ(index->kind(), BroadPhase::tree);
+}
+
 TEST(BoxIndex, AutomaticStaysLinearOnAwkwardWorlds) {
   for (const std::size_t count : {2000, 40000}) {
     for (const auto& [name, boxes] : awkward_worlds(count)) {

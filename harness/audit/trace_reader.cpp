@@ -200,12 +200,13 @@ bool TraceReader::start_over() {
   if (second_pass_) {
     return false;
   }
+  // Just as `next` does, so that both passes agree on which rollbacks are deep.
   TraceStep skipped;
-  while (read_into_window()) {
+  do {
     while (window_is_full()) {
       release(skipped);
     }
-  }
+  } while (read_into_window());
   if (cuts_.empty()) {
     return false;
   }

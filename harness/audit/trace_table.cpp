@@ -119,6 +119,7 @@ void TraceTable::find_header() {
 }
 
 void TraceTable::read_header() {
+  header_line_ = line_;
   width_ = cells_.size();
   positions_.fill(no_position);
   for (std::size_t k = 0; k < width_; ++k) {
@@ -209,16 +210,21 @@ void TraceTable::split_quoted(std::string_view line) {
   }
 }
 
-std::string_view TraceTable::cell(Column column) const {
+inline std::string_view TraceTable::cell(Column column) const {
   const std::size_t position = positions_[index_of(column)];
   return position < cells_.size() ? unpadded(cells_[position]) : std::string_view{};
 }
 
-/// A blank row, a comment, or the header once more.
+/// A blank row, a comment, the header once more, or a row of units right under it.
 bool TraceTable::is_filler() const {
   const std::string_view step = cell(Column::step);
   if (!step.empty() && step.front() >= '0' && step.front() <= '9') {
     return false;
+  }
+  const auto is_unit = [&](Column column) { return !parse_number(cell(column), true); };
+  if (line_ == header_line_ + 1 && std::ranges::all_of(numbers_, is_unit) &&
+      is_unit(Column::step)) {
+    return true;
   }
   return trimmed(cells_.front()).starts_with('#') || column_named(step) == Column::step ||
          std::ranges::all_of(cells_, [](std::string_view text) { return trimmed(text).empty(); });
@@ -299,6 +305,13 @@ RowKind TraceTable::read_kind() const {
 
 double TraceTable::read_number(Column column) {
   const std::string_view text = cell(column);
+  // Traces are full of small whole numbers, which read faster as such.
+  if (std::uint32_t whole = 0; text.size() <= 4) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
+    if (error == std::errc{} && end == text.data() + text.size()) {
+      return whole;
+    }
+  }
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc{} || end != text.data() + text.size()) {

@@ -41,6 +41,7 @@ class TraceTable {
   std::string path_;
   LineReader lines_;
   std::size_t line_ = 0;  ///< where the current record starts
+  std::size_t header_line_ = 0;
   char separator_ = ',';
   TraceColumns columns_;
   std::size_t width_ = 0;

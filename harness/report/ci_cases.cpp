@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "audit/audit.hpp"
@@ -31,7 +32,9 @@ CiCase file_case(const FileResult& result) {
     return test;
   }
   test.seconds = result.report->seconds;
-  for (const CheckResult& check : offending_checks(*result.report)) {
+  std::vector<CheckResult> offending = offending_checks(*result.report);
+  std::ranges::stable_sort(offending, tells_more);
+  for (const CheckResult& check : offending) {
     Finding& finding = test.findings.emplace_back(finding_of(check, result.file));
     finding.place.line = is_recording(result.file) ? 0 : finding.place.line;
   }

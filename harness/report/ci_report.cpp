@@ -85,10 +85,15 @@ std::string finding_text(const Finding& finding) {
   return text;
 }
 
+/// Checks that fail together share a command, which is then given once.
 std::string findings_text(const CiCase& test) {
   std::string text;
-  for (const Finding& finding : test.findings) {
-    text += (text.empty() ? "" : "\n") + finding_text(finding);
+  for (std::size_t k = 0; k < test.findings.size(); ++k) {
+    Finding finding = test.findings[k];
+    if (k + 1 < test.findings.size() && test.findings[k + 1].reproduce == finding.reproduce) {
+      finding.reproduce.clear();
+    }
+    text += finding_text(finding);
   }
   return text;
 }
@@ -197,8 +202,12 @@ std::string github_annotations(const CiReport& report, const std::string& worksp
   std::string text;
   std::size_t count = 0;
   for (const CiCase& test : report.cases) {
+    // One fault often fails several gates, and GitHub has room for few annotations.
+    std::set<std::string> places;
     for (const Finding& finding : test.findings) {
-      text += count++ < max_annotations ? annotation(test, finding, workspace) : "";
+      if (places.insert(to_string(finding.place)).second && count++ < max_annotations) {
+        text += annotation(test, finding, workspace);
+      }
     }
   }
   return text;

@@ -32,16 +32,14 @@ std::string limit_text(const Reading& reading) {
   return reading.max ? "<= " + shown(*reading.max) : reading.min ? ">= " + shown(*reading.min) : "";
 }
 
-std::string failed_run_text(const std::string& label, const std::vector<Offence>& offences,
-                            bool colour) {
-  const Offence& first = offences.front();
+std::string failed_run_text(const std::string& label, const Offence& first, bool colour) {
   std::string text = fmt::format(
       "{} {}: {}\n", painted(first.metric == error_metric ? "ERROR" : "FAIL", Tone::bad, colour),
       printable(label), printable(first.message));
-  for (std::size_t k = 1; k < offences.size(); ++k) {
-    text += "     " + printable(offences[k].message) + "\n";
+  for (const std::string& line : {first.note, first.reproduce}) {
+    text += line.empty() ? "" : "     " + printable(line) + "\n";
   }
-  return text + (first.reproduce.empty() ? "" : "     " + printable(first.reproduce) + "\n");
+  return text;
 }
 
 }  // namespace
@@ -79,7 +77,7 @@ std::string sweep_text(const SweepResult& result, bool colour) {
   std::size_t shown = 0;
   for (const auto& [run, offences] : result.failures) {
     if (shown++ < max_shown_failures) {
-      text += failed_run_text(result.plan.label(run), offences, colour);
+      text += failed_run_text(result.plan.label(run), offences.front(), colour);
     }
   }
   if (result.failed > max_shown_failures) {

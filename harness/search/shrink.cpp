@@ -10,6 +10,7 @@
 #include "io/text.hpp"
 #include "run/interrupt.hpp"
 #include "search/scenario_edits.hpp"
+#include "search/sweep_result.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -53,12 +54,8 @@ std::size_t choose_check(const Report& report, const std::string& metric, const 
       continue;
     }
     failing.push_back(check.metric);
-    // A split's own check says more than the residual that it causes.
-    const auto rank = [](const CheckResult& failed) {
-      return std::pair(failed.step, failed.metric.starts_with("residual."));
-    };
     if ((metric.empty() || same_ignoring_case(metric, check.metric)) &&
-        (!chosen || rank(check) < rank(report.checks[*chosen]))) {
+        (!chosen || tells_more(check, report.checks[*chosen]))) {
       chosen = k;
     }
   }
@@ -230,8 +227,9 @@ class Shrinker {
     const Json here = best_[place];
     for (const auto& [key, value] : here.items()) {
       const bool is_kept = std::ranges::find(kept, key) != kept.end();
-      const bool is_searched = key == "bodies" || key == "script";  // by `cut_list`
-      if (here.is_object() && !is_kept && !is_searched) {
+      // `cut_list` has seen to the lists, and a body without its shape would puzzle a reader.
+      const bool is_needed = key == "bodies" || key == "script" || key == "shape";
+      if (here.is_object() && !is_kept && !is_needed) {
         Json candidate = best_;
         candidate[place].erase(key);
         if (attempt(std::move(candidate))) {

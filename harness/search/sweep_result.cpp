@@ -58,6 +58,11 @@ Json failure_json(const SweepPlan& plan, std::uint64_t run, const std::vector<Of
 
 }  // namespace
 
+bool tells_more(const CheckResult& a, const CheckResult& b) {
+  return std::pair(a.step, a.metric.starts_with("residual.")) <
+         std::pair(b.step, b.metric.starts_with("residual."));
+}
+
 RunRecord record_of(std::uint64_t run, const Report& report) {
   RunRecord record{run, report.hash};
   for (const CheckResult& check : report.checks) {
@@ -69,11 +74,12 @@ RunRecord record_of(std::uint64_t run, const Report& report) {
       *same = std::move(reading);
     }
   }
-  for (const CheckResult& check : offending_checks(report)) {
+  std::vector<CheckResult> offending = offending_checks(report);
+  std::ranges::stable_sort(offending, tells_more);
+  for (const CheckResult& check : offending) {
     record.offences.push_back({check.metric, check.step, check.bodies, describe(check), check.note,
                                check.reproduce, check.line});
   }
-  std::ranges::stable_sort(record.offences, {}, &Offence::step);
   return record;
 }
 

@@ -49,12 +49,16 @@ struct RunRecord {
   std::uint64_t run = 0;
   std::uint64_t hash = 0;
   std::vector<Reading> readings;  ///< one for each metric
-  std::vector<Offence> offences;  ///< earliest first; none if the run passed
+  std::vector<Offence> offences;  ///< the best clue first; none if the run passed
 
   [[nodiscard]] bool is_error() const {
     return !offences.empty() && offences.front().metric == error_metric;
   }
 };
+
+/// Whether one failure is a better clue than another: it came earlier, or it is a split's own check
+/// and the other only the residual that this causes.
+[[nodiscard]] bool tells_more(const CheckResult& a, const CheckResult& b);
 
 [[nodiscard]] RunRecord record_of(std::uint64_t run, const Report& report);
 

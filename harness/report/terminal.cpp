@@ -95,6 +95,10 @@ std::string outcome_lines(const Report& report) {
 
 std::string check_lines(const Report& report, bool colour) {
   std::vector<CheckResult> shown = offending_checks(report);
+  // A leaking split fails the step's residuals too. It is the cause, so it comes before them.
+  std::stable_partition(shown.begin(), shown.end(), [](const CheckResult& check) {
+    return !check.is_default || !check.metric.starts_with("residual.");
+  });
   std::string text;
   if (report.passed) {
     std::copy_if(report.checks.begin(), report.checks.end(), std::back_inserter(shown),

@@ -57,6 +57,24 @@ void add_held_differences(const Session& a, const Session& b, std::vector<Differ
   }
 }
 
+/// The world may refuse a call of the rules. If a NaN is the cause, the `finite` gate reports that.
+void play_step(Rules& rules, World& world, const Input& input, const GameChoice& choice) {
+  const std::uint64_t step = world.steps();
+  std::optional<std::string> refusal;
+  try {
+    if (rules.before_step(world, input)) {
+      world.simulate();
+      rules.after_step(world, input);
+    }
+  } catch (const Error& error) {
+    refusal = error.what();
+  }
+  world.finish_step();
+  if (refusal && world.audit().finite) {
+    choice.parameters.fail("cannot go on at step " + std::to_string(step) + ": " + *refusal);
+  }
+}
+
 }  // namespace
 
 Session::Session(const Scenario& scenario, const InputSource& input,
@@ -71,7 +89,11 @@ Session::Session(const Scenario& scenario, const InputSource& input,
     action_keys_.push_back(XXH3_64bits(action.name.data(), action.name.size()));
   }
   if (game_.rules) {
-    game_.rules->start(built_.world);
+    try {
+      game_.rules->start(built_.world);
+    } catch (const Error& error) {
+      scenario.game->parameters.fail(std::string("cannot start: ") + error.what());
+    }
     built_.world.open_books();
   }
   gate_ = std::make_unique<Gate>(*this);
@@ -85,12 +107,7 @@ void Session::step() {
   last_input_ = feed_.changes_at(steps());
   director_->act(last_input_);
   if (game_.rules) {
-    const Input input{held_, held_before_};
-    if (game_.rules->before_step(world, input)) {
-      world.simulate();
-      game_.rules->after_step(world, input);
-    }
-    world.finish_step();
+    play_step(*game_.rules, world, {held_, held_before_}, *scenario_.game);
   } else {
     world.step();
   }

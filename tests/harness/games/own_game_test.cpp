@@ -44,7 +44,9 @@ class Sampler final : public Rules {
     fields.field("body", body);
   }
 
-  void start(World& world) override { body = world.spawn({.name = "token", .velocity = {60, 0}}); }
+  void start(World& world) override {
+    body = world.spawn({.name = "token", .velocity = {60, 0}, .mass = share});
+  }
   bool before_step(World& /*world*/, const Input& input) override {
     calls += input.pressed(pause) ? "P" : "";
     calls += input.released(pause) ? "R" : "";
@@ -194,6 +196,14 @@ TEST(GameSetup, MistakesAreNamedWithTheirPlace) {
   EXPECT_THAT(game_refusal(R"("rules": "platformer")", hero), HasSubstr("needs a kinematic body"));
   EXPECT_THAT(game_refusal(R"("rules": "platformer", "player": "heor")", hero),
               HasSubstr(R"(did you mean "hero")"));
+}
+
+TEST(GameHooks, ARefusedStartIsBadInput) {
+  const harness::Scenario scenario =
+      harness::parse_scenario(R"({"game": {"rules": "sampler", "share": 0}})", "game.json");
+  const std::vector<GameType> own{game_type<Sampler>("sampler")};
+  EXPECT_THAT([&] { harness::Session(scenario, {}, own, {}); },
+              testing::ThrowsMessage<harness::InputError>(HasSubstr("game cannot start")));
 }
 
 TEST(GameHooks, StartComesBeforeTheBooksOpenAndASkippedStepStandsStill) {

@@ -35,13 +35,11 @@ TEST_F(ShippedScenarios, ARandomFragmentIsOffByNoMoreThanTheOutlinesDiffer) {
 
 TEST_F(ShippedScenarios, AnUndeclaredLossIsReportedWithItsMass) {
   const harness::Report report = fault_report("undeclared-loss");
+  EXPECT_THAT(expect_exit(1, {"run", "dodger", "--set", "game.split.lossy=false"}).out,
+              testing::HasSubstr("missing"));
   // The fragments keep from 2·0.45² to 2·0.55² of the mass.
   EXPECT_GE(report.ledger.split.mass, 0.395 / 1.605);
   EXPECT_LE(report.ledger.split.mass, 0.595 / 1.405);
-  EXPECT_THAT(report.checks,
-              testing::Contains(testing::AllOf(
-                  testing::Field(&harness::CheckResult::metric, "split.mass"),
-                  testing::Field(&harness::CheckResult::note, testing::HasSubstr("missing")))));
 }
 
 TEST_F(ShippedScenarios, EveryGamePassesUnderRandomPlayAndSurvivesRollbacks) {
@@ -82,6 +80,20 @@ TEST_F(ShippedScenarios, PoolPlays) {
 
 TEST_F(ShippedScenarios, TheWaveNeedsOnlyItsName) {
   expect_exit(0, {"run", write("bare.json", R"({"game": {"rules": "wave"}})")});
+}
+
+TEST_F(ShippedScenarios, ACallThatTheWorldRefusesIsBadInputWithItsStep) {
+  EXPECT_THAT(expect_exit(2, {"run", "dodger", "--set", "game.split.mode=cut"}).err,
+              testing::ContainsRegex("game cannot go on at step [0-9]+: a disc cannot be cut"));
+}
+
+TEST_F(ShippedScenarios, AShipThatOverflowsFailsTheFiniteGate) {
+  const std::string tamper = R"({"step": 5, "tamper": {"body": "ship", "spin": 1e308}})";
+  for (const char* game : {"wave", "dodger"}) {
+    EXPECT_THAT(
+        expect_exit(1, {"run", game, "--set", "script=[" + tamper + "," + tamper + "]"}).out,
+        testing::HasSubstr("finite is false"));
+  }
 }
 
 TEST_F(ShippedScenarios, AGameGoesOnWhenAScriptTakesItsBodiesAway) {

@@ -67,7 +67,7 @@ std::size_t choose_check(const Report& report, const std::string& metric, const 
   if (report.passed && metric.empty()) {
     throw InputError({file}, fmt::format("it passes, as must_fail expects what fails; to shrink it "
                                          "all the same, add --metric {}",
-                                         shell_word(failing.front())));
+                                         shell_word(report.checks[*chosen].metric)));
   }
   if (!chosen) {
     throw InputError(

@@ -1,0 +1,15 @@
+if(INVAR2D_DISPATCH)
+  find_package(hwy REQUIRED)
+endif()
+
+add_executable(determinism)
+invar2d_configure(determinism)
+invar2d_add_folders(determinism .)
+target_link_libraries(determinism PRIVATE invar2d::sim $<$<BOOL:${INVAR2D_DISPATCH}>:hwy::hwy>)
+# It must know which vector targets the core was compiled for.
+target_compile_definitions(determinism PRIVATE $<TARGET_PROPERTY:invar2d_sim,COMPILE_DEFINITIONS>)
+if(INVAR2D_TESTS)
+  add_test(NAME determinism COMMAND determinism)
+else()
+  set_target_properties(determinism PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -1,0 +1,40 @@
+#include "c_api/boundary.hpp"
+
+#include <array>
+#include <cstdio>
+#include <new>
+
+namespace invar2d::c_api {
+namespace {
+
+/// Of a fixed size, so that running out of memory can be reported too.
+thread_local std::array<char, 512> last_error{};
+
+invar2d_status report(invar2d_status status, const char* message) noexcept {
+  std::snprintf(last_error.data(), last_error.size(), "%s", message);
+  return status;
+}
+
+}  // namespace
+
+invar2d_status report_exception_in_flight() noexcept {
+  try {
+    throw;
+  } catch (const TooSmall& error) {
+    return report(INVAR2D_TOO_SMALL, error.what());
+  } catch (const Error& error) {
+    return report(INVAR2D_REFUSED, error.what());
+  } catch (const std::bad_alloc&) {
+    return report(INVAR2D_FAILED, "out of memory");
+  } catch (const std::exception& error) {
+    return report(INVAR2D_FAILED, error.what());
+  } catch (...) {
+    return report(INVAR2D_FAILED, "an unknown fault");
+  }
+}
+
+}  // namespace invar2d::c_api
+
+const char* invar2d_last_error() { return invar2d::c_api::last_error.data(); }
+const char* invar2d_version() { return INVAR2D_VERSION; }
+uint32_t invar2d_physics_revision() { return invar2d::physics_revision; }

@@ -1,17 +1,25 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(hwy 1.0 REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(invar2d_sim STATIC)
 add_library(invar2d::sim ALIAS invar2d_sim)
 invar2d_configure(invar2d_sim)
+invar2d_make_relocatable(invar2d_sim)
 invar2d_add_folders(invar2d_sim math geometry model ledger collide collide/indexes dynamics world)
 target_include_directories(invar2d_sim
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(invar2d_sim SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
-target_link_libraries(invar2d_sim PUBLIC Eigen3::Eigen PRIVATE hwy::hwy)
+target_link_libraries(invar2d_sim PUBLIC Eigen3::Eigen)
+if(INVAR2D_DISPATCH)
+  find_package(hwy 1.0 REQUIRED)
+  target_link_libraries(invar2d_sim PRIVATE hwy::hwy)
+else()
+  find_path(HWY_INCLUDE_DIR hwy/highway.h REQUIRED)
+  target_include_directories(invar2d_sim SYSTEM PRIVATE ${HWY_INCLUDE_DIR})
+  target_compile_definitions(invar2d_sim PRIVATE HWY_COMPILE_ONLY_STATIC)
+endif()
 # The `dev` preset leaves everything else unoptimised.
 target_compile_options(invar2d_sim PRIVATE $<$<CONFIG:Dev>:-O2>)
 # Highway compiles each *_simd.cpp file for the baseline and for SSE4, AVX2 and AVX-512, or NEON.

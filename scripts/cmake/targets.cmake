@@ -10,6 +10,15 @@ function(invar2d_configure target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${INVAR2D_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
+# Lets a static library go into a shared one, at no cost in speed.
+function(invar2d_make_relocatable target)
+  # The `dev` preset has no shared library.
+  if(NOT CMAKE_BUILD_TYPE STREQUAL Dev)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                          CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  endif()
+endfunction()
+
 # Adds the sources of some folders, each folder as one unity group. Highway includes a *_simd.cpp
 # file once for each instruction set, so those stay apart.
 function(invar2d_add_folders target)

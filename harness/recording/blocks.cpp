@@ -20,10 +20,10 @@ std::uint64_t chained_checksum(std::string_view bytes, std::uint64_t previous) {
 
 }  // namespace
 
-std::string pack(std::string_view bytes) {
+std::string pack(std::string_view bytes, bool mostly_random) {
   std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  const std::size_t size =
-      ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), ZSTD_CLEVEL_DEFAULT);
+  const std::size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(),
+                                         mostly_random ? -1 : ZSTD_CLEVEL_DEFAULT);
   if (ZSTD_isError(size) != 0) {
     throw std::runtime_error(std::string("zstd failed: ") + ZSTD_getErrorName(size));
   }

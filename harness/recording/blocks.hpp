@@ -23,7 +23,8 @@ struct Block {
   std::string_view packed;  ///< one zstd frame
 };
 
-[[nodiscard]] std::string pack(std::string_view bytes);
+/// `mostly_random` bytes, such as hashes, skip the entropy coder, which would only slow reading.
+[[nodiscard]] std::string pack(std::string_view bytes, bool mostly_random = false);
 /// Throws `Error` for a bad frame, or one of more than `limit` bytes.
 [[nodiscard]] std::string unpack(std::string_view packed, std::uint64_t limit);
 

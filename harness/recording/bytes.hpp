@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <invar2d/error.hpp>
 #include <string>
 #include <string_view>
@@ -46,10 +47,8 @@ class Unpacker {
   std::uint64_t word() {
     const std::string_view taken = bytes(word_bytes);
     std::uint64_t word = 0;
-    for (std::size_t k = 0; k < word_bytes; ++k) {
-      word |= std::uint64_t{static_cast<unsigned char>(taken[k])} << (8 * k);
-    }
-    return word;
+    std::memcpy(&word, taken.data(), word_bytes);
+    return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
   }
 
   double real() { return std::bit_cast<double>(word()); }

@@ -103,7 +103,7 @@ class Recorder final : public Observer {
     hashes_.clear();
     inputs_.clear();
     body_steps_ = 0;
-    write({BlockKind::steps, states_written_, pack(bytes)});
+    write({BlockKind::steps, states_written_, pack(bytes, true)});
     states_written_ += count;
   }
 

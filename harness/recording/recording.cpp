@@ -67,7 +67,7 @@ void read_block(const Block& block, std::size_t index, Recording& recording) {
       break;
     case BlockKind::keyframe:
       require_sound(at_last_state, "it is out of place");
-      recording.keyframes.push_back({block.step, std::string(block.packed)});
+      recording.keyframes.push_back({block.step, block.packed});
       break;
     case BlockKind::end:
       require_sound(at_last_state, "it is out of place");
@@ -79,6 +79,10 @@ void read_block(const Block& block, std::size_t index, Recording& recording) {
 void read_blocks(std::string_view bytes, Recording& recording) {
   BlockReader reader(bytes);
   recording.cut_short = true;
+  // Growing these bit by bit would be most of the time that a seek takes.
+  const std::size_t words = std::min<std::size_t>(bytes.size() / word_bytes, 1U << 20U);
+  recording.hashes.reserve(words);
+  recording.inputs.reserve(words / 8);
   try {
     for (std::size_t index = 0; recording.cut_short; ++index) {
       const std::optional<Block> block = reader.next();
@@ -109,10 +113,10 @@ bool is_recording(const std::string& path) {
   return first == recording_signature;
 }
 
-Recording parse_recording(std::string_view bytes, const std::string& file) {
-  Recording recording{.file = file};
+Recording parse_recording(std::string bytes, const std::string& file) {
+  Recording recording{file, std::make_shared<const std::string>(std::move(bytes))};
   try {
-    read_blocks(bytes, recording);
+    read_blocks(*recording.bytes, recording);
   } catch (const Error& error) {
     throw InputError({file}, error.what());
   }
@@ -132,7 +136,7 @@ Recording read_recording(const std::string& path) {
       break;
     }
   }
-  return parse_recording(bytes, path);
+  return parse_recording(std::move(bytes), path);
 }
 
 std::string cut_short_message(const Recording& recording) {

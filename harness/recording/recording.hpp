@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,12 +25,13 @@ struct Provenance {
 
 /// A whole state, still compressed.
 struct Keyframe {
-  std::uint64_t step = 0;  ///< the steps that had run
-  std::string packed;
+  std::uint64_t step = 0;   ///< the steps that had run
+  std::string_view packed;  ///< among `Recording::bytes`
 };
 
 struct Recording {
   std::string file;
+  std::shared_ptr<const std::string> bytes;
   Provenance made_by;
   std::string scenario;  ///< JSON that needs no other file
   std::vector<InputChange> inputs;
@@ -44,7 +46,7 @@ struct Recording {
 [[nodiscard]] bool is_recording(const std::string& path);
 /// A damaged file is an `InputError`. One that is only cut short gives its whole blocks.
 [[nodiscard]] Recording read_recording(const std::string& path);
-[[nodiscard]] Recording parse_recording(std::string_view bytes, const std::string& file);
+[[nodiscard]] Recording parse_recording(std::string bytes, const std::string& file);
 [[nodiscard]] std::string cut_short_message(const Recording& recording);
 
 /// The run that was recorded, to its last recorded step. Has no `command`.

@@ -43,6 +43,7 @@ InputFeed::InputFeed(const InputSource& source, const Scenario& scenario,
   const InputSource listed = source.kind == InputSource::Kind::list
                                  ? source
                                  : InputSource::listed(script_input(scenario, names));
+  changes_.reserve(listed.changes->size());
   for (const InputChange& change : *listed.changes) {
     const auto name = std::find(names.begin(), names.end(), change.action);
     if (name == names.end()) {

@@ -25,8 +25,8 @@ class StateHasher {
         add(element);
       }
     } else if constexpr (!requires { value.get(); }) {
-      detail::for_each_member([this](const char* /*name*/, const auto& member) { add(member); },
-                              value);
+      detail::for_each_member(
+          [this](const char* /*name*/, const auto& member) { this->add(member); }, value);
     }
   }
 

@@ -10,7 +10,7 @@ add_library(invar2d_harness STATIC)
 add_library(invar2d::harness ALIAS invar2d_harness)
 invar2d_configure(invar2d_harness)
 invar2d_add_folders(invar2d_harness
-  io scenario games run recording search profile audit report cli)
+  io scenario games run recording search profile audit report report/html cli)
 target_include_directories(invar2d_harness
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -24,6 +24,8 @@ file(GLOB_RECURSE built_ins CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.
 file(GLOB_RECURSE faults ${PROJECT_SOURCE_DIR}/scenarios/faults/*.json)
 list(REMOVE_ITEM built_ins ${faults})
 invar2d_embed(invar2d_harness embedded_scenarios ${built_ins})
+file(GLOB web_files CONFIGURE_DEPENDS report/web/*.html report/web/*.css report/web/*.js)
+invar2d_embed(invar2d_harness embedded_web_files ${web_files})
 if(CMAKE_BUILD_TYPE STREQUAL Dev)
   # Unoptimised, placing a large population takes longer than running it.
   set_source_files_properties(scenario/crowd.cpp scenario/footprint.cpp scenario/placement.cpp

@@ -6,9 +6,11 @@
 #include "cli/ci_outputs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/page_output.hpp"
 #include "io/text.hpp"
 #include "report/audit_text.hpp"
 #include "report/ci_cases.hpp"
+#include "report/html/audit_page.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -99,15 +101,19 @@ Exit audit_file(const Invocation& invocation) {
   read_quantities(arguments, options);
   read_gravity(arguments, options);
   CiOutputs ci(arguments);
+  PageOutput html(arguments);
 
-  const std::string& path = arguments.operands[0];
-  const AuditResult result = audit_trace(path == "-" ? "/dev/stdin" : path, options);
+  const std::string path = arguments.operands[0] == "-" ? "/dev/stdin" : arguments.operands[0];
+  const AuditPage audited =
+      html.wanted() ? audit_with_page(path, options) : AuditPage{audit_trace(path, options)};
+  const AuditResult& result = audited.result;
   if (invocation.json()) {
     print_json(audit_json(result));
   } else {
     print(audit_text(result, use_colour()));
   }
   ci.write(ci_report(result));
+  html.write([&] { return audited.html; });
   return result.passed ? Exit::passed : Exit::failed;
 }
 
@@ -118,7 +124,7 @@ Command audit_command() {
           .operands = "TRACE",
           .summary = "apply the gate to a CSV trace from any engine",
           .example = "audit game.csv --float32 --wrap --check mass,momentum",
-          .flags = joined({audit_flags(), ci_flags()}),
+          .flags = joined({audit_flags(), ci_flags(), page_flags()}),
           .run = audit_file};
 }
 

@@ -8,10 +8,12 @@
 #include "cli/ci_outputs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/page_output.hpp"
 #include "cli/run_flags.hpp"
 #include "io/text.hpp"
 #include "recording/replay.hpp"
 #include "report/ci_cases.hpp"
+#include "report/html/check_page.hpp"
 #include "report/terminal.hpp"
 #include "run/file_result.hpp"
 #include "run/interrupt.hpp"
@@ -74,18 +76,34 @@ std::vector<FileResult> files_to_check(const std::vector<std::string>& paths) {
   return found;
 }
 
-Report check_recording(const Invocation& invocation, const std::string& file) {
+// These take the page that is being made, or null.
+
+Report check_scenario(const Invocation& invocation, const std::string& file, CheckPage* page) {
+  const RunSpec spec = read_run_spec(invocation, file);
+  Report report = run(spec);
+  if (page != nullptr) {
+    page->illustrate(file, spec, report);
+  }
+  return report;
+}
+
+Report check_recording(const Invocation& invocation, const std::string& file, CheckPage* page) {
   const Recording recording = read_recording(file);
   if (recording.cut_short) {
     throw InputError({file}, fmt::format("it is cut short after {} steps", recording.steps()));
   }
-  return replay(recording, read_replay_spec(invocation, recording)).report;
+  const RunSpec spec = read_replay_spec(invocation, recording);
+  Report report = replay(recording, spec).report;
+  if (page != nullptr) {
+    page->illustrate(file, spec, report);
+  }
+  return report;
 }
 
-void check_file(const Invocation& invocation, FileResult& result) {
+void check_file(const Invocation& invocation, FileResult& result, CheckPage* page) {
   try {
-    result.report = is_recording(result.file) ? check_recording(invocation, result.file)
-                                              : run(read_run_spec(invocation, result.file));
+    result.report = is_recording(result.file) ? check_recording(invocation, result.file, page)
+                                              : check_scenario(invocation, result.file, page);
   } catch (const InputError& error) {
     throw_if_interrupted();
     result.error_place = error.place().file.empty() ? Place{result.file} : error.place();
@@ -140,6 +158,8 @@ Exit check_paths(const Invocation& invocation) {
   }
   protect_inputs(invocation, files);
   CiOutputs ci(invocation.arguments);
+  PageOutput html(invocation.arguments);
+  CheckPage page;
 
   std::size_t done = 0;
   std::size_t passed = 0;
@@ -147,7 +167,7 @@ Exit check_paths(const Invocation& invocation) {
   Progress progress("check", results.size());
   for (FileResult& result : results) {
     if (result.error.empty()) {
-      check_file(invocation, result);
+      check_file(invocation, result, html.wanted() ? &page : nullptr);
     }
     passed += result.passed() ? 1 : 0;
     bad += result.report ? 0 : 1;
@@ -173,18 +193,20 @@ Exit check_paths(const Invocation& invocation) {
                       bad == 0 ? "" : fmt::format("; {} could not be run", bad)));
   }
   ci.write(ci_report(results, "check"));
+  html.write([&] { return page.html(invocation.arguments.operands, results); });
   return bad > 0 ? Exit::bad_input : (passed == results.size() ? Exit::passed : Exit::failed);
 }
 
 }  // namespace
 
 Command check_command() {
-  return {.name = "check",
-          .operands = "PATH...",
-          .summary = "run scenarios and recordings, and all that folders hold",
-          .example = "check scenarios",
-          .flags = joined({seed_flags(), scenario_flags(), engine_flags(), ci_flags()}),
-          .run = check_paths};
+  return {
+      .name = "check",
+      .operands = "PATH...",
+      .summary = "run scenarios and recordings, and all that folders hold",
+      .example = "check scenarios",
+      .flags = joined({seed_flags(), scenario_flags(), engine_flags(), ci_flags(), page_flags()}),
+      .run = check_paths};
 }
 
 }  // namespace invar2d::harness

@@ -3,13 +3,15 @@
 #include "audit/trace_diff.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/page_output.hpp"
+#include "report/html/diff_page.hpp"
 #include "report/replay_report.hpp"
 #include "report/terminal.hpp"
 
 namespace invar2d::harness {
 namespace {
 
-std::optional<Divergence> diff_recordings(const Invocation& invocation) {
+std::optional<Divergence> diff_recordings(const Invocation& invocation, PageOutput& html) {
   const Recording a = read_recording(invocation.arguments.operands[0]);
   const Recording b = read_recording(invocation.arguments.operands[1]);
   for (const Recording* recording : {&a, &b}) {
@@ -17,18 +19,22 @@ std::optional<Divergence> diff_recordings(const Invocation& invocation) {
       warn(cut_short_message(*recording));
     }
   }
-  return compare_recordings(a, b, invocation.games);
+  std::optional<Divergence> divergence = compare_recordings(a, b, invocation.games);
+  html.write([&] { return recording_diff_page(a, b, invocation.games, divergence); });
+  return divergence;
 }
 
 std::optional<Divergence> diff_any(const Invocation& invocation) {
   const std::vector<std::string>& files = invocation.arguments.operands;
+  PageOutput html(invocation.arguments);
   if (is_recording(files[0]) || is_recording(files[1])) {
-    return diff_recordings(invocation);
+    return diff_recordings(invocation, html);
   }
   TraceDiff diff = diff_traces(files[0], files[1]);
   for (const std::string& remark : diff.notes) {
     warn(printable(remark));
   }
+  html.write([&] { return trace_diff_page(files[0], files[1], diff.divergence); });
   return std::move(diff.divergence);
 }
 
@@ -49,6 +55,7 @@ Command diff_command() {
           .operands = "A B",
           .summary = "find where two recordings, or two traces, part",
           .example = "diff mine.rec theirs.rec",
+          .flags = page_flags(),
           .run = diff_files};
 }
 

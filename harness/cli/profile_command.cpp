@@ -6,6 +6,7 @@
 #include "cli/ci_outputs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/page_output.hpp"
 #include "cli/run_flags.hpp"
 #include "io/output_file.hpp"
 #include "io/text.hpp"
@@ -13,6 +14,7 @@
 #include "profile/gates.hpp"
 #include "profile/plot.hpp"
 #include "profile/summary.hpp"
+#include "report/html/summary_pages.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -140,6 +142,7 @@ Exit profile_scenario(const Invocation& invocation) {
     }
   }
   CiOutputs ci(invocation.arguments);
+  PageOutput html(invocation.arguments);
 
   const Profile profile = run_profile_request(request);
   for (const std::string& warning : profile.warnings) {
@@ -160,6 +163,7 @@ Exit profile_scenario(const Invocation& invocation) {
     }
   }
   ci.write(ci_report(profile, repeat_profile(invocation)));
+  html.write([&] { return profile_page(profile, repeat_profile(invocation)); });
   return profile.passed() ? Exit::passed : Exit::failed;
 }
 
@@ -184,7 +188,7 @@ Command profile_command() {
           .operands = "[SCENARIO]",
           .summary = "measure how work grows with the number of bodies",
           .example = "profile gas --bodies 250,1000,4000 --broadphase grid,tree --max-exponent 1.3",
-          .flags = joined({own, seed_flags(), scenario_flags(), engine, ci_flags()}),
+          .flags = joined({own, seed_flags(), scenario_flags(), engine, ci_flags(), page_flags()}),
           .run = profile_scenario};
 }
 

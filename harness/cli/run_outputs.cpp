@@ -2,7 +2,9 @@
 
 #include "audit/trace_writer.hpp"
 #include "cli/console.hpp"
+#include "cli/page_output.hpp"
 #include "recording/recorder.hpp"
+#include "report/html/run_page.hpp"
 #include "run/writers.hpp"
 
 namespace invar2d::harness {
@@ -39,7 +41,7 @@ Flags output_flags() {
       {"--log", "FILE", Flag::Kind::output_file,
        "write totals, residuals and counters for each step, as .csv, .tsv or .jsonl"},
       {"--every", "N", Flag::Kind::whole, "log only every Nth step"},
-      {"--watch", "PATH", Flag::Kind::text, "also log this metric, as in body.ball.position.y",
+      {"--watch", "PATH", Flag::Kind::text, "log or chart this metric, as in body.ball.position.y",
        true},
       {"--sync-test", "N", Flag::Kind::whole,
        "after every step, roll back N steps, run them again and compare"},
@@ -50,6 +52,8 @@ Flags output_flags() {
       {"--record", "FILE", Flag::Kind::output_file, "write a recording, which needs no other file"},
       {"--keyframe-every", "N", Flag::Kind::whole,
        "steps between a recording's whole states (600)"},
+      page_flags().front(),
+      {"--svg", "FILE", Flag::Kind::output_file, "draw the last state"},
   };
 }
 
@@ -58,8 +62,8 @@ std::vector<std::unique_ptr<Observer>> open_outputs(const Invocation& invocation
   const Arguments& arguments = invocation.arguments;
   require_with(arguments, "--every", "--log");
   require_with(arguments, "--keyframe-every", "--record");
-  if (!arguments.has("--html")) {
-    require_with(arguments, "--watch", "--log");
+  if (arguments.has("--watch") && !arguments.has("--log") && !arguments.has("--html")) {
+    throw InputError("--watch does nothing without --log or --html");
   }
 
   std::vector<std::unique_ptr<Observer>> outputs;
@@ -76,6 +80,12 @@ std::vector<std::unique_ptr<Observer>> open_outputs(const Invocation& invocation
   }
   if (const auto path = arguments.text("--trace")) {
     outputs.push_back(trace_writer(*path));
+  }
+  if (const auto path = arguments.text("--svg")) {
+    outputs.push_back(picture_writer(*path));
+  }
+  if (const auto path = arguments.text("--html")) {
+    outputs.push_back(page_writer(*path, spec, arguments.texts("--watch")));
   }
   // Last, as it empties an older file when it starts, and the others may yet refuse to.
   if (const auto path = arguments.text("--record")) {

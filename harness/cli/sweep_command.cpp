@@ -6,9 +6,11 @@
 #include "cli/ci_outputs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/page_output.hpp"
 #include "cli/run_flags.hpp"
 #include "io/text.hpp"
 #include "report/ci_cases.hpp"
+#include "report/html/summary_pages.hpp"
 #include "report/sweep_text.hpp"
 #include "report/terminal.hpp"
 #include "run/interrupt.hpp"
@@ -23,7 +25,8 @@ namespace {
 
 constexpr std::uint64_t max_sweep_threads = 4096;
 
-Exit show_sweep(const Invocation& invocation, const SweepResult& result, CiOutputs& ci) {
+Exit show_sweep(const Invocation& invocation, const SweepResult& result, CiOutputs& ci,
+                PageOutput& html) {
   for (const InputError& problem : result.problems) {
     note(problem.what());
   }
@@ -33,6 +36,7 @@ Exit show_sweep(const Invocation& invocation, const SweepResult& result, CiOutpu
     print(sweep_text(result, use_colour()));
   }
   ci.write(ci_report(result));
+  html.write([&] { return sweep_page(result, invocation.command.name); });
   if (result.errors > 0 || !result.problems.empty()) {
     return Exit::bad_input;
   }
@@ -97,6 +101,7 @@ Exit sweep_seeds(const Invocation& typed) {
   const Arguments& arguments = invocation.arguments;
   const std::vector<RunSpec> variants = read_variants(invocation, plan);
   CiOutputs ci(arguments);
+  PageOutput html(arguments);
 
   const std::uint64_t threads = arguments.whole("--threads", 0, max_sweep_threads).value_or(0);
   SweepOptions options{threads == 0 ? available_threads() : threads,
@@ -117,7 +122,7 @@ Exit sweep_seeds(const Invocation& typed) {
   try {
     const SweepResult result = sweep(plan, variants, options);
     bar.reset();
-    return show_sweep(invocation, result, ci);
+    return show_sweep(invocation, result, ci, html);
   } catch (const Interrupted&) {
     bar.reset();
     if (!options.out.empty() && done > 0) {
@@ -130,7 +135,8 @@ Exit sweep_seeds(const Invocation& typed) {
 
 Exit merge_shards(const Invocation& invocation) {
   CiOutputs ci(invocation.arguments);
-  return show_sweep(invocation, merge_sweeps(invocation.arguments.operands), ci);
+  PageOutput html(invocation.arguments);
+  return show_sweep(invocation, merge_sweeps(invocation.arguments.operands), ci, html);
 }
 
 }  // namespace
@@ -148,7 +154,7 @@ Command sweep_command() {
           .operands = "SCENARIO",
           .summary = "run many seeds on all cores, and find the worst",
           .example = "sweep wave --seeds 1..1000 --input random --out wave.jsonl",
-          .flags = joined({own, scenario_flags(), engine_flags(), ci_flags()}),
+          .flags = joined({own, scenario_flags(), engine_flags(), ci_flags(), page_flags()}),
           .run = sweep_seeds};
 }
 
@@ -157,7 +163,7 @@ Command merge_command() {
           .operands = "FILE...",
           .summary = "sum up the --out files of a sweep's shards",
           .example = "merge runs/*.jsonl --junit sweep.xml",
-          .flags = ci_flags(),
+          .flags = joined({ci_flags(), page_flags()}),
           .run = merge_shards};
 }
 

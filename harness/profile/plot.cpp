@@ -60,6 +60,19 @@ std::vector<ScalingTick> mark_sizes(std::vector<double> sizes, const LogAxis& ax
   return ticks;
 }
 
+std::optional<double> fitted_slope(const Profile& profile, BroadPhase broad_phase,
+                                   double ProfileRow::*value) {
+  // What is taken per body grows by one power less than the whole.
+  const bool per_body = value == &ProfileRow::ns_per_body_step;
+  const auto measure = std::ranges::find(
+      growing_measures, per_body ? &ProfileRow::ns_per_step : value, &GrowingMeasure::value);
+  const auto fit = std::ranges::find(profile.fits, broad_phase, &ProfileFit::broad_phase);
+  const std::optional<double> exponent =
+      fit == profile.fits.end() ? std::nullopt
+                                : fit->exponents.at(measure - growing_measures.begin());
+  return exponent && per_body ? *exponent - 1 : exponent;
+}
+
 void add_scaling_plot(const Profile& profile, std::string title, double ProfileRow::*value,
                       std::vector<ScalingPlot>& plots) {
   LogAxis x;
@@ -79,7 +92,7 @@ void add_scaling_plot(const Profile& profile, std::string title, double ProfileR
   for (const ProfileRow& row : profile.rows) {
     if (row.*value > 0) {
       if (plot.curves.empty() || plot.curves.back().broad_phase != row.broad_phase) {
-        plot.curves.push_back({row.broad_phase});
+        plot.curves.push_back({row.broad_phase, {}, fitted_slope(profile, row.broad_phase, value)});
       }
       plot.curves.back().points.push_back(
           {x.place(static_cast<double>(row.bodies)), y.place(row.*value)});

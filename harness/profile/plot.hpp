@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct ScalingPoint {
 struct ScalingCurve {
   BroadPhase broad_phase = BroadPhase::automatic;
   std::vector<ScalingPoint> points;
+  std::optional<double> slope;  ///< of the power law that fits best
 };
 
 struct ScalingPlot {
@@ -39,5 +41,7 @@ struct ScalingPlot {
 [[nodiscard]] std::string scaling_text(const Profile& profile);
 /// The same as a picture: one `svg` element, which is a file too.
 [[nodiscard]] std::string scaling_svg(const Profile& profile);
+/// One plot for a page, whose text colour it takes.
+[[nodiscard]] std::string scaling_panel_svg(const ScalingPlot& plot);
 
 }  // namespace invar2d::harness

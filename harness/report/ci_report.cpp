@@ -48,8 +48,6 @@ std::string coded(std::string_view text, std::string_view special, std::string_v
   return result;
 }
 
-std::string xml_attribute(std::string_view text) { return coded(text, "<>&\"\n\t", "&#{0};"); }
-
 std::string markdown_text(std::string_view text) {
   std::string line(text);
   std::ranges::replace(line, '\n', ' ');
@@ -108,8 +106,8 @@ std::string junit_case(const CiCase& test, const std::string& suite, const std::
   }
   const Finding& first = test.findings.front();
   return fmt::format("{0}>\n      <{1} type=\"{2}\" message=\"{3}\">{4}</{1}>\n    </testcase>\n",
-                     start, test.is_error ? "error" : "failure", xml_attribute(first.metric),
-                     xml_attribute(first.message), coded(findings_text(test), "<>&", "&#{0};"));
+                     start, test.is_error ? "error" : "failure", xml_text(first.metric),
+                     xml_text(first.message), coded(findings_text(test), "<>&", "&#{0};"));
 }
 
 std::string markdown_row(const std::vector<std::string>& cells) {
@@ -160,9 +158,11 @@ std::string annotation(const CiCase& test, const Finding& finding, const std::st
 
 }  // namespace
 
+std::string xml_text(std::string_view text) { return coded(text, "<>&\"\n\t", "&#{0};"); }
+
 std::string junit_xml(const CiReport& report) {
   const auto errors = std::ranges::count_if(report.cases, &CiCase::is_error);
-  const std::string suite = xml_attribute(report.suite);
+  const std::string suite = xml_text(report.suite);
   const std::string attributes = fmt::format(
       R"(name="{}" tests="{}" failures="{}" errors="{}" time="{:.3f}")", suite, report.cases.size(),
       std::ranges::count_if(report.cases, went_wrong) - errors, errors, report.seconds);
@@ -171,7 +171,7 @@ std::string junit_xml(const CiReport& report) {
       attributes);
   std::set<std::string> names;
   for (const CiCase& test : report.cases) {
-    const std::string stem = xml_attribute(test.name);
+    const std::string stem = xml_text(test.name);
     std::string name = stem;
     for (int copy = 2; !names.insert(name).second; ++copy) {
       name = fmt::format("{} ({})", stem, copy);

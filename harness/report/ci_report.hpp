@@ -34,6 +34,9 @@ struct CiReport {
   std::vector<CiCase> cases;
 };
 
+/// Any bytes as the text of an element or a quoted attribute, in XML or HTML.
+[[nodiscard]] std::string xml_text(std::string_view text);
+
 /// JUnit XML as Jenkins, GitLab and the GitHub actions read it. Test names are made unique.
 [[nodiscard]] std::string junit_xml(const CiReport& report);
 /// GitHub-flavoured, and short enough for a job summary or a comment.

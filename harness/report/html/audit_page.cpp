@@ -1,0 +1,131 @@
+#include "report/html/audit_page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "report/audit_text.hpp"
+#include "report/html/camera.hpp"
+#include "report/html/gauges.hpp"
+#include "report/html/markup.hpp"
+#include "report/html/page.hpp"
+#include "run/quantities.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+struct TraceWatcher {
+  Camera camera;
+  Film film;
+  std::array<Series, amount_titles.size()> totals;
+  std::array<Series, error_members.size()> residuals;
+  Series splits;
+  TraceStep last;  ///< only the end of the trace tells that a step is the last
+
+  void keep_frame(const TraceStep& rows) {
+    film.keep(camera.shoot(rows, film.body_limit(rows.step), film.focus()));
+  }
+
+  void see(const AuditStep& seen) {
+    const std::uint64_t step = seen.rows.step;
+    const bool pinned = film.focus().covers(step);
+    const auto values = amount_values(seen.totals);
+    for (std::size_t k = 0; k < totals.size(); ++k) {
+      totals[k].add(step, values[k], pinned);
+    }
+    for (std::size_t k = 0; k < residuals.size() && !seen.is_first; ++k) {
+      residuals[k].add(step, charted_error(seen.residual.*error_members[k].member), pinned);
+    }
+    if (!seen.is_first && has_new_fragment(seen.rows)) {
+      splits.add(step, 1, pinned);
+    }
+    if (film.wants(step)) {
+      keep_frame(seen.rows);
+    }
+    last = seen.rows;
+  }
+
+  /// Some engines name the parent on every row of a fragment.
+  [[nodiscard]] bool has_new_fragment(const TraceStep& rows) const {
+    std::vector<std::string_view> parents;
+    for (const TraceRow& row : rows.states) {
+      if (!row.parent.empty()) {
+        parents.push_back(row.parent);
+      }
+    }
+    std::ranges::sort(parents);
+    return std::ranges::any_of(last.states, [&](const TraceRow& row) {
+      return std::ranges::binary_search(parents, std::string_view(row.id));
+    });
+  }
+};
+
+AuditResult watch_audit(const std::string& path, AuditOptions options, const Focus& focus,
+                        TraceWatcher& watcher) {
+  options.on_step = [&](const AuditStep& seen) {
+    if (seen.is_first) {
+      watcher = TraceWatcher();
+      watcher.film.set_focus(focus);
+    }
+    watcher.see(seen);
+  };
+  AuditResult result = audit_trace(path, options);
+  watcher.keep_frame(watcher.last);
+  return result;
+}
+
+std::vector<Chart> trace_charts(const TraceWatcher& watcher, const AuditResult& result) {
+  std::vector<Chart> charts;
+  for (std::size_t k = 0; k < amount_titles.size(); ++k) {
+    charts.push_back(
+        {"Totals", std::string(amount_titles[k]), Chart::Kind::lines, {{"", &watcher.totals[k]}}});
+  }
+  for (Chart& chart : residual_charts(watcher.residuals, result.checks)) {
+    chart.title += chart.gates.empty() ? " (not checked)" : "";
+    charts.push_back(std::move(chart));
+  }
+  return charts;
+}
+
+}  // namespace
+
+AuditPage audit_with_page(const std::string& path, const AuditOptions& options) {
+  TraceWatcher watcher;
+  const AuditResult result = watch_audit(path, options, {}, watcher);
+  const std::vector<CheckResult> failures = shown_failures(result.checks);
+  const Focus focus = focus_on(failures, 0);
+  std::vector<std::string> notes = result.notes;
+  std::error_code ignored;
+  if (failures.empty() || (!watcher.film.thinned() && !watcher.totals[0].thinned())) {
+    watcher.film.set_focus(focus);
+  } else if (std::filesystem::is_regular_file(path, ignored)) {
+    static_cast<void>(watch_audit(path, options, focus, watcher));
+  } else {
+    notes.emplace_back(
+        "a pipe cannot be read twice, so the steps around a failure are thinned too");
+  }
+  if (!options.elastic && !gates_of(result.checks, "residual.energy").empty()) {
+    notes.emplace_back("the chart of the energy's residual shows falls too, but only a rise fails");
+  }
+
+  Viewer viewer{.stage = {.y_down = options.gravity.y() > 0, .dt = options.dt},
+                .films = {&watcher.film, 1},
+                .is_trace = true,
+                .charts = trace_charts(watcher, result),
+                .splits = &watcher.splits};
+  const std::string above = add_failures(failures, viewer) + notes_html("Notes", notes);
+  const std::string below = section_html("Checks", table_html(check_table(result)));
+  const std::string checks = counted(result.checks.size(), "check");
+  return {result,
+          page_html(
+              {.command = "audit",
+               .subject = result.file,
+               .description = audit_scope(result),
+               .passed = result.passed,
+               .summary = result.passed ? "all " + checks + " passed"
+                                        : fmt::format("{} of {} failed", failures.size(), checks),
+               .content_html = above + viewer_html(viewer, above.size() + below.size()) + below})};
+}
+
+}  // namespace invar2d::harness

@@ -1,0 +1,170 @@
+#include "report/html/camera.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "audit/trace.hpp"
+#include "report/html/film.hpp"
+#include "run/session.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+constexpr std::size_t most_families = 64;
+constexpr std::size_t most_readouts = 32;
+
+std::uint64_t actor_key(BodyId body) { return std::uint64_t{body.generation} << 32U | body.index; }
+
+std::string readout_text(bool flag) { return flag ? "yes" : "no"; }
+std::string readout_text(std::int64_t number) { return std::to_string(number); }
+std::string readout_text(double number) { return fmt::format("{:.4g}", number); }
+std::string readout_text(const Vec2& vector) {
+  return fmt::format("{:.4g}, {:.4g}", vector.x(), vector.y());
+}
+
+void add_overlays(const World& world, Frame& frame) {
+  for (const Touch& touch : world.touches()) {
+    frame.contacts.push_back({{actor_key(touch.a), actor_key(touch.b)}, touch.point, touch.normal});
+  }
+  for (const JointId joint : world.joints()) {
+    const JointState state = world.state(joint);
+    frame.joints.push_back({state.type,
+                            {actor_key(state.a), state.b ? actor_key(*state.b) : 0},
+                            {state.anchor_a, state.anchor_b}});
+  }
+}
+
+void add_game(const Session& session, Frame& frame) {
+  for (std::size_t k = 0; k < session.actions().size(); ++k) {
+    if (session.held()[k] != 0 && frame.held.size() < most_readouts) {
+      frame.held.push_back({session.actions()[k].name, readout_text(session.held()[k])});
+    }
+  }
+  if (session.rules() == nullptr) {
+    return;
+  }
+  for (Figure& figure : session.rules()->figures(session.world())) {
+    frame.figures.push_back({std::move(figure.points), figure.closed});
+  }
+  for (const GameValue& value : report_game(*session.rules())) {
+    if (frame.game.size() < most_readouts) {
+      frame.game.push_back(
+          {value.name,
+           std::visit([](const auto& plain) { return readout_text(plain); }, value.value)});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Candidate> candidates_in(const Session& session) {
+  const World& world = session.world();
+  std::vector<Candidate> candidates;
+  for (const BodyId body : world.bodies()) {
+    candidates.push_back({world.name(body), world.state(body).position});
+  }
+  return candidates;
+}
+
+std::vector<Candidate> candidates_in(const TraceStep& rows) {
+  std::vector<Candidate> candidates;
+  candidates.reserve(rows.states.size());
+  for (const TraceRow& row : rows.states) {
+    candidates.push_back({row.id, {row[Column::x], row[Column::y]}});
+  }
+  return candidates;
+}
+
+template <typename Make>
+std::shared_ptr<const Actor> Camera::actor(std::uint64_t key, const Make& make) {
+  std::shared_ptr<const Actor>& known = cast_[key];
+  if (!known) {
+    Actor made = make();
+    made.key = key;
+    made.tint = tint_of(made);
+    known = std::make_shared<const Actor>(std::move(made));
+  }
+  return known;
+}
+
+void Camera::forget_the_unseen(const Frame& frame) {
+  if (cast_.size() > 2 * frame.bodies.size()) {
+    cast_.clear();
+    for (const Sighting& body : frame.bodies) {
+      cast_.emplace(body.actor->key, body.actor);
+    }
+  }
+}
+
+/// A group, or else a population, has one colour.
+std::size_t Camera::tint_of(const Actor& actor) {
+  if (actor.type == BodyType::fixed) {
+    return 0;
+  }
+  const std::size_t mark = actor.name.find('#');
+  const std::string family =
+      actor.group.empty() && mark != std::string::npos ? actor.name.substr(0, mark) : actor.group;
+  const std::size_t place =
+      std::find(families_.begin(), families_.end(), family) - families_.begin();
+  if (place == families_.size() && place < most_families) {
+    families_.push_back(family);
+  }
+  return place % tint_count;
+}
+
+Frame Camera::shoot(const Session& session, std::size_t limit, const Focus& focus) {
+  const World& world = session.world();
+  std::vector<BodyId> bodies = world.bodies();
+  Frame frame{session.steps(), bodies.size()};
+  if (bodies.size() > limit) {
+    std::vector<BodyId> chosen;
+    for (const std::size_t k : choose_bodies(candidates_in(session), limit, focus)) {
+      chosen.push_back(bodies[k]);
+    }
+    bodies = std::move(chosen);
+  }
+  frame.bodies.reserve(bodies.size());
+  for (const BodyId body : bodies) {
+    const BodyState state = world.state(body);
+    const auto make = [&] {
+      const BodyDef def = world.describe(body);
+      return Actor{.name = def.name,
+                   .group = def.group,
+                   .type = def.type,
+                   .sensor = def.sensor,
+                   .radius = def.shape.radius(),
+                   .shape = def.shape.is_circle() ? std::nullopt : std::optional(def.shape)};
+    };
+    frame.bodies.push_back(
+        {actor(actor_key(body), make),
+         {state.position.x(), state.position.y(), state.angle, state.velocity.x(),
+          state.velocity.y(), state.spin, state.mass, state.inertia}});
+  }
+  add_overlays(world, frame);
+  add_game(session, frame);
+  limit_overlays(frame, limit);
+  forget_the_unseen(frame);
+  return frame;
+}
+
+Frame Camera::shoot(const TraceStep& rows, std::size_t limit, const Focus& focus) {
+  Frame frame{rows.step, rows.states.size()};
+  for (const std::size_t k : choose_bodies(candidates_in(rows), limit, focus)) {
+    const TraceRow& row = rows.states[k];
+    const auto make = [&] {
+      const double radius = std::sqrt(2 * row[Column::inertia] / row[Column::mass]);
+      return Actor{.name = row.id, .radius = std::isfinite(radius) ? radius : 0};
+    };
+    frame.bodies.push_back(
+        {actor(XXH3_64bits(row.id.data(), row.id.size()) | 1U, make),
+         {row[Column::x], row[Column::y], row[Column::angle], row[Column::vx], row[Column::vy],
+          row[Column::spin], row[Column::mass], row[Column::inertia]}});
+  }
+  forget_the_unseen(frame);
+  return frame;
+}
+
+}  // namespace invar2d::harness

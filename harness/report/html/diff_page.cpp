@@ -1,0 +1,236 @@
+#include "report/html/diff_page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <unordered_map>
+
+#include "io/errors.hpp"
+#include "io/text.hpp"
+#include "report/html/markup.hpp"
+#include "report/html/page.hpp"
+#include "report/html/reel.hpp"
+#include "report/html/viewer.hpp"
+#include "report/replay_report.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+constexpr std::size_t most_listed_differences = 200;
+constexpr std::size_t most_lit_differences = 16;
+
+struct Separation {
+  double farthest = 0;
+  double bodies = 0;  ///< that are in different places, or in one run alone
+};
+
+Separation separation_of(const std::vector<Candidate>& a, const std::vector<Candidate>& b,
+                         const Stage& stage) {
+  Separation separation;
+  std::unordered_map<std::string_view, const Candidate*> by_name;
+  std::size_t shared = 0;
+  for (std::size_t k = 0; k < a.size(); ++k) {
+    const bool in_order = k < b.size() && b[k].name == a[k].name;
+    if (!in_order && by_name.empty()) {
+      for (const Candidate& body : b) {
+        by_name[body.name] = &body;
+      }
+    }
+    const Candidate* const twin = in_order ? &b[k] : by_name[a[k].name];
+    if (twin == nullptr) {
+      continue;
+    }
+    double across = twin->position.x() - a[k].position.x();
+    double along = twin->position.y() - a[k].position.y();
+    if (stage.boundary == Boundary::wrap) {
+      across = std::remainder(across, stage.size.x());
+      along = std::remainder(along, stage.size.y());
+    }
+    const double distance = charted_error(std::hypot(across, along));
+    separation.farthest = std::max(separation.farthest, distance);
+    separation.bodies += distance > 0 ? 1 : 0;
+    ++shared;
+  }
+  separation.bodies += static_cast<double>(a.size() + b.size()) - 2 * static_cast<double>(shared);
+  return separation;
+}
+
+double kinetic_energy_in(const Session& session) { return session.world().ledger().end.kinetic; }
+
+double kinetic_energy_in(const TraceStep& rows) {
+  double twice = 0;
+  for (const TraceRow& row : rows.states) {
+    const double speed = std::hypot(row[Column::vx], row[Column::vy]);
+    twice += row[Column::mass] * speed * speed +
+             row[Column::inertia] * row[Column::spin] * row[Column::spin];
+  }
+  return twice / 2;
+}
+
+/// The films and charts of two runs.
+class Comparison {
+ public:
+  Comparison(const std::optional<Divergence>& divergence, std::vector<std::string> files,
+             bool is_trace)
+      : divergence_(divergence) {
+    viewer.films = films_;
+    viewer.film_names = std::move(files);
+    viewer.is_trace = is_trace;
+    viewer.moments_are = "where they part";
+    if (!divergence) {
+      return;
+    }
+    Moment moment{divergence->step + (is_trace ? 0 : 1),
+                  fmt::format("they part at step {}", divergence->step)};
+    for (const Difference& difference : divergence->differences) {
+      if (!difference.body.empty() && moment.bodies.size() < most_lit_differences &&
+          std::ranges::count(moment.bodies, difference.body) == 0) {
+        moment.bodies.push_back(difference.body);
+      }
+    }
+    const Focus focus({moment.step}, moment.bodies);
+    first_step = moment.step - std::min(moment.step, focus.reach());
+    for (Film& film : films_) {
+      film.set_focus(focus);
+    }
+    viewer.moments.push_back(moment);
+    if (divergence->state_step) {
+      viewer.moments.push_back({*divergence->state_step, "the next keyframe", moment.bodies});
+    }
+  }
+  Comparison(const Comparison&) = delete;
+  Comparison& operator=(const Comparison&) = delete;
+
+  template <typename Reel>
+  void watch(Reel& a, Reel& b) {
+    const std::array reels{&a, &b};
+    std::array<Camera, 2> cameras;
+    std::array running{a.advance(), b.advance()};
+    while (running[0] || running[1]) {
+      const std::uint64_t step =
+          running[0] && (!running[1] || a.step() < b.step()) ? a.step() : b.step();
+      const bool pinned = films_[0].focus().covers(step);
+      if (running[0] && running[1] && a.step() == b.step()) {
+        const Separation separation =
+            separation_of(candidates_in(a.state()), candidates_in(b.state()), viewer.stage);
+        farthest_.add(step, separation.farthest, pinned);
+        apart_.add(step, separation.bodies, pinned);
+      }
+      for (std::size_t k = 0; k < reels.size(); ++k) {
+        Reel& reel = *reels[k];
+        if (running[k] && reel.step() == step) {
+          kinetic_[k].add(step, kinetic_energy_in(reel.state()), pinned);
+          if (films_[k].wants(step) || reel.is_last()) {
+            films_[k].keep(
+                cameras[k].shoot(reel.state(), films_[k].body_limit(step), films_[k].focus()));
+          }
+          running[k] = reel.advance();
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] std::string html() {
+    const std::string heading = "How far apart";
+    viewer.charts = {
+        {heading, "greatest distance of a body", Chart::Kind::log_lines, {{"", &farthest_}}},
+        {heading, "bodies in different places", Chart::Kind::lines, {{"", &apart_}}},
+        {"Energy",
+         "kinetic",
+         Chart::Kind::lines,
+         {{"A", &kinetic_[0], 0}, {"B", &kinetic_[1], 7}}}};
+    if (divergence_ && divergence_->state_step) {
+      notes.push_back(
+          fmt::format("The differences are those after {} steps.", *divergence_->state_step));
+    }
+    const std::string above = notes_html("Notes", notes);
+    const std::string below = differences_html();
+    const bool has_frames = !films_[0].frames().empty() || !films_[1].frames().empty();
+    return page_html(
+        {.command = "diff",
+         .subject = viewer.film_names[0] + " and " + viewer.film_names[1],
+         .description = divergence_ ? divergence_->note : "",
+         .passed = !divergence_,
+         .verdict = divergence_ ? "THEY PART" : "SAME",
+         .summary = divergence_ ? fmt::format("at step {}, by their {}", divergence_->step,
+                                              cause_name(divergence_->cause))
+                                : "in every step",
+         .content_html =
+             above + (has_frames ? viewer_html(viewer, above.size() + below.size()) : "") + below});
+  }
+
+  Viewer viewer;
+  std::vector<std::string> notes;
+  std::uint64_t first_step = 0;
+
+ private:
+  [[nodiscard]] std::string differences_html() const {
+    if (!divergence_) {
+      return "";
+    }
+    const std::vector<Difference>& all = divergence_->differences;
+    TextTable table{{"body", "field", "A", "B", "ulps"}};
+    for (const Difference& difference :
+         std::span(all).first(std::min(all.size(), most_listed_differences))) {
+      const std::optional<std::uint64_t> ulps = ulps_between(difference.a, difference.b);
+      table.rows.push_back({difference.body, difference.field, number_text(difference.a),
+                            number_text(difference.b),
+                            ulps ? brief_number(static_cast<double>(*ulps)) : ""});
+    }
+    return section_html(
+        table.rows.size() < all.size()
+            ? fmt::format("The first {} of {} differences", table.rows.size(), all.size())
+            : "Differences",
+        table_html(table));
+  }
+
+  const std::optional<Divergence>& divergence_;
+  std::array<Film, 2> films_;
+  Series farthest_;
+  Series apart_;
+  std::array<Series, 2> kinetic_;
+};
+
+}  // namespace
+
+std::string recording_diff_page(const Recording& a, const Recording& b,
+                                std::span<const GameType> games,
+                                const std::optional<Divergence>& divergence) {
+  Comparison comparison(divergence, {a.file, b.file}, false);
+  try {
+    RecordingReel reel_a(a, games, comparison.first_step);
+    RecordingReel reel_b(b, games, comparison.first_step);
+    comparison.viewer.stage = stage_of(reel_a.scenario());
+    comparison.watch(reel_a, reel_b);
+    for (const auto& [reel, recording] : {std::pair(&reel_a, &a), std::pair(&reel_b, &b)}) {
+      comparison.viewer.whole_until.push_back(reel->whole_until().value_or(recording->steps()));
+      if (reel->whole_until()) {
+        comparison.notes.push_back(fmt::format(
+            "This machine reproduces {} for {} only. After that it shows where it has keyframes.",
+            recording->file, counted(*reel->whole_until(), "step")));
+      }
+    }
+  } catch (const InputError& error) {
+    comparison.notes.push_back(fmt::format("The runs cannot be drawn: {}", error.what()));
+  }
+  return comparison.html();
+}
+
+std::string trace_diff_page(const std::string& a, const std::string& b,
+                            const std::optional<Divergence>& divergence) {
+  Comparison comparison(divergence, {a, b}, true);
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(a, ignored) &&
+      std::filesystem::is_regular_file(b, ignored)) {
+    TraceReel reel_a(a, comparison.first_step);
+    TraceReel reel_b(b, comparison.first_step);
+    comparison.watch(reel_a, reel_b);
+  } else {
+    comparison.notes.emplace_back("A pipe cannot be read twice, so the runs are not drawn.");
+  }
+  return comparison.html();
+}
+
+}  // namespace invar2d::harness

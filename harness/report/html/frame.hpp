@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <invar2d/joint.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+// One state of a world or a trace, as pages and pictures show it.
+
+namespace invar2d::harness {
+
+/// The number of colours that groups of bodies take in turn.
+inline constexpr std::size_t tint_count = 5;
+
+/// What does not change in a body's life. The frames that show it share one.
+struct Actor {
+  std::uint64_t key = 0;  ///< tells it from every other body of the run; never 0
+  std::string name;
+  std::string group;
+  BodyType type = BodyType::dynamic;
+  bool sensor = false;
+  std::size_t tint = 0;
+  double radius = 0;           ///< 0 if it is not known
+  std::optional<Shape> shape;  ///< none for a disc
+};
+
+struct Sighting {
+  std::shared_ptr<const Actor> actor;
+  /// x, y, angle, vx, vy, spin, mass and inertia.
+  std::array<double, 8> state{};
+
+  [[nodiscard]] Vec2 position() const { return {state[0], state[1]}; }
+  [[nodiscard]] double angle() const { return state[2]; }
+};
+
+// These two name bodies by `Actor::key`, and the world by 0.
+
+struct SeenContact {
+  std::array<std::uint64_t, 2> bodies{};
+  Vec2 point{0, 0};
+  Vec2 normal{0, 0};
+};
+
+struct SeenJoint {
+  JointType type = JointType::distance;
+  std::array<std::uint64_t, 2> bodies{};
+  std::array<Vec2, 2> anchors;
+};
+
+/// A line that a game draws beside the bodies.
+struct SeenFigure {
+  std::vector<Vec2> points;
+  bool closed = false;
+};
+
+struct Readout {
+  std::string name;
+  std::string value;
+};
+
+struct Frame {
+  std::uint64_t step = 0;        ///< the steps that have run
+  std::uint64_t all_bodies = 0;  ///< shown or not
+  std::vector<Sighting> bodies;
+  std::vector<SeenContact> contacts;
+  std::vector<SeenJoint> joints;
+  std::vector<SeenFigure> figures;
+  std::vector<Readout> held;  ///< the actions that are not at 0
+  std::vector<Readout> game;
+  bool lacks_overlays = false;  ///< it had too many contacts, joints or figures to keep all
+};
+
+}  // namespace invar2d::harness

@@ -1,0 +1,155 @@
+#include "report/html/gauges.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "run/quantities.hpp"
+#include "run/session.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+/// Shared among the watched metrics, so that any number of them fit a page.
+constexpr std::size_t watched_stretches = 32 * Series::default_stretches;
+
+std::string quantity_title(std::string_view name) {
+  std::string title(name);
+  std::ranges::replace(title, '_', ' ');
+  return title;
+}
+
+}  // namespace
+
+std::array<double, amount_titles.size()> amount_values(const Amounts& amounts) {
+  return {amounts.energy, amounts.momentum.data()[0], amounts.momentum.data()[1],
+          amounts.angular_momentum, amounts.mass};
+}
+
+std::vector<Chart> residual_charts(std::span<const Series> series,
+                                   std::span<const CheckResult> checks) {
+  std::vector<Chart> charts;
+  for (std::size_t k = 0; k < error_members.size(); ++k) {
+    const std::string name(error_members[k].name);
+    charts.push_back({"Residual of each step",
+                      quantity_title(name),
+                      Chart::Kind::log_lines,
+                      {{"", &series[k]}},
+                      gates_of(checks, "residual." + name)});
+  }
+  return charts;
+}
+
+Gauges::Gauges(std::vector<std::string> watched) : paths_(std::move(watched)) {
+  const std::size_t share = watched_stretches / std::max<std::size_t>(paths_.size(), 1) / 2 * 2;
+  watched_.assign(paths_.size(),
+                  Series(std::clamp<std::size_t>(share, 2, Series::default_stretches)));
+}
+
+void Gauges::attach(const Session& session) {
+  pair_checks_before_.reset();
+  watches_.clear();
+  for (const std::string& path : paths_) {
+    watches_.emplace_back(path, session);
+  }
+}
+
+void Gauges::pass(const Session& session) {
+  pair_checks_before_ = session.world().counters().pair_checks;
+  for (Watch& watch : watches_) {
+    static_cast<void>(watch.read(session));  // it may be counting events
+  }
+}
+
+void Gauges::read(const Session& session, bool pinned) {
+  const World& world = session.world();
+  const std::uint64_t step = session.steps();
+  const auto add = [&](Series& series, double value) { series.add(step, value, pinned); };
+
+  const StepAudit& audit = world.audit();
+  for (std::size_t k = 0; k < error_members.size() && step > 0; ++k) {
+    add(residuals_[k], charted_error(audit.residual.*error_members[k].member));
+    if (audit.split.count > 0) {
+      add(split_errors_[k], charted_error(audit.split.*error_members[k].member));
+    }
+  }
+  const auto splits =
+      std::ranges::count(world.events().bodies, BodyEventType::split, &BodyEvent::type);
+  if (splits > 0) {
+    add(splits_, static_cast<double>(splits));
+  }
+
+  const Ledger ledger = world.ledger();
+  add(kinetic_, ledger.end.kinetic);
+  add(potential_, ledger.end.potential);
+  add(energy_, ledger.end.energy);
+  for (std::size_t account = 0; account < accounts_.size(); ++account) {
+    const auto values = amount_values(ledger.accounts[account]);
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      add(accounts_[account][k], values[k]);
+    }
+  }
+
+  const std::uint64_t pair_checks = world.counters().pair_checks;
+  if (pair_checks_before_) {
+    add(pair_checks_, static_cast<double>(pair_checks - *pair_checks_before_));
+  }
+  pair_checks_before_ = pair_checks;
+  for (std::size_t k = 0; k < watches_.size(); ++k) {
+    add(watched_[k], watches_[k].read(session).value_or(std::numeric_limits<double>::quiet_NaN()));
+  }
+}
+
+bool Gauges::thinned() const {
+  return energy_.thinned() || std::ranges::any_of(watched_, &Series::thinned);
+}
+
+void Gauges::add_split_chart(std::span<const CheckResult> checks,
+                             std::vector<Chart>& charts) const {
+  Chart chart{"Splits", "error of the worst split in a step", Chart::Kind::log_dots};
+  for (std::size_t k = 0; k < error_members.size(); ++k) {
+    const std::string name(error_members[k].name);
+    chart.curves.push_back({quantity_title(name), &split_errors_[k], k});
+    const std::vector<double> gates = gates_of(checks, "split." + name);
+    chart.gates.insert(chart.gates.end(), gates.begin(), gates.end());
+  }
+  if (!split_errors_[0].points().empty()) {
+    charts.push_back(std::move(chart));
+  }
+}
+
+void Gauges::add_ledger_charts(std::vector<Chart>& charts) const {
+  for (std::size_t k = 0; k < amount_titles.size(); ++k) {
+    Chart chart{"Ledger by account, booked so far", std::string(amount_titles[k])};
+    for (std::size_t account = 0; account < accounts_.size(); ++account) {
+      if (!accounts_[account][k].is_all_zero()) {
+        chart.curves.push_back(
+            {std::string(account_names[account]), &accounts_[account][k], account});
+      }
+    }
+    if (!chart.curves.empty()) {
+      charts.push_back(std::move(chart));
+    }
+  }
+}
+
+std::vector<Chart> Gauges::charts(std::span<const CheckResult> checks) const {
+  std::vector<Chart> charts = residual_charts(residuals_, checks);
+  add_split_chart(checks, charts);
+  for (std::size_t k = 0; k < paths_.size(); ++k) {
+    charts.push_back({"Watched",
+                      paths_[k],
+                      Chart::Kind::lines,
+                      {{"", &watched_[k]}},
+                      gates_of(checks, paths_[k])});
+  }
+  charts.push_back(
+      {"Energy",
+       "of the dynamic bodies",
+       Chart::Kind::lines,
+       {{"kinetic", &kinetic_, 0}, {"potential", &potential_, 1}, {"total", &energy_, 11}}});
+  add_ledger_charts(charts);
+  charts.push_back({"Work", "pair checks per step", Chart::Kind::lines, {{"", &pair_checks_}}});
+  return charts;
+}
+
+}  // namespace invar2d::harness

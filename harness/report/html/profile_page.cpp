@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "profile/plot.hpp"
+#include "profile/summary.hpp"
+#include "report/html/markup.hpp"
+#include "report/html/page.hpp"
+#include "report/html/summary_pages.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+std::string spaced_name(std::string_view name) {
+  std::string words(name);
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
+TextTable exponent_table(const Profile& profile) {
+  TextTable table{{"broad phase"}};
+  for (const GrowingMeasure& measure : growing_measures) {
+    table.headings.push_back(spaced_name(measure.name));
+  }
+  for (const ProfileFit& fit : profile.fits) {
+    auto& row = table.rows.emplace_back(1, std::string(broad_phase_name(fit.broad_phase)));
+    for (const std::optional<double>& exponent : fit.exponents) {
+      row.push_back(exponent ? fmt::format("{:.2f}", *exponent) : "-");
+    }
+  }
+  return table;
+}
+
+/// The rows of the CI report, with where their time goes.
+TextTable with_stages(TextTable table, const Profile& profile) {
+  for (const std::string_view stage : stage_names) {
+    table.headings.push_back("in " + spaced_name(stage));
+  }
+  for (std::size_t k = 0; k < profile.rows.size(); ++k) {
+    for (const double nanoseconds : profile.rows[k].stage_ns_per_body_step) {
+      table.rows[k].push_back(fmt::format("{:.1f}", nanoseconds));
+    }
+  }
+  return table;
+}
+
+std::vector<std::string> profile_notes(const Profile& profile) {
+  std::vector<std::string> notes = profile.warnings;
+  for (const ProfileCase& subject : profile.skipped) {
+    notes.push_back(fmt::format("Skipped {}: it would take minutes.", describe(subject)));
+  }
+  for (const Crossover& crossover : profile.crossovers) {
+    notes.push_back(fmt::format("{} overtakes {} at about {:.0f} bodies.",
+                                broad_phase_name(crossover.faster),
+                                broad_phase_name(crossover.slower), crossover.bodies));
+  }
+  return notes;
+}
+
+}  // namespace
+
+std::string profile_page(const Profile& profile, const std::string& repeat) {
+  const CiReport report = ci_report(profile, repeat);
+  Card failures{"Failed"};
+  for (const CiCase& test : report.cases) {
+    failures.findings.insert(failures.findings.end(), test.findings.begin(), test.findings.end());
+  }
+  std::string plots;
+  for (const ScalingPlot& plot : scaling_plots(profile)) {
+    plots += "<figure class=\"panel\">" + scaling_panel_svg(plot) + "</figure>\n";
+  }
+  const std::string checks = counted(profile.checks.size(), "check");
+  return page_html(
+      {.command = "profile",
+       .subject = profile.scenario,
+       .description = "How work grows with the number of bodies",
+       .passed = profile.passed(),
+       .summary = profile.passed()
+                      ? checks + " passed"
+                      : fmt::format("{} of {} failed", failures.findings.size(), checks),
+       .facts = {{"seed", std::to_string(profile.seed)}, {"steps", std::to_string(profile.steps)}},
+       .content_html = (profile.passed() ? "" : cards_html({&failures, 1}, 1)) +
+                       section_html("Growth, with each fitted slope",
+                                    "<div class=\"panels plots\">" + plots + "</div>") +
+                       notes_html("Notes", profile_notes(profile)) +
+                       section_html("Fitted exponents, of the cost of a step",
+                                    table_html(exponent_table(profile))) +
+                       section_html("Runs; counts are per step",
+                                    table_html(with_stages(report.table, profile)))});
+}
+
+}  // namespace invar2d::harness

@@ -1,0 +1,89 @@
+#include "report/html/reel.hpp"
+
+#include <algorithm>
+
+#include "io/errors.hpp"
+#include "recording/keyframe.hpp"
+#include "run/interrupt.hpp"
+
+namespace invar2d::harness {
+
+RecordingReel::RecordingReel(const Recording& recording, std::span<const GameType> games,
+                             std::uint64_t first)
+    : recording_(recording), spec_(recorded_run(recording, games)), first_(first) {
+  spec_.options.contact_events = false;
+  session_ = std::make_unique<Session>(spec_.scenario, spec_.input, spec_.games, spec_.options);
+}
+
+bool RecordingReel::steps_as_recorded() {
+  try {
+    session_->step();
+  } catch (const InputError&) {
+    return false;  // the script names a body that only the recorded run had
+  }
+  return session_->hash() == recording_.hashes[step()];
+}
+
+bool RecordingReel::restores(const Keyframe& keyframe) {
+  try {
+    session_->restore(unpack_keyframe(keyframe));
+  } catch (const Error&) {
+    return false;
+  }
+  return step() == keyframe.step && step() <= recording_.steps();
+}
+
+bool RecordingReel::find_next_state() {
+  std::uint64_t wanted = 0;
+  if (!begun_) {
+    begun_ = true;
+    const Keyframe* keyframe = keyframe_before(recording_, first_);
+    if ((keyframe != nullptr && restores(*keyframe)) ||
+        (step() == 0 && session_->hash() == recording_.hashes[0])) {
+      return true;
+    }
+  } else if (is_last()) {
+    return false;
+  } else {
+    wanted = step() + 1;
+    if (steps_as_recorded()) {
+      return true;
+    }
+  }
+  whole_until_ = whole_until_.value_or(std::max<std::uint64_t>(wanted, 1) - 1);
+  return std::ranges::any_of(recording_.keyframes, [&](const Keyframe& keyframe) {
+    return keyframe.step >= wanted && restores(keyframe);
+  });
+}
+
+bool RecordingReel::advance() {
+  while (find_next_state()) {
+    throw_if_interrupted();
+    if (step() >= first_) {
+      return true;
+    }
+  }
+  return false;
+}
+
+TraceReel::TraceReel(const std::string& path, std::uint64_t first) : reader_(path) {
+  // Only a whole pass finds every rollback.
+  if (!reader_.start_over()) {
+    reader_.rewind();
+  }
+  do {
+    has_next_ = reader_.next(next_);
+  } while (has_next_ && next_.step < first);
+}
+
+bool TraceReel::advance() {
+  throw_if_interrupted();
+  if (!has_next_) {
+    return false;
+  }
+  std::swap(rows_, next_);
+  has_next_ = reader_.next(next_);
+  return true;
+}
+
+}  // namespace invar2d::harness

@@ -1,0 +1,231 @@
+#include "report/html/run_page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/output_file.hpp"
+#include "report/html/camera.hpp"
+#include "report/html/gauges.hpp"
+#include "report/html/markup.hpp"
+#include "report/html/page.hpp"
+#include "report/html/picture.hpp"
+#include "run/interrupt.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+constexpr std::size_t most_picture_bytes = 19'000'000;
+
+std::string passing_values(const CheckResult& check) {
+  if (check.expected_text) {
+    return *check.expected_text;
+  }
+  if (check.is_flag) {
+    return check.min.value_or(check.max.value_or(1)) != 0 ? "true" : "false";
+  }
+  if (check.min && check.max) {
+    return check.min == check.max ? fmt::format("{}", *check.min)
+                                  : fmt::format("{:.12g} to {:.12g}", *check.min, *check.max);
+  }
+  return check.max ? fmt::format("≤ {}", *check.max) : fmt::format("≥ {}", check.min.value_or(0));
+}
+
+TextTable run_check_table(const Report& report) {
+  TextTable table{{"result", "check", "value", "passes at", "step"}};
+  for (const CheckResult& check : report.checks) {
+    const char* const result = check.must_fail ? (check.passed ? "must fail" : "fails as it must")
+                                               : (check.passed ? "pass" : "FAIL");
+    const char* const flag = check.value != 0 ? "true" : "false";
+    table.rows.push_back({result, check.metric,
+                          check.text.value_or(check.is_flag ? flag : brief_number(check.value)),
+                          passing_values(check), check.passed ? "" : std::to_string(check.step)});
+  }
+  return table;
+}
+
+TextTable books_table(const Ledger& ledger) {
+  TextTable table{{"account"}};
+  table.headings.insert(table.headings.end(), amount_titles.begin(), amount_titles.end());
+  const auto add_row = [&](std::string label, const Amounts& amounts) {
+    std::vector<std::string>& row = table.rows.emplace_back(1, std::move(label));
+    for (const double value : amount_values(amounts)) {
+      row.push_back(brief_number(value));
+    }
+  };
+  add_row("start", ledger.start);
+  for (std::size_t k = 0; k < account_names.size(); ++k) {
+    if (amount_values(ledger.accounts[k]) != amount_values({})) {
+      add_row(fmt::format("+ {}", account_names[k]), ledger.accounts[k]);
+    }
+  }
+  add_row("= end", ledger.end);
+  return table;
+}
+
+std::string run_summary(const Report& report) {
+  const std::vector<CheckResult> offending = offending_checks(report);
+  const std::string checks = counted(report.checks.size(), "check");
+  if (std::ranges::none_of(report.checks, &CheckResult::must_fail)) {
+    return report.passed ? "all " + checks + " passed"
+                         : fmt::format("{} of {} failed", offending.size(), checks);
+  }
+  return report.passed ? "what must fail has failed" : describe(offending.front());
+}
+
+Page run_page_of(const RunSpec& spec, const Report& report) {
+  return {.command = spec.command_replays ? "replay" : "run",
+          .subject = report.scenario,
+          .description = spec.scenario.description,
+          .passed = report.passed,
+          .summary = run_summary(report),
+          .facts = {{"seed", std::to_string(report.seed)},
+                    {"steps", std::to_string(report.steps)},
+                    {"dt", brief_number(report.dt)},
+                    {"bodies", std::to_string(report.bodies)},
+                    {"numerical", fmt::format("{:.2g}", report.ledger.numerical)},
+                    {"broad phase", std::string(broad_phase_name(report.broad_phase))},
+                    {"hash", hash_text(report.hash)}}};
+}
+
+class RunPageWriter final : public Observer {
+ public:
+  RunPageWriter(const std::string& path, const RunSpec& spec, std::vector<std::string> watched)
+      : file_(path),
+        spec_(spec),
+        film_(film_limits(spec.scenario.steps - std::min(spec.observe_from, spec.scenario.steps))),
+        gauges_(std::move(watched)) {}
+
+  [[nodiscard]] Needs needs() const override {
+    return {.contact_events = std::ranges::any_of(gauges_.watched(), [](const std::string& path) {
+              return metric_needs(path).contact_events;
+            })};
+  }
+
+  void seeking(const Session& session) override {
+    attach(session);
+    gauges_.pass(session);
+  }
+
+  void start(const Session& session) override {
+    attach(session);
+    first_shown_ = session.steps();
+    after_step(session);
+  }
+
+  void after_step(const Session& session) override {
+    gauges_.read(session, film_.focus().covers(session.steps()));
+    if (film_.wants(session.steps())) {
+      keep_frame(session);
+    }
+  }
+
+  void end(const Session& session, const Report& report) override {
+    const std::vector<CheckResult> failures = shown_failures(report.checks);
+    const bool thinned = film_.thinned() || gauges_.thinned();
+    film_.set_focus(focus_on(failures, 1));
+    keep_frame(session);
+    if (thinned && !failures.empty()) {
+      run_again(std::min(film_.focus().last_step(), session.steps()));
+    }
+    file_.write(page_text(report, failures));
+    file_.commit();
+  }
+
+ private:
+  void attach(const Session& session) {
+    if (attached_) {
+      return;
+    }
+    attached_ = true;
+    gauges_.attach(session);
+    if (session.steps() > 0) {
+      session.save(resumed_from_.emplace());
+    }
+  }
+
+  void keep_frame(const Session& session) {
+    film_.keep(camera_.shoot(session, film_.body_limit(session.steps()), film_.focus()));
+  }
+
+  /// Only the finished report tells where the failures are, and whose they are.
+  void run_again(std::uint64_t last_step) {
+    WorldOptions options = spec_.options;
+    options.contact_events = needs().contact_events;
+    Session session(spec_.scenario, spec_.input, spec_.games, options);
+    if (resumed_from_) {
+      session.restore(*resumed_from_);
+    }
+    gauges_.attach(session);
+    for (;; session.step()) {
+      throw_if_interrupted();
+      if (session.steps() < first_shown_) {
+        gauges_.pass(session);
+      } else {
+        after_step(session);
+      }
+      if (session.steps() >= last_step) {
+        return;
+      }
+    }
+  }
+
+  std::string page_text(const Report& report, std::span<const CheckResult> failures) {
+    Viewer viewer{.stage = stage_of(spec_.scenario),
+                  .films = {&film_, 1},
+                  .charts = gauges_.charts(report.checks),
+                  .splits = &gauges_.splits()};
+    std::vector<std::string> warnings;
+    if (report.ledger.numerical > numerical_warning) {
+      warnings.push_back(
+          fmt::format("{:.3g}% of the energy is numerical, not physical; try a smaller dt.",
+                      100 * report.ledger.numerical));
+    }
+    if (!failures.empty() && failures.front().step + 1 < first_shown_) {
+      warnings.emplace_back("A check failed before the first step that this page shows.");
+    }
+    const std::string above = add_failures(failures, viewer) + notes_html("Warning", warnings);
+    const std::string below =
+        "<div class=\"columns\">" + section_html("Checks", table_html(run_check_table(report))) +
+        section_html("Books", table_html(books_table(report.ledger))) + "</div>\n";
+    Page page = run_page_of(spec_, report);
+    page.content_html = above + viewer_html(viewer, above.size() + below.size()) + below;
+    return page_html(page);
+  }
+
+  OutputFile file_;
+  const RunSpec& spec_;
+  Camera camera_;
+  Film film_;
+  Gauges gauges_;
+  bool attached_ = false;
+  std::optional<SessionState> resumed_from_;
+  std::uint64_t first_shown_ = 0;
+};
+
+class PictureWriter final : public Observer {
+ public:
+  explicit PictureWriter(const std::string& path) : file_(path) {}
+
+  void end(const Session& session, const Report& report) override {
+    file_.write(
+        picture_svg(session, focus_on(shown_failures(report.checks), 1), most_picture_bytes));
+    file_.commit();
+  }
+
+ private:
+  OutputFile file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> page_writer(const std::string& path, const RunSpec& spec,
+                                      std::vector<std::string> watched) {
+  return std::make_unique<RunPageWriter>(path, spec, std::move(watched));
+}
+
+std::unique_ptr<Observer> picture_writer(const std::string& path) {
+  return std::make_unique<PictureWriter>(path);
+}
+
+}  // namespace invar2d::harness

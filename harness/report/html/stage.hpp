@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <invar2d/settings.hpp>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/html/frame.hpp"
+
+// What stands still behind the frames, and which part of the plane to show.
+
+namespace invar2d::harness {
+
+struct Scenario;
+
+struct Area {
+  double left = std::numeric_limits<double>::infinity();
+  double low = left;
+  double right = -left;
+  double high = -left;
+
+  [[nodiscard]] bool empty() const { return left > right; }
+  [[nodiscard]] double width() const { return right - left; }
+  [[nodiscard]] double height() const { return high - low; }
+  /// Leaves out what is too far away to draw, and NaN.
+  void cover(const Vec2& point, double radius = 0);
+};
+
+struct Stage {
+  Boundary boundary = Boundary::open;
+  Vec2 size{0, 0};      ///< of the walls, the torus or a game's screen; else zero
+  bool y_down = false;  ///< as on a screen
+  double dt = 0;        ///< 0 if it is not known
+  Area map;             ///< of the tiles; empty if there are none
+  bool solid_outside = false;
+  std::vector<Area> tiles;      ///< the solid ones, joined along their rows
+  std::int64_t tile_block = 1;  ///< so many tiles across and down are drawn as one
+};
+
+/// Joins tiles into blocks until there are at most `most_tile_runs` areas.
+[[nodiscard]] Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs = 30'000);
+
+/// The walls, the torus or the game's screen; or else all that the frames show. Never empty.
+[[nodiscard]] Area view_of(const Stage& stage, std::span<const Frame* const> frames);
+
+}  // namespace invar2d::harness

@@ -1,0 +1,156 @@
+#include "report/html/viewer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "report/html/film_text.hpp"
+#include "report/html/markup.hpp"
+#include "report/html/page.hpp"
+#include "run/report.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+/// Leaves room under 20 MB for the style, the script and the notes.
+constexpr std::size_t most_page_bytes = 19'000'000;
+constexpr std::size_t open_failure_cards = 2;
+
+Json area_json(const Area& area) {
+  return area.empty() ? Json() : Json{area.left, area.low, area.right, area.high};
+}
+
+Json stage_json(const Viewer& viewer) {
+  constexpr std::array boundaries{"open", "walls", "wrap"};
+  const Stage& stage = viewer.stage;
+  std::vector<const Frame*> frames;
+  for (const Film& film : viewer.films) {
+    const std::vector<const Frame*> own = film.frames();
+    frames.insert(frames.end(), own.begin(), own.end());
+  }
+  Json tiles = Json::array();
+  for (const Area& run : stage.tiles) {
+    tiles.push_back(area_json(run));
+  }
+  return {{"boundary", boundaries[static_cast<std::size_t>(stage.boundary)]},
+          {"size", {stage.size.x(), stage.size.y()}},
+          {"yDown", stage.y_down},
+          {"dt", stage.dt},
+          {"view", area_json(view_of(stage, frames))},
+          {"map", area_json(stage.map)},
+          {"solidOutside", stage.solid_outside},
+          {"tiles", std::move(tiles)}};
+}
+
+Json chart_json(const Chart& chart) {
+  Json curves = Json::array();
+  for (const Curve& curve : chart.curves) {
+    curves.push_back(
+        {{"name", curve.name}, {"style", curve.style}, {"points", series_text(*curve.series)}});
+  }
+  return {{"heading", chart.heading},
+          {"title", chart.title},
+          {"log", chart.kind != Chart::Kind::lines},
+          {"dots", chart.kind == Chart::Kind::log_dots},
+          {"gates", chart.gates},
+          {"curves", std::move(curves)}};
+}
+
+/// `Data` in report/web/types.js.
+Json viewer_json(const Viewer& viewer) {
+  Json json{{"stage", stage_json(viewer)},
+            {"filmNames", viewer.film_names},
+            {"wholeUntil", viewer.whole_until},
+            {"isTrace", viewer.is_trace},
+            {"splits", viewer.splits != nullptr ? series_text(*viewer.splits) : ""},
+            {"charts", Json::array()},
+            {"moments", Json::array()}};
+  for (const Chart& chart : viewer.charts) {
+    json["charts"].push_back(chart_json(chart));
+  }
+  for (const Moment& moment : viewer.moments) {
+    json["moments"].push_back(
+        {{"step", moment.step}, {"label", moment.label}, {"bodies", moment.bodies}});
+  }
+  return json;
+}
+
+std::vector<std::string> what_was_thinned(const Viewer& viewer) {
+  std::vector<std::string> notes;
+  for (const Film& film : viewer.films) {
+    for (std::string& note : film.thinning_notes(viewer.moments_are)) {
+      if (std::ranges::count(notes, note) == 0) {
+        notes.push_back(std::move(note));
+      }
+    }
+  }
+  if (std::ranges::any_of(viewer.charts, [](const Chart& chart) {
+        return std::ranges::any_of(chart.curves,
+                                   [](const Curve& curve) { return curve.series->thinned(); });
+      })) {
+    notes.emplace_back(
+        "Charts keep the highest and lowest value of each stretch of steps, so no spike is lost.");
+  }
+  if (viewer.stage.tile_block > 1) {
+    notes.push_back(fmt::format("Tiles are drawn in blocks of {0} by {0}, solid if any tile is.",
+                                viewer.stage.tile_block));
+  }
+  return notes;
+}
+
+}  // namespace
+
+std::vector<double> gates_of(std::span<const CheckResult> checks, std::string_view metric) {
+  std::vector<double> gates;
+  for (const CheckResult& check : checks) {
+    for (const std::optional<double>& limit : {check.min, check.max}) {
+      if (check.metric == metric && limit && std::isfinite(*limit)) {
+        gates.push_back(*limit);
+      }
+    }
+  }
+  return gates;
+}
+
+double charted_error(double error) {
+  return std::isnan(error) ? std::numeric_limits<double>::infinity() : error;
+}
+
+std::string add_failures(std::span<const CheckResult> failures, Viewer& viewer) {
+  const bool expects_some =
+      std::ranges::any_of(failures, [](const CheckResult& check) { return check.must_fail; });
+  std::vector<Card> cards;
+  for (const CheckResult& check : failures) {
+    const std::uint64_t step = check.step + (viewer.is_trace ? 0 : 1);
+    if (cards.empty() || viewer.moments.back().step != step) {
+      cards.push_back({.expected = true,
+                       .action_html = fmt::format(
+                           R"(<button type="button" data-moment="{}" hidden>Show</button>)",
+                           viewer.moments.size())});
+      viewer.moments.push_back({step, fmt::format("{} at step {}", check.metric, check.step)});
+    }
+    Card& card = cards.back();
+    card.expected = card.expected && expects_some && !check.is_verdict;
+    card.title =
+        fmt::format("{} at step {}", card.expected ? "Failed as it must" : "Failed", check.step);
+    card.findings.push_back({check.metric, describe(check), check.note, check.reproduce});
+    std::vector<std::string>& bodies = viewer.moments.back().bodies;
+    bodies.insert(bodies.end(), check.bodies.begin(), check.bodies.end());
+  }
+  return cards_html(cards, open_failure_cards);
+}
+
+std::string viewer_html(const Viewer& viewer, std::size_t other_bytes) {
+  std::string data = "<script type=\"application/json\" id=\"data\">" +
+                     script_safe(dump(viewer_json(viewer))) + "</script>\n";
+  const std::size_t budget = most_page_bytes - std::min(other_bytes + data.size(), most_page_bytes);
+  for (const std::string& film : fitted_film_texts(viewer.films, budget)) {
+    data.append(R"(<script type="text/plain" class="film">)").append(film).append("</script>\n");
+  }
+  return notes_html("Thinned to fit", what_was_thinned(viewer)).append(web_file("viewer.html")) +
+         data + script_html("viewer.js");
+}
+
+}  // namespace invar2d::harness

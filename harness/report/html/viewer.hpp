@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/html/film.hpp"
+#include "report/html/series.hpp"
+#include "report/html/stage.hpp"
+
+// The part of a page that has a time cursor: the world, its timeline and the charts.
+
+namespace invar2d::harness {
+
+struct Curve {
+  std::string name;
+  const Series* series = nullptr;
+  std::size_t style = 0;  ///< picks the colour, the dashes and the marker
+};
+
+struct Chart {
+  enum class Kind : std::uint8_t { lines, log_lines, log_dots };
+
+  std::string heading;  ///< shared by the charts of a group
+  std::string title;
+  Kind kind = Kind::lines;
+  std::vector<Curve> curves;
+  std::vector<double> gates;
+};
+
+/// A place on the timeline that the viewer can jump to. It opens at the first.
+struct Moment {
+  std::uint64_t step = 0;  ///< the steps that have run
+  std::string label;
+  std::vector<std::string> bodies;  ///< to light, with their fragments
+};
+
+struct Viewer {
+  Stage stage;
+  std::span<Film> films;  ///< one, or two to lay over each other
+  std::vector<std::string> film_names;
+  /// For each film, the last step up to which it lacks no state but by thinning; empty if all do.
+  std::vector<std::uint64_t> whole_until;
+  bool is_trace = false;
+  std::vector<Chart> charts;
+  std::vector<Moment> moments;
+  std::string moments_are = "each failure";
+  const Series* splits = nullptr;  ///< has a point for each step with a split
+};
+
+/// The limits of all checks of a metric.
+[[nodiscard]] std::vector<double> gates_of(std::span<const CheckResult> checks,
+                                           std::string_view metric);
+/// What a log chart shows for an error: NaN is as bad as can be, and no gap.
+[[nodiscard]] double charted_error(double error);
+
+/// Adds a moment for each step in which some of `failures` happen, and returns their cards.
+[[nodiscard]] std::string add_failures(std::span<const CheckResult> failures, Viewer& viewer);
+
+/// Thins the films until a page with `other_bytes` beside the viewer is under 20 MB.
+[[nodiscard]] std::string viewer_html(const Viewer& viewer, std::size_t other_bytes);
+
+}  // namespace invar2d::harness

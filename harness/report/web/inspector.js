@@ -1,0 +1,119 @@
+// The text about the present frame: the game's values, the keys held, and the chosen body.
+
+import { byId, element } from "./dom.js";
+import { stateFields, stateSize } from "./film.js";
+import { isLit, slotOf } from "./scene.js";
+import { stateName } from "./timeline.js";
+/** @import { Player } from "./player.js" */
+/** @import { Frame } from "./types.js" */
+
+const runNames = ["A", "B"];
+
+/**
+ * The shortest text that reads back as the same number.
+ * @param {number} value
+ */
+const exactText = (value) => (Object.is(value, -0) ? "-0" : String(value));
+
+/**
+ * @param {Player} player
+ * @param {(Frame | undefined)[]} frames
+ */
+function showHud({ data, state: { switches } }, frames) {
+  const prefix = (/** @type {number} */ run) => (frames.length > 1 ? `${runNames[run]}: ` : "");
+  byId("runs").replaceChildren(
+    ...data.filmNames.map((name, run) => {
+      const sample = element("b", {}, `${["━━", "╍╍"][run]} ${runNames[run]} `);
+      sample.style.color = `var(--tint-${[0, 3][run]})`;
+      return element("li", {}, sample, name, frames[run] ? "" : " (no state here)");
+    }),
+  );
+  // Of a second run, only the values that differ.
+  const game = frames.flatMap((frame, run) =>
+    (switches.game ? (frame?.game ?? []) : [])
+      .filter(([, value], k) => run === 0 || value !== frames[0]?.game[k]?.[1])
+      .map(([name, value]) =>
+        element("li", {}, `${run > 0 ? prefix(run) : ""}${name} `, element("b", {}, value)),
+      ),
+  );
+  byId("game").replaceChildren(...game);
+  const held = frames.flatMap((frame, run) =>
+    (switches.keys ? (frame?.held ?? []) : []).map(([name, value]) =>
+      element("li", {}, prefix(run), value === "1" ? name : `${name} ${value}`),
+    ),
+  );
+  byId("held").replaceChildren(...held);
+}
+
+/**
+ * @param {Player} player
+ * @param {(Frame | undefined)[]} frames
+ */
+function showBody(player, frames) {
+  const { chosen, moment } = player.state;
+  const states = frames.map((frame) => {
+    const slot = frame ? slotOf(frame, chosen) : -1;
+    return slot < 0 ? undefined : frame?.states.subarray(slot * stateSize);
+  });
+  const frame = frames[states.findIndex((state) => state !== undefined)];
+  byId("inspector").hidden = !frame;
+  if (!chosen) {
+    byId("chosen").replaceChildren("or click one, for its exact state");
+    return;
+  }
+  const isThinned = frames.some((other) => other && other.actors.length < other.allBodies);
+  const remarks = [
+    player.data.isTrace ? "" : `${chosen.type}${chosen.sensor ? " sensor" : ""}`,
+    chosen.group && `group ${chosen.group}`,
+    isLit(moment, chosen) && (frames.length > 1 ? "differs" : "blamed"),
+    frame ? stateName(player, frame.step) : `${isThinned ? "not shown" : "not there"} at this step`,
+  ];
+  byId("chosen").replaceChildren(
+    element("b", {}, chosen.name || "no name"),
+    ` · ${remarks.filter(Boolean).join(" · ")}`,
+  );
+  byId("inspector").replaceChildren(
+    ...stateFields.map((field, k) => {
+      const texts = states.map((state) => (state ? exactText(state[k]) : "none"));
+      const differs = new Set(texts).size > 1;
+      const text = differs ? texts.map((it, run) => `${runNames[run]} ${it}`).join("\n") : texts[0];
+      const value = element("dd", { className: differs ? "differs" : "" }, text);
+      return element("div", {}, element("dt", {}, field), value);
+    }),
+  );
+}
+
+/**
+ * A whole name comes before a part of one, and the present frame before the others.
+ * @param {Player} player
+ * @param {string} text
+ */
+function findBody(player, text) {
+  const present = player.presentScenes().map((scene) => scene.frame);
+  const frames = [...present, ...player.films.flatMap((film) => film.frames)];
+  const actors = [...new Set(frames.flatMap((frame) => frame.actors))];
+  return (
+    actors.find(({ name }) => name === text) ?? actors.find(({ name }) => name.includes(text)) ?? null
+  );
+}
+
+/** @param {Player} player */
+export function mountInspector(player) {
+  const find = byId("find", HTMLInputElement);
+  find.addEventListener("input", () => {
+    player.change({ chosen: find.value ? findBody(player, find.value) : null });
+  });
+  /** @type {unknown[]} */
+  let shown = [];
+  player.onChange(() => {
+    const frames = player.scenes().map((scene) => scene?.frame);
+    const { chosen, moment, switches } = player.state;
+    // Writing the same text again would undo the reader's selection of it.
+    const wanted = [...frames, chosen, moment, switches];
+    if (wanted.some((part, k) => part !== shown[k])) {
+      shown = wanted;
+      showHud(player, frames);
+      showBody(player, frames);
+    }
+  });
+}

@@ -1,0 +1,147 @@
+// From the world to the canvas and back. Sums are done here in doubles, as a canvas has less.
+
+import { unwrapped } from "./scene.js";
+/** @import { Actor, Area, Point, Scene, Stage, State, View } from "./types.js" */
+
+const lensMargin = 26;
+/** A body that is smaller on the canvas is drawn at this radius. */
+export const leastRadius = 1.2;
+
+/**
+ * @param {Stage} stage
+ * @returns {View}
+ */
+export function wholeView({ view: [left, low, right, high] }) {
+  return { x: (left + right) / 2, y: (low + high) / 2, zoom: 1 };
+}
+
+export class Lens {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Stage} stage
+   * @param {State} state
+   */
+  constructor(canvas, stage, { view, switches }) {
+    const [left, low, right, high] = stage.view;
+    this.stage = stage;
+    this.view = view;
+    this.width = canvas.clientWidth;
+    this.height = canvas.clientHeight;
+    const room = (/** @type {number} */ size) => Math.max(size - 2 * lensMargin, 1);
+    this.scale =
+      view.zoom * Math.min(room(this.width) / (right - left), room(this.height) / (high - low));
+    /** 1 if the world's y runs down the canvas, and else −1. */
+    this.down = switches.yDown ? 1 : -1;
+  }
+
+  /** @type {(x: number, y: number) => Point} */
+  toCanvas = (x, y) => [
+    this.width / 2 + (x - this.view.x) * this.scale,
+    this.height / 2 + (y - this.view.y) * this.scale * this.down,
+  ];
+
+  /** @type {(x: number, y: number) => Point} */
+  toWorld = (x, y) => [
+    this.view.x + (x - this.width / 2) / this.scale,
+    this.view.y + ((y - this.height / 2) / this.scale) * this.down,
+  ];
+
+  /**
+   * Adds the part of an area that is near the canvas.
+   * @param {Path2D} path
+   * @param {Area} area
+   */
+  addArea(path, [left, low, right, high]) {
+    const [[x0, y0], [x1, y1]] = [this.toCanvas(left, low), this.toCanvas(right, high)];
+    const [x, y] = [Math.max(Math.min(x0, x1), -9), Math.max(Math.min(y0, y1), -9)];
+    const width = Math.min(Math.max(x0, x1), this.width + 9) - x;
+    const height = Math.min(Math.max(y0, y1), this.height + 9) - y;
+    if (width > 0 && height > 0) {
+      path.rect(x, y, width, height);
+    }
+  }
+
+  /**
+   * Where on the canvas a thing shows: on a torus, at each seam that it lies across.
+   * @param {number} x
+   * @param {number} y
+   * @param {number} reach how far it extends, in the world's units
+   */
+  images(x, y, reach) {
+    const { boundary, size } = this.stage;
+    /** @type {(value: number, length: number) => number[]} */
+    const along = (value, length) => {
+      if (boundary !== "wrap") {
+        return [value];
+      }
+      const inside = value - length * Math.floor(value / length);
+      return [inside - length, inside, inside + length].filter(
+        (image) => image + reach >= 0 && image - reach <= length,
+      );
+    };
+    const room = reach * this.scale + 10;
+    const points = [];
+    for (const across of along(x, size[0])) {
+      for (const down of along(y, size[1])) {
+        const point = this.toCanvas(across, down);
+        if (
+          Math.abs(point[0] - this.width / 2) < this.width / 2 + room &&
+          Math.abs(point[1] - this.height / 2) < this.height / 2 + room
+        ) {
+          points.push(point);
+        }
+      }
+    }
+    return points;
+  }
+
+  /**
+   * The smallest body under a point of the canvas, or else the nearest within a few pixels.
+   * @param {Scene[]} scenes
+   * @param {Point} point
+   */
+  pick(scenes, point) {
+    const [x, y] = this.toWorld(...point);
+    /** @type {{actor: Actor | null, gap: number}} */
+    let best = { actor: null, gap: 8 / this.scale };
+    for (const { frame, poses } of scenes) {
+      frame.actors.forEach((actor, slot) => {
+        const offset = unwrapped(this.stage, [x - poses[3 * slot], y - poses[3 * slot + 1]]);
+        const gap = gapTo(actor, poses[3 * slot + 2], offset, best.gap);
+        if (gap < best.gap || (gap === best.gap && actor.radius < (best.actor?.radius ?? 0))) {
+          best = { actor, gap };
+        }
+      });
+    }
+    return best.actor;
+  }
+}
+
+/**
+ * How far a point is outside a body: 0 if it is inside.
+ * @param {Actor} actor
+ * @param {number} angle
+ * @param {Point} offset of the point from the body's centre
+ * @param {number} within beyond this, any greater number will do
+ */
+function gapTo({ radius, outline }, angle, [across, along], within) {
+  const beyondCircle = Math.max(Math.hypot(across, along) - radius, 0);
+  if (outline.length === 0 || beyondCircle > within) {
+    return beyondCircle;
+  }
+  const x = (across * Math.cos(angle) + along * Math.sin(angle)) / radius;
+  const y = (along * Math.cos(angle) - across * Math.sin(angle)) / radius;
+  let [inside, nearest] = [false, Infinity];
+  for (let k = 0; k < outline.length; k += 2) {
+    const [fromX, fromY] = [outline[k] - x, outline[k + 1] - y];
+    const [toX, toY] = [outline[(k + 2) % outline.length] - x, outline[(k + 3) % outline.length] - y];
+    const [edgeX, edgeY] = [toX - fromX, toY - fromY];
+    if (fromY > 0 !== toY > 0 && fromX - (fromY * edgeX) / edgeY > 0) {
+      inside = !inside;
+    }
+    const foot = -(fromX * edgeX + fromY * edgeY) / (edgeX ** 2 + edgeY ** 2) || 0;
+    const share = Math.min(Math.max(foot, 0), 1);
+    nearest = Math.min(nearest, Math.hypot(fromX + share * edgeX, fromY + share * edgeY));
+  }
+  return inside ? 0 : nearest * radius;
+}

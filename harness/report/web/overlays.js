@@ -1,0 +1,189 @@
+// What is drawn beside the bodies: trails, contacts, velocities, joints and a game's figures.
+
+import { addCircle, addLine, paint } from "./dom.js";
+import { stateSize } from "./film.js";
+import { slotsIn, travel, unwrapped } from "./scene.js";
+/** @import { Palette } from "./dom.js" */
+/** @import { Lens } from "./lens.js" */
+/** @import { Joint, Point, Scene } from "./types.js" */
+
+/** @typedef {{context: CanvasRenderingContext2D, lens: Lens, palette: Palette}} Easel */
+
+const mostTrailFrames = 90;
+const mostTrailSegments = 30_000;
+
+/**
+ * Adds a line through points of the world, at each of its images.
+ * @param {Path2D} path
+ * @param {Lens} lens
+ * @param {Point[]} points
+ * @param {boolean} [closed]
+ */
+function addWorldLine(path, lens, points, closed = false) {
+  const [[x, y]] = points;
+  const reach = points.reduce((most, [u, v]) => Math.max(most, Math.hypot(u - x, v - y)), 0);
+  for (const [left, top] of lens.images(x, y, reach)) {
+    path.moveTo(left, top);
+    for (const [u, v] of points) {
+      path.lineTo(left + (u - x) * lens.scale, top + (v - y) * lens.scale * lens.down);
+    }
+    if (closed) {
+      path.closePath();
+    }
+  }
+}
+
+/**
+ * @param {Path2D} path
+ * @param {Point} from on the canvas
+ * @param {number} angle likewise
+ * @param {number} length
+ */
+function addArrow(path, [x, y], angle, length) {
+  /** @type {Point} */
+  const tip = [x + length * Math.cos(angle), y + length * Math.sin(angle)];
+  const head = Math.min(5, length / 2);
+  /** @type {(turn: number) => Point} */
+  const barb = (turn) => [
+    tip[0] - head * Math.cos(angle + turn),
+    tip[1] - head * Math.sin(angle + turn),
+  ];
+  addLine(path, [x, y], tip);
+  addLine(path, barb(0.5), tip, barb(-0.5));
+}
+
+/**
+ * @param {Easel} easel
+ * @param {Scene} scene
+ */
+export function drawTrails({ context, lens, palette }, { film, index, frame, poses }) {
+  const length = Math.min(mostTrailFrames, Math.ceil(mostTrailSegments / frame.actors.length));
+  for (let age = 0; age <= Math.min(length, index); ++age) {
+    const path = new Path2D();
+    const [older, newer] = [film.frames[index - age], film.frames[index - age + 1]];
+    if (age > 0 && newer.step > film.wholeUntil) {
+      return;
+    }
+    (age === 0 ? [...frame.actors.keys()] : slotsIn(older, newer)).forEach((newSlot, slot) => {
+      const [x, y] = older.states.subarray(slot * stateSize);
+      const move =
+        age === 0
+          ? [poses[3 * slot] - x, poses[3 * slot + 1] - y]
+          : newSlot >= 0 && travel(lens.stage, older, slot, newer, newSlot);
+      if (move && (move[0] !== 0 || move[1] !== 0)) {
+        addWorldLine(path, lens, [
+          [x, y],
+          [x + move[0], y + move[1]],
+        ]);
+      }
+    });
+    paint(context, path, { colour: palette.scenery, width: 1.2, alpha: 0.8 * (1 - age / (length + 1)) });
+  }
+}
+
+/**
+ * Contacts last a step, so they do not move on with the bodies.
+ * @param {Easel} easel
+ * @param {Scene} scene
+ */
+export function drawContacts({ context, lens, palette }, { frame: { contacts } }) {
+  const [points, normals] = [new Path2D(), new Path2D()];
+  for (let k = 0; k < contacts.length; k += 3) {
+    for (const point of lens.images(contacts[k], contacts[k + 1], 0)) {
+      addCircle(points, point, 2);
+      addArrow(normals, point, contacts[k + 2] * lens.down, 13);
+    }
+  }
+  paint(context, points, { colour: palette.ink, fill: 1, alpha: 0 });
+  paint(context, normals, { colour: palette.ink, width: 1 });
+}
+
+/**
+ * @param {Easel} easel
+ * @param {Scene} scene
+ * @param {number} usualSpeed which gets an arrow of a handy length
+ */
+export function drawVelocities({ context, lens, palette }, { frame, poses }, usualSpeed) {
+  const path = new Path2D();
+  frame.actors.forEach((_, slot) => {
+    const [vx, vy] = frame.states.subarray(slot * stateSize + 3);
+    const length = Math.min((30 * Math.hypot(vx, vy)) / usualSpeed, 300);
+    for (const point of length > 1 ? lens.images(poses[3 * slot], poses[3 * slot + 1], 0) : []) {
+      addArrow(path, point, Math.atan2(vy, vx) * lens.down, length);
+    }
+  });
+  paint(context, path, { colour: palette.tints[3] });
+}
+
+/**
+ * An anchor moves on with its body.
+ * @param {Lens} lens
+ * @param {Scene} scene
+ * @param {Joint["ends"][0]} end
+ * @returns {Point}
+ */
+function anchorNow(lens, { frame, poses }, { slot, anchor }) {
+  if (slot < 0) {
+    return anchor;
+  }
+  const [x, y, angle] = frame.states.subarray(slot * stateSize);
+  const [armX, armY] = unwrapped(lens.stage, [anchor[0] - x, anchor[1] - y]);
+  const turn = poses[3 * slot + 2] - angle;
+  return [
+    anchor[0] - armX + poses[3 * slot] - x + armX * Math.cos(turn) - armY * Math.sin(turn),
+    anchor[1] - armY + poses[3 * slot + 1] - y + armX * Math.sin(turn) + armY * Math.cos(turn),
+  ];
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} width
+ * @returns {Point[]}
+ */
+function coil([x, y], to, width) {
+  const [across, along] = [to[0] - x, to[1] - y];
+  const sideways = width / Math.hypot(across, along) || 0;
+  return Array.from({ length: 17 }, (_, k) => {
+    const side = k < 3 || k > 13 ? 0 : (-1) ** k * sideways;
+    return [x + (across * k) / 16 - side * along, y + (along * k) / 16 + side * across];
+  });
+}
+
+/**
+ * @param {Easel} easel
+ * @param {Scene} scene
+ */
+export function drawJoints({ context, lens, palette }, scene) {
+  const [lines, pins] = [new Path2D(), new Path2D()];
+  for (const { type, ends } of scene.frame.joints) {
+    const [a, b] = ends.map((end) => anchorNow(lens, scene, end));
+    addWorldLine(lines, lens, type === "spring" ? coil(a, b, 5 / lens.scale) : [a, b]);
+    for (const [x, y] of [...lens.images(...a, 0), ...lens.images(...b, 0)]) {
+      if (type === "weld" || type === "slider") {
+        pins.rect(x - 3, y - 3, 6, 6);
+      } else {
+        addCircle(pins, [x, y], 3);
+      }
+    }
+  }
+  paint(context, lines, { colour: palette.ink, width: 1.2 });
+  paint(context, pins, { colour: palette.panel, fill: 1, alpha: 0 });
+  paint(context, pins, { colour: palette.ink, width: 1.2 });
+}
+
+/**
+ * @param {Easel} easel
+ * @param {Scene} scene
+ * @param {{colour: string, dashes?: number[]}} style
+ */
+export function drawFigures({ context, lens }, { figures }, style) {
+  const path = new Path2D();
+  for (const { points, closed } of figures.filter((figure) => figure.points.length > 0)) {
+    addWorldLine(path, lens, points, closed);
+    for (const point of points.length === 1 ? lens.images(...points[0], 0) : []) {
+      addCircle(path, point, 1);
+    }
+  }
+  paint(context, path, { ...style, fill: 0 });
+}

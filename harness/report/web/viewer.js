@@ -1,0 +1,65 @@
+// Reads the page's data, and puts the viewer together.
+
+import { mountCharts } from "./charts.js";
+import { mountControls } from "./controls.js";
+import { byId, readPalette } from "./dom.js";
+import { readFilm, stateSize } from "./film.js";
+import { mountGestures } from "./gestures.js";
+import { mountInspector } from "./inspector.js";
+import { Player } from "./player.js";
+import { mountTimeline } from "./timeline.js";
+import { drawWorld } from "./world.js";
+/** @import { Data, Film } from "./types.js" */
+
+/**
+ * The mean speed of what moves, which is the scale of the velocities' arrows.
+ * @param {Film} film
+ */
+function meanSpeed({ frames }) {
+  let [sum, count] = [0, 0];
+  for (const { states } of frames) {
+    for (let k = 0; k < states.length; k += stateSize) {
+      const speed = Math.hypot(states[k + 3], states[k + 4]);
+      if (speed > 0 && speed < Infinity) {
+        sum += speed;
+        ++count;
+      }
+    }
+  }
+  return count > 0 ? sum / count : 0;
+}
+
+function startViewer() {
+  /** @type {Data} */
+  const data = JSON.parse(byId("data").textContent ?? "");
+  const films = [...document.querySelectorAll("script.film")].map((script, run) =>
+    readFilm(script.textContent ?? "", data.wholeUntil[run] ?? Infinity),
+  );
+  byId("no-script").hidden = true;
+  byId("viewer").hidden = false;
+
+  const player = new Player(data, films, byId("world", HTMLCanvasElement));
+  mountControls(player);
+  mountGestures(player);
+  mountTimeline(player);
+  mountInspector(player);
+  const showCharts = mountCharts(player);
+  const usualSpeed = Math.max(...films.map(meanSpeed));
+  let palette = readPalette();
+  player.onChange(() => {
+    const setting = { lens: player.lens(), palette, usualSpeed };
+    drawWorld(player.canvas, setting, player.scenes(), player.state);
+    showCharts(palette);
+  });
+
+  addEventListener("themechange", () => {
+    palette = readPalette();
+    player.change({});
+  });
+  new ResizeObserver(() => player.change({})).observe(player.canvas);
+  if (data.moments.length > 0) {
+    player.visit(data.moments[0]);
+  }
+}
+
+startViewer();

@@ -201,6 +201,9 @@ Divergence explain(const Recording& a, const Recording& b, std::span<const GameT
     if (state_a && state_b) {
       found.differences = state_differences(rerun_a, *state_a, rerun_b, *state_b);
       found.state_step = reproduced ? std::nullopt : std::optional(candidate);
+      if (a.hashes[candidate] == b.hashes[candidate]) {
+        found.note += "; they agree again by the next keyframe, so record with --keyframe-every 1";
+      }
       return found;
     }
   }

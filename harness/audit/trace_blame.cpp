@@ -10,14 +10,14 @@ namespace {
 /// A suspect with less than this share of the worst one's excess is not named.
 constexpr double least_share = 0.05;
 
-struct Suspect {
+struct TraceSuspect {
   BodySet set;
   Imbalance imbalance;
 };
 
 double taxicab(const Vec2& vector) { return std::abs(vector.x()) + std::abs(vector.y()); }
 
-void absorb(Suspect& into, Suspect& other) {
+void absorb(TraceSuspect& into, TraceSuspect& other) {
   into.set.balance.add(other.set.balance);
   into.set.ids.insert(into.set.ids.end(), other.set.ids.begin(), other.set.ids.end());
   other.set.ids.clear();
@@ -26,12 +26,12 @@ void absorb(Suspect& into, Suspect& other) {
 
 /// Bodies that appear and vanish unannounced count as one, since that is how a split looks in a
 /// trace without parents.
-std::vector<Suspect> gather_suspects(const StepPair& steps) {
-  std::vector<Suspect> suspects;
-  Suspect turnover{{.surroundings = steps.surroundings}};
+std::vector<TraceSuspect> gather_suspects(const StepPair& steps) {
+  std::vector<TraceSuspect> suspects;
+  TraceSuspect turnover{{.surroundings = steps.surroundings}};
   for (BodySet& set : all_body_sets(steps)) {
     const Imbalance imbalance = set.imbalance();
-    Suspect suspect{std::move(set), imbalance};
+    TraceSuspect suspect{std::move(set), imbalance};
     if (suspect.set.is_unannounced) {
       absorb(turnover, suspect);
     } else {
@@ -43,18 +43,18 @@ std::vector<Suspect> gather_suspects(const StepPair& steps) {
 }
 
 /// Two bodies whose momenta changed by opposite amounts met each other, and count as one.
-void join_collisions(std::vector<Suspect>& suspects, double tolerance) {
-  const auto push = [](const Suspect& s) { return taxicab(s.imbalance.excess.momentum); };
+void join_collisions(std::vector<TraceSuspect>& suspects, double tolerance) {
+  const auto push = [](const TraceSuspect& s) { return taxicab(s.imbalance.excess.momentum); };
   std::ranges::stable_sort(suspects, std::greater{}, push);
   constexpr std::size_t neighbours = 8;
   constexpr double same_push = 1e-3;
   for (std::size_t k = 0; k < suspects.size(); ++k) {
-    Suspect& one = suspects[k];
+    TraceSuspect& one = suspects[k];
     if (one.set.ids.empty() || one.imbalance.error.momentum <= tolerance) {
       continue;
     }
     for (std::size_t n = k + 1; n < std::min(k + neighbours, suspects.size()); ++n) {
-      Suspect& other = suspects[n];
+      TraceSuspect& other = suspects[n];
       const Vec2 both = one.imbalance.excess.momentum + other.imbalance.excess.momentum;
       if (!other.set.ids.empty() && taxicab(both) <= same_push * push(one)) {
         absorb(one, other);
@@ -68,27 +68,27 @@ void join_collisions(std::vector<Suspect>& suspects, double tolerance) {
 
 std::vector<std::string> blame_in_trace(const StepPair& steps, Quantity quantity,
                                         const Amounts& excess, double tolerance) {
-  std::vector<Suspect> suspects = gather_suspects(steps);
+  std::vector<TraceSuspect> suspects = gather_suspects(steps);
   join_collisions(suspects, tolerance);
 
   const Vec2 whole = amount_of(excess, quantity);
-  const auto share = [&](const Suspect& s) { return amount_of(s.imbalance.excess, quantity); };
-  std::erase_if(suspects, [&](const Suspect& suspect) {
+  const auto share = [&](const TraceSuspect& s) { return amount_of(s.imbalance.excess, quantity); };
+  std::erase_if(suspects, [&](const TraceSuspect& suspect) {
     // Energy lost in one place does not explain a gain in another.
     const bool wrong_way = quantity == Quantity::energy && share(suspect).x() * whole.x() < 0;
     return suspect.set.ids.empty() || wrong_way || !(taxicab(share(suspect)) > 0);
   });
-  const auto explains_all = [&](const Suspect& suspect) {
+  const auto explains_all = [&](const TraceSuspect& suspect) {
     return taxicab(share(suspect) - whole) <= 0.01 * taxicab(whole);
   };
   if (std::ranges::any_of(suspects, explains_all)) {
     std::erase_if(suspects, std::not_fn(explains_all));
   }
   std::ranges::stable_sort(suspects, std::greater{},
-                           [&](const Suspect& suspect) { return taxicab(share(suspect)); });
+                           [&](const TraceSuspect& suspect) { return taxicab(share(suspect)); });
 
   std::vector<std::string> ids;
-  for (const Suspect& suspect : suspects) {
+  for (const TraceSuspect& suspect : suspects) {
     if (taxicab(share(suspect)) < least_share * taxicab(share(suspects.front()))) {
       break;
     }

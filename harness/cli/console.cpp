@@ -46,7 +46,7 @@ bool use_colour() {
   return (refusal == nullptr || *refusal == '\0') && is_terminal(STDOUT_FILENO);
 }
 
-Progress::Progress(std::string label, std::uint64_t total)
+Progress::Progress(const std::string& label, std::uint64_t total)
     : label_(printable(label).substr(0, 30)),
       total_(total),
       enabled_(total > 0 && is_terminal(STDERR_FILENO)),

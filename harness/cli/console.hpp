@@ -25,7 +25,7 @@ void warn(std::string_view line);
 /// For one thread at a time.
 class Progress {
  public:
-  Progress(std::string label, std::uint64_t total);
+  Progress(const std::string& label, std::uint64_t total);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();

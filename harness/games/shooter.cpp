@@ -13,7 +13,7 @@ Range ordered_interval(Setup& setup, const std::string& name, const Range& inter
   return interval;
 }
 
-double wrapped_coordinate(double value, double span) {
+double wrapped_along(double value, double span) {
   const double rest = std::fmod(value, span);
   return rest < 0 ? rest + span : rest;
 }
@@ -66,7 +66,7 @@ bool Gun::fires(bool trigger, int period_steps) {
 Vec2 heading(double angle) { return {cosine(angle), sine(angle)}; }
 
 Vec2 wrapped_point(const Vec2& point, const Vec2& size) {
-  return {wrapped_coordinate(point.x(), size.x()), wrapped_coordinate(point.y(), size.y())};
+  return {wrapped_along(point.x(), size.x()), wrapped_along(point.y(), size.y())};
 }
 
 std::vector<BodyId> all_rocks(const World& world) {

@@ -238,7 +238,7 @@ class Wave final : public Rules {
     double best_gap = std::numeric_limits<double>::lowest();
     for (int k = 0; k < tries; ++k) {
       const double x = random_.between(0, world.def().size.x());
-      const Vec2 place{x, random_.between(0, world.def().size.y())};
+      Vec2 place{x, random_.between(0, world.def().size.y())};
       const double gap = distance_to_ship(world, place) - parameters_.rock_radius;
       if (gap >= parameters_.clearance && overlap_shape(world, bound, {place}).empty()) {
         return place;

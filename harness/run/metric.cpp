@@ -12,15 +12,15 @@ namespace invar2d::harness {
 namespace {
 
 template <typename Read>
-Metric number_metric(std::string path, Read read, bool is_flag = false) {
-  return {.path = std::move(path),
+Metric number_metric(const std::string& path, Read read, bool is_flag = false) {
+  return {.path = path,
           .number = [read](const Session& session) { return static_cast<double>(read(session)); },
           .is_flag = is_flag};
 }
 
 template <typename Read>
-Metric ledger_metric(std::string path, Read read) {
-  return number_metric(std::move(path),
+Metric ledger_metric(const std::string& path, Read read) {
+  return number_metric(path,
                        [read](const Session& session) { return read(session.world().ledger()); });
 }
 

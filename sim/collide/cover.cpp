@@ -31,7 +31,8 @@ bool body_covers(const Scene& scene, std::uint32_t body, V2 point) {
 /// A face is hidden if it is covered all along the stretch that the visitor spans.
 bool face_is_hidden(const Convex& part, std::size_t edge, const Cover& cover, double low,
                     double high, double probe) {
-  const auto& [start, normal] = part.corners[edge];
+  const V2 start = part.corners[edge].point;
+  const V2 normal = part.corners[edge].normal;
   const V2 along = perp(normal);
   const double offset = dot(along, start);
   const double span = dot(along, part.corners[(edge + 1) % part.corners.size()].point) - offset;

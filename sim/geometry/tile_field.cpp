@@ -24,7 +24,7 @@ std::int64_t lowest_cell_holding(double place, double size) {
 }
 
 /// The fractions of a motion during which the probe is near the map.
-struct Passage {
+struct NearMap {
   double first = 0;
   double last = 1;
 
@@ -119,7 +119,7 @@ std::optional<ProbeHit> TileField::sweep(const Probe& probe) const {
   const Region start = region_of(probe);
   const double width = map_.tile_width;
   const double height = map_.tile_height;
-  Passage passage;
+  NearMap passage;
   passage.narrow(probe.motion.x, border_of(columns_.first - 1, width) - start.high.x,
                  border_of(columns_.last + 2, width) - start.low.x);
   passage.narrow(probe.motion.y, border_of(rows_.first - 1, height) - start.high.y,

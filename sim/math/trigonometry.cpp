@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <numbers>
@@ -106,7 +107,7 @@ Wide arctangent_of_ratio(double ratio) {
   Wide base;
   double rest = ratio;
   if (ratio >= 3.0 / 16) {
-    const auto eighths = static_cast<std::size_t>(8 * ratio + 0.5);
+    const auto eighths = static_cast<std::size_t>(std::floor(8 * ratio + 0.5));
     const double nearest = static_cast<double>(eighths) / 8;
     base = of_eighths_from_two[eighths - 2];
     rest = (ratio - nearest) / (1 + ratio * nearest);

@@ -1,0 +1,114 @@
+#include "support/polygons.hpp"
+#include "support/worlds.hpp"
+
+// Inner edges, between tiles, fixed bodies and the parts of a polygon, give no contact.
+
+namespace invar2d::test {
+namespace {
+
+enum class Floor { tiles, boxes, comb };
+
+/// A floor whose top is y = 0, from x = 0 to 200, with a seam at every whole x.
+World world_on(Floor floor, WorldDef def) {
+  if (floor == Floor::tiles) {
+    def.tiles = std::make_shared<TileMap>(
+        TileMap{.first_row = -2, .columns = 200, .rows = 2, .cells = std::vector<bool>(400, true)});
+  }
+  World world(def);
+  std::vector<Vec2> comb{{200, 0}};
+  for (int k = 0; k < 200; ++k) {
+    if (floor == Floor::boxes) {
+      world.spawn(fixed(box(1, 1, {k + 0.5, -0.5})));
+    }
+    comb.insert(comb.begin(), {199 - k, 0});
+    comb.emplace_back(200 - k, -1);
+    comb.emplace_back(199.5 - k, -2);
+  }
+  if (floor == Floor::comb) {
+    const Shape shape = Shape::polygon(comb);
+    world.spawn(fixed({.shape = shape, .position = shape.centroid()}));
+  }
+  return world;
+}
+
+class Seams : public testing::TestWithParam<Floor> {};
+
+TEST_P(Seams, NothingSnagsOnThem) {
+  for (const double speed : {0.7, 5.0, 90.0}) {
+    for (const double restitution : {0.0, 1.0}) {
+      for (const double sunk : {0.0, 0.0005}) {
+        const Vec2 start{2.3, 0.5 - sunk};
+        for (const BodyDef& def : {box(1, 1, start, {speed, 0}), box(3, 1, start, {speed, 0}),
+                                   disc(0.5, start, {speed, 0})}) {
+          World world = world_on(GetParam(), {.gravity = {0, -10}, .restitution = restitution});
+          const BodyId body = world.spawn(def);
+          run(world, 120);
+          const BodyState state = world.state(body);
+          EXPECT_TRUE(near(state.position, start + Vec2{2 * speed, 0}, 0.003))
+              << speed << " " << restitution << " " << sunk << " " << def.shape.radius();
+          EXPECT_NEAR(state.angle, 0, 1e-3);
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Seams, ABoxThatLandsFlatOnOneDoesNotSpin) {
+  for (const double speed : {3.0, 200.0}) {
+    World world = world_on(GetParam(), {});
+    const BodyId body = world.spawn(box(1.5, 1, {7.1, 2}, {0, -speed}));
+    run(world, 60);
+    EXPECT_TRUE(near(world.state(body).velocity, {0, speed}, 1e-12 * speed));
+    EXPECT_NEAR(world.state(body).spin, 0, 1e-12 * speed);
+  }
+}
+
+TEST_P(Seams, ASpikeDoesNotSlipIntoOne) {
+  World world = world_on(GetParam(), {});
+  const Shape spike = polygon_of({{7, 1}, {7.2, 4}, {6.8, 4}});
+  const BodyId body =
+      world.spawn({.shape = spike, .position = spike.centroid(), .velocity = {0, -3}});
+  run(world, 60);
+  EXPECT_TRUE(near(world.state(body).velocity, {0, 3}, 1e-9));
+}
+
+INSTANTIATE_TEST_SUITE_P(Floors, Seams, testing::Values(Floor::tiles, Floor::boxes, Floor::comb));
+
+TEST(Tiles, AMillionCostNoMoreThanThoseNearby) {
+  const auto checks = [](std::int64_t side) {
+    std::vector<bool> cells(static_cast<std::size_t>(side * side), true);
+    std::fill_n(cells.begin(), 3 * side, false);
+    World world(rough({.gravity = {0, 10},
+                       .tiles = std::make_shared<TileMap>(
+                           TileMap{.columns = side, .rows = side, .cells = cells})}));
+    const BodyId body = world.spawn(box(1, 1, {4, 1}));
+    run(world, 120);
+    EXPECT_NEAR(world.state(body).position.y(), 2.5, 0.002);
+    return world.counters().narrow_checks + world.counters().pair_checks;
+  };
+  EXPECT_EQ(checks(1000), checks(10));
+}
+
+TEST(Tiles, ASolidOutsideKeepsFastBodiesIn) {
+  World world({.tiles = std::make_shared<TileMap>(TileMap{
+                   .columns = 8, .rows = 8, .cells = std::vector<bool>(64), .solid_outside = true})});
+  BodyDef rod = box(1, 0.2, {4, 4}, {700, 410});
+  rod.spin = 30;
+  const BodyId body = world.spawn(rod);
+  run(world, 120);
+  EXPECT_LT((world.state(body).position - Vec2{4, 4}).cwiseAbs().maxCoeff(), 4);
+  EXPECT_LT(world.ledger().change.energy, 1e-14);
+}
+
+TEST(Tiles, AreMetAcrossTheSeamOfATorus) {
+  World world({.boundary = Boundary::wrap,
+               .size = {4, 1},
+               .tiles = std::make_shared<TileMap>(
+                   TileMap{.columns = 4, .rows = 1, .cells = {true, false, false, false}})});
+  const BodyId body = world.spawn(disc(0.3, {3, 0.1}, {1, 0}));
+  run(world, 60);
+  EXPECT_TRUE(near(world.state(body).velocity, {-1, 0}, 1e-14));
+}
+
+}  // namespace
+}  // namespace invar2d::test

@@ -1,0 +1,143 @@
+#include <atomic>
+#include <cfenv>
+#include <cstdlib>
+#include <new>
+#include <thread>
+
+#include "support/jumble.hpp"
+
+namespace {
+std::atomic<std::size_t> allocations{0};
+}
+
+void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* memory = std::malloc(size + 1)) {
+    return memory;
+  }
+  throw std::bad_alloc();
+}
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  return std::malloc(size + 1);
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+
+namespace invar2d::test {
+namespace {
+
+/// Two threads, one of which works backwards.
+void from_both_ends(std::size_t count, const std::function<void(std::size_t)>& task) {
+  std::thread other([&] {
+    for (std::size_t k = count; k > count / 2; --k) {
+      task(k - 1);
+    }
+  });
+  for (std::size_t k = 0; k < count / 2; ++k) {
+    task(k);
+  }
+  other.join();
+}
+
+std::tuple<std::uint64_t, double, double, std::uint64_t> fingerprint(const World& world) {
+  return {world.hash(), world.ledger().drift.energy, world.ledger().residual.angular_momentum,
+          world.counters().impacts};
+}
+
+TEST(SameBits, WhateverTheOptions) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const auto play = [&](WorldOptions options) {
+      Jumble jumble(seed, std::move(options));
+      for (int step = 0; step < 150; ++step) {
+        jumble.step();
+      }
+      return fingerprint(jumble.world);
+    };
+    const auto usual = play({});
+    for (const BroadPhase way :
+         {BroadPhase::brute, BroadPhase::grid, BroadPhase::sweep, BroadPhase::tree}) {
+      EXPECT_EQ(play({.broad_phase = way}), usual) << seed;
+    }
+    EXPECT_EQ(play({.simd = false, .contact_events = false, .body_books = true}), usual) << seed;
+  }
+}
+
+TEST(SameBits, OnAnyNumberOfThreads) {
+  for (const bool falling : {false, true}) {
+    const auto play = [&](WorldOptions options) {
+      const double side = gas_side(12'000);
+      World world(falling ? rough(walled(side, side, {-200, -200})) : walled(side, side),
+                  std::move(options));
+      add_gas(world, 12'000);
+      run(world, 40);
+      return std::pair{fingerprint(world), world.counters().pair_checks};
+    };
+    EXPECT_EQ(play({.parallel_for = from_both_ends}), play({}));
+  }
+}
+
+TEST(SameBits, WhateverTheHostsRoundingMode) {
+  const auto play = [](int mode) {
+    Jumble jumble(3);
+    std::fesetround(mode);
+    for (int step = 0; step < 60; ++step) {
+      jumble.world.step();
+    }
+    EXPECT_EQ(std::fegetround(), mode);
+    std::fesetround(FE_TONEAREST);
+    return jumble.world.hash();
+  };
+  EXPECT_EQ(play(FE_UPWARD), play(FE_TONEAREST));
+}
+
+TEST(Snapshots, RollingBackGivesTheSameFuture) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Jumble jumble(seed);
+    World& world = jumble.world;
+    run(world, 50);
+    Snapshot snapshot;
+    world.save(snapshot);
+    const auto future = [&] {
+      world.remove(world.bodies().back());
+      world.spawn(disc(0.1, {6, 6}));
+      run(world, 50);
+      return fingerprint(world);
+    };
+    const auto first = future();
+    world.restore(snapshot);
+    EXPECT_EQ(future(), first) << seed;
+  }
+}
+
+TEST(Snapshots, SavingAndRestoringAUsedWorldAllocateNothing) {
+  Jumble jumble(5);
+  Snapshot snapshot;
+  run(jumble.world, 50);
+  jumble.world.save(snapshot);
+  run(jumble.world, 50);
+  const std::size_t before = allocations;
+  jumble.world.restore(snapshot);
+  jumble.world.save(snapshot);
+  EXPECT_EQ(allocations, before);
+}
+
+TEST(Stepping, ASteadyStepAllocatesNothing) {
+  for (const bool rocks : {false, true}) {
+    World world(rough(walled(gas_side(300), gas_side(300)), rocks ? 0.1 : 0, 1));
+    add_gas(world, 300, rocks);
+    Snapshot start;
+    world.save(start);
+    for (int rehearsal = 0; rehearsal < 3; ++rehearsal) {
+      run(world, 201);
+      world.restore(start);
+    }
+    const std::size_t before = allocations;
+    for (int step = 0; step < 200; ++step) {
+      world.step();
+    }
+    EXPECT_EQ(allocations, before);
+  }
+}
+
+}  // namespace
+}  // namespace invar2d::test

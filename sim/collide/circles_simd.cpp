@@ -18,6 +18,7 @@ struct PlaceJob {
   const Bodies& bodies;
   V2 origin;
   V2 period;
+  double growth;
   std::size_t begin;
   std::size_t end;
   float* circles;
@@ -46,11 +47,12 @@ void place_circles(Tag tag, PlaceJob& job) {
   const auto origin_x = Set(tag, job.origin.x);
   const auto origin_y = Set(tag, job.origin.y);
   const auto period = Set(tag, job.period.x + job.period.y);
+  const auto growth = Set(tag, job.growth);
   for (std::size_t k = job.begin; k < job.end; k += Lanes(tag)) {
     const auto x = LoadU(tag, &bodies.x[k]) - origin_x;
     const auto y = LoadU(tag, &bodies.y[k]) - origin_y;
-    // Wider than any contact margin, and than all rounding to come.
-    const auto radius = LoadU(tag, &bodies.radius[k]) * Set(tag, 1.003) +
+    // Wider by more than all the rounding to come.
+    const auto radius = LoadU(tag, &bodies.radius[k]) * growth +
                         (Abs(x) + Abs(y) + period) * Set(tag, 0x1p-21);
     StoreInterleaved4(DemoteTo(floats, x), DemoteTo(floats, y), DemoteTo(floats, radius),
                       Zero(floats), floats, job.circles + Circles::stride * k);
@@ -131,12 +133,12 @@ namespace invar2d::detail {
 HWY_EXPORT(place_circles_wide);
 HWY_EXPORT(filter_pairs_wide);
 
-void Circles::place(const Bodies& bodies, V2 origin, V2 period, const Tasks& tasks) {
+void Circles::place(const Bodies& bodies, V2 origin, V2 period, double growth, const Tasks& tasks) {
   circles_.resize(stride * bodies.padded_count());
   period_ = period;
   tasks.for_chunks(bodies.padded_count(), bodies_per_chunk,
                    [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
-                     PlaceJob job{bodies, origin, period, begin, end, circles_.data()};
+                     PlaceJob job{bodies, origin, period, growth, begin, end, circles_.data()};
                      INVAR2D_DISPATCH(place_circles, tasks.simd, job);
                    });
 }

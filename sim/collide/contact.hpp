@@ -15,6 +15,9 @@ namespace invar2d::detail {
 inline constexpr double touch_share = 1e-9;
 /// Resting bodies may sink in this far, and a resting contact lasts until they are as far apart.
 inline constexpr double slop_share = 0.002;
+/// A contact under load lasts across a gap this wide. If pushing its neighbours apart made it drop
+/// its load, a deep pile would never come to bear, and would sink like a liquid.
+inline constexpr double grip_share = 0.03;
 
 /// A point of a contact, by its arm r from each centroid: r = reach·n − lever·perp(n).
 /// A disc's lever is exactly zero, so rounding never sets it spinning.
@@ -79,6 +82,7 @@ struct WarmStart {
   std::array<double, 2> normal_force{};
   double friction_force = 0;
 
+  [[nodiscard]] bool loaded() const { return normal_force[0] + normal_force[1] > 0; }
   [[nodiscard]] std::uint64_t key() const { return pair_key(a, b); }
 };
 

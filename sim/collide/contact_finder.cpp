@@ -16,7 +16,7 @@ void for_each_near_image(const Scene& scene, Encounter& pair, const Visit& visit
   }
   const V2 offset = pair.frame_b.origin - pair.frame_a.origin;
   const double reach =
-      (1 + slop_share) * (scene.bodies.radius[pair.a] + scene.bodies.radius[pair.b]);
+      (1 + grip_share) * (scene.bodies.radius[pair.a] + scene.bodies.radius[pair.b]);
   if (2 * reach < std::min(scene.setup.size.x, scene.setup.size.y)) {
     pair.shift = nearest_shift(scene.setup, offset);
     visit();
@@ -60,11 +60,12 @@ void ContactFinder::collide(const Scene& scene, std::span<const std::uint64_t> k
     if (!may_touch(scene, a, b)) {
       continue;
     }
-    while (rested != resting.end() && rested->key() < key) {
-      ++rested;
+    double margin = touch_share;
+    for (; rested != resting.end() && rested->key() <= key; ++rested) {
+      if (rested->key() == key) {
+        margin = std::max(margin, rested->loaded() ? grip_share : slop_share);
+      }
     }
-    const double margin =
-        rested != resting.end() && rested->key() == key ? slop_share : touch_share;
     Encounter pair{a, b, frame(a), frame(b), {}};
     for_each_near_image(scene, pair, [&] {
       ++worker.checks;

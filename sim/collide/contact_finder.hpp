@@ -13,7 +13,7 @@ namespace invar2d::detail {
 class ContactFinder {
  public:
   /// Replaces `contacts`, in the order of `keys`. The pairs of `resting` stay in contact across a
-  /// gap as wide as the slop.
+  /// small gap.
   void find(const Scene& scene, std::span<const std::uint64_t> keys,
             std::span<const WarmStart> resting, const Tasks& tasks, Counters& counters,
             std::vector<Contact>& contacts);

@@ -13,7 +13,7 @@ namespace {
 /// A new range for one body costs about as much as this many bodies do in a rebuild.
 constexpr std::size_t escape_cost = 10;
 /// Bounds are wider than their body by more than any contact margin.
-constexpr double bounds_factor = 1 + 2 * slop_share;
+constexpr double bounds_factor = 1.001 + grip_share;
 
 /// Rounds outward by more than a float's error. A NaN goes to the edge.
 float float_below(double value) {
@@ -267,7 +267,12 @@ void Neighbours::follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to
   if (exhaustive() || (in_range(from) && in_range(to))) {
     return;
   }
-  const Bounds bounds = give_range(bodies, body, from, to);
+  // The new range takes in the old, so that a body that rattles to and fro soon needs no more.
+  const V2 low = ranges_.origin + V2{ranges_.low_x[body], ranges_.low_y[body]};
+  const V2 high = ranges_.origin + V2{ranges_.high_x[body], ranges_.high_y[body]};
+  const Bounds bounds =
+      give_range(bodies, body, {std::min({from.x, to.x, low.x}), std::min({from.y, to.y, low.y})},
+                 {std::max({from.x, to.x, high.x}), std::max({from.y, to.y, high.y})});
   pair_up(body, bounds);
   add(late_, bodies, body, bounds);
   index_latecomers();

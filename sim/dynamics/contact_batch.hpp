@@ -17,12 +17,16 @@ struct alignas(32) SolverBody {
 /// An unused lane is all zeros, and so refers to a body that nothing else does.
 struct alignas(32) ContactBatch {
   using Lanes = std::array<double, group_lanes>;
+  struct Impulse {
+    Lanes now;
+    Lanes before;  ///< a sweep ago
+  };
   struct Point {
     Lanes lever_a;
     Lanes lever_b;
     Lanes inverse_mobility;
     Lanes target;  ///< the least parting speed
-    Lanes impulse;
+    Impulse impulse;
   };
 
   std::array<std::uint32_t, group_lanes> a;
@@ -39,7 +43,7 @@ struct alignas(32) ContactBatch {
   Lanes reach_b;
   Lanes inverse_tangent_mobility;
   Lanes friction;
-  Lanes friction_impulse;
+  Impulse friction_impulse;
   // The rest is for two points, which are solved together.
   Point second;
   Lanes first_mobility;
@@ -59,6 +63,9 @@ struct SweepJob {
   SolverBody* bodies = nullptr;
   Sweep sweep = Sweep::velocity;
   bool two_points = false;
+  /// The bodies have already been carried on by this share of the last sweep's change. The sweep
+  /// starts by doing the same to the impulses.
+  double momentum = 0;
   double change = 0;  ///< the result: the most that a contact changed its bodies' velocities
 };
 

@@ -24,7 +24,7 @@ class LaneSolver {
   };
 
  public:
-  HWY_INLINE LaneSolver(ContactBatch& batch, std::size_t lane, SolverBody* bodies)
+  HWY_INLINE LaneSolver(ContactBatch& batch, std::size_t lane, SolverBody* bodies, double momentum)
       : batch_(batch),
         lane_(lane),
         bodies_(bodies),
@@ -32,33 +32,40 @@ class LaneSolver {
         b_(gather(&batch.b[lane])),
         normal_x_(get(batch.normal_x)),
         normal_y_(get(batch.normal_y)),
+        momentum_(Set(Tag(), momentum)),
         change_(Zero(Tag())) {}
 
   HWY_INLINE void warm_start(bool two_points) {
-    push_along(get(batch_.friction_impulse));
-    push_apart(batch_.first, get(batch_.first.impulse));
+    push_along(get(batch_.friction_impulse.now));
+    push_apart(batch_.first, get(batch_.first.impulse.now));
     if (two_points) {
-      push_apart(batch_.second, get(batch_.second.impulse));
+      push_apart(batch_.second, get(batch_.second.impulse.now));
     }
+  }
+
+  HWY_INLINE void carry_on(ContactBatch::Impulse& impulse) {
+    const Vector now = get(impulse.now);
+    Store(now + momentum_ * (now - get(impulse.before)), Tag(), &impulse.now[lane_]);
+    Store(now, Tag(), &impulse.before[lane_]);
   }
 
   /// Stops the slip, with an impulse of at most μ times the normal one.
   HWY_INLINE void solve_friction(bool two_points) {
     const Vector slip = (normal_x_ * (b_.y - a_.y) - normal_y_ * (b_.x - a_.x)) +
                         (get(batch_.reach_b) * b_.spin - get(batch_.reach_a) * a_.spin);
-    const Vector load = two_points ? get(batch_.first.impulse) + get(batch_.second.impulse)
-                                   : get(batch_.first.impulse);
-    const Vector most = get(batch_.friction) * load;
+    const Vector load = two_points ? get(batch_.first.impulse.now) + get(batch_.second.impulse.now)
+                                   : get(batch_.first.impulse.now);
+    const Vector most = get(batch_.friction) * not_negative(load);
     const Vector wanted =
-        get(batch_.friction_impulse) - slip * get(batch_.inverse_tangent_mobility);
-    const Vector size = Min(Abs(wanted), Abs(most));
+        get(batch_.friction_impulse.now) - slip * get(batch_.inverse_tangent_mobility);
+    const Vector size = Min(Abs(wanted), most);
     push_along(replace(batch_.friction_impulse, CopySignToAbs(size, wanted)));
   }
 
   /// λ ← max(0, λ − (u − target)/K)
   HWY_INLINE void solve_point() {
     ContactBatch::Point& point = batch_.first;
-    const Vector wanted = get(point.impulse) - excess(point) * get(point.inverse_mobility);
+    const Vector wanted = get(point.impulse.now) - excess(point) * get(point.inverse_mobility);
     push_apart(point, replace(point.impulse, not_negative(wanted)));
   }
 
@@ -68,8 +75,8 @@ class LaneSolver {
     const Vector k1 = get(batch_.first_mobility);
     const Vector k2 = get(batch_.second_mobility);
     const Vector k12 = get(batch_.cross_mobility);
-    const Vector old1 = get(batch_.first.impulse);
-    const Vector old2 = get(batch_.second.impulse);
+    const Vector old1 = get(batch_.first.impulse.now);
+    const Vector old2 = get(batch_.second.impulse.now);
     const Vector r1 = excess(batch_.first) - (k1 * old1 + k12 * old2);
     const Vector r2 = excess(batch_.second) - (k12 * old1 + k2 * old2);
     const Vector alone1 = not_negative(Neg(r1) * get(batch_.first.inverse_mobility));
@@ -100,9 +107,9 @@ class LaneSolver {
   }
 
   /// Stores a new impulse, and returns its change.
-  HWY_INLINE Vector replace(Field& impulse, Vector value) {
-    const Vector change = value - get(impulse);
-    Store(value, Tag(), &impulse[lane_]);
+  HWY_INLINE Vector replace(ContactBatch::Impulse& impulse, Vector value) {
+    const Vector change = value - get(impulse.now);
+    Store(value, Tag(), &impulse.now[lane_]);
     change_ += Abs(change);
     return change;
   }
@@ -162,6 +169,7 @@ class LaneSolver {
   Side b_;
   Vector normal_x_;
   Vector normal_y_;
+  Vector momentum_;
   Vector change_;
 };
 
@@ -170,14 +178,20 @@ void sweep(Tag tag, SweepJob& job) {
   const Sweep kind = job.sweep;
   const bool two_points = job.two_points;
   SolverBody* const bodies = job.bodies;
+  const double momentum = job.momentum;
   auto change = Zero(tag);
   for (ContactBatch& batch : job.batches) {
     for (std::size_t lane = 0; lane < group_lanes; lane += Lanes(tag)) {
-      LaneSolver<Tag> solver(batch, lane, bodies);
+      LaneSolver<Tag> solver(batch, lane, bodies, momentum);
       if (kind == Sweep::warm_start) {
         solver.warm_start(two_points);
       } else {
+        solver.carry_on(batch.first.impulse);
+        if (two_points) {
+          solver.carry_on(batch.second.impulse);
+        }
         if (kind == Sweep::velocity) {
+          solver.carry_on(batch.friction_impulse);
           solver.solve_friction(two_points);
         }
         if (two_points) {

@@ -148,7 +148,28 @@ void ContactGraph::build(const Bodies& bodies, std::span<const Contact* const> c
   std::erase_if(runs_, [](const Run& run) { return run.contacts == 0; });
 }
 
-double ContactGraph::sweep(Sweep kind, const Tasks& tasks) {
+void ContactGraph::carry_on(double momentum) {
+  if (momentum == 0) {
+    earlier_motions_ = motions;
+    return;
+  }
+  for (std::size_t member = 0; member < motions.size(); ++member) {
+    for (std::size_t k = 0; k < 3; ++k) {
+      double& now = motions[member].values[k];
+      now += momentum * (now - std::exchange(earlier_motions_[member].values[k], now));
+    }
+  }
+}
+
+void ContactGraph::impose(std::uint32_t member, const Motion& motion) {
+  const SolverBody imposed = solver_body(motion);
+  for (std::size_t k = 0; k < 3; ++k) {
+    earlier_motions_[member].values[k] += imposed.values[k] - motions[member].values[k];
+  }
+  motions[member] = imposed;
+}
+
+double ContactGraph::sweep(Sweep kind, const Tasks& tasks, double momentum) {
   constexpr std::size_t batches_per_chunk = 256;
   double change = 0;
   for (const Run& run : runs_) {
@@ -157,7 +178,7 @@ double ContactGraph::sweep(Sweep kind, const Tasks& tasks) {
     tasks.for_chunks(count, batches_per_chunk,
                      [&](std::size_t chunk, std::size_t begin, std::size_t end) {
                        SweepJob job{std::span(batches).subspan(run.first + begin, end - begin),
-                                    motions.data(), kind, run.two_points};
+                                    motions.data(), kind, run.two_points, momentum};
                        sweep_batches(job, tasks.simd);
                        changes_[chunk] = job.change;
                      });

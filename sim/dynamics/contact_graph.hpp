@@ -44,7 +44,12 @@ class ContactGraph {
   /// Fills all but the targets and impulses, which are zero.
   void build(const Bodies& bodies, std::span<const Contact* const> contacts);
   /// Returns the most that a contact changed its bodies' velocities.
-  double sweep(Sweep kind, const Tasks& tasks);
+  double sweep(Sweep kind, const Tasks& tasks, double momentum = 0);
+  /// Carries the motions on by a share of their change since the last call. The next sweep must
+  /// get the same `momentum`.
+  void carry_on(double momentum);
+  /// Sets a motion from outside. That change is not carried on.
+  void impose(std::uint32_t member, const Motion& motion);
 
   /// Where a dynamic body is among `members` and `motions`, or `no_member`.
   [[nodiscard]] std::uint32_t member_of(std::uint32_t body) const { return member_of_[body]; }
@@ -68,6 +73,7 @@ class ContactGraph {
   void fill(const Seat& seat);
 
   std::vector<std::uint32_t> member_of_;
+  std::vector<SolverBody> earlier_motions_;
   std::vector<Run> runs_;
   std::vector<double> changes_;
 };

@@ -23,12 +23,13 @@ bool is_impact(const Context& context, const Contact& contact, std::uint32_t imp
 
 }  // namespace
 
-void Impacts::resolve(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts) {
+std::size_t Impacts::resolve(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts) {
   if (changed_.size() != context.bodies.count || clock_ > 1U << 30U) {
     changed_.assign(context.bodies.count, 0);
     clock_ = 0;
   }
   tallies_.assign(contacts.size(), {});
+  const std::uint32_t start = clock_;
   bool again = true;
   for (std::uint32_t pass = 0; again && pass < most_passes; ++pass) {
     again = false;
@@ -52,6 +53,7 @@ void Impacts::resolve(Context& context, Mechanisms& mechanisms, std::span<const 
       }
     }
   }
+  return clock_ - start;
 }
 
 }  // namespace invar2d::detail

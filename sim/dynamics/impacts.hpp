@@ -13,7 +13,8 @@ namespace invar2d::detail {
 /// cradle, and each impact conserves what its law does.
 class Impacts {
  public:
-  void resolve(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts);
+  /// Returns how many there were.
+  std::size_t resolve(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts);
 
  private:
   struct Tally {

@@ -37,9 +37,9 @@ Misfit misfit_of(const Context& context, const Mechanism& mechanism) {
 /// A joint that carries a force F on an arm r is a stiff pendulum, with ω² = F·r/I; a rod of length
 /// L gives F/(m·L). The step is stable for ω·dt < 2, and a light link in a loaded chain easily has
 /// more. An arm must also not turn far in a step, as the drifts are straight.
-int substeps_needed(const Context& context, const Mechanism& mechanism) {
-  constexpr double most_phase = 1;
-  constexpr double most_turn = 0.2;
+int substeps_needed(Context& context, const Mechanism& mechanism) {
+  constexpr double most_phase = 0.7;
+  constexpr double most_turn = 0.1;
   constexpr double most_substeps = 64;
   const Bodies& bodies = context.bodies;
   const bool single = mechanism.rows.front().joint == mechanism.rows.back().joint;
@@ -70,7 +70,11 @@ int substeps_needed(const Context& context, const Mechanism& mechanism) {
   }
   const double needed =
       context.dt * std::max(std::sqrt(frequency_squared) / most_phase, turn_rate / most_turn);
-  return needed > 1 ? static_cast<int>(std::ceil(std::min(needed, most_substeps))) : 1;
+  // The load is known only after the fact, and a chain that snapped taut will soon do so again.
+  constexpr double memory = 0.995;
+  double& remembered = context.joints[mechanism.rows.front().joint].substeps;
+  remembered = std::max(memory * remembered, needed < most_substeps ? needed : most_substeps);
+  return std::max(static_cast<int>(std::ceil(remembered)), 1);
 }
 
 /// After a jolt this is a plastic impact. Otherwise the velocity is off by O(dt²) only, and flips
@@ -125,6 +129,7 @@ void settle_accounts(Context& context, const Mechanism& mechanism) {
   for (const Row& row : mechanism.rows) {
     Joint& joint = context.joints[row.joint];
     joint.tension += is_turn(row) ? 0 : std::abs(row.impulse) / context.dt;
+    joint.jolted |= row.role == RowRole::limit && row.impulse > 0 ? 1 : 0;
     const double work = mechanism.work(context, row, -0.5 * context.dt);
     const double against_forces =
         0.5 * context.dt * row.impulse *

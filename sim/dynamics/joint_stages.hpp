@@ -10,7 +10,7 @@
 namespace invar2d::detail {
 
 /// Into how many parts the step must be cut for its joints to stay stable and true.
-int substeps_needed(const Context& context, const Mechanism& mechanism);
+int substeps_needed(Context& context, const Mechanism& mechanism);
 
 /// At the start: takes out the velocity that the joints do not allow.
 void catch_up(Context& context, Mechanism& mechanism);

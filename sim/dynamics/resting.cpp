@@ -14,9 +14,16 @@ using Seat = ContactGraph::Seat;
 constexpr double converged_share = 1e-5;
 constexpr std::size_t fewest_sweeps = 4;
 
-/// Few contacts can afford many sweeps, which a heavy body on a light one needs.
-std::size_t most_sweeps(std::size_t contacts) {
-  return std::clamp<std::size_t>(20'000 / contacts, 10, 256);
+/// Nesterov's schedule. With it, k sweeps carry a load as far as about k²/4 plain ones would.
+double momentum_after(std::size_t sweeps) {
+  const auto k = static_cast<double>(sweeps);
+  return sweeps < 2 ? 0 : (k - 1) / (k + 0.5);
+}
+
+/// Few contacts can afford many sweeps, which a heavy body on a light one needs. So does a pile
+/// while bodies crash into it, or it would be squeezed and spring back.
+std::size_t most_sweeps(std::size_t contacts, std::size_t impacts) {
+  return std::clamp<std::size_t>(20'000 / contacts, 100 * impacts > contacts ? 40 : 9, 256);
 }
 
 /// A lossless pair that lies deep and does not move would never come apart by itself.
@@ -28,6 +35,19 @@ bool is_stuck(const Context& context, const Contact& contact) {
       closing_of(contact, context.bodies.motion(contact.a), context.bodies.motion(contact.b));
   return std::abs(closing.speed) <=
          closing.noise + 1e-12 * context.rest_speed(contact.a, contact.b);
+}
+
+/// The contact's load in the last step, if it had any. Contacts must be asked for in their order.
+const WarmStart* take_warm_start(std::span<const WarmStart>& rest, const Contact& contact) {
+  while (!rest.empty() && rest.front().key() < contact.key()) {
+    rest = rest.subspan(1);
+  }
+  for (auto warm = rest.begin(); warm != rest.end() && warm->key() == contact.key(); ++warm) {
+    if (warm->parts == contact.parts) {
+      return warm->loaded() ? &*warm : nullptr;
+    }
+  }
+  return nullptr;
 }
 
 ContactBatch::Point& lanes_of(ContactBatch& batch, int point) {
@@ -81,44 +101,37 @@ void RestingSolver::choose_contacts(const Context& context, Mechanisms& mechanis
   std::sort(resting_.begin(), resting_.end());  // they are all in one array
 }
 
-/// An impulse J does the work J·(u_start + u_end)/2. So a point that began the step parting at u
-/// may end it approaching at u, and then no contact adds energy. Returns the speed at stake.
-double RestingSolver::set_targets(const Context& context) {
+/// A gap may close by the middle of the next step. And as an impulse J does the work
+/// J·(u_start + u_end)/2, a new contact that began the step parting at u may end it approaching at
+/// u, or it would add energy. Returns the speed at stake.
+double RestingSolver::set_targets(const Context& context, std::span<const WarmStart> warm_starts) {
   double speed_scale = 0;
+  const double per_time = 1 / context.dt;
   for (const Seat& seat : graph_.seats) {
     const Contact& contact = *seat.contact;
-    const Motion gain_a = context.gain_of(contact.a);
-    const Motion gain_b = context.gain_of(contact.b);
+    ContactBatch& batch = graph_.batches[seat.batch];
+    const WarmStart* warm = take_warm_start(warm_starts, contact);
+    if (warm != nullptr) {
+      const auto [low, high] = warm->normal_force;
+      batch.first.impulse.now[seat.lane] = context.dt * (seat.two_points ? low : low + high);
+      batch.second.impulse.now[seat.lane] = seat.two_points ? context.dt * high : 0;
+      batch.friction_impulse.now[seat.lane] = context.dt * warm->friction_force;
+    }
     for (int k = 0; k < points_of(seat); ++k) {
-      const double now = parting_speed(contact.normal, seat.point(k), graph_.members[seat.a].before,
+      const ContactPoint& point = seat.point(k);
+      const double now = parting_speed(contact.normal, point, graph_.members[seat.a].before,
                                        graph_.members[seat.b].before);
-      const double start = now - parting_speed(contact.normal, seat.point(k), gain_a, gain_b);
-      lanes_of(graph_.batches[seat.batch], k).target[seat.lane] = -std::max(start, 0.0);
+      double target = std::min(per_time * point.depth, 0.0);
+      if (warm == nullptr) {
+        target = std::min(target, parting_speed(contact.normal, point, context.gain_of(contact.a),
+                                                context.gain_of(contact.b)) -
+                                      now);
+      }
+      lanes_of(batch, k).target[seat.lane] = target;
       speed_scale = std::max(speed_scale, -now);
     }
   }
   return speed_scale;
-}
-
-void RestingSolver::recall(const Context& context, std::span<const WarmStart> warm_starts) {
-  auto first = warm_starts.begin();
-  for (const Seat& seat : graph_.seats) {
-    const Contact& contact = *seat.contact;
-    while (first != warm_starts.end() && first->key() < contact.key()) {
-      ++first;
-    }
-    for (auto warm = first; warm != warm_starts.end() && warm->key() == contact.key(); ++warm) {
-      if (warm->parts == contact.parts) {
-        ContactBatch& batch = graph_.batches[seat.batch];
-        const auto [low, high] = warm->normal_force;
-        batch.first.impulse[seat.lane] = context.dt * (seat.two_points ? low : low + high);
-        batch.second.impulse[seat.lane] = seat.two_points ? context.dt * high : 0;
-        batch.friction_impulse[seat.lane] = context.dt * warm->friction_force;
-        break;
-      }
-    }
-  }
-  graph_.sweep(Sweep::warm_start, context.tasks);
 }
 
 void RestingSolver::solve_joints(Mechanism& mechanism) {
@@ -130,32 +143,39 @@ void RestingSolver::solve_joints(Mechanism& mechanism) {
   mechanism.solve();
   for (const Link& link : mechanism.links) {
     if (const std::uint32_t member = graph_.member_of(link.body)) {
-      graph_.motions[member] = solver_body(link.motion);
+      graph_.impose(member, link.motion);
     }
   }
 }
 
-void RestingSolver::iterate(const Context& context, Mechanisms& mechanisms, double speed_scale) {
+void RestingSolver::iterate(const Context& context, Mechanisms& mechanisms, double speed_scale, std::size_t impacts) {
   touched_.clear();
   for (Mechanism& mechanism : mechanisms.all) {
-    solve_joints(mechanism);
     if (std::any_of(mechanism.links.begin(), mechanism.links.end(), [&](const Link& link) {
           return graph_.member_of(link.body) != ContactGraph::no_member;
         })) {
       touched_.push_back(&mechanism);
+    } else {
+      mechanism.solve();
     }
   }
-  const std::size_t limit = most_sweeps(graph_.seats.size());
-  for (std::size_t sweeps = 1; sweeps <= limit; ++sweeps) {
-    const double change = graph_.sweep(Sweep::velocity, context.tasks);
+  const auto solve_touched = [&] {
     for (Mechanism* mechanism : touched_) {
       solve_joints(*mechanism);
     }
+  };
+  const std::size_t limit = most_sweeps(graph_.seats.size(), impacts);
+  for (std::size_t sweeps = 0; sweeps < limit; ++sweeps) {
+    const double momentum = momentum_after(sweeps);
+    graph_.carry_on(momentum);
+    solve_touched();
+    const double change = graph_.sweep(Sweep::velocity, context.tasks, momentum);
     speed_scale = std::max(speed_scale, change);
-    if (change == 0 || (sweeps >= fewest_sweeps && change <= converged_share * speed_scale)) {
+    if (speed_scale == 0 || (sweeps + 1 >= fewest_sweeps && change <= converged_share * speed_scale)) {
       break;
     }
   }
+  solve_touched();
 }
 
 /// A resting impulse books J·(ū − a·dt/2), with ū the mean relative speed around the whole solve
@@ -169,9 +189,9 @@ void RestingSolver::book(Context& context, std::vector<WarmStart>& warm_starts) 
   for (const Seat& seat : graph_.seats) {
     const Contact& contact = *seat.contact;
     const ContactBatch& batch = graph_.batches[seat.batch];
-    const double first = batch.first.impulse[seat.lane];
-    const double second = seat.two_points ? batch.second.impulse[seat.lane] : 0;
-    const double friction = batch.friction_impulse[seat.lane];
+    const double first = batch.first.impulse.now[seat.lane];
+    const double second = seat.two_points ? batch.second.impulse.now[seat.lane] : 0;
+    const double friction = batch.friction_impulse.now[seat.lane];
     const double low = per_time * (seat.two_points ? first : 0.5 * first);
     warm_starts.push_back({contact.a,
                            contact.b,
@@ -242,15 +262,17 @@ void RestingSolver::push_apart(Context& context) {
         deepest = std::max(deepest, target > 0.25 * slop ? target : 0);
       }
       lanes_of(batch, k).target[seat.lane] = target;
-      lanes_of(batch, k).impulse[seat.lane] = 0;
+      lanes_of(batch, k).impulse.now[seat.lane] = 0;
     }
   }
   if (deepest == 0) {
     return;
   }
   std::fill(graph_.motions.begin(), graph_.motions.end(), SolverBody{});
-  for (std::size_t left = most_sweeps(graph_.seats.size()) / 3; left > 0; --left) {
-    if (graph_.sweep(Sweep::position, context.tasks) < 1e-3 * deepest) {
+  for (std::size_t sweeps = 0; sweeps < most_sweeps(graph_.seats.size(), 0) / 3; ++sweeps) {
+    const double momentum = momentum_after(sweeps);
+    graph_.carry_on(momentum);
+    if (graph_.sweep(Sweep::position, context.tasks, momentum) < 1e-3 * deepest) {
       break;
     }
   }
@@ -267,7 +289,7 @@ void RestingSolver::push_apart(Context& context) {
 }
 
 void RestingSolver::solve(Context& context, Mechanisms& mechanisms,
-                          std::span<const Contact> contacts, std::vector<WarmStart>& warm_starts) {
+                          std::span<const Contact> contacts, std::size_t impacts, std::vector<WarmStart>& warm_starts) {
   choose_contacts(context, mechanisms, contacts);
   for (Mechanism& mechanism : mechanisms.all) {
     aim(context, mechanism);
@@ -281,13 +303,14 @@ void RestingSolver::solve(Context& context, Mechanisms& mechanisms,
     return;
   }
   graph_.build(context.bodies, resting_);
-  const double speed_scale = set_targets(context);
   // With no force that lasts, the last step's impulses say nothing, and could only add energy.
-  if (context.scene.setup.gravity_strength > 0 || !context.accelerations.empty() ||
-      !mechanisms.all.empty()) {
-    recall(context, warm_starts);
+  if (context.scene.setup.gravity_strength == 0 && context.accelerations.empty() &&
+      mechanisms.all.empty()) {
+    warm_starts.clear();
   }
-  iterate(context, mechanisms, speed_scale);
+  const double speed_scale = set_targets(context, warm_starts);
+  graph_.sweep(Sweep::warm_start, context.tasks);
+  iterate(context, mechanisms, speed_scale, impacts);
   book(context, warm_starts);
   for (std::size_t member = 1; member < graph_.members.size(); ++member) {
     if (context.bodies.is_dynamic(graph_.members[member].body)) {

@@ -13,17 +13,17 @@ namespace invar2d::detail {
 /// bias that could add energy. Overlaps are then pushed apart without giving any body speed.
 class RestingSolver {
  public:
+  /// `impacts` is how many the contacts just had.
   /// `warm_starts` comes with the last step's forces, and leaves with this one's.
   void solve(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts,
-             std::vector<WarmStart>& warm_starts);
+std::size_t impacts, std::vector<WarmStart>& warm_starts);
 
  private:
   void choose_contacts(const Context& context, Mechanisms& mechanisms,
                        std::span<const Contact> contacts);
-  double set_targets(const Context& context);
-  void recall(const Context& context, std::span<const WarmStart> warm_starts);
+  double set_targets(const Context& context, std::span<const WarmStart> warm_starts);
   void solve_joints(Mechanism& mechanism);
-  void iterate(const Context& context, Mechanisms& mechanisms, double speed_scale);
+  void iterate(const Context& context, Mechanisms& mechanisms, double speed_scale, std::size_t impacts);
   void book(Context& context, std::vector<WarmStart>& warm_starts);
   void push_apart(Context& context);
 

@@ -21,7 +21,7 @@ void BodyLedger::close_step(const Bodies& bodies, const Scale& scale) {
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
     Page& page = pages_[body];
     const Entry now = content_of(bodies, body);
-    const Entry received = page.received.rounded();
+    const Entry received = bodies.is_dynamic(body) ? page.received.rounded() : Entry{};
     page = {now, {}, {exported(received), relative_to(page.before + -now + received, scale)}};
   }
   closed_.swap(pending_);

@@ -17,7 +17,7 @@ struct Joint {
   std::uint8_t alive = 0;
   std::uint8_t limited = 0;
   std::uint8_t motorised = 0;
-  /// Something from outside changed the velocity of one of its bodies since the last step.
+  /// An impact or an operation has changed the velocity of one of its bodies.
   std::uint8_t jolted = 0;
   V2 anchor_a;
   V2 anchor_b;
@@ -32,6 +32,7 @@ struct Joint {
   double motor_speed = 0;
   double max_torque = 0;
   double tension = 0;  ///< the size of the force that it last carried
+  double substeps = 0;  ///< the most that its mechanism has needed of late
 
   [[nodiscard]] JointType type() const { return static_cast<JointType>(kind); }
   [[nodiscard]] bool is_spring() const { return alive != 0 && type() == JointType::spring; }

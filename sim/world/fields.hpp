@@ -79,6 +79,7 @@ void for_each_member(Visit&& visit, Records&... record) {
     INVAR2D_MEMBER(shift), INVAR2D_MEMBER(axis), INVAR2D_MEMBER(angle), INVAR2D_MEMBER(length);
     INVAR2D_MEMBER(stiffness), INVAR2D_MEMBER(damping), INVAR2D_MEMBER(low), INVAR2D_MEMBER(high);
     INVAR2D_MEMBER(motor_speed), INVAR2D_MEMBER(max_torque), INVAR2D_MEMBER(tension);
+    INVAR2D_MEMBER(substeps);
   } else if constexpr (AllOf<PairTouch, Records...>) {
     INVAR2D_MEMBER(a), INVAR2D_MEMBER(b), INVAR2D_MEMBER(point), INVAR2D_MEMBER(normal);
     INVAR2D_MEMBER(depth);

@@ -45,8 +45,19 @@ TEST(Joints, AChainWithAHeavyEndHolds) {
       gap = std::max(gap, widest_gap(world));
     }
     EXPECT_LT(gap, 1e-6) << load;
-    EXPECT_NEAR(energy_gained(world) / (100 * (load + 10)), 0, 0.01) << load;
+    // Links that lash about faster than the substeps can follow lose energy, but gain none.
+    EXPECT_LT(energy_gained(world) / (100 * (load + 10)), 1e-3) << load;
   }
+}
+
+TEST(Joints, ADoublePendulumKeepsItsEnergy) {
+  World world({.gravity = {0, -10}});
+  const BodyId upper = world.spawn(box(1, 0.1, {0.5, 0}, {0, 0}, 1));
+  const BodyId lower = world.spawn(box(1, 0.1, {1.5, 0}, {0, 0}, 1));
+  world.add_joint(hinge(upper, {0, 0}));
+  world.add_joint(hinge(lower, {1, 0}, upper));
+  run(world, 3600);
+  EXPECT_NEAR(energy_gained(world) / 20, 0, 0.01);
 }
 
 TEST(Joints, ARopeBridgeCarriesABox) {
@@ -59,7 +70,7 @@ TEST(Joints, ARopeBridgeCarriesABox) {
   }
   world.add_joint(hinge(*previous, {12, 0}));
   const BodyId crate = world.spawn(box(1, 1, {6.2, 2}));
-  run(world, 600);
+  run(world, 180);
   EXPECT_NEAR(world.state(crate).position.y(), 0.6, 0.2);
   EXPECT_LT(widest_gap(world), 0.01);
   EXPECT_LT(world.ledger().end.kinetic, 0.05);

@@ -161,6 +161,12 @@ void ContactGraph::carry_on(double momentum) {
   }
 }
 
+void ContactGraph::rewind() {
+  for (std::size_t member = 0; member < members.size(); ++member) {
+    motions[member] = solver_body(members[member].before);
+  }
+}
+
 void ContactGraph::impose(std::uint32_t member, const Motion& motion) {
   const SolverBody imposed = solver_body(motion);
   for (std::size_t k = 0; k < 3; ++k) {

@@ -48,6 +48,8 @@ class ContactGraph {
   /// Carries the motions on by a share of their change since the last call. The next sweep must
   /// get the same `momentum`.
   void carry_on(double momentum);
+  /// Gives the members the motions that they came with, and keeps the impulses.
+  void rewind();
   /// Sets a motion from outside. That change is not carried on.
   void impose(std::uint32_t member, const Motion& motion);
 

@@ -152,9 +152,7 @@ void close_gaps(Context& context, Mechanism& mechanism) {
     if (!(misfit.worst > 1)) {
       return;
     }
-    for (Link& link : mechanism.links) {
-      link.motion = {};
-    }
+    mechanism.stand_still();
     for (Row& row : mechanism.rows) {
       row.target = -row.error;
       row.high = row.role == RowRole::motor ? 0 : unbounded_impulse;

@@ -70,6 +70,24 @@ void Mechanism::load(const Context& context) {
   factored_ = false;
 }
 
+void Mechanism::stand_still() {
+  for (Link& each : links) {
+    each.motion = {};
+  }
+  for (Row& row : rows) {
+    row.target = 0;
+  }
+}
+
+void Mechanism::rewind() {
+  for (Link& each : links) {
+    each.motion = each.before;
+  }
+  for (Row& row : rows) {
+    row.impulse = 0;
+  }
+}
+
 /// How much a unit impulse of one row changes the rate of the other.
 double Mechanism::coupling(const Row& first, const Row& second) const {
   const double along = dot(first.axle.direction, second.axle.direction);

@@ -44,6 +44,10 @@ class Mechanism {
   /// Takes the bodies as they are now. Holding rows then seek to keep their rates, and the others
   /// are off.
   void load(const Context& context);
+  /// Zeroes motions and targets, for a solve in which motions stand for displacements.
+  void stand_still();
+  /// Takes back all impulses since `load`, and keeps the targets.
+  void rewind();
   /// Changes the links' motions until each row has its target rate, or is at a bound.
   void solve();
   /// Gives the bodies the links' motions, and books the rows' impulses but for their energy.

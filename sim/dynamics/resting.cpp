@@ -1,6 +1,7 @@
 #include "dynamics/resting.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "dynamics/joint_stages.hpp"
 #include "dynamics/strike.hpp"
@@ -14,11 +15,22 @@ using Seat = ContactGraph::Seat;
 constexpr double converged_share = 1e-5;
 constexpr std::size_t fewest_sweeps = 4;
 
-/// Nesterov's schedule. With it, k sweeps carry a load as far as about k²/4 plain ones would.
-double momentum_after(std::size_t sweeps) {
-  const auto k = static_cast<double>(sweeps);
-  return sweeps < 2 ? 0 : (k - 1) / (k + 0.5);
-}
+/// Nesterov's schedule, with which k sweeps carry a load as far as about k²/4 plain ones would.
+/// It starts over when the sweeps change more and not less, as friction can make them.
+class Momentum {
+ public:
+  [[nodiscard]] double share() const { return sweeps_ < 2 ? 0 : (sweeps_ - 1) / (sweeps_ + 0.5); }
+
+  void note(double change) {
+    const bool diverges = change > 2 * least_change_;
+    sweeps_ = diverges ? 0 : sweeps_ + 1;
+    least_change_ = sweeps_ < 2 ? change : std::min(least_change_, change);
+  }
+
+ private:
+  double sweeps_ = 0;
+  double least_change_ = std::numeric_limits<double>::infinity();
+};
 
 /// Few contacts can afford many sweeps, which a heavy body on a light one needs. So does a pile
 /// while bodies crash into it, or it would be squeezed and spring back.
@@ -48,6 +60,19 @@ const WarmStart* take_warm_start(std::span<const WarmStart>& rest, const Contact
     }
   }
   return nullptr;
+}
+
+/// A wedge can turn a small push into a long one, which is cut short so that nothing is jumped.
+void shift_body(Context& context, std::uint32_t body, const Motion& shift) {
+  Bodies& bodies = context.bodies;
+  if (!bodies.is_dynamic(body) || (shift.velocity == V2{} && shift.spin == 0)) {
+    return;
+  }
+  const double travel = terms_of(shift.velocity) + std::abs(shift.spin) * bodies.radius[body];
+  const double share = std::min(1.0, bodies.thickness[body] / travel);
+  bodies.set_position(body, bodies.position(body) + share * shift.velocity);
+  bodies.angle[body] += share * shift.spin;
+  book_displacement(context, body, share * shift.velocity, Account::overlap);
 }
 
 ContactBatch::Point& lanes_of(ContactBatch& batch, int point) {
@@ -102,8 +127,9 @@ void RestingSolver::choose_contacts(const Context& context, Mechanisms& mechanis
 }
 
 /// A gap may close by the middle of the next step. And as an impulse J does the work
-/// J·(u_start + u_end)/2, a new contact that began the step parting at u may end it approaching at
-/// u, or it would add energy. Returns the speed at stake.
+/// J·(u_start + u_end)/2, a contact that began the step parting at u may end it approaching at u,
+/// or it would add energy. Under load that does not go for the tremor of an unfinished solve, on
+/// which a deep pile would creep. Returns the speed at stake.
 double RestingSolver::set_targets(const Context& context, std::span<const WarmStart> warm_starts) {
   double speed_scale = 0;
   const double per_time = 1 / context.dt;
@@ -117,17 +143,17 @@ double RestingSolver::set_targets(const Context& context, std::span<const WarmSt
       batch.second.impulse.now[seat.lane] = seat.two_points ? context.dt * high : 0;
       batch.friction_impulse.now[seat.lane] = context.dt * warm->friction_force;
     }
+    const Motion gain_a = context.gain_of(contact.a);
+    const Motion gain_b = context.gain_of(contact.b);
+    const bool bears = warm != nullptr || contact.surface.lossless();
+    const double tremor = bears ? context.rest_speed(contact.a, contact.b) : 0;
     for (int k = 0; k < points_of(seat); ++k) {
       const ContactPoint& point = seat.point(k);
       const double now = parting_speed(contact.normal, point, graph_.members[seat.a].before,
                                        graph_.members[seat.b].before);
-      double target = std::min(per_time * point.depth, 0.0);
-      if (warm == nullptr) {
-        target = std::min(target, parting_speed(contact.normal, point, context.gain_of(contact.a),
-                                                context.gain_of(contact.b)) -
-                                      now);
-      }
-      lanes_of(batch, k).target[seat.lane] = target;
+      const double start = now - parting_speed(contact.normal, point, gain_a, gain_b);
+      lanes_of(batch, k).target[seat.lane] =
+          std::min({per_time * point.depth, tremor - start, 0.0});
       speed_scale = std::max(speed_scale, -now);
     }
   }
@@ -148,7 +174,14 @@ void RestingSolver::solve_joints(Mechanism& mechanism) {
   }
 }
 
-void RestingSolver::iterate(const Context& context, Mechanisms& mechanisms, double speed_scale, std::size_t impacts) {
+void RestingSolver::solve_touched() {
+  for (Mechanism* mechanism : touched_) {
+    solve_joints(*mechanism);
+  }
+}
+
+void RestingSolver::iterate(const Context& context, Mechanisms& mechanisms, double speed_scale,
+                            std::size_t impacts) {
   touched_.clear();
   for (Mechanism& mechanism : mechanisms.all) {
     if (std::any_of(mechanism.links.begin(), mechanism.links.end(), [&](const Link& link) {
@@ -159,20 +192,26 @@ void RestingSolver::iterate(const Context& context, Mechanisms& mechanisms, doub
       mechanism.solve();
     }
   }
-  const auto solve_touched = [&] {
-    for (Mechanism* mechanism : touched_) {
-      solve_joints(*mechanism);
-    }
-  };
   const std::size_t limit = most_sweeps(graph_.seats.size(), impacts);
-  for (std::size_t sweeps = 0; sweeps < limit; ++sweeps) {
-    const double momentum = momentum_after(sweeps);
-    graph_.carry_on(momentum);
+  Momentum momentum;
+  std::size_t sweeps = 0;
+  for (bool converged = false; !converged && sweeps < limit;) {
+    const double share = momentum.share();
+    graph_.carry_on(share);
     solve_touched();
-    const double change = graph_.sweep(Sweep::velocity, context.tasks, momentum);
+    const double change = graph_.sweep(Sweep::velocity, context.tasks, share);
+    momentum.note(change);
     speed_scale = std::max(speed_scale, change);
-    if (speed_scale == 0 || (sweeps + 1 >= fewest_sweeps && change <= converged_share * speed_scale)) {
-      break;
+    ++sweeps;
+    converged =
+        speed_scale == 0 || (sweeps >= fewest_sweeps && change <= converged_share * speed_scale);
+  }
+  // Many sweeps with momentum pile up rounding, so the velocities are made anew from the impulses.
+  if (sweeps > 12) {
+    graph_.rewind();
+    graph_.sweep(Sweep::warm_start, context.tasks);
+    for (Mechanism* mechanism : touched_) {
+      mechanism->rewind();
     }
   }
   solve_touched();
@@ -269,27 +308,35 @@ void RestingSolver::push_apart(Context& context) {
     return;
   }
   std::fill(graph_.motions.begin(), graph_.motions.end(), SolverBody{});
-  for (std::size_t sweeps = 0; sweeps < most_sweeps(graph_.seats.size(), 0) / 3; ++sweeps) {
-    const double momentum = momentum_after(sweeps);
-    graph_.carry_on(momentum);
-    if (graph_.sweep(Sweep::position, context.tasks, momentum) < 1e-3 * deepest) {
+  for (Mechanism* mechanism : touched_) {
+    mechanism->load(context);
+    mechanism->stand_still();
+  }
+  Momentum momentum;
+  for (std::size_t left = most_sweeps(graph_.seats.size(), 0) / 3; left > 0; --left) {
+    graph_.carry_on(momentum.share());
+    const double change = graph_.sweep(Sweep::position, context.tasks, momentum.share());
+    momentum.note(change);
+    solve_touched();
+    if (change < 1e-3 * deepest) {
       break;
     }
   }
-  Bodies& bodies = context.bodies;
   for (std::size_t member = 1; member < graph_.members.size(); ++member) {
-    const std::uint32_t body = graph_.members[member].body;
-    const Motion shift = motion_of(graph_.motions[member]);
-    if (bodies.is_dynamic(body) && (shift.velocity != V2{} || shift.spin != 0)) {
-      bodies.set_position(body, bodies.position(body) + shift.velocity);
-      bodies.angle[body] += shift.spin;
-      book_displacement(context, body, shift.velocity, Account::overlap);
+    shift_body(context, graph_.members[member].body, motion_of(graph_.motions[member]));
+  }
+  for (const Mechanism* mechanism : touched_) {
+    for (const Link& link : mechanism->links) {
+      if (graph_.member_of(link.body) == ContactGraph::no_member) {
+        shift_body(context, link.body, link.motion);
+      }
     }
   }
 }
 
 void RestingSolver::solve(Context& context, Mechanisms& mechanisms,
-                          std::span<const Contact> contacts, std::size_t impacts, std::vector<WarmStart>& warm_starts) {
+                          std::span<const Contact> contacts, std::size_t impacts,
+                          std::vector<WarmStart>& warm_starts) {
   choose_contacts(context, mechanisms, contacts);
   for (Mechanism& mechanism : mechanisms.all) {
     aim(context, mechanism);

@@ -16,14 +16,16 @@ class RestingSolver {
   /// `impacts` is how many the contacts just had.
   /// `warm_starts` comes with the last step's forces, and leaves with this one's.
   void solve(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts,
-std::size_t impacts, std::vector<WarmStart>& warm_starts);
+             std::size_t impacts, std::vector<WarmStart>& warm_starts);
 
  private:
   void choose_contacts(const Context& context, Mechanisms& mechanisms,
                        std::span<const Contact> contacts);
   double set_targets(const Context& context, std::span<const WarmStart> warm_starts);
   void solve_joints(Mechanism& mechanism);
-  void iterate(const Context& context, Mechanisms& mechanisms, double speed_scale, std::size_t impacts);
+  void solve_touched();
+  void iterate(const Context& context, Mechanisms& mechanisms, double speed_scale,
+               std::size_t impacts);
   void book(Context& context, std::vector<WarmStart>& warm_starts);
   void push_apart(Context& context);
 
@@ -31,7 +33,7 @@ std::size_t impacts, std::vector<WarmStart>& warm_starts);
   std::vector<const Contact*> resting_;
   std::vector<bool> contact_rests_;
   std::vector<bool> body_rests_;
-  std::vector<Mechanism*> touched_;
+  std::vector<Mechanism*> touched_;  ///< the mechanisms that have resting contacts
 };
 
 }  // namespace invar2d::detail

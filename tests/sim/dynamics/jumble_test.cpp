@@ -40,7 +40,7 @@ testing::AssertionResult stays_sound(std::uint64_t seed) {
     }
   }
   if (!(world.ledger().numerical < 0.02)) {
-    return failure() << "numerical is " << world.ledger().numerical << " overlap " << booked_energy(world, Account::overlap) << " integrator " << booked_energy(world, Account::integrator) << " kin " << world.ledger().start.kinetic;
+    return failure() << "numerical is " << world.ledger().numerical;
   }
   return testing::AssertionSuccess();
 }

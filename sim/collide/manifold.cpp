@@ -25,44 +25,76 @@ struct Extent {
 Extent extent_along(Corners corners, V2 direction, V2 origin) {
   Extent extent;
   for (const Convex::Corner& corner : corners) {
-    const double place = dot(direction, corner.point - origin);
-    extent = {std::min(extent.low, place), std::max(extent.high, place)};
+    const double along = dot(direction, corner.point - origin);
+    extent = {std::min(extent.low, along), std::max(extent.high, along)};
   }
   return extent;
 }
 
-/// Writes the axis of each edge of `edges`. As the edges turn, the deepest corner of `other` moves
-/// on the same way round, so one lap of each polygon is enough.
-bool walk_axes(Corners edges, Corners other, bool of_b, double margin, Axis* axes) {
+std::uint32_t deepest_corner(Corners corners, V2 normal) {
   std::uint32_t deepest = 0;
-  for (std::uint32_t corner = 1; corner < other.size(); ++corner) {
-    if (dot(edges[0].normal, other[corner].point - other[deepest].point) < 0) {
-      deepest = corner;
-    }
+  double least = endless;
+  for (std::uint32_t corner = 0; corner < corners.size(); ++corner) {
+    const double height = dot(normal, corners[corner].point);
+    deepest = height < least ? corner : deepest;
+    least = std::min(least, height);
   }
+  return deepest;
+}
+
+/// Calls `visit(edge, gap)` for each edge, with the gap to the deepest corner of `other`, until it
+/// returns false.
+template <class Visit>
+bool for_each_gap(Corners edges, Corners other, const Visit& visit) {
+  constexpr std::size_t few = 12;
+  std::uint32_t deepest = other.size() > few ? deepest_corner(other, edges[0].normal) : 0;
   for (std::uint32_t edge = 0; edge < edges.size(); ++edge) {
-    const auto& [start, normal] = edges[edge];
-    double gap = dot(normal, other[deepest].point - start);
-    for (std::size_t left = other.size(); left > 0; --left) {
-      const std::uint32_t next = next_corner(other, deepest);
-      const double next_gap = dot(normal, other[next].point - start);
-      if (next_gap > gap) {
-        break;
+    const V2 normal = edges[edge].normal;
+    double least = dot(normal, other[deepest].point);
+    if (other.size() <= few) {
+      for (const Convex::Corner& corner : other.subspan(1)) {
+        least = std::min(least, dot(normal, corner.point));
       }
-      gap = next_gap;
-      deepest = next;
+    } else {
+      // As the edges turn, the deepest corner moves on the same way round: one lap in all.
+      for (std::size_t left = other.size();
+           left > 0 && dot(normal, other[next_corner(other, deepest)].point) <= least; --left) {
+        deepest = next_corner(other, deepest);
+        least = dot(normal, other[deepest].point);
+      }
     }
-    if (gap > margin) {
+    if (!visit(edge, least - dot(normal, edges[edge].point))) {
       return false;
     }
-    axes[edge] = {gap, edge, deepest, of_b};
   }
   return true;
 }
 
-const Axis& widest(std::span<const Axis> axes) {
-  return *std::max_element(axes.begin(), axes.end(),
-                           [](const Axis& p, const Axis& q) { return p.gap < q.gap; });
+/// The edge with the widest gap, or the first whose gap exceeds `margin`.
+Axis widest_axis(Corners edges, Corners other, bool of_b, double margin) {
+  double widest = -endless;
+  std::uint32_t best = 0;
+  for_each_gap(edges, other, [&](std::uint32_t edge, double gap) {
+    best = gap > widest ? edge : best;
+    widest = std::max(widest, gap);
+    return gap <= margin;
+  });
+  return {widest, best, of_b};
+}
+
+/// A quick test that settles most pairs which do not touch: along the line of the centroids.
+bool clearly_apart(const ConvexPiece& a, const ConvexPiece& b, double margin) {
+  const V2 offset = b.frame.origin - a.frame.origin;
+  const auto reach = [](const ConvexPiece& piece, V2 direction) {
+    const V2 own = unrotate(piece.frame.rotation, direction);
+    double farthest = -endless;
+    for (const Convex::Corner& corner : piece.convex->corners) {
+      farthest = std::max(farthest, dot(own, corner.point));
+    }
+    return farthest;
+  };
+  const double size = std::abs(offset.x) + std::abs(offset.y);
+  return dot(offset, offset) - (reach(a, offset) + reach(b, -offset)) > 2 * margin * size;
 }
 
 bool nearly_inside(Corners corners, V2 point, double tolerance) {
@@ -71,12 +103,11 @@ bool nearly_inside(Corners corners, V2 point, double tolerance) {
   });
 }
 
-Manifold placed(Manifold manifold, const Frame& frame) {
+void place(Manifold& manifold, const Frame& frame) {
   manifold.normal = rotate(frame.rotation, manifold.normal);
   for (int k = 0; k < manifold.count; ++k) {
     manifold.points[k] = to_world(frame, manifold.points[k]);
   }
-  return manifold;
 }
 
 /// From a polygon to a point in its coordinates; inside it, by the way out through the nearest
@@ -140,18 +171,6 @@ Manifold disc_on_polygon(const ConvexPiece& disc, const ConvexPiece& polygon, do
 
 }  // namespace
 
-Manifold collide_discs(V2 centre_a, double radius_a, V2 centre_b, double radius_b, double margin) {
-  const V2 offset = centre_b - centre_a;
-  const double distance = length(offset);
-  const double depth = radius_a + radius_b - distance;
-  if (!(depth >= -margin)) {
-    return {};
-  }
-  // Discs at one point have no line of centres; any fixed direction parts them.
-  const V2 normal = distance > 1e-100 * radius_a ? offset / distance : V2{1, 0};
-  return {normal, 1, {centre_a + (radius_a - 0.5 * depth) * normal}, {depth}};
-}
-
 Manifold collide_half_plane(const ConvexPiece& piece, V2 normal, double offset, double margin) {
   const double room = offset - dot(normal, piece.frame.origin);
   if (piece.convex == nullptr) {
@@ -170,14 +189,14 @@ Manifold collide_half_plane(const ConvexPiece& piece, V2 normal, double offset, 
       continue;
     }
     deepest = std::max(deepest, depth);
-    const double place = cross(corner.point, inward);
-    if (place < stretch.low) {
-      stretch.low = place;
+    const double lever = cross(corner.point, inward);
+    if (lever < stretch.low) {
+      stretch.low = lever;
       manifold.points[0] = corner.point;
       manifold.depths[0] = depth;
     }
-    if (place > stretch.high) {
-      stretch.high = place;
+    if (lever > stretch.high) {
+      stretch.high = lever;
       manifold.points[1] = corner.point;
       manifold.depths[1] = depth;
     }
@@ -186,68 +205,67 @@ Manifold collide_half_plane(const ConvexPiece& piece, V2 normal, double offset, 
   // A corner between the two may lie deeper than both.
   const double beyond = deepest - std::max(manifold.depths[0], manifold.depths[1]);
   manifold.depths = {manifold.depths[0] + beyond, manifold.depths[1] + beyond};
-  manifold = placed(manifold, piece.frame);
+  place(manifold, piece.frame);
   manifold.normal = normal;
   return manifold;
 }
 
-bool PieceCollider::find_axes(const ConvexPiece& a, const ConvexPiece& b, double margin) {
+void PieceCollider::bring_into_b(const ConvexPiece& a, const ConvexPiece& b) {
   const V2 turn = unrotate(b.frame.rotation, {a.frame.rotation.c, a.frame.rotation.s});
-  a_in_b_ = {to_local(b.frame, a.frame.origin), {turn.x, turn.y}};
-  const Corners of_a = a.convex->corners;
-  const Corners of_b = b.convex->corners;
-  corners_.resize(of_a.size());
-  for (std::size_t k = 0; k < of_a.size(); ++k) {
-    corners_[k] = {to_world(a_in_b_, of_a[k].point), rotate(a_in_b_.rotation, of_a[k].normal)};
+  const Frame frame{to_local(b.frame, a.frame.origin), {turn.x, turn.y}};
+  const Corners own = a.convex->corners;
+  corners_.resize(own.size());
+  for (std::size_t k = 0; k < own.size(); ++k) {
+    corners_[k].point = to_world(frame, own[k].point);
+    corners_[k].normal = rotate(frame.rotation, own[k].normal);
   }
-  axes_.resize(of_a.size() + of_b.size());
-  return walk_axes(of_b, corners_, true, margin, axes_.data()) &&
-         walk_axes(corners_, of_b, false, margin, &axes_[of_b.size()]);
+  a_in_b_ = frame;
 }
 
 /// Cuts the other polygon's facing edge to the width of the axis's edge.
-Manifold PieceCollider::clip(const Axis& axis, const Convex& b, double margin) const {
+void PieceCollider::clip(const Axis& axis, const Convex& b, double margin) {
   const Corners reference = axis.of_b ? Corners(b.corners) : Corners(corners_);
   const Corners other = axis.of_b ? Corners(corners_) : Corners(b.corners);
-  const auto& [start, normal] = reference[axis.edge];
+  const V2 start = reference[axis.edge].point;
+  const V2 normal = reference[axis.edge].normal;
   const V2 along = perp(normal);
   const double width = dot(along, reference[next_corner(reference, axis.edge)].point - start);
 
-  const auto before =
-      static_cast<std::uint32_t>((axis.corner == 0 ? other.size() : axis.corner) - 1);
+  const std::uint32_t deepest = deepest_corner(other, normal);
+  const auto before = static_cast<std::uint32_t>((deepest == 0 ? other.size() : deepest) - 1);
   const std::uint32_t facing =
-      dot(normal, other[before].normal) < dot(normal, other[axis.corner].normal) ? before
-                                                                                 : axis.corner;
-  // The facing edge runs against the reference edge. Each end is (place along, height above).
-  const auto measured = [&, origin = start, up = normal](V2 point) {
-    return V2{dot(along, point - origin), dot(up, point - origin)};
+      dot(normal, other[before].normal) < dot(normal, other[deepest].normal) ? before : deepest;
+  // The facing edge runs against the reference edge. Each end is (distance along, height above).
+  const auto measured = [&](V2 point) {
+    return V2{dot(along, point - start), dot(normal, point - start)};
   };
   const V2 high = measured(other[facing].point);
   const V2 low = measured(other[next_corner(other, facing)].point);
 
-  Manifold manifold{axis.of_b ? -normal : normal};
-  const auto add = [&, origin = start, up = normal](V2 end) {
-    if (end.y <= margin) {
-      manifold.points[manifold.count] = origin + end.x * along + 0.5 * end.y * up;
-      manifold.depths[manifold.count++] = -end.y;
+  int count = 0;
+  const auto add = [&](double distance, double height) {
+    if (height <= margin) {
+      manifold_.points[count] = start + distance * along + 0.5 * height * normal;
+      manifold_.depths[count++] = -height;
     }
   };
   if (low.x < high.x && low.x <= width && high.x >= 0) {
-    const auto at = [&](double place) {
-      return V2{place, low.y + (high.y - low.y) * ((place - low.x) / (high.x - low.x))};
-    };
-    add(low.x < 0 ? at(0) : low);
-    add(high.x > width ? at(width) : high);
+    const double slope = (high.y - low.y) / (high.x - low.x);
+    const double from = std::max(low.x, 0.0);
+    const double to = std::min(high.x, width);
+    add(from, low.y + slope * (from - low.x));
+    add(to, high.y + slope * (to - high.x));
   }
-  if (manifold.count == 0 && axis.gap < 0) {
-    const V2 corner = measured(other[axis.corner].point);
-    add({std::clamp(corner.x, 0.0, width), corner.y});
+  if (count == 0 && axis.gap < 0) {
+    const V2 corner = measured(other[deepest].point);
+    add(std::clamp(corner.x, 0.0, width), corner.y);
   }
-  return manifold;
+  manifold_.count = count;
+  manifold_.normal = (axis.of_b ? -1 : 1) * normal;
 }
 
-bool PieceCollider::hidden(V2 normal, const ConvexPiece& a, const ConvexPiece& b,
-                           double probe) const {
+bool PieceCollider::hidden(const ConvexPiece& a, const ConvexPiece& b, double probe) const {
+  const V2 normal = manifold_.normal;
   if (b.cover.exists()) {
     const Extent span = extent_along(corners_, perp(-normal), {});
     if (is_hidden(*b.convex, b.cover, -normal, span.low, span.high, probe)) {
@@ -264,65 +282,78 @@ bool PieceCollider::hidden(V2 normal, const ConvexPiece& a, const ConvexPiece& b
 
 /// The shortest way out leads through an inner edge. The next one that is open counts if it is
 /// about as short, or if its points really lie in both parts; else it leads out of the far side.
-Manifold PieceCollider::next_exposed(const ConvexPiece& a, const ConvexPiece& b, double least_gap,
-                                     double margin, double probe) {
+void PieceCollider::next_exposed(const ConvexPiece& a, const ConvexPiece& b, double least_gap,
+                                 double margin, double probe) {
   constexpr std::size_t most_tries = 8;
+  axes_.clear();
+  for (const bool of_b : {true, false}) {
+    for_each_gap(of_b ? b.convex->corners : corners_, of_b ? corners_ : b.convex->corners,
+                 [&](std::uint32_t edge, double gap) {
+                   axes_.push_back({gap, edge, of_b});
+                   return true;
+                 });
+  }
   const auto last = axes_.begin() + std::min(most_tries, axes_.size());
   std::partial_sort(axes_.begin(), last, axes_.end(), [](const Axis& p, const Axis& q) {
     return std::tie(q.gap, q.of_b, p.edge) < std::tie(p.gap, p.of_b, q.edge);
   });
   for (auto axis = axes_.begin(); axis != last; ++axis) {
-    const Manifold manifold = clip(*axis, *b.convex, margin);
-    if (manifold.count == 0 || hidden(manifold.normal, a, b, probe)) {
+    clip(*axis, *b.convex, margin);
+    if (manifold_.count == 0 || hidden(a, b, probe)) {
       continue;
     }
-    const int deepest = manifold.count == 2 && manifold.depths[1] > manifold.depths[0] ? 1 : 0;
-    const V2 point = manifold.points[deepest];
-    const bool real =
-        manifold.depths[deepest] <= 4 * probe - 2 * least_gap ||
-        (nearly_inside(corners_, point, probe) && nearly_inside(b.convex->corners, point, probe));
-    return real ? manifold : Manifold{};
+    const int deepest = manifold_.count == 2 && manifold_.depths[1] > manifold_.depths[0] ? 1 : 0;
+    const V2 point = manifold_.points[deepest];
+    if (manifold_.depths[deepest] <= 4 * probe - 2 * least_gap ||
+        (nearly_inside(corners_, point, probe) && nearly_inside(b.convex->corners, point, probe))) {
+      return;
+    }
+    break;
   }
-  return {};
+  manifold_.count = 0;
 }
 
-Manifold PieceCollider::collide_polygons(const ConvexPiece& a, const ConvexPiece& b, double margin,
-                                         double probe) {
-  if (!find_axes(a, b, margin)) {
-    return {};
+void PieceCollider::collide_polygons(const ConvexPiece& a, const ConvexPiece& b, double margin,
+                                     double probe) {
+  manifold_.count = 0;
+  // A wide margin is for pairs that rest, which that test would rarely settle.
+  if (margin < probe && clearly_apart(a, b, margin)) {
+    return;
   }
-  const std::size_t edges_of_b = b.convex->corners.size();
-  const Axis& of_b = widest(std::span(axes_).first(edges_of_b));
-  const Axis& of_a = widest(std::span(axes_).subspan(edges_of_b));
+  bring_into_b(a, b);
+  const Axis of_b = widest_axis(b.convex->corners, corners_, true, margin);
+  if (!(of_b.gap <= margin)) {
+    return;
+  }
+  const Axis of_a = widest_axis(corners_, b.convex->corners, false, margin);
+  if (!(of_a.gap <= margin)) {
+    return;
+  }
   // Between two flat faces b's wins, so that the normal does not flicker from step to step.
   const Axis& axis = of_a.gap > of_b.gap + 0.05 * probe ? of_a : of_b;
-  Manifold manifold = clip(axis, *b.convex, margin);
-  if (manifold.count > 0 && hidden(manifold.normal, a, b, probe)) {
-    manifold = next_exposed(a, b, axis.gap, margin, probe);
+  clip(axis, *b.convex, margin);
+  if (manifold_.count > 0 && (a.cover.exists() || b.cover.exists()) && hidden(a, b, probe)) {
+    next_exposed(a, b, axis.gap, margin, probe);
   }
-  return placed(manifold, b.frame);
+  place(manifold_, b.frame);
 }
 
-Manifold PieceCollider::collide(const ConvexPiece& a, const ConvexPiece& b, double margin,
-                                double probe) {
-  if (a.convex == nullptr) {
-    return b.convex == nullptr
-               ? collide_discs(a.frame.origin, a.radius, b.frame.origin, b.radius, margin)
-               : disc_on_polygon(a, b, margin, probe);
+const Manifold& PieceCollider::collide(const ConvexPiece& a, const ConvexPiece& b, double margin,
+                                       double probe) {
+  if (a.convex != nullptr && b.convex != nullptr) {
+    collide_polygons(a, b, margin, probe);
+  } else if (b.convex != nullptr) {
+    manifold_ = disc_on_polygon(a, b, margin, probe);
+  } else {
+    manifold_ = disc_on_polygon(b, a, margin, probe);
+    manifold_.normal = -manifold_.normal;
   }
-  if (b.convex != nullptr) {
-    return collide_polygons(a, b, margin, probe);
-  }
-  Manifold manifold = disc_on_polygon(b, a, margin, probe);
-  manifold.normal = -manifold.normal;
-  return manifold;
+  return manifold_;
 }
 
 Clearance PieceCollider::clearance(const ConvexPiece& a, const ConvexPiece& b) {
   if (a.convex == nullptr && b.convex == nullptr) {
-    const Manifold manifold =
-        collide_discs(a.frame.origin, a.radius, b.frame.origin, b.radius, endless);
-    return {-manifold.depths[0], manifold.normal};
+    return disc_clearance(b.frame.origin - a.frame.origin, a.radius + b.radius);
   }
   if (a.convex == nullptr || b.convex == nullptr) {
     const ConvexPiece& disc = a.convex == nullptr ? a : b;
@@ -332,10 +363,12 @@ Clearance PieceCollider::clearance(const ConvexPiece& a, const ConvexPiece& b) {
     const V2 to_disc = rotate(polygon.frame.rotation, way.normal);
     return {way.gap - disc.radius, a.convex == nullptr ? -to_disc : to_disc};
   }
-  find_axes(a, b, std::numeric_limits<double>::infinity());
-  const Axis& axis = widest(axes_);
-  return {axis.gap, rotate(b.frame.rotation, axis.of_b ? -b.convex->corners[axis.edge].normal
-                                                       : corners_[axis.edge].normal)};
+  bring_into_b(a, b);
+  const Axis of_b = widest_axis(b.convex->corners, corners_, true, endless);
+  const Axis of_a = widest_axis(corners_, b.convex->corners, false, endless);
+  return {std::max(of_a.gap, of_b.gap),
+          rotate(b.frame.rotation, of_a.gap > of_b.gap ? corners_[of_a.edge].normal
+                                                       : -b.convex->corners[of_b.edge].normal)};
 }
 
 }  // namespace invar2d::detail

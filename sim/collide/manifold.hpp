@@ -35,35 +35,37 @@ struct Clearance {
 class PieceCollider {
  public:
   /// The points at which the pieces are nearer than `margin`; none if they meet at inner edges.
-  /// `probe` is a length too small to matter.
-  Manifold collide(const ConvexPiece& a, const ConvexPiece& b, double margin, double probe);
+  /// `probe` is a length too small to matter. At least one piece is a polygon.
+  const Manifold& collide(const ConvexPiece& a, const ConvexPiece& b, double margin, double probe);
   Clearance clearance(const ConvexPiece& a, const ConvexPiece& b);
 
-  /// An edge of one polygon, and the corner of the other that is deepest behind it.
+  /// An edge of one polygon, and how far the other is in front of it.
   struct Axis {
     double gap = 0;
     std::uint32_t edge = 0;
-    std::uint32_t corner = 0;
     bool of_b = false;
   };
 
  private:
-  /// Puts a into b's coordinates, and finds the axis of each edge. False if one exceeds `margin`.
-  bool find_axes(const ConvexPiece& a, const ConvexPiece& b, double margin);
-  Manifold collide_polygons(const ConvexPiece& a, const ConvexPiece& b, double margin,
-                            double probe);
-  Manifold next_exposed(const ConvexPiece& a, const ConvexPiece& b, double least_gap, double margin,
-                        double probe);
-  [[nodiscard]] Manifold clip(const Axis& axis, const Convex& b, double margin) const;
-  [[nodiscard]] bool hidden(V2 normal, const ConvexPiece& a, const ConvexPiece& b,
-                            double probe) const;
+  void bring_into_b(const ConvexPiece& a, const ConvexPiece& b);
+  void collide_polygons(const ConvexPiece& a, const ConvexPiece& b, double margin, double probe);
+  void next_exposed(const ConvexPiece& a, const ConvexPiece& b, double least_gap, double margin,
+                    double probe);
+  void clip(const Axis& axis, const Convex& b, double margin);
+  [[nodiscard]] bool hidden(const ConvexPiece& a, const ConvexPiece& b, double probe) const;
 
+  Manifold manifold_;
   Frame a_in_b_;
   std::vector<Convex::Corner> corners_;  ///< a's, in b's coordinates
   std::vector<Axis> axes_;
 };
 
-Manifold collide_discs(V2 centre_a, double radius_a, V2 centre_b, double radius_b, double margin);
+/// From one disc to another, whose centre is at `offset` and whose radii add up to `reach`.
+inline Clearance disc_clearance(V2 offset, double reach) {
+  const double distance = length(offset);
+  // Discs at one point have no line of centres; any fixed direction parts them.
+  return {distance - reach, distance > 1e-100 * reach ? offset / distance : V2{1, 0}};
+}
 
 /// A polygon or a disc against the solid half-plane of the points p with normal·p ≥ offset.
 Manifold collide_half_plane(const ConvexPiece& piece, V2 normal, double offset, double margin);

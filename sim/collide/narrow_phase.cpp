@@ -19,6 +19,8 @@ const Polygon* polygon_of(const Scene& scene, std::uint32_t body) {
   return scene.bodies.has(body, flag::polygon) ? scene.catalog.polygon(body) : nullptr;
 }
 
+bool is_concave(const Polygon* polygon) { return polygon != nullptr && polygon->parts.size() > 1; }
+
 struct Circle {
   V2 centre;
   double radius = 0;
@@ -58,40 +60,72 @@ ConvexPiece hull_piece(const Scene& scene, const Encounter& pair) {
           {}};
 }
 
+/// Fills in all but the points. Contacts are written in place, as copying them shows in a profile.
+Contact& new_contact(const Scene& scene, const Encounter& pair, V2 normal, double thickness,
+                     std::vector<Contact>& contacts) {
+  const auto either = static_cast<std::uint8_t>(scene.bodies.flags[pair.a] | scene.bodies.flags[pair.b]);
+  Contact& contact = contacts.emplace_back();
+  contact.a = pair.a;
+  contact.b = pair.b;
+  contact.normal.x = normal.x;
+  contact.normal.y = normal.y;
+  contact.shift.x = pair.shift.x;
+  contact.shift.y = pair.shift.y;
+  contact.surface = scene.setup.surface;
+  if ((either & flag::particular) != 0) {
+    contact.surface = surface_of(scene, pair.a, pair.b);
+  }
+  contact.thickness = thickness;
+  contact.sensor = (either & flag::sensor) != 0;
+  return contact;
+}
+
 void add_contact(const Scene& scene, const Encounter& pair, const Manifold& manifold,
-                 std::uint64_t parts, std::vector<Contact>& contacts) {
+                 std::uint64_t parts, double thickness, std::vector<Contact>& contacts) {
   const Bodies& bodies = scene.bodies;
+  const V2 normal = manifold.normal;
   const V2 offset = offset_of(pair);
-  const double lever_between = cross(offset, manifold.normal);
-  const double reach_between = dot(offset, manifold.normal);
+  const double lever_between = cross(offset, normal);
+  const double reach_between = dot(offset, normal);
   const bool disc_a = !bodies.has(pair.a, flag::polygon);
   const bool disc_b = !bodies.has(pair.b, flag::polygon) && pair.b >= first_body_slot;
-  const auto point = [&](int k) {
-    const V2 arm = manifold.points[k];
-    const double lever = disc_b ? lever_between : cross(arm, manifold.normal);
-    const double lever_a = disc_a ? 0 : lever;
-    const double reach_a = dot(arm, manifold.normal);
-    return ContactPoint{lever_a, disc_b ? 0 : lever_a - lever_between, reach_a,
-                        reach_a - reach_between, manifold.depths[k]};
-  };
-  const ContactPoint first = point(0);
-  const ContactPoint second = manifold.count == 2 ? point(1) : first;
-  const bool rising = first.lever_a <= second.lever_a;
-  contacts.push_back({pair.a,
-                      pair.b,
-                      parts,
-                      manifold.normal,
-                      pair.shift,
-                      surface_of(scene, pair.a, pair.b),
-                      pair_thickness(bodies, pair.a, pair.b),
-                      static_cast<std::uint8_t>(manifold.count),
-                      bodies.has(pair.a, flag::sensor) || bodies.has(pair.b, flag::sensor),
-                      {rising ? first : second, rising ? second : first}});
+  Contact& contact = new_contact(scene, pair, normal, thickness, contacts);
+  contact.parts = parts;
+  contact.count = static_cast<std::uint8_t>(manifold.count);
+  const int last = manifold.count - 1;
+  const bool rising = cross(manifold.points[last] - manifold.points[0], normal) >= 0;
+  for (int k = 0; k < 2; ++k) {
+    const int source = (k == 0) == rising ? 0 : last;
+    const V2 arm = manifold.points[source];
+    ContactPoint& point = contact.points[k];
+    point.lever_a = disc_a ? 0 : disc_b ? lever_between : cross(arm, normal);
+    point.lever_b = disc_b ? 0 : point.lever_a - lever_between;
+    point.reach_a = dot(arm, normal);
+    point.reach_b = point.reach_a - reach_between;
+    point.depth = manifold.depths[source];
+  }
+}
+
+/// The point of contact is in the middle of the overlap.
+void collide_discs(const Scene& scene, const Encounter& pair, double margin, double thickness,
+                   std::vector<Contact>& contacts) {
+  const double radius_a = scene.bodies.radius[pair.a];
+  const double radius_b = scene.bodies.radius[pair.b];
+  const Clearance way = disc_clearance(offset_of(pair), radius_a + radius_b);
+  if (way.gap <= margin) {
+    Contact& contact = new_contact(scene, pair, way.normal, thickness, contacts);
+    contact.count = 1;
+    for (ContactPoint& point : contact.points) {
+      point.reach_a = radius_a + 0.5 * way.gap;
+      point.reach_b = -(radius_b + 0.5 * way.gap);
+      point.depth = -way.gap;
+    }
+  }
 }
 
 }  // namespace
 
-/// Calls `visit(a, b, id)` for each two pieces whose circles are nearer than `reach`.
+/// Calls `visit(a, b, id)` for at least each two pieces that are nearer than `reach`.
 template <class Visit>
 void NarrowPhase::for_each_piece_pair(const Scene& scene, const Encounter& pair, double reach,
                                       bool covered, const Visit& visit) {
@@ -101,15 +135,18 @@ void NarrowPhase::for_each_piece_pair(const Scene& scene, const Encounter& pair,
   ConvexPiece a{nullptr, bodies.radius[pair.a], {{}, pair.frame_a.rotation}, {}};
   ConvexPiece b{nullptr, bodies.radius[pair.b], {offset_of(pair), pair.frame_b.rotation}, {}};
   if (covered) {
-    const auto if_concave = [](const Polygon* polygon) {
-      return polygon != nullptr && polygon->parts.size() > 1 ? polygon : nullptr;
-    };
-    a.cover.outline = if_concave(polygon_a);
+    a.cover.outline = is_concave(polygon_a) ? polygon_a : nullptr;
     if (!bodies.has(pair.b, flag::moves) &&
         (scene.census.fixed_bodies > 1 || scene.setup.tiles != nullptr)) {
-      b.cover = {nullptr, &scene, &found_, pair.frame_b, pair.b, pair.a};
+      b.cover = {nullptr, &scene, &found_, &pair.frame_b, pair.b, pair.a};
     }
-    b.cover.outline = if_concave(polygon_b);
+    b.cover.outline = is_concave(polygon_b) ? polygon_b : nullptr;
+  }
+  if (pair.b != tiles_slot && !is_concave(polygon_a) && !is_concave(polygon_b)) {
+    a.convex = polygon_a != nullptr ? polygon_a->parts.data() : nullptr;
+    b.convex = polygon_b != nullptr ? polygon_b->parts.data() : nullptr;
+    visit(a, b, 0);
+    return;
   }
   const Circle around_a{{}, a.radius};
   const auto with_b = [&](std::uint64_t id_b) {
@@ -130,11 +167,13 @@ void NarrowPhase::for_each_piece_pair(const Scene& scene, const Encounter& pair,
     tile_ = tile_outline(*scene.setup.tiles);
   }
   b.convex = &tile_;
+  Frame in_world;
+  b.cover.frame = &in_world;
   const V2 centre = pair.frame_a.origin;
   const V2 half{a.radius + reach, a.radius + reach};
   for_each_solid_tile(scene.setup, centre - half, centre + half, [&](V2 tile, std::uint64_t id) {
     b.frame.origin = tile - centre;
-    b.cover.frame.origin = tile;
+    in_world.origin = tile;
     with_b(id);
   });
 }
@@ -146,7 +185,7 @@ void NarrowPhase::collide(const Scene& scene, const Encounter& pair, double marg
   const double margin = margin_share * thickness;
   const auto keep = [&](const Manifold& manifold, std::uint64_t parts) {
     if (manifold.count > 0) {
-      add_contact(scene, pair, manifold, parts, contacts);
+      add_contact(scene, pair, manifold, parts, thickness, contacts);
     }
   };
   if (pair.b == walls_slot) {
@@ -163,8 +202,7 @@ void NarrowPhase::collide(const Scene& scene, const Encounter& pair, double marg
   }
   const auto either = static_cast<std::uint8_t>(bodies.flags[pair.a] | bodies.flags[pair.b]);
   if ((either & flag::polygon) == 0 && pair.b != tiles_slot) {
-    keep(collide_discs({}, bodies.radius[pair.a], offset_of(pair), bodies.radius[pair.b], margin),
-         0);
+    collide_discs(scene, pair, margin, thickness, contacts);
     return;
   }
   for_each_piece_pair(scene, pair, margin, (either & flag::sensor) == 0,
@@ -213,15 +251,10 @@ Outlook NarrowPhase::look_ahead(const Scene& scene, const Encounter& pair, const
   }
   // Only the pieces within this reach are looked at, and the others cannot be met before it is
   // used up. Between convex bodies there are no others.
-  double reach = std::max(bodies.radius[pair.a], bodies.thickness[pair.b]);
-  const auto is_concave = [&](std::uint32_t body) {
-    const Polygon* polygon = polygon_of(scene, body);
-    return polygon != nullptr && polygon->parts.size() > 1;
-  };
-  if (pair.b == tiles_slot || is_concave(pair.a) || is_concave(pair.b)) {
+  const double reach = std::max(bodies.radius[pair.a], bodies.thickness[pair.b]);
+  if (pair.b == tiles_slot || is_concave(polygon_of(scene, pair.a)) ||
+      is_concave(polygon_of(scene, pair.b))) {
     limit(reach, length(closing) + turning);
-  } else {
-    reach = std::numeric_limits<double>::infinity();
   }
   for_each_piece_pair(scene, pair, reach, false,
                       [&](const ConvexPiece& p, const ConvexPiece& q, std::uint64_t /*parts*/) {

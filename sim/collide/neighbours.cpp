@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "collide/contact.hpp"
+#include "math/lanes.hpp"
 #include "math/trigonometry.hpp"
 
 namespace invar2d::detail {
@@ -25,6 +26,11 @@ float float_above(double value) { return -float_below(-value); }
 
 Box box_around(V2 low, V2 high) {
   return {float_below(low.x), float_below(low.y), float_above(high.x), float_above(high.y)};
+}
+
+inline bool is_inside(const Box& box, const Box& room) {
+  return box.low_x > room.low_x && box.low_y > room.low_y && box.high_x < room.high_x &&
+         box.high_y < room.high_y;
 }
 
 /// An interval on a circle, moved so that it starts within [0, size).
@@ -80,13 +86,13 @@ void Neighbours::note_move(std::uint32_t body) {
 }
 
 template <class Visit>
-void Neighbours::for_each_box(const Bounds& bounds, const Visit& visit) const {
-  if (!setup_.wraps) {
-    visit(box_around(bounds.low - ranges_.origin, bounds.high - ranges_.origin));
+void Neighbours::for_each_image_of(const Box& box, const Visit& visit) const {
+  if (!setup_.wraps || is_inside(box, inside_)) {
+    visit(box);
     return;
   }
-  const Arc across = arc_of(bounds.low.x, bounds.high.x, setup_.size.x);
-  const Arc up = arc_of(bounds.low.y, bounds.high.y, setup_.size.y);
+  const Arc across = arc_of(box.low_x, box.high_x, setup_.size.x);
+  const Arc up = arc_of(box.low_y, box.high_y, setup_.size.y);
   for (int row = 0; row <= static_cast<int>(up.crosses_seam); ++row) {
     for (int column = 0; column <= static_cast<int>(across.crosses_seam); ++column) {
       const V2 back{column * setup_.size.x, row * setup_.size.y};
@@ -110,41 +116,55 @@ void Neighbours::choose_skin(const Bodies& bodies, double dt) {
       ++count;
     }
   }
-  lead_time_ = longest_lead_ = skin_ = 0;
+  lead_time_ = 0;
+  longest_lead_ = skin_ = 0;
   if (speed > 0 && std::isfinite(speed)) {
-    lead_time_ = std::clamp(0.8 * radius / speed, dt, 32 * dt);
-    longest_lead_ = 4 * radius / count;
-    skin_ = std::min(0.9 * speed * lead_time_, radius) / count;
+    lead_time_ = std::clamp(0.7 * radius / speed, dt, 32 * dt);
+    longest_lead_ = float_above(4 * radius / count);
+    skin_ = float_above(std::min(1.1 * speed * lead_time_, 2 * radius) / count);
   }
 }
 
-Bounds Neighbours::give_range(const Bodies& bodies, std::uint32_t body, V2 from, V2 to) {
+Box Neighbours::give_range(const Bodies& bodies, std::uint32_t body, V2 from, V2 to) {
+  const V2 start = from - ranges_.origin;
+  const V2 end = to - ranges_.origin;
+  const double size = (std::abs(start.x) + std::abs(start.y)) + (std::abs(end.x) + std::abs(end.y));
   const double radius = bodies.radius[body];
   const double skin = skin_ + 0.1 * radius;
-  const auto along = [&](double start, double end, double velocity, double origin, float& low,
-                         float& high) {
-    const double lead = end + std::clamp(velocity * lead_time_, -longest_lead_, longest_lead_);
-    low = float_below((std::min({start, end, lead}) - origin) - skin);
-    high = float_above((std::max({start, end, lead}) - origin) + skin);
-    return V2{(low - bounds_factor * radius) + origin, (high + bounds_factor * radius) + origin};
+  const double reach = bounds_factor * radius;
+  const auto span = [&](double first, double last, double velocity) {
+    const double longest = longest_lead_;
+    const double lead = last + std::max(std::min(velocity * lead_time_, longest), -longest);
+    return V2{std::min(std::min(first, last), lead) - skin,
+              std::max(std::max(first, last), lead) + skin};
   };
-  const V2 x = along(from.x, to.x, bodies.velocity_x[body], ranges_.origin.x, ranges_.low_x[body],
-                     ranges_.high_x[body]);
-  const V2 y = along(from.y, to.y, bodies.velocity_y[body], ranges_.origin.y, ranges_.low_y[body],
-                     ranges_.high_y[body]);
-  return {{x.x, y.x}, {x.y, y.y}};
+  const V2 x = span(start.x, end.x, bodies.velocity_x[body]);
+  const V2 y = span(start.y, end.y, bodies.velocity_y[body]);
+  // More than all rounding to floats; where they cannot hold the numbers, the careful way.
+  const double blur = 0x1p-22 * ((size + reach) + (skin + longest_lead_)) + 1e-37;
+  const auto widened = [&](double by) {
+    return blur < 1e30 ? Box{static_cast<float>(x.x - by), static_cast<float>(y.x - by),
+                             static_cast<float>(x.y + by), static_cast<float>(y.y + by)}
+                       : box_around({x.x - by, y.x - by}, {x.y + by, y.y + by});
+  };
+  const Box range = widened(blur);
+  ranges_.low_x[body] = range.low_x;
+  ranges_.low_y[body] = range.low_y;
+  ranges_.high_x[body] = range.high_x;
+  ranges_.high_y[body] = range.high_y;
+  return widened(reach + 3 * blur);
 }
 
 /// A slot that never moves has no range to leave. A fixed polygon gets its tight bounds.
-Bounds Neighbours::pin(const Scene& scene, std::uint32_t body) {
+Box Neighbours::pin(const Scene& scene, std::uint32_t body) {
   constexpr float endless = std::numeric_limits<float>::infinity();
   ranges_.low_x[body] = ranges_.low_y[body] = -endless;
   ranges_.high_x[body] = ranges_.high_y[body] = endless;
   const Bodies& bodies = scene.bodies;
-  const V2 centre = bodies.position(body);
+  const V2 centre = bodies.position(body) - ranges_.origin;
   const V2 half{bodies.radius[body], bodies.radius[body]};
   if (!bodies.has(body, flag::polygon)) {
-    return {centre - half, centre + half};
+    return box_around(centre - half, centre + half);
   }
   const Rotation rotation = rotation_of(bodies.angle[body]);
   Bounds arms;
@@ -153,18 +173,15 @@ Bounds Neighbours::pin(const Scene& scene, std::uint32_t body) {
     arms = {{std::min(arms.low.x, arm.x), std::min(arms.low.y, arm.y)},
             {std::max(arms.high.x, arm.x), std::max(arms.high.y, arm.y)}};
   }
-  return {centre + arms.low, centre + arms.high};
+  return box_around(centre + arms.low, centre + arms.high);
 }
 
-void Neighbours::add(Proxies& proxies, const Bodies& bodies, std::uint32_t body,
-                     const Bounds& bounds) {
-  for_each_box(bounds, [&](const Box& box) {
-    proxies.boxes.push_back(box);
+void Neighbours::add(Proxies& proxies, const Bodies& bodies, std::uint32_t body, const Box& box) {
+  for_each_image_of(box, [&](const Box& image) {
+    proxies.boxes.push_back(image);
     proxies.owners.push_back(body);
   });
-  if (setup_.walled && bodies.is_dynamic(body) &&
-      !(bounds.low.x > 0 && bounds.low.y > 0 && bounds.high.x < setup_.size.x &&
-        bounds.high.y < setup_.size.y)) {
+  if (setup_.walled && !is_inside(box, inside_) && bodies.is_dynamic(body)) {
     by_walls_.push_back(body);
   }
 }
@@ -182,13 +199,22 @@ void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double d
   }
   by_walls_.clear();
   choose_skin(bodies, dt);
-  for (std::uint32_t body = 0; body < bodies.padded_count(); ++body) {
-    const Bounds bounds =
-        bodies.has(body, flag::moves)
-            ? give_range(bodies, body, bodies.position(body), ahead.position(body))
-            : pin(scene, body);
-    if (body >= first_body_slot && bodies.has(body, flag::alive)) {
-      add(built_, bodies, body, bounds);
+  inside_ = {float_above(-ranges_.origin.x), float_above(-ranges_.origin.y),
+             float_below(setup_.size.x - ranges_.origin.x),
+             float_below(setup_.size.y - ranges_.origin.y)};
+  new_boxes_.resize(bodies.padded_count());
+  tasks.for_chunks(bodies.padded_count(), bodies_per_chunk,
+                   [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+                     for (auto body = static_cast<std::uint32_t>(begin); body < end; ++body) {
+                       new_boxes_[body] = bodies.has(body, flag::moves)
+                                              ? give_range(bodies, body, bodies.position(body),
+                                                           ahead.position(body))
+                                              : pin(scene, body);
+                     }
+                   });
+  for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+    if (bodies.has(body, flag::alive)) {
+      add(built_, bodies, body, new_boxes_[body]);
     }
   }
   index_->build(built_.boxes, tasks);
@@ -217,8 +243,8 @@ void Neighbours::index_latecomers() {
   }
 }
 
-void Neighbours::pair_up(std::uint32_t body, const Bounds& bounds) {
-  counters_.pair_checks += find(bounds, found_);
+void Neighbours::pair_up(std::uint32_t body, const Box& box) {
+  counters_.pair_checks += search(box, found_);
   for (const std::uint32_t other : found_) {
     if (other != body) {
       pairs_.push_back({body, other});
@@ -247,14 +273,14 @@ void Neighbours::update(const Scene& scene, const Destinations& ahead,
     rebuild(scene, ahead, dt, tasks);
     return;
   }
-  new_bounds_.clear();
+  new_boxes_.clear();
   for (const std::uint32_t body : escaped) {
-    new_bounds_.push_back(give_range(bodies, body, bodies.position(body), ahead.position(body)));
-    add(late_, bodies, body, new_bounds_.back());
+    new_boxes_.push_back(give_range(bodies, body, bodies.position(body), ahead.position(body)));
+    add(late_, bodies, body, new_boxes_.back());
   }
   index_latecomers();
   for (std::size_t k = 0; k < escaped.size(); ++k) {
-    pair_up(escaped[k], new_bounds_[k]);
+    pair_up(escaped[k], new_boxes_[k]);
   }
 }
 
@@ -270,32 +296,28 @@ void Neighbours::follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to
   // The new range takes in the old, so that a body that rattles to and fro soon needs no more.
   const V2 low = ranges_.origin + V2{ranges_.low_x[body], ranges_.low_y[body]};
   const V2 high = ranges_.origin + V2{ranges_.high_x[body], ranges_.high_y[body]};
-  const Bounds bounds =
+  const Box box =
       give_range(bodies, body, {std::min({from.x, to.x, low.x}), std::min({from.y, to.y, low.y})},
                  {std::max({from.x, to.x, high.x}), std::max({from.y, to.y, high.y})});
-  pair_up(body, bounds);
-  add(late_, bodies, body, bounds);
+  pair_up(body, box);
+  add(late_, bodies, body, box);
   index_latecomers();
 }
 
-std::uint64_t Neighbours::find(const Bounds& bounds, std::vector<std::uint32_t>& found) const {
-  if (exhaustive()) {
-    found = built_.owners;
-    return found.size();
-  }
+std::uint64_t Neighbours::search(const Box& wanted, std::vector<std::uint32_t>& found) const {
   found.clear();
   std::uint64_t compared = 0;
-  for_each_box(bounds, [&](const Box& box) {
-    const auto search = [&](const BoxIndex& index, const Proxies& proxies) {
+  for_each_image_of(wanted, [&](const Box& box) {
+    const auto ask = [&](const BoxIndex& index, const Proxies& proxies) {
       const std::size_t first = found.size();
       compared += index.query(box, found);
       for (std::size_t k = first; k < found.size(); ++k) {
         found[k] = proxies.owners[found[k]];
       }
     };
-    search(*index_, built_);
+    ask(*index_, built_);
     if (late_indexed_ > 0) {
-      search(*late_index_, late_);
+      ask(*late_index_, late_);
     }
     compared += late_.boxes.size() - late_indexed_;
     for (std::size_t k = late_indexed_; k < late_.boxes.size(); ++k) {
@@ -304,10 +326,18 @@ std::uint64_t Neighbours::find(const Bounds& bounds, std::vector<std::uint32_t>&
       }
     }
   });
-  if (!late_.boxes.empty() || setup_.wraps) {
-    std::sort(found.begin(), found.end());
-    found.erase(std::unique(found.begin(), found.end()), found.end());
+  return compared;
+}
+
+std::uint64_t Neighbours::find(const Bounds& bounds, std::vector<std::uint32_t>& found) const {
+  if (exhaustive()) {
+    found = built_.owners;
+    return found.size();
   }
+  const std::uint64_t compared =
+      search(box_around(bounds.low - ranges_.origin, bounds.high - ranges_.origin), found);
+  std::sort(found.begin(), found.end());
+  found.erase(std::unique(found.begin(), found.end()), found.end());
   return compared;
 }
 

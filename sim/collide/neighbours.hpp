@@ -76,13 +76,14 @@ class Neighbours {
 
   void rebuild(const Scene& scene, const Destinations& ahead, double dt, const Tasks& tasks);
   void choose_skin(const Bodies& bodies, double dt);
-  Bounds give_range(const Bodies& bodies, std::uint32_t body, V2 from, V2 to);
-  Bounds pin(const Scene& scene, std::uint32_t body);
-  void add(Proxies& proxies, const Bodies& bodies, std::uint32_t body, const Bounds& bounds);
+  Box give_range(const Bodies& bodies, std::uint32_t body, V2 from, V2 to);
+  Box pin(const Scene& scene, std::uint32_t body);
+  void add(Proxies& proxies, const Bodies& bodies, std::uint32_t body, const Box& box);
   void index_latecomers();
-  void pair_up(std::uint32_t body, const Bounds& bounds);
+  void pair_up(std::uint32_t body, const Box& box);
   template <class Visit>
-  void for_each_box(const Bounds& bounds, const Visit& visit) const;
+  void for_each_image_of(const Box& box, const Visit& visit) const;
+  std::uint64_t search(const Box& wanted, std::vector<std::uint32_t>& found) const;
 
   const Setup& setup_;
   Counters& counters_;
@@ -96,12 +97,13 @@ class Neighbours {
   std::vector<std::uint32_t> by_walls_;
   std::vector<std::uint32_t> moved_;
   std::vector<std::uint32_t> found_;
-  std::vector<Bounds> new_bounds_;
+  std::vector<Box> new_boxes_;
   bool valid_ = false;
   std::size_t age_ = 0;  ///< in drifts
+  Box inside_;  ///< what is clear of the walls or the seams
   double lead_time_ = 0;
-  double longest_lead_ = 0;
-  double skin_ = 0;
+  float longest_lead_ = 0;
+  float skin_ = 0;
 };
 
 }  // namespace invar2d::detail

@@ -5,10 +5,6 @@
 namespace invar2d::detail {
 namespace {
 
-bool listed(const std::vector<std::uint64_t>& sorted, std::uint64_t key) {
-  return !sorted.empty() && std::binary_search(sorted.begin(), sorted.end(), key);
-}
-
 /// A value that only one body sets is the pair's. If both set it, `mix` decides.
 template <class Mix>
 double mixed(std::optional<double> a, std::optional<double> b, double otherwise, const Mix& mix) {
@@ -26,23 +22,8 @@ bool ignores(const Catalog& catalog, std::uint32_t a, std::uint32_t b) {
          passes(catalog.traits(b), catalog.traits(a));
 }
 
-bool may_touch(const Scene& scene, std::uint32_t a, std::uint32_t b) {
-  const auto either = static_cast<std::uint8_t>(scene.bodies.flags[a] | scene.bodies.flags[b]);
-  const bool sensed = (either & flag::sensor) != 0 && (either & flag::moves) != 0;
-  if ((either & flag::dynamic) == 0 && !sensed) {
-    return false;
-  }
-  if ((either & flag::particular) != 0 && ignores(scene.catalog, a, b)) {
-    return false;
-  }
-  return !listed(scene.census.jointed, pair_key(a, b)) && !listed(scene.entangled, pair_key(a, b));
-}
-
 Surface surface_of(const Scene& scene, std::uint32_t a, std::uint32_t b) {
   const Surface usual = scene.setup.surface;
-  if (!scene.bodies.has(a, flag::particular) && !scene.bodies.has(b, flag::particular)) {
-    return usual;
-  }
   const Traits& first = scene.catalog.traits(a);
   const Traits& second = scene.catalog.traits(b);
   Surface surface{mixed(first.material.restitution, second.material.restitution, usual.restitution,

@@ -34,8 +34,7 @@ double apply_exchange(Context& context, const Exchange& exchange) {
   const Passage a = push(exchange.a, -exchange.impulse, exchange.torque_a);
   const Passage b = push(exchange.b, exchange.impulse, exchange.torque_b);
   book_exchange(context, exchange, a, b);
-  return power(-exchange.impulse, exchange.torque_a, a.mean()) +
-         power(exchange.impulse, exchange.torque_b, b.mean());
+  return exchange.work(a.mean(), b.mean());
 }
 
 void apply_outside_impulse(Context& context, std::uint32_t body, V2 impulse, double torque,

@@ -41,7 +41,17 @@ struct Exchange {
     torque_a -= amount * axle.lever_a;
     torque_b += amount * axle.lever_b;
   }
+
+  /// Its work on two bodies that move so.
+  [[nodiscard]] double work(const Motion& of_a, const Motion& of_b) const {
+    return dot(impulse, of_b.velocity - of_a.velocity) + (torque_a * of_a.spin + torque_b * of_b.spin);
+  }
 };
+
+/// Whether it changes the totals of the dynamic bodies.
+inline bool leaves_pair(const Bodies& bodies, const Exchange& exchange) {
+  return !bodies.is_dynamic(exchange.a) || !bodies.is_dynamic(exchange.b) || exchange.shift != V2{};
+}
 
 /// A body's motion around an impulse, or around a whole solve.
 struct Passage {
@@ -69,7 +79,7 @@ inline Entry given_to(const Bodies& bodies, std::uint32_t body, V2 impulse, doub
 }
 
 /// The magnitudes of its terms.
-inline Scale impulse_terms(const Context& context, std::uint32_t body, V2 impulse, double torque,
+[[gnu::always_inline]] inline Scale impulse_terms(const Context& context, std::uint32_t body, V2 impulse, double torque,
                            const Passage& passage) {
   const double size = terms_of(impulse);
   const double speeds = terms_of(passage.before.velocity) + terms_of(passage.after.velocity) +
@@ -84,13 +94,11 @@ inline Scale impulse_terms(const Context& context, std::uint32_t body, V2 impuls
 double book_reaction(Context& context, const Exchange& exchange, const Passage& a,
                      const Passage& b);
 
-/// Books all of an exchange but for the energy that it takes or gives, which depends on its cause.
-inline void book_exchange(Context& context, const Exchange& exchange, const Passage& a,
+/// Books what leaves the pair, and what each of the two receives.
+[[gnu::always_inline]] inline void book_transfer(Context& context, const Exchange& exchange, const Passage& a,
                           const Passage& b) {
   const Bodies& bodies = context.bodies;
-  context.books.weigh(impulse_terms(context, exchange.a, exchange.impulse, exchange.torque_a, a) +
-                      impulse_terms(context, exchange.b, exchange.impulse, exchange.torque_b, b));
-  if (!bodies.is_dynamic(exchange.a) || !bodies.is_dynamic(exchange.b) || exchange.shift != V2{}) {
+  if (leaves_pair(bodies, exchange)) {
     book_reaction(context, exchange, a, b);
   }
   if (context.body_ledger != nullptr) {
@@ -99,6 +107,14 @@ inline void book_exchange(Context& context, const Exchange& exchange, const Pass
     context.body_ledger->credit(
         exchange.b, given_to(bodies, exchange.b, exchange.impulse, exchange.torque_b, b));
   }
+}
+
+/// Books all of an exchange but for the energy that it takes or gives, which depends on its cause.
+[[gnu::always_inline]] inline void book_exchange(Context& context, const Exchange& exchange, const Passage& a,
+                          const Passage& b) {
+  context.books.weigh(impulse_terms(context, exchange.a, exchange.impulse, exchange.torque_a, a) +
+                      impulse_terms(context, exchange.b, exchange.impulse, exchange.torque_b, b));
+  book_transfer(context, exchange, a, b);
 }
 
 /// Changes the two motions by an exchange, and books it as `book_exchange` does. Returns its work

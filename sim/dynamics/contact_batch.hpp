@@ -69,6 +69,15 @@ struct SweepJob {
   double change = 0;  ///< the result: the most that a contact changed its bodies' velocities
 };
 
+struct CarryJob {
+  std::span<SolverBody> bodies;
+  SolverBody* earlier = nullptr;
+  double momentum = 0;
+};
+
+/// v ← v + momentum·(v − earlier), and earlier ← v.
+void carry_bodies(CarryJob& job, bool simd);
+
 /// One round of projected Gauss–Seidel.
 void sweep_batches(SweepJob& job, bool simd);
 

@@ -206,7 +206,22 @@ void sweep(Tag tag, SweepJob& job) {
   job.change = GetLane(MaxOfLanes(tag, change));
 }
 
+template <class Tag>
+void carry(Tag tag, CarryJob& job) {
+  const auto momentum = Set(tag, job.momentum);
+  SolverBody* earlier = job.earlier;
+  for (SolverBody& body : job.bodies) {
+    for (std::size_t k = 0; k < body.values.size(); k += Lanes(tag)) {
+      const auto now = Load(tag, &body.values[k]);
+      Store(now + momentum * (now - Load(tag, &earlier->values[k])), tag, &body.values[k]);
+      Store(now, tag, &earlier->values[k]);
+    }
+    ++earlier;
+  }
+}
+
 INVAR2D_KERNEL(sweep, SweepJob)
+INVAR2D_KERNEL(carry, CarryJob)
 
 }  // namespace invar2d::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -215,7 +230,9 @@ HWY_AFTER_NAMESPACE();
 namespace invar2d::detail {
 
 HWY_EXPORT(sweep_wide);
+HWY_EXPORT(carry_wide);
 
+void carry_bodies(CarryJob& job, bool simd) { INVAR2D_DISPATCH(carry, simd, job); }
 void sweep_batches(SweepJob& job, bool simd) { INVAR2D_DISPATCH(sweep, simd, job); }
 
 }  // namespace invar2d::detail

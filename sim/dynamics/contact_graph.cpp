@@ -125,13 +125,15 @@ void ContactGraph::build(const Bodies& bodies, std::span<const Contact* const> c
   seats.clear();
   for (const Contact* contact : contacts) {
     const std::uint32_t a = enlist(bodies, contact->a);
-    Seat seat{contact, a, enlist(bodies, contact->b)};
+    Seat& seat = seats.emplace_back();
+    seat.contact = contact;
+    seat.a = a;
+    seat.b = enlist(bodies, contact->b);
     seat.two_points = needs_two_points(seat);
     seat.only_point = contact->points[1].depth > contact->points[0].depth ? 1 : 0;
     seat.batch = static_cast<std::uint32_t>(choose_run(seat));  // the run, until runs are placed
     ++runs_[seat.batch].contacts;
     runs_[seat.batch].two_points = seat.two_points;
-    seats.push_back(seat);
   }
   std::uint32_t total = 0;
   for (Run& run : runs_) {
@@ -143,22 +145,17 @@ void ContactGraph::build(const Bodies& bodies, std::span<const Contact* const> c
     Run& run = runs_[seat.batch];
     seat.batch = run.first + run.contacts / group_lanes;
     seat.lane = run.contacts++ % group_lanes;
-    fill(seat);
   }
   std::erase_if(runs_, [](const Run& run) { return run.contacts == 0; });
 }
 
-void ContactGraph::carry_on(double momentum) {
+void ContactGraph::carry_on(double momentum, const Tasks& tasks) {
   if (momentum == 0) {
     earlier_motions_ = motions;
     return;
   }
-  for (std::size_t member = 0; member < motions.size(); ++member) {
-    for (std::size_t k = 0; k < 3; ++k) {
-      double& now = motions[member].values[k];
-      now += momentum * (now - std::exchange(earlier_motions_[member].values[k], now));
-    }
-  }
+  CarryJob job{motions, earlier_motions_.data(), momentum};
+  carry_bodies(job, tasks.simd);
 }
 
 void ContactGraph::rewind() {

@@ -41,13 +41,15 @@ class ContactGraph {
 
   static constexpr std::uint32_t no_member = 0;
 
-  /// Fills all but the targets and impulses, which are zero.
+  /// Gives each contact a seat. Each must then be filled, in their order.
   void build(const Bodies& bodies, std::span<const Contact* const> contacts);
+  /// Fills a lane, but for its targets and impulses, which are zero.
+  void fill(const Seat& seat);
   /// Returns the most that a contact changed its bodies' velocities.
   double sweep(Sweep kind, const Tasks& tasks, double momentum = 0);
   /// Carries the motions on by a share of their change since the last call. The next sweep must
   /// get the same `momentum`.
-  void carry_on(double momentum);
+  void carry_on(double momentum, const Tasks& tasks);
   /// Gives the members the motions that they came with, and keeps the impulses.
   void rewind();
   /// Sets a motion from outside. That change is not carried on.
@@ -72,7 +74,6 @@ class ContactGraph {
   std::uint32_t enlist(const Bodies& bodies, std::uint32_t body);
   [[nodiscard]] bool needs_two_points(const Seat& seat) const;
   std::size_t choose_run(const Seat& seat);
-  void fill(const Seat& seat);
 
   std::vector<std::uint32_t> member_of_;
   std::vector<SolverBody> earlier_motions_;

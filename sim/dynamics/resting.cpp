@@ -13,7 +13,7 @@ using Seat = ContactGraph::Seat;
 
 /// A sweep that changes no velocity by more than this share of what is at stake is the last.
 constexpr double converged_share = 1e-5;
-constexpr std::size_t fewest_sweeps = 4;
+constexpr std::size_t fewest_sweeps = 2;
 
 /// Nesterov's schedule, with which k sweeps carry a load as far as about k²/4 plain ones would.
 /// It starts over when the sweeps change more and not less, as friction can make them.
@@ -136,6 +136,7 @@ double RestingSolver::set_targets(const Context& context, std::span<const WarmSt
   for (const Seat& seat : graph_.seats) {
     const Contact& contact = *seat.contact;
     ContactBatch& batch = graph_.batches[seat.batch];
+    graph_.fill(seat);
     const WarmStart* warm = take_warm_start(warm_starts, contact);
     if (warm != nullptr) {
       const auto [low, high] = warm->normal_force;
@@ -197,7 +198,7 @@ void RestingSolver::iterate(const Context& context, Mechanisms& mechanisms, doub
   std::size_t sweeps = 0;
   for (bool converged = false; !converged && sweeps < limit;) {
     const double share = momentum.share();
-    graph_.carry_on(share);
+    graph_.carry_on(share, context.tasks);
     solve_touched();
     const double change = graph_.sweep(Sweep::velocity, context.tasks, share);
     momentum.note(change);
@@ -220,63 +221,68 @@ void RestingSolver::iterate(const Context& context, Mechanisms& mechanisms, doub
 /// A resting impulse books J·(ū − a·dt/2), with ū the mean relative speed around the whole solve
 /// and a the relative acceleration from all forces. So a body at rest books nothing.
 void RestingSolver::book(Context& context, std::vector<WarmStart>& warm_starts) {
-  Wide normal_work;
-  Wide friction_work;
-  Wide work_against_forces;
+  const auto passage_of = [&](std::size_t member) {
+    return Passage{graph_.members[member].before, motion_of(graph_.motions[member])};
+  };
+  loads_.resize(graph_.members.size());
+  for (std::size_t member = 0; member < loads_.size(); ++member) {
+    const Motion average = passage_of(member).mean();
+    const Motion gain = context.gain_of(graph_.members[member].body);
+    loads_[member] = {{average.velocity - 0.5 * gain.velocity, average.spin - 0.5 * gain.spin}};
+  }
+  RunningSum normal_work;
+  RunningSum friction_work;
+  RunningSum work_against_forces;
   const double per_time = 1 / context.dt;
-  warm_starts.clear();
+  warm_starts.resize(graph_.seats.size());
+  auto warm = warm_starts.begin();
   for (const Seat& seat : graph_.seats) {
     const Contact& contact = *seat.contact;
     const ContactBatch& batch = graph_.batches[seat.batch];
-    const double first = batch.first.impulse.now[seat.lane];
-    const double second = seat.two_points ? batch.second.impulse.now[seat.lane] : 0;
-    const double friction = batch.friction_impulse.now[seat.lane];
+    const std::size_t lane = seat.lane;
+    const double first = batch.first.impulse.now[lane];
+    const double second = seat.two_points ? batch.second.impulse.now[lane] : 0;
+    const double friction = batch.friction_impulse.now[lane];
     const double low = per_time * (seat.two_points ? first : 0.5 * first);
-    warm_starts.push_back({contact.a,
-                           contact.b,
-                           contact.parts,
-                           {low, seat.two_points ? per_time * second : low},
-                           per_time * friction});
-    if (first == 0 && second == 0 && friction == 0) {
-      continue;
-    }
-    const Passage a{graph_.members[seat.a].before, motion_of(graph_.motions[seat.a])};
-    const Passage b{graph_.members[seat.b].before, motion_of(graph_.motions[seat.b])};
-    const auto midway = [&](std::uint32_t body, const Passage& passage) {
-      const Motion average = passage.mean();
-      const Motion gain = context.gain_of(body);
-      return Motion{average.velocity - 0.5 * gain.velocity, average.spin - 0.5 * gain.spin};
-    };
-    const Motion midway_a = midway(contact.a, a);
-    const Motion midway_b = midway(contact.b, b);
+    *warm++ = {contact.a, contact.b, contact.parts,
+               {low, seat.two_points ? per_time * second : low}, per_time * friction};
+
+    Load& a = loads_[seat.a];
+    Load& b = loads_[seat.b];
     Exchange exchange{contact.a, contact.b, contact.shift};
-    const auto add = [&](const Axle& axle, double impulse) {
-      exchange.add(axle, impulse);
-      return impulse * axle.rate(midway_a, midway_b);
-    };
-    double work = add({contact.normal, seat.point(0).lever_a, seat.point(0).lever_b}, first);
-    if (seat.two_points) {
-      work += add({contact.normal, seat.point(1).lever_a, seat.point(1).lever_b}, second);
+    exchange.add({contact.normal, seat.point(0).lever_a, seat.point(0).lever_b}, first);
+    exchange.add({contact.normal, seat.point(1).lever_a, seat.point(1).lever_b}, second);
+    normal_work += exchange.work(a.midway, b.midway);
+    const Axle across{perp(contact.normal), batch.reach_a[lane], batch.reach_b[lane]};
+    friction_work += friction * across.rate(a.midway, b.midway);
+    exchange.add(across, friction);
+
+    const V2 size{std::abs(exchange.impulse.x), std::abs(exchange.impulse.y)};
+    a.impulses += size;
+    b.impulses += size;
+    a.torques += std::abs(exchange.torque_a);
+    b.torques += std::abs(exchange.torque_b);
+    if (context.body_ledger != nullptr || leaves_pair(context.bodies, exchange)) {
+      book_transfer(context, exchange, passage_of(seat.a), passage_of(seat.b));
     }
-    normal_work += Wide{work};
-    friction_work += Wide{
-        add({perp(contact.normal), batch.reach_a[seat.lane], batch.reach_b[seat.lane]}, friction)};
-    book_exchange(context, exchange, a, b);
     if (!context.accelerations.empty()) {
       work_against_forces +=
-          Wide{0.5 * context.dt *
-               (power(-exchange.impulse, exchange.torque_a, context.accelerations[contact.a]) +
-                power(exchange.impulse, exchange.torque_b, context.accelerations[contact.b]))};
+          0.5 * context.dt *
+          exchange.work(context.accelerations[contact.a], context.accelerations[contact.b]);
     }
+  }
+  for (std::size_t member = 1; member < loads_.size(); ++member) {
+    context.books.weigh(impulse_terms(context, graph_.members[member].body, loads_[member].impulses,
+                                      loads_[member].torques, passage_of(member)));
   }
   // Neither kind of force can give energy. Work above zero first offsets the other's loss, as an
   // unfinished solve shifts work between them; any that is left is the solver's error.
-  const double total = (normal_work + friction_work).high;
+  const double total = normal_work.value() + friction_work.value();
   const double loss = std::min(total, 0.0);
-  const double by_friction = std::clamp(friction_work.high, loss, 0.0);
+  const double by_friction = std::clamp(friction_work.value(), loss, 0.0);
   context.books.book_energy(Account::friction, by_friction);
   context.books.book_energy(Account::restitution, loss - by_friction);
-  context.books.book_energy(Account::integrator, work_against_forces.high + (total - loss));
+  context.books.book_energy(Account::integrator, work_against_forces.value() + (total - loss));
 }
 
 /// The same rows once more, in which motions stand for displacements.
@@ -284,6 +290,11 @@ void RestingSolver::push_apart(Context& context) {
   constexpr double share_per_step = 0.5;
   constexpr double longest_push = 0.2;  // of the thickness
   constexpr double steps_to_part = 10;  // a pair that parts sooner by itself is left alone
+  if (std::none_of(resting_.begin(), resting_.end(), [](const Contact* contact) {
+        return contact->depth() > 1.5 * slop_share * contact->thickness;
+      })) {
+    return;
+  }
   double deepest = 0;
   for (const Seat& seat : graph_.seats) {
     const Contact& contact = *seat.contact;
@@ -298,7 +309,7 @@ void RestingSolver::push_apart(Context& context) {
         target = steps_to_part * context.dt * speed > target
                      ? 0
                      : std::min(share_per_step * target, longest_push * contact.thickness);
-        deepest = std::max(deepest, target > 0.25 * slop ? target : 0);
+        deepest = std::max(deepest, target);
       }
       lanes_of(batch, k).target[seat.lane] = target;
       lanes_of(batch, k).impulse.now[seat.lane] = 0;
@@ -314,7 +325,7 @@ void RestingSolver::push_apart(Context& context) {
   }
   Momentum momentum;
   for (std::size_t left = most_sweeps(graph_.seats.size(), 0) / 3; left > 0; --left) {
-    graph_.carry_on(momentum.share());
+    graph_.carry_on(momentum.share(), context.tasks);
     const double change = graph_.sweep(Sweep::position, context.tasks, momentum.share());
     momentum.note(change);
     solve_touched();

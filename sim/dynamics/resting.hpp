@@ -29,7 +29,15 @@ class RestingSolver {
   void book(Context& context, std::vector<WarmStart>& warm_starts);
   void push_apart(Context& context);
 
+  /// What a member of the solve took part in.
+  struct Load {
+    Motion midway;  ///< its mean motion, less half of what the forces gave it
+    V2 impulses;    ///< the sums of their magnitudes
+    double torques = 0;
+  };
+
   ContactGraph graph_;
+  std::vector<Load> loads_;
   std::vector<const Contact*> resting_;
   std::vector<bool> contact_rests_;
   std::vector<bool> body_rests_;

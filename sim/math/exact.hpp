@@ -46,6 +46,19 @@ inline Wide operator-(Wide a) { return {-a.high, -a.low}; }
 inline Wide operator-(Wide a, Wide b) { return a + -b; }
 inline Wide& operator+=(Wide& a, Wide b) { return a = a + b; }
 
+/// A long sum whose additions need not wait for each other's corrections.
+struct RunningSum {
+  double sum = 0;
+  double dropped = 0;
+
+  void operator+=(double term) {
+    const Wide next = exact_sum(sum, term);
+    sum = next.high;
+    dropped += next.low;
+  }
+  [[nodiscard]] double value() const { return sum + dropped; }
+};
+
 inline Wide operator*(Wide a, Wide b) {
   const Wide product = exact_product(a.high, b.high);
   return ordered_sum(product.high, product.low + (a.high * b.low + a.low * b.high));

@@ -80,9 +80,12 @@ struct Bodies {
     x[body] = position.x;
     y[body] = position.y;
   }
+  void set_velocity(std::uint32_t body, V2 velocity) {
+    velocity_x[body] = velocity.x;
+    velocity_y[body] = velocity.y;
+  }
   void set_motion(std::uint32_t body, const Motion& motion) {
-    velocity_x[body] = motion.velocity.x;
-    velocity_y[body] = motion.velocity.y;
+    set_velocity(body, motion.velocity);
     spin[body] = motion.spin;
   }
 };

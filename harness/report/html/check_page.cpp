@@ -60,12 +60,14 @@ std::string CheckPage::html(std::span<const std::string> paths,
                        .picture_html = picture != pictures_.end() ? picture->second : ""});
     }
   }
+  const std::string hint = "<p class=\"hint\">Add --html FILE to a command to watch its run.</p>\n";
+  const std::string failures = cards.empty() ? "" : cards_html(cards, cards.size()) + hint;
   return page_html({.command = "check",
                     .subject = paths.size() == 1 ? paths[0] : counted(results.size(), "file"),
                     .passed = cards.empty(),
                     .summary = report.summary,
                     .content_html = section_html("Files", table_html(table, anchors)) +
-                                    section_html("Failures", cards_html(cards, cards.size()))});
+                                    section_html("Failures", failures)});
 }
 
 }  // namespace invar2d::harness

@@ -11,6 +11,7 @@ namespace {
 
 /// Shared among the watched metrics, so that any number of them fit a page.
 constexpr std::size_t watched_stretches = 32 * Series::default_stretches;
+constexpr std::size_t most_charted_checks = 8;
 
 std::string quantity_title(std::string_view name) {
   std::string title(name);
@@ -43,6 +44,23 @@ Gauges::Gauges(std::vector<std::string> watched) : paths_(std::move(watched)) {
   const std::size_t share = watched_stretches / std::max<std::size_t>(paths_.size(), 1) / 2 * 2;
   watched_.assign(paths_.size(),
                   Series(std::clamp<std::size_t>(share, 2, Series::default_stretches)));
+}
+
+void Gauges::watch_checks(const Session& session) {
+  const std::size_t most = paths_.size() + most_charted_checks;
+  for (const Check& check : session.scenario().checks) {
+    const std::string& path = check.metric;
+    if (paths_.size() == most || path.starts_with("residual.") || path.starts_with("split.") ||
+        std::ranges::count(paths_, path) > 0) {
+      continue;
+    }
+    // A session that was resumed has missed the events so far.
+    const Metric metric = resolve_metric(path, session);
+    if (metric.number && !(metric.counts_events && session.steps() > 0)) {
+      paths_.push_back(path);
+      watched_.emplace_back();
+    }
+  }
 }
 
 void Gauges::attach(const Session& session) {
@@ -136,7 +154,7 @@ std::vector<Chart> Gauges::charts(std::span<const CheckResult> checks) const {
   std::vector<Chart> charts = residual_charts(residuals_, checks);
   add_split_chart(checks, charts);
   for (std::size_t k = 0; k < paths_.size(); ++k) {
-    charts.push_back({"Watched",
+    charts.push_back({"Watched and checked",
                       paths_[k],
                       Chart::Kind::lines,
                       {{"", &watched_[k]}},

@@ -24,6 +24,8 @@ class Gauges {
  public:
   explicit Gauges(std::vector<std::string> watched);
 
+  /// Once, before `attach`: also watches the first few numbers that the scenario checks.
+  void watch_checks(const Session& session);
   /// Before a session's first state. Another session may then go over the same steps again.
   void attach(const Session& session);
   /// Call one of these for every state, in order: `pass` for those that the page does not show.

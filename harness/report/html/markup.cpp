@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::size_t longest_text = 4'000;
 constexpr std::size_t most_table_bytes = 1'500'000;
+constexpr std::size_t most_card_bytes = 10'000'000;
 constexpr std::size_t most_findings_in_a_card = 20;
+constexpr std::size_t open_findings = 2;
 
 bool column_has_numbers(const TextTable& table, std::size_t column) {
   return std::all_of(table.rows.begin(), table.rows.end(), [&](const auto& row) {
@@ -27,26 +29,40 @@ std::string badge_html(std::string_view word) {
                      markup_text(word));
 }
 
+/// One fault often trips many checks. Those that explain themselves come first, and the rest fold.
+std::string findings_html(std::vector<Finding> findings, std::size_t all) {
+  std::stable_partition(findings.begin(), findings.end(),
+                        [](const Finding& finding) { return !finding.note.empty(); });
+  const bool folds = all > open_findings + 1;
+  std::string html = "<ul>";
+  for (std::size_t k = 0; k < findings.size(); ++k) {
+    if (folds && k == open_findings) {
+      html += fmt::format("</ul><details><summary>{} more</summary><ul>", all - k);
+    }
+    const std::string& note = findings[k].note;
+    html += "<li>" + markup_text(findings[k].message);
+    html += note.empty() ? "</li>" : " <small>" + markup_text(note) + "</small></li>";
+  }
+  if (findings.size() < all) {
+    html += fmt::format("<li>and {} that --json gives</li>", all - findings.size());
+  }
+  return html + (folds ? "</ul></details>" : "</ul>");
+}
+
 std::string card_html(const Card& card) {
   std::string html = fmt::format(R"(<article class="card{}"{}><header><h3>{}</h3>{}</header>)",
                                  card.expected ? " expected" : "",
                                  card.id.empty() ? "" : " id=\"" + markup_text(card.id) + "\"",
                                  markup_text(card.title), card.action_html);
-  const std::size_t shown = std::min(card.findings.size(), most_findings_in_a_card);
+  const auto findings =
+      std::span(card.findings).first(std::min(card.findings.size(), most_findings_in_a_card));
+  html += findings_html({findings.begin(), findings.end()}, card.findings.size());
   std::vector<std::string> commands;
-  html += "<ul>";
-  for (const Finding& finding : std::span(card.findings).first(shown)) {
-    html += "<li>" + markup_text(finding.message);
-    html += finding.note.empty() ? "" : " <small>" + markup_text(finding.note) + "</small>";
-    html += "</li>";
+  for (const Finding& finding : findings) {
     if (!finding.reproduce.empty() && std::ranges::count(commands, finding.reproduce) == 0) {
       commands.push_back(finding.reproduce);
     }
   }
-  if (shown < card.findings.size()) {
-    html += fmt::format("<li>and {} more</li>", card.findings.size() - shown);
-  }
-  html += "</ul>";
   for (const std::string& command : commands) {
     html += "<pre>" + markup_text(command) + "</pre>";
   }
@@ -140,6 +156,10 @@ std::string cards_html(std::span<const Card> cards, std::size_t open) {
   for (std::size_t k = 0; k < cards.size(); ++k) {
     if (k == open) {
       html += fmt::format("<details><summary>{} more</summary>\n", cards.size() - open);
+    }
+    if (html.size() > most_card_bytes) {
+      html += fmt::format("<p>And {} more; --json gives all.</p>\n", cards.size() - k);
+      break;
     }
     html += card_html(cards[k]);
   }

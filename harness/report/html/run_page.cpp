@@ -82,7 +82,7 @@ Page run_page_of(const RunSpec& spec, const Report& report) {
           .facts = {{"seed", std::to_string(report.seed)},
                     {"steps", std::to_string(report.steps)},
                     {"dt", brief_number(report.dt)},
-                    {"bodies", std::to_string(report.bodies)},
+                    {"dynamic bodies", std::to_string(report.bodies)},
                     {"numerical", fmt::format("{:.2g}", report.ledger.numerical)},
                     {"broad phase", std::string(broad_phase_name(report.broad_phase))},
                     {"hash", hash_text(report.hash)}}};
@@ -138,6 +138,7 @@ class RunPageWriter final : public Observer {
       return;
     }
     attached_ = true;
+    gauges_.watch_checks(session);
     gauges_.attach(session);
     if (session.steps() > 0) {
       session.save(resumed_from_.emplace());

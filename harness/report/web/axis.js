@@ -35,7 +35,9 @@ export function logAxis(values, gates) {
   const low = high - strides * stride;
   /** @type {Axis["share"]} */
   const share = (value) =>
-    value > 0 ? Math.min(zeroBand + ((1 - zeroBand) * (Math.log10(value) - low)) / (high - low), 1) : 0;
+    value > 0
+      ? Math.min(zeroBand + ((1 - zeroBand) * (Math.log10(value) - low)) / (high - low), 1)
+      : 0;
   const ticks = Array.from({ length: strides + 1 }, (_, k) => ({
     share: zeroBand + ((1 - zeroBand) * k) / strides,
     label: brief(Number(`1e${low + k * stride}`), 1),

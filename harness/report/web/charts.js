@@ -1,7 +1,7 @@
 // The charts, which share the player's cursor.
 
 import { linearAxis, logAxis } from "./axis.js";
-import { addCircle, addLine, byId, element, freshContext, paint } from "./dom.js";
+import { addCircle, addLine, byId, element, freshContext, paint, write } from "./dom.js";
 import { readSeries } from "./film.js";
 import { brief, clamp, lastAtMost, roundTicks } from "./numbers.js";
 /** @import { Axis } from "./axis.js" */
@@ -20,7 +20,20 @@ const nearSteps = 120;
  */
 function curveStyle({ tints, ink }, style) {
   const colour = [tints[0], tints[3], tints[1], tints[2], tints[4], ink][style % 6];
-  const dashes = [[], [7, 2], [], [7, 2, 2, 2], [4, 2], [], [2, 2], [4, 3], [9, 4], [2, 4], [], [2, 3]];
+  const dashes = [
+    [],
+    [7, 2],
+    [],
+    [7, 2, 2, 2],
+    [4, 2],
+    [],
+    [2, 2],
+    [4, 3],
+    [9, 4],
+    [2, 4],
+    [],
+    [2, 3],
+  ];
   return { colour, dashes: dashes[style] };
 }
 
@@ -51,10 +64,14 @@ function addMarker(path, [x, y], style) {
 function valueText({ steps, values }, step, { dots, log }) {
   const index = lastAtMost(steps, step);
   const isExact = steps[index] === step;
-  if (index < 0 || Number.isNaN(values[index]) || (!isExact && (dots || index === steps.length - 1))) {
+  if (
+    index < 0 ||
+    Number.isNaN(values[index]) ||
+    (!isExact && (dots || index === steps.length - 1))
+  ) {
     return "–";
   }
-  return (isExact ? "" : "≈ ") + brief(values[index], log ? 2 : 6);
+  return brief(values[index], log ? 2 : 6) + (isExact ? "" : ` at ${steps[index]}`);
 }
 
 class Chart {
@@ -77,7 +94,7 @@ class Chart {
       sample: element("canvas", {}),
       value: element("span", { className: "value" }),
     }));
-    const plot = element("div", { className: "plot" }, this.#canvas, this.#cursor);
+    const plot = element("div", { className: "plot" }, this.#cursor, this.#canvas);
     Object.assign(this.#canvas, { role: "img", ariaLabel: `${data.heading}: ${data.title}` });
     plot.onpointerdown = (event) => {
       plot.setPointerCapture(event.pointerId);
@@ -91,8 +108,10 @@ class Chart {
     plot.onlostpointercapture = () => (plot.onpointermove = null);
 
     const hasLegend = data.curves[0].name !== "";
-    const caption = element("figcaption", {}, element("span", {}, data.title));
-    const legend = this.curves.map(({ sample, name, value }) => element("li", {}, sample, name, value));
+    const caption = element("figcaption", {}, element("span", { title: data.title }, data.title));
+    const legend = this.curves.map(({ sample, name, value }) =>
+      element("li", {}, sample, name, value),
+    );
     this.figure = element("figure", { className: "chart panel" }, caption, plot);
     if (hasLegend) {
       this.figure.append(element("ul", {}, ...legend));
@@ -121,32 +140,56 @@ class Chart {
    */
   #drawFrame(context, palette, axis, moments) {
     const [left, right] = this.#range.map((step) => this.#x(step));
-    const [rules, gates, marks] = [new Path2D(), new Path2D(), new Path2D()];
-    Object.assign(context, { fillStyle: palette.faint, textAlign: "right", textBaseline: "middle" });
+    const [rules, marks] = [new Path2D(), new Path2D()];
+    Object.assign(context, {
+      fillStyle: palette.faint,
+      textAlign: "right",
+      textBaseline: "middle",
+    });
     for (const { share, label } of axis.ticks) {
       addLine(rules, [left, this.#y(share)], [right, this.#y(share)]);
       context.fillText(label, left - 5, this.#y(share), plotInset.left - 6);
     }
     context.fillText(axis.remark, right, plotInset.top);
     context.textAlign = "center";
-    for (const step of roundTicks(...this.#range, Math.max(Math.floor(this.#width / 55), 2), 1)) {
+    const pitch = 20 + context.measureText(String(this.#range[1])).width;
+    for (const step of roundTicks(
+      ...this.#range,
+      Math.max(Math.floor(this.#width / pitch), 2),
+      1,
+    )) {
       const half = context.measureText(String(step)).width / 2;
       const x = Math.min(this.#x(step), this.#canvas.clientWidth - half);
       context.fillText(String(step), x, this.#y(0) + 11);
       addLine(rules, [this.#x(step), this.#y(0)], [this.#x(step), this.#y(0) + 4]);
     }
-    Object.assign(context, { fillStyle: palette.bad, textAlign: "left" });
-    for (const gate of new Set(this.data.gates)) {
-      const y = this.#y(axis.share(gate));
-      addLine(gates, [left, y], [right, y]);
-      context.fillText(`gate ${brief(gate, 6)}`, left + 3, y < 14 ? y + 8 : y - 7);
-    }
-    for (const x of moments.map(({ step }) => this.#x(step)).filter((at) => at >= left && at <= right)) {
+    for (const x of moments
+      .map(({ step }) => this.#x(step))
+      .filter((at) => at >= left && at <= right)) {
       addLine(marks, [x, this.#y(0)], [x, this.#y(1)]);
     }
     paint(context, rules, { colour: palette.rule, width: 1 });
     paint(context, marks, { colour: palette.bad, width: 5, alpha: 0.18 });
-    paint(context, gates, { colour: palette.bad, width: 1, dashes: [5, 3] });
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Palette} palette
+   * @param {Axis} axis
+   */
+  #drawGates(context, palette, axis) {
+    const [left, right] = this.#range.map((step) => this.#x(step));
+    let labelledAt = -Infinity;
+    for (const gate of [...this.data.gates].sort((a, b) => b - a)) {
+      const [line, y] = [new Path2D(), this.#y(axis.share(gate))];
+      addLine(line, [left, y], [right, y]);
+      paint(context, line, { colour: palette.bad, width: 1, dashes: [5, 3] });
+      context.textAlign = "right";
+      if (y > labelledAt + 26) {
+        write(context, `gate ${brief(gate, 6)}`, [right, y < 14 ? y + 8 : y - 7], palette);
+        labelledAt = y;
+      }
+    }
   }
 
   /**
@@ -162,15 +205,19 @@ class Chart {
       const ends = [Math.max(lastAtMost(steps, range[0]), 0), lastAtMost(steps, range[1]) + 2];
       return { steps: steps.slice(...ends), values: values.slice(...ends) };
     });
-    const axis = (log ? logAxis : linearAxis)(parts.flatMap((part) => part.values), gates);
+    const axis = (log ? logAxis : linearAxis)(
+      parts.flatMap((part) => part.values),
+      gates,
+    );
     const context = freshContext(this.#canvas);
     this.#drawFrame(context, palette, axis, moments);
     context.rect(plotInset.left - 4, 0, this.#width + 8, this.#canvas.clientHeight);
     context.clip();
 
+    const ceiling = log && gates.length > 0 ? Math.max(...gates) : Infinity;
     this.curves.forEach(({ style, sample }, k) => {
       const { steps, values } = parts[k];
-      const [path, stroke] = [new Path2D(), new Path2D()];
+      const [path, peaks, stroke] = [new Path2D(), new Path2D(), new Path2D()];
       const has = (/** @type {number} */ at) => !Number.isNaN(values[at] ?? NaN);
       for (const at of [...steps.keys()].filter(has)) {
         /** @type {Point} */
@@ -180,9 +227,14 @@ class Chart {
         } else {
           path[has(at - 1) ? "lineTo" : "moveTo"](...point);
         }
+        // A spike is one step wide, and easy to miss.
+        if (!dots && values[at] > ceiling && !(values[at - 1] > ceiling)) {
+          addCircle(peaks, point, 2.2);
+        }
       }
       const look = { ...curveStyle(palette, style), ...(dots ? { dashes: [] } : {}) };
       paint(context, path, { ...look, width: log ? 1.1 : 1.6 });
+      paint(context, peaks, { colour: palette.bad, fill: 1, alpha: 0 });
       if (dots) {
         addMarker(stroke, [11, 5], style);
       } else {
@@ -190,6 +242,7 @@ class Chart {
       }
       paint(freshContext(sample), stroke, look);
     });
+    this.#drawGates(context, palette, axis);
   }
 
   /** @param {number} cursor */
@@ -212,7 +265,10 @@ export function mountCharts(player) {
     // Charts of one curve go in pairs, after one of full width if their number is odd.
     const group = all.filter(({ heading }) => heading === data.heading);
     const isSimple = group.every(({ curves }) => curves[0].name === "");
-    chart.figure.classList.toggle("half", isSimple && (group.length % 2 === 0 || data !== group[0]));
+    chart.figure.classList.toggle(
+      "half",
+      isSimple && (group.length % 2 === 0 || data !== group[0]),
+    );
     if (data.heading !== all[k - 1]?.heading) {
       byId("charts").append(element("h2", {}, data.heading));
     }
@@ -226,7 +282,9 @@ export function mountCharts(player) {
     const { first, last, state } = player;
     const from = clamp(Math.floor(state.cursor) - nearSteps / 2, first, last - nearSteps);
     /** @type {Point} */
-    const range = state.switches.near ? [from, from + nearSteps] : [first, Math.max(last, first + 1)];
+    const range = state.switches.near
+      ? [from, from + nearSteps]
+      : [first, Math.max(last, first + 1)];
     const wanted = [palette, byId("charts").clientWidth, devicePixelRatio, ...range];
     if (wanted.some((part, k) => part !== drawn[k])) {
       drawn = wanted;

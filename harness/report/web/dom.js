@@ -19,6 +19,7 @@ export function byId(id, kind) {
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -87,6 +88,20 @@ export function paint(context, path, { colour, width = 1.5, dashes = [], fill = 
     context.stroke(path);
   }
   context.globalAlpha = 1;
+}
+
+/**
+ * Text in the colour of failure, with a halo that keeps it legible over lines.
+ * @param {CanvasRenderingContext2D} context
+ * @param {string} text
+ * @param {[number, number]} at
+ * @param {Palette} palette
+ */
+export function write(context, text, at, palette) {
+  Object.assign(context, { fillStyle: palette.bad, strokeStyle: palette.panel, lineWidth: 4 });
+  context.setLineDash([]);
+  context.strokeText(text, ...at);
+  context.fillText(text, ...at);
 }
 
 /**

@@ -154,7 +154,7 @@ export function readFilm(base64, wholeUntil) {
 export function readSeries(base64) {
   /** @type {Series} */
   const series = { steps: [], values: [] };
-  for (const reader = new ByteReader(base64); !reader.done; ) {
+  for (const reader = new ByteReader(base64); !reader.done;) {
     series.steps.push(reader.double());
     series.values.push(reader.double());
   }

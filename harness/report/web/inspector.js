@@ -8,6 +8,7 @@ import { stateName } from "./timeline.js";
 /** @import { Frame } from "./types.js" */
 
 const runNames = ["A", "B"];
+const shownFields = ["x", "y", "vx", "vy", "angle", "spin", "mass", "inertia"];
 
 /**
  * The shortest text that reads back as the same number.
@@ -28,14 +29,12 @@ function showHud({ data, state: { switches } }, frames) {
       return element("li", {}, sample, name, frames[run] ? "" : " (no state here)");
     }),
   );
-  // Of a second run, only the values that differ.
-  const game = frames.flatMap((frame, run) =>
-    (switches.game ? (frame?.game ?? []) : [])
-      .filter(([, value], k) => run === 0 || value !== frames[0]?.game[k]?.[1])
-      .map(([name, value]) =>
-        element("li", {}, `${run > 0 ? prefix(run) : ""}${name} `, element("b", {}, value)),
-      ),
-  );
+  const [own, other] = frames.flatMap((frame) => (frame && switches.game ? [frame.game] : []));
+  const game = (own ?? []).map(([name, value], k) => {
+    const rival = other?.[k]?.[1] ?? value;
+    const text = rival === value ? value : `A ${value}, B ${rival}`;
+    return element("li", {}, `${name} `, element("b", {}, text));
+  });
   byId("game").replaceChildren(...game);
   const held = frames.flatMap((frame, run) =>
     (switches.keys ? (frame?.held ?? []) : []).map(([name, value]) =>
@@ -73,7 +72,8 @@ function showBody(player, frames) {
     ` · ${remarks.filter(Boolean).join(" · ")}`,
   );
   byId("inspector").replaceChildren(
-    ...stateFields.map((field, k) => {
+    ...shownFields.map((field) => {
+      const k = stateFields.indexOf(field);
       const texts = states.map((state) => (state ? exactText(state[k]) : "none"));
       const differs = new Set(texts).size > 1;
       const text = differs ? texts.map((it, run) => `${runNames[run]} ${it}`).join("\n") : texts[0];
@@ -93,7 +93,9 @@ function findBody(player, text) {
   const frames = [...present, ...player.films.flatMap((film) => film.frames)];
   const actors = [...new Set(frames.flatMap((frame) => frame.actors))];
   return (
-    actors.find(({ name }) => name === text) ?? actors.find(({ name }) => name.includes(text)) ?? null
+    actors.find(({ name }) => name === text) ??
+    actors.find(({ name }) => name.includes(text)) ??
+    null
   );
 }
 

@@ -22,14 +22,11 @@ export class Lens {
    * @param {State} state
    */
   constructor(canvas, stage, { view, switches }) {
-    const [left, low, right, high] = stage.view;
     this.stage = stage;
     this.view = view;
     this.width = canvas.clientWidth;
     this.height = canvas.clientHeight;
-    const room = (/** @type {number} */ size) => Math.max(size - 2 * lensMargin, 1);
-    this.scale =
-      view.zoom * Math.min(room(this.width) / (right - left), room(this.height) / (high - low));
+    this.scale = view.zoom * this.#scaleFor(stage.view);
     /** 1 if the world's y runs down the canvas, and else −1. */
     this.down = switches.yDown ? 1 : -1;
   }
@@ -96,6 +93,32 @@ export class Lens {
   }
 
   /**
+   * The view that just holds these bodies. Null if they have no extent.
+   * @param {Scene[]} scenes
+   * @returns {View | null}
+   */
+  viewOf(scenes) {
+    let [left, low, right, high] = [Infinity, Infinity, -Infinity, -Infinity];
+    for (const { frame, poses } of scenes) {
+      frame.actors.forEach(({ radius }, slot) => {
+        const [x, y] = [poses[3 * slot], poses[3 * slot + 1]];
+        [left, right] = [Math.min(left, x - radius), Math.max(right, x + radius)];
+        [low, high] = [Math.min(low, y - radius), Math.max(high, y + radius)];
+      });
+    }
+    const zoom = (this.view.zoom * this.#scaleFor([left, low, right, high])) / this.scale;
+    return zoom > 0 && zoom < Infinity
+      ? { x: (left + right) / 2, y: (low + high) / 2, zoom }
+      : null;
+  }
+
+  /** @param {Area} area */
+  #scaleFor([left, low, right, high]) {
+    const room = (/** @type {number} */ size) => Math.max(size - 2 * lensMargin, 1);
+    return Math.min(room(this.width) / (right - left), room(this.height) / (high - low));
+  }
+
+  /**
    * The smallest body under a point of the canvas, or else the nearest within a few pixels.
    * @param {Scene[]} scenes
    * @param {Point} point
@@ -134,7 +157,10 @@ function gapTo({ radius, outline }, angle, [across, along], within) {
   let [inside, nearest] = [false, Infinity];
   for (let k = 0; k < outline.length; k += 2) {
     const [fromX, fromY] = [outline[k] - x, outline[k + 1] - y];
-    const [toX, toY] = [outline[(k + 2) % outline.length] - x, outline[(k + 3) % outline.length] - y];
+    const [toX, toY] = [
+      outline[(k + 2) % outline.length] - x,
+      outline[(k + 3) % outline.length] - y,
+    ];
     const [edgeX, edgeY] = [toX - fromX, toY - fromY];
     if (fromY > 0 !== toY > 0 && fromX - (fromY * edgeX) / edgeY > 0) {
       inside = !inside;

@@ -55,12 +55,16 @@ function addArrow(path, [x, y], angle, length) {
 /**
  * @param {Easel} easel
  * @param {Scene} scene
+ * @param {number} stepsPerSecond a trail lasts as long, however small the steps are
  */
-export function drawTrails({ context, lens, palette }, { film, index, frame, poses }) {
+export function drawTrails({ context, lens, palette }, scene, stepsPerSecond) {
+  const { film, index, frame, poses } = scene;
+  const stepsPerFrame = (frame.step - film.steps[0]) / index;
+  const stride = Math.round(stepsPerSecond / 60 / stepsPerFrame) || 1;
   const length = Math.min(mostTrailFrames, Math.ceil(mostTrailSegments / frame.actors.length));
-  for (let age = 0; age <= Math.min(length, index); ++age) {
+  for (let age = 0; age <= Math.min(length, index / stride); ++age) {
     const path = new Path2D();
-    const [older, newer] = [film.frames[index - age], film.frames[index - age + 1]];
+    const [older, newer] = [age, age - 1].map((back) => film.frames[index - back * stride]);
     if (age > 0 && newer.step > film.wholeUntil) {
       return;
     }
@@ -77,7 +81,11 @@ export function drawTrails({ context, lens, palette }, { film, index, frame, pos
         ]);
       }
     });
-    paint(context, path, { colour: palette.scenery, width: 1.2, alpha: 0.8 * (1 - age / (length + 1)) });
+    paint(context, path, {
+      colour: palette.scenery,
+      width: 1.2,
+      alpha: 0.8 * (1 - age / (length + 1)),
+    });
   }
 }
 

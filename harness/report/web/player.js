@@ -66,7 +66,10 @@ export class Player {
     if (state.playing) {
       // A hidden tab gets no frames, and should not leap on when it is shown again.
       const seconds = Math.min((now - (this.#playedUntil ?? now)) / 1000, 0.25);
-      const cursor = Math.min(state.cursor + seconds * this.stepsPerSecond * state.speed, this.last);
+      const cursor = Math.min(
+        state.cursor + seconds * this.stepsPerSecond * state.speed,
+        this.last,
+      );
       this.change({ cursor, playing: cursor < this.last });
     }
     this.#playedUntil = state.playing ? now : undefined;
@@ -154,9 +157,21 @@ export class Player {
     this.change({ view: { x: x + (view.x - x) * kept, y: y + (view.y - y) * kept, zoom } });
   }
 
+  /** The whole run's extent; or, if that shows already, the bodies as they are now. */
   fit() {
-    const switches = { ...this.state.switches, follow: false };
-    this.change({ view: wholeView(this.data.stage), switches });
+    const whole = wholeView(this.data.stage);
+    const { view, switches } = this.state;
+    const isWhole = view.zoom === 1 && view.x === whole.x && view.y === whole.y;
+    const now = isWhole ? this.lens().viewOf(this.presentScenes()) : null;
+    this.change({ view: now ?? whole, switches: { ...switches, follow: false } });
+  }
+
+  /** In an open world, one body that flies far off would leave the start a dot. */
+  closeIn() {
+    const view = this.lens().viewOf(this.presentScenes());
+    if (view && view.zoom > 30 && this.data.stage.size[0] === 0 && !this.data.stage.map) {
+      this.change({ view: { ...view, zoom: view.zoom / 4 } });
+    }
   }
 
   /** @param {number} count back if it is negative */
@@ -180,6 +195,7 @@ export class Player {
       actors.find((actor) => actor.name === moment.bodies[0]) ??
       actors.find((actor) => isLit(moment, actor));
     if (!chosen) {
+      this.change({ view: wholeView(this.data.stage) });
       return;
     }
     this.change({ chosen });

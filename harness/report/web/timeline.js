@@ -32,7 +32,10 @@ function mountMarks(player) {
   for (const moment of data.moments) {
     const title = moment.label;
     const onclick = () => player.visit(moment);
-    place(element("button", { className: "moment", title, ariaLabel: title, onclick }, "▼"), moment.step);
+    place(
+      element("button", { className: "moment", title, ariaLabel: title, onclick }, "▼"),
+      moment.step,
+    );
   }
 }
 

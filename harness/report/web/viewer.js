@@ -47,7 +47,12 @@ function startViewer() {
   const usualSpeed = Math.max(...films.map(meanSpeed));
   let palette = readPalette();
   player.onChange(() => {
-    const setting = { lens: player.lens(), palette, usualSpeed };
+    const setting = {
+      lens: player.lens(),
+      palette,
+      usualSpeed,
+      stepsPerSecond: player.stepsPerSecond,
+    };
     drawWorld(player.canvas, setting, player.scenes(), player.state);
     showCharts(palette);
   });
@@ -57,6 +62,7 @@ function startViewer() {
     player.change({});
   });
   new ResizeObserver(() => player.change({})).observe(player.canvas);
+  player.closeIn();
   if (data.moments.length > 0) {
     player.visit(data.moments[0]);
   }

@@ -1,6 +1,6 @@
 // Draws the stage and the bodies.
 
-import { addCircle, addLine, freshContext, paint } from "./dom.js";
+import { addCircle, addLine, freshContext, paint, write } from "./dom.js";
 import { stateSize } from "./film.js";
 import { leastRadius } from "./lens.js";
 import { drawContacts, drawFigures, drawJoints, drawTrails, drawVelocities } from "./overlays.js";
@@ -50,13 +50,18 @@ function drawStage({ context, lens, palette }, withTiles) {
   if (size[0] > 0 || walledMap) {
     outside.rect(0, 0, lens.width, lens.height);
     lens.addArea(inside, walledMap ?? [0, 0, ...size]);
-    paint(context, outside, { colour: walledMap ? palette.tiles : palette.page, fill: 1, alpha: 0 });
+    paint(context, outside, {
+      colour: walledMap ? palette.tiles : palette.page,
+      fill: 1,
+      alpha: 0,
+    });
     paint(context, inside, { colour: palette.panel, fill: 1, alpha: 0 });
   }
   for (const run of withTiles ? tiles : []) {
     lens.addArea(solid, run);
   }
-  paint(context, solid, { colour: palette.tiles, fill: 1, alpha: 0 });
+  // The line closes the seams between rows.
+  paint(context, solid, { colour: palette.tiles, fill: 1, width: 1 });
   if (size[0] > 0) {
     const edge = new Path2D();
     lens.addArea(edge, [0, 0, ...size]);
@@ -124,16 +129,15 @@ function drawBlame({ context, lens, palette }, { film, index, frame, poses }, mo
  * @param {[text: string, x: number, y: number][]} labels
  */
 function drawLabels(context, palette, labels) {
-  Object.assign(context, { fillStyle: palette.bad, strokeStyle: palette.panel, lineWidth: 3 });
   context.textAlign = "center";
-  context.setLineDash([]);
   /** @type {{x: number, y: number, width: number}[]} */
   const drawn = [];
   for (const [text, x, y] of labels) {
     const { width } = context.measureText(text);
-    if (drawn.every((it) => Math.abs(it.y - y) > 12 || Math.abs(it.x - x) > (it.width + width) / 2)) {
-      context.strokeText(text, x, y);
-      context.fillText(text, x, y);
+    if (
+      drawn.every((it) => Math.abs(it.y - y) > 12 || Math.abs(it.x - x) > (it.width + width) / 2)
+    ) {
+      write(context, text, [x, y], palette);
       drawn.push({ x, y, width });
     }
   }
@@ -141,11 +145,12 @@ function drawLabels(context, palette, labels) {
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {{lens: Lens, palette: Palette, usualSpeed: number}} setting
+ * @param {{lens: Lens, palette: Palette, usualSpeed: number, stepsPerSecond: number}} setting
  * @param {(Scene | null)[]} scenes one for each film
  * @param {State} state
  */
-export function drawWorld(canvas, { lens, palette, usualSpeed }, scenes, state) {
+export function drawWorld(canvas, setting, scenes, state) {
+  const { lens, palette, usualSpeed, stepsPerSecond } = setting;
   const { switches, moment, chosen } = state;
   const easel = { context: freshContext(canvas), lens, palette };
   drawStage(easel, switches.tiles);
@@ -159,7 +164,7 @@ export function drawWorld(canvas, { lens, palette, usualSpeed }, scenes, state) 
       { colour: palette.tints[3], fill: 0, dashes: [5, 3] },
     ][run];
     if (switches.trails) {
-      drawTrails(easel, scene);
+      drawTrails(easel, scene, stepsPerSecond);
     }
     drawBodies(easel, scene, (actor) => {
       const own = actor.type === "static" ? palette.scenery : palette.tints[actor.tint];

@@ -33,6 +33,9 @@ lint      pkg-config             pkg-config
 matrix    clang                  clang++
 matrix    g++-aarch64-linux-gnu  aarch64-linux-gnu-g++
 matrix    qemu-user              qemu-aarch64
+browser   chromium               chromium
+browser   nodejs                 node
+browser   npm                    npm
 install   dpkg-dev               dpkg-shlibdeps
 install   file                   file
 install   git                    git

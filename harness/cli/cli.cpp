@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cfenv>
 #include <cstdlib>
 #include <filesystem>
 #include <invar2d/cli.hpp>
@@ -125,6 +126,8 @@ int report_exception(const std::string& name) {
 int invar2d::run_cli(int argc, const char* const* argv, const std::vector<GameType>& games) {
   const std::string program = argc > 0 ? argv[0] : "invar2d";
   const harness::SignalGuard signals;
+  // A host that is linked with -ffast-math starts by flushing subnormals. Threads inherit this.
+  std::fesetenv(FE_DFL_ENV);
   try {
     return static_cast<int>(
         harness::dispatch(program, {argv + std::min(argc, 1), argv + argc}, games));

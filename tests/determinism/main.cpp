@@ -1,5 +1,5 @@
 // Prints a line of digests for each scene and broad phase, for scripts/matrix to compare between
-// builds. Fails if, within this build, a vector target, the order of tasks or the broad phase
+// builds. Fails if, within this build, a vector target, threads or the broad phase
 // changes a bit that it must not.
 
 #include <hwy/targets.h>
@@ -7,6 +7,7 @@
 #include <array>
 #include <cinttypes>
 #include <cstdio>
+#include <thread>
 #include <utility>
 
 #include "play.hpp"
@@ -29,10 +30,15 @@ std::vector<std::int64_t> vector_targets() { return hwy::SupportedAndGeneratedTa
 void use_target(std::int64_t target) { hwy::SetSupportedTargetsForTest(target); }
 #endif
 
+/// On two threads, each of which takes every other task from the last to the first.
 void run_backwards(std::size_t count, const std::function<void(std::size_t)>& task) {
-  while (count > 0) {
-    task(--count);
-  }
+  const auto share = [&](std::size_t first) {
+    for (std::size_t from_end = first; from_end < count; from_end += 2) {
+      task(count - 1 - from_end);
+    }
+  };
+  const std::jthread other(share, 1);
+  share(0);
 }
 
 std::string results(const Outcome& outcome) {

@@ -62,8 +62,10 @@ void add_game(const Session& session, Frame& frame) {
 
 std::vector<Candidate> candidates_in(const Session& session) {
   const World& world = session.world();
+  const std::vector<BodyId> bodies = world.bodies();
   std::vector<Candidate> candidates;
-  for (const BodyId body : world.bodies()) {
+  candidates.reserve(bodies.size());
+  for (const BodyId body : bodies) {
     candidates.push_back({world.name(body), world.state(body).position});
   }
   return candidates;

@@ -90,7 +90,7 @@ class Comparison {
         moment.bodies.push_back(difference.body);
       }
     }
-    const Focus focus({moment.step}, moment.bodies);
+    const Focus focus({moment.step, divergence->state_step.value_or(moment.step)}, moment.bodies);
     first_step = moment.step - std::min(moment.step, focus.reach());
     for (Film& film : films_) {
       film.set_focus(focus);

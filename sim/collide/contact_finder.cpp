@@ -54,7 +54,13 @@ void ContactFinder::collide(const Scene& scene, std::span<const std::uint64_t> k
   auto rested = std::partition_point(resting.begin(), resting.end(), [&](const WarmStart& warm) {
     return !keys.empty() && warm.key() < keys.front();
   });
-  for (const std::uint64_t key : keys) {
+  const std::size_t lead = bodies.prefetch_lead();
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    if (lead > 0 && index + lead < keys.size()) {
+      bodies.prefetch_place(first_of(keys[index + lead]));
+      bodies.prefetch_place(second_of(keys[index + lead]));
+    }
+    const std::uint64_t key = keys[index];
     const std::uint32_t a = first_of(key);
     const std::uint32_t b = second_of(key);
     if (!may_touch(scene, a, b)) {

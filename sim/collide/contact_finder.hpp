@@ -25,7 +25,7 @@ class ContactFinder {
   bool overlap(const Scene& scene, std::uint64_t key, double depth_share);
 
  private:
-  struct Worker {
+  struct alignas(64) Worker {
     NarrowPhase narrow;
     std::vector<Contact> contacts;
     std::uint64_t checks = 0;

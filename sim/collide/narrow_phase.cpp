@@ -205,10 +205,23 @@ void NarrowPhase::collide(const Scene& scene, const Encounter& pair, double marg
     collide_discs(scene, pair, margin, thickness, contacts);
     return;
   }
+  const std::size_t known = contacts.size();
   for_each_piece_pair(scene, pair, margin, (either & flag::sensor) == 0,
                       [&](const ConvexPiece& a, const ConvexPiece& b, std::uint64_t parts) {
                         keep(collider_.collide(a, b, margin, slop_share * thickness), parts);
                       });
+  // A body that is buried in tiles meets inner edges alone, and would fall through them.
+  if (pair.b == tiles_slot && contacts.size() == known &&
+      tile_covers(scene.setup, pair.frame_a.origin)) {
+    if (const auto way = way_out_of_tiles(scene.setup, pair.frame_a.origin)) {
+      const ConvexPiece hull = hull_piece(scene, pair);
+      // A concave body may have its centroid in a tile that it does not touch.
+      const Polygon* polygon = polygon_of(scene, pair.a);
+      if (!is_concave(polygon) || overlap(scene, pair, slop_share * thickness)) {
+        keep(collide_half_plane(hull, -way->direction, -way->distance, margin), 0);
+      }
+    }
+  }
 }
 
 bool NarrowPhase::overlap(const Scene& scene, const Encounter& pair, double depth) {

@@ -11,8 +11,10 @@
 namespace invar2d::detail {
 namespace {
 
-/// A new range for one body costs about as much as this many bodies do in a rebuild.
-constexpr std::size_t escape_cost = 10;
+/// A new range for one body costs about as much as this many bodies do in a rebuild. In a large
+/// world its search misses the cache.
+std::size_t escape_cost_among(std::size_t boxes) { return boxes > 300'000 ? 25 : 10; }
+
 /// Bounds are wider than their body by more than any contact margin.
 constexpr double bounds_factor = 1.001 + grip_share;
 
@@ -219,17 +221,20 @@ void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double d
   }
   index_->build(built_.boxes, tasks);
   counters_.pair_checks += index_->find_pairs(pairs_, tasks);
-  std::size_t kept = 0;
-  for (const IndexPair& pair : pairs_) {
-    const IndexPair owners{built_.owners[pair.a], built_.owners[pair.b]};
-    pairs_[kept] = owners;
-    kept += owners.a != owners.b &&
-                    (scene.census.fixed_bodies < 2 || bodies.has(owners.a, flag::moves) ||
-                     bodies.has(owners.b, flag::moves))
-                ? 1
-                : 0;
+  tasks.for_chunks(pairs_.size(), 4 * bodies_per_chunk,
+                   [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+                     // Mostly the boxes are those of all slots in turn, which saves a look-up.
+                     const bool in_turn = !setup_.wraps && bodies.free_slots.empty();
+                     for (IndexPair& pair : std::span(pairs_).subspan(begin, end - begin)) {
+                       pair = in_turn ? IndexPair{pair.a + first_body_slot, pair.b + first_body_slot}
+                                      : IndexPair{built_.owners[pair.a], built_.owners[pair.b]};
+                     }
+                   });
+  if (setup_.wraps || scene.census.fixed_bodies > 1) {
+    std::erase_if(pairs_, [&](const IndexPair& pair) {
+      return pair.a == pair.b || !(bodies.has(pair.a, flag::moves) || bodies.has(pair.b, flag::moves));
+    });
   }
-  pairs_.resize(kept);
   late_indexed_ = age_ = 0;
   valid_ = true;
 }
@@ -243,12 +248,28 @@ void Neighbours::index_latecomers() {
   }
 }
 
-void Neighbours::pair_up(std::uint32_t body, const Box& box) {
-  counters_.pair_checks += search(box, found_);
-  for (const std::uint32_t other : found_) {
-    if (other != body) {
-      pairs_.push_back({body, other});
-    }
+/// For the bodies that just got the first of `new_boxes_`.
+void Neighbours::pair_up(std::span<const std::uint32_t> escaped, const Tasks& tasks) {
+  constexpr std::size_t searches_per_chunk = 128;
+  const std::size_t chunks = Tasks::chunks(escaped.size(), searches_per_chunk);
+  searchers_.resize(std::max(searchers_.size(), chunks));
+  tasks.for_chunks(escaped.size(), searches_per_chunk,
+                   [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                     Searcher& own = searchers_[chunk];
+                     own.pairs.clear();
+                     own.compared = 0;
+                     for (std::size_t k = begin; k < end; ++k) {
+                       own.compared += search(new_boxes_[k], own.found);
+                       for (const std::uint32_t other : own.found) {
+                         if (other != escaped[k]) {
+                           own.pairs.push_back({escaped[k], other});
+                         }
+                       }
+                     }
+                   });
+  for (const Searcher& searcher : std::span(searchers_).first(chunks)) {
+    pairs_.insert(pairs_.end(), searcher.pairs.begin(), searcher.pairs.end());
+    counters_.pair_checks += searcher.compared;
   }
 }
 
@@ -267,6 +288,7 @@ void Neighbours::update(const Scene& scene, const Destinations& ahead,
   }
   // Rebuild once this drift's escapes would cost more than the average drift has since the last.
   ++age_;
+  const std::size_t escape_cost = escape_cost_among(built_.boxes.size());
   const std::size_t spent = built_.boxes.size() + escape_cost * late_.boxes.size();
   if (!valid_ || escape_cost * escaped.size() * age_ > spent ||
       2 * late_.boxes.size() > built_.boxes.size() + 16) {
@@ -279,9 +301,7 @@ void Neighbours::update(const Scene& scene, const Destinations& ahead,
     add(late_, bodies, body, new_boxes_.back());
   }
   index_latecomers();
-  for (std::size_t k = 0; k < escaped.size(); ++k) {
-    pair_up(escaped[k], new_boxes_[k]);
-  }
+  pair_up(escaped, tasks);
 }
 
 void Neighbours::follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to) {
@@ -299,7 +319,8 @@ void Neighbours::follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to
   const Box box =
       give_range(bodies, body, {std::min({from.x, to.x, low.x}), std::min({from.y, to.y, low.y})},
                  {std::max({from.x, to.x, high.x}), std::max({from.y, to.y, high.y})});
-  pair_up(body, box);
+  new_boxes_.assign(1, box);
+  pair_up({&body, 1}, Tasks{});
   add(late_, bodies, body, box);
   index_latecomers();
 }

@@ -74,13 +74,20 @@ class Neighbours {
     std::vector<std::uint32_t> owners;
   };
 
+  /// A task's scratch space, on cache lines of its own.
+  struct alignas(64) Searcher {
+    std::vector<std::uint32_t> found;
+    std::vector<IndexPair> pairs;
+    std::uint64_t compared = 0;
+  };
+
   void rebuild(const Scene& scene, const Destinations& ahead, double dt, const Tasks& tasks);
   void choose_skin(const Bodies& bodies, double dt);
   Box give_range(const Bodies& bodies, std::uint32_t body, V2 from, V2 to);
   Box pin(const Scene& scene, std::uint32_t body);
   void add(Proxies& proxies, const Bodies& bodies, std::uint32_t body, const Box& box);
   void index_latecomers();
-  void pair_up(std::uint32_t body, const Box& box);
+  void pair_up(std::span<const std::uint32_t> escaped, const Tasks& tasks);
   template <class Visit>
   void for_each_image_of(const Box& box, const Visit& visit) const;
   std::uint64_t search(const Box& wanted, std::vector<std::uint32_t>& found) const;
@@ -96,7 +103,7 @@ class Neighbours {
   std::vector<IndexPair> pairs_;
   std::vector<std::uint32_t> by_walls_;
   std::vector<std::uint32_t> moved_;
-  std::vector<std::uint32_t> found_;
+  std::vector<Searcher> searchers_;
   std::vector<Box> new_boxes_;
   bool valid_ = false;
   std::size_t age_ = 0;  ///< in drifts

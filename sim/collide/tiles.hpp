@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 
 #include "geometry/polygon.hpp"
 #include "model/setup.hpp"
@@ -22,6 +23,32 @@ inline bool tile_covers(const Setup& setup, V2 point) {
   const V2 place = point + nearest_shift(setup, point - 0.5 * setup.size);
   const TileMap& tiles = *setup.tiles;
   return tiles.solid(cell_at(place.x, tiles.tile_width), cell_at(place.y, tiles.tile_height));
+}
+
+/// The shortest straight way out of the solid tiles around a point, if there is one within reach.
+struct WayOut {
+  V2 direction;
+  double distance = 0;
+};
+
+inline std::optional<WayOut> way_out_of_tiles(const Setup& setup, V2 point) {
+  constexpr int most_tiles = 256;
+  const V2 size{setup.tiles->tile_width, setup.tiles->tile_height};
+  const V2 cell{std::floor(point.x / size.x), std::floor(point.y / size.y)};
+  const V2 off_centre = point - V2{(cell.x + 0.5) * size.x, (cell.y + 0.5) * size.y};
+  std::optional<WayOut> shortest;
+  for (const V2 direction : {V2{0, -1}, V2{0, 1}, V2{-1, 0}, V2{1, 0}}) {
+    const double stride = std::abs(dot(direction, size));
+    int tiles = 1;
+    while (tiles <= most_tiles && tile_covers(setup, point + tiles * stride * direction)) {
+      ++tiles;
+    }
+    const double distance = (tiles - 0.5) * stride - dot(direction, off_centre);
+    if (tiles <= most_tiles && (!shortest || distance < shortest->distance)) {
+      shortest = WayOut{direction, distance};
+    }
+  }
+  return shortest;
 }
 
 /// One tile about its centre.

@@ -85,7 +85,10 @@ inline Entry given_to(const Bodies& bodies, std::uint32_t body, V2 impulse, doub
   const double speeds = terms_of(passage.before.velocity) + terms_of(passage.after.velocity) +
                         context.scene.setup.gravity_strength * context.dt;
   const double spins = std::abs(passage.before.spin) + std::abs(passage.after.spin);
-  return {0, size, cross_terms(context.bodies.position(body), impulse) + std::abs(torque),
+  // A torque that is zero on the whole may be the sum of large ones, as on a flat face.
+  const double arm = context.bodies.is_dynamic(body) ? context.bodies.radius[body] : 0;
+  return {0, size,
+          cross_terms(context.bodies.position(body), impulse) + (std::abs(torque) + size * arm),
           0.5 * (size * speeds + std::abs(torque) * spins)};
 }
 

@@ -12,6 +12,9 @@
 
 namespace invar2d::detail {
 
+/// Stiff springs and loaded joints cut a step into at most this many.
+inline constexpr double most_substeps = 64;
+
 struct Bounce {
   PairTouch touch;
   double impulse = 0;

@@ -11,10 +11,10 @@ namespace invar2d::detail {
 namespace {
 
 // Wedged bodies and inelastic collapse would take endless impacts. A body that has used up its
-// allowance halts for the rest of the drift, as does whatever runs into it: it loses time, which
-// is booked to `overlap`, but it passes through nothing.
+// allowance keeps its velocity, but for the rest of the drift rides with what it lies against, as
+// does whatever runs into it. That is booked to `overlap`, and it passes through nothing.
 constexpr std::uint16_t allowance = 4096;
-constexpr std::uint16_t lossy_impact_cost = 32;
+constexpr std::uint16_t dear_impact_cost = 32;  ///< one that is lossy, or takes no time
 
 double travel_of(const Context& context, std::uint32_t body) {
   const Bodies& bodies = context.bodies;
@@ -43,7 +43,7 @@ FastBodies::Track& FastBodies::track(std::uint32_t body) {
 }
 
 Flight FastBodies::flight(const Bodies& bodies, std::uint32_t body, double time) const {
-  const Motion motion = tracks_[body].halted ? Motion{} : bodies.motion(body);
+  const Motion motion = tracks_[body].rides() ? Motion{tracks_[body].ride.velocity, 0} : bodies.motion(body);
   const double since = time - tracks_[body].time;
   return {body, bodies.position(body) + since * motion.velocity,
           bodies.angle[body] + since * motion.spin, motion};
@@ -54,9 +54,9 @@ bool FastBodies::is_fast_pair(const Context& context, std::uint32_t a, std::uint
   const auto is_fast = [&](std::uint32_t body, std::uint32_t partner) {
     const double partner_thickness =
         partner == walls_slot ? bodies.thickness[body] : bodies.thickness[partner];
-    return bodies.has(body, flag::moves) &&
+    return tracks_[body].rides() || (bodies.has(body, flag::moves) &&
            std::max(tracks_[body].travel, travel_of(context, body)) >
-               fast_travel(bodies.thickness[body], partner_thickness);
+               fast_travel(bodies.thickness[body], partner_thickness));
   };
   // A body that was hit may already lie deep in a wall, so it gets no further grace there.
   return (tracks_[a].version > 0 && !bodies.is_dynamic(b)) || is_fast(a, b) || is_fast(b, a);
@@ -111,12 +111,9 @@ void FastBodies::bring_forward(Stage& stage, std::uint32_t body, double time) {
   Bodies& bodies = context.bodies;
   Track& own = track(body);
   const Flight now = flight(bodies, body, time);
-  if (own.halted) {
-    // It is as if the body had flown on and been put back, by −v·t.
-    const V2 missed = (time - own.time) * bodies.velocity(body);
-    const V2 weight = bodies.mass[body] * context.scene.setup.gravity;
-    context.books.book_energy(Account::overlap, dot(weight, missed));
-    context.books.weigh({0, 0, 0, dot_terms(weight, missed)});
+  if (own.rides()) {
+    book_displacement(context, body, (time - own.time) * (own.ride.velocity - bodies.velocity(body)),
+                      Account::overlap);
   }
   bodies.set_position(body, now.position);
   bodies.angle[body] = now.angle;
@@ -183,6 +180,56 @@ bool FastBodies::strike_pair(Stage& stage, const Event& event) {
                                       stage.gravity_time + event.meeting.time);
 }
 
+FastBodies::Ride FastBodies::shared_ride(const Bodies& bodies, const Event& event) const {
+  const std::uint32_t a = first_of(event.key);
+  const std::uint32_t b = second_of(event.key);
+  const Ride& of_a = tracks_[a].ride;
+  Ride of_b = tracks_[b].ride;
+  if (event.meeting.unsure || contacts_.empty()) {
+    return {Grip::still, {}};
+  }
+  if (!bodies.has(b, flag::moves)) {
+    const V2 along = perp(contacts_.front().normal);
+    const V2 velocity = flight(bodies, a, event.meeting.time).motion.velocity;
+    return of_a.grip < Grip::sliding ? Ride{Grip::sliding, dot(velocity, along) * along}
+                                     : Ride{Grip::still, {}};
+  }
+  if (!bodies.is_dynamic(b)) {
+    const V2 arm = flight(bodies, a, event.meeting.time).position -
+                   (flight(bodies, b, event.meeting.time).position + event.meeting.shift);
+    of_b = {Grip::kinematic, bodies.velocity(b) + bodies.spin[b] * perp(arm)};
+  }
+  if (of_a.grip != of_b.grip) {
+    return of_a.grip > of_b.grip ? of_a : of_b;
+  }
+  if (of_a.grip != Grip::none) {
+    return {Grip::still, {}};
+  }
+  return {Grip::cluster,
+          (bodies.mass[a] * bodies.velocity(a) + bodies.mass[b] * bodies.velocity(b)) /
+              (bodies.mass[a] + bodies.mass[b])};
+}
+
+/// Grips only grow firmer, so this comes to an end.
+void FastBodies::lock_together(Stage& stage, const Event& event) {
+  const Bodies& bodies = stage.context.bodies;
+  const Ride ride = shared_ride(bodies, event);
+  shaken_.clear();
+  for (const std::uint32_t end : {first_of(event.key), second_of(event.key)}) {
+    for_each_shaken(bodies, stage.mechanisms, end, [&](std::uint32_t body) {
+      if (tracks_[body].ride.grip < ride.grip) {
+        bring_forward(stage, body, event.meeting.time);
+        tracks_[body].ride = ride;
+        change_course(stage, body);
+        shaken_.push_back(body);
+      }
+    });
+  }
+  for (const std::uint32_t body : shaken_) {
+    predict_all(stage, body, event.meeting.time);
+  }
+}
+
 void FastBodies::handle(Stage& stage, const Event& event) {
   const Bodies& bodies = stage.context.bodies;
   const std::uint32_t a = first_of(event.key);
@@ -195,30 +242,32 @@ void FastBodies::handle(Stage& stage, const Event& event) {
   if (bodies.has(a, flag::sensor) || bodies.has(b, flag::sensor)) {
     return;
   }
-  const bool blocked = event.meeting.unsure || tracks_[a].halted || tracks_[b].halted;
+  if (event.meeting.unsure || tracks_[a].rides() || tracks_[b].rides() ||
+      std::max(tracks_[a].spent, tracks_[b].spent) >= allowance) {
+    lock_together(stage, event);
+    return;
+  }
+  const bool wedged = time - tracks_[a].time < 1e-9 * stage.context.dt;
   shaken_.clear();
   for (const std::uint32_t end : {a, b}) {
     for_each_shaken(bodies, stage.mechanisms, end, [&](std::uint32_t body) {
-      // Two ends may share a mechanism, and a halted body has no course left to change.
-      if (!(blocked && tracks_[body].halted) &&
-          std::find(shaken_.begin(), shaken_.end(), body) == shaken_.end()) {
+      // The two ends may share a mechanism.
+      if (std::find(shaken_.begin(), shaken_.end(), body) == shaken_.end()) {
         shaken_.push_back(body);
         bring_forward(stage, body, time);
       }
     });
   }
-  if (!blocked && !strike_pair(stage, event)) {
+  if (!strike_pair(stage, event)) {
     // The paths approach, but with gravity and the joints counted in the bodies do not. Look again
     // a little later.
     predict(stage, event.key, time + stage.context.dt / 16);
     return;
   }
   for (const std::uint32_t body : shaken_) {
-    Track& own = tracks_[body];
-    if (!blocked && (body == a || body == b)) {
-      own.spent += contacts_.front().surface.lossless() ? 1 : lossy_impact_cost;
+    if (body == a || body == b) {
+      tracks_[body].spent += contacts_.front().surface.lossless() && !wedged ? 1 : dear_impact_cost;
     }
-    own.halted = own.halted || blocked || own.spent >= allowance;
     change_course(stage, body);
   }
   for (const std::uint32_t body : shaken_) {
@@ -244,7 +293,7 @@ void FastBodies::resolve(Stage& stage, std::span<const std::uint32_t> hurried) {
     }
   }
   for (const std::uint32_t body : tracked_) {
-    if (tracks_[body].halted) {
+    if (tracks_[body].rides()) {
       bring_forward(stage, body, 0.5 * stage.context.dt);
     }
     tracks_[body] = {};

@@ -26,14 +26,23 @@ class FastBodies {
   void resolve(Stage& stage, std::span<const std::uint32_t> hurried);
 
  private:
+  /// What a body that has used up its impacts moves with. A firmer grip overrules a looser one.
+  enum class Grip : std::uint8_t { none, cluster, kinematic, sliding, still };
+  struct Ride {
+    Grip grip = Grip::none;
+    V2 velocity;
+  };
+
   /// What has happened to a body in this drift.
   struct Track {
     double time = 0;    ///< at which it is where `Bodies` says
     double travel = 0;  ///< the most that its surface would have advanced in a step
     std::uint32_t version = 0;
     std::uint16_t spent = 0;
-    bool halted = false;
     bool listed = false;
+    Ride ride;
+
+    [[nodiscard]] bool rides() const { return ride.grip != Grip::none; }
   };
 
   struct Event {
@@ -52,6 +61,8 @@ class FastBodies {
   void change_course(Stage& stage, std::uint32_t body);
   void gather_contacts(Stage& stage, const Event& event);
   bool strike_pair(Stage& stage, const Event& event);
+  [[nodiscard]] Ride shared_ride(const Bodies& bodies, const Event& event) const;
+  void lock_together(Stage& stage, const Event& event);
   void handle(Stage& stage, const Event& event);
 
   ImpactSearch search_;

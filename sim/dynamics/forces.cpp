@@ -176,6 +176,29 @@ void Forces::kick_by_accelerations(Context& context) {
   }
 }
 
+/// No mode is faster than ω² = S_a + S_b of some spring, where S sums k/m over a body's springs.
+int Forces::substeps_needed(const Context& context) {
+  const Bodies& bodies = context.bodies;
+  const std::vector<std::uint32_t>& springs = context.scene.census.springs;
+  if (springs.empty()) {
+    return 1;
+  }
+  sums_.assign(bodies.count, 0);
+  for (const std::uint32_t slot : springs) {
+    const Joint& spring = context.joints[slot];
+    for (const auto& [body, arm] :
+         {std::pair{spring.a, spring.anchor_a}, std::pair{spring.b, spring.anchor_b}}) {
+      sums_[body] += spring.stiffness *
+                     (bodies.inverse_mass(body) + bodies.inverse_inertia(body) * dot(arm, arm));
+    }
+  }
+  double fastest = 0;
+  for (const std::uint32_t slot : springs) {
+    fastest = std::max(fastest, sums_[context.joints[slot].a] + sums_[context.joints[slot].b]);
+  }
+  return static_cast<int>(std::clamp(std::ceil(std::sqrt(fastest) * context.dt), 1.0, most_substeps));
+}
+
 void Forces::first_kick(Context& context) {
   kick_by_gravity(context, true);
   const bool attracts = context.scene.setup.def.attraction.has_value();

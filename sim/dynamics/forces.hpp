@@ -11,6 +11,9 @@ namespace invar2d::detail {
 /// kicks around the impacts.
 class Forces {
  public:
+  /// Into how many parts the step must be cut for its springs to stay stable.
+  int substeps_needed(const Context& context);
+
   /// Also sets the context's accelerations, and books the whole step's outside forces.
   void first_kick(Context& context);
   void second_kick(Context& context);

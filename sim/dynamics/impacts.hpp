@@ -17,11 +17,21 @@ class Impacts {
   std::size_t resolve(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts);
 
  private:
-  struct Tally {
-    std::uint32_t seen = 0;  ///< the clock when the contact was last found not to approach
+  /// A contact that may approach again after another's impact.
+  struct Suspect {
+    std::uint32_t index = 0;
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+    std::uint32_t seen = 0;  ///< the clock when it was last looked at
     std::uint32_t impacts = 0;
   };
-  std::vector<Tally> tallies_;
+
+  void count_contacts(const Bodies& bodies, std::span<const Contact> contacts);
+  bool try_strike(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts,
+                  Suspect& suspect);
+
+  std::vector<Suspect> suspects_;
+  std::vector<std::uint8_t> contact_counts_;  ///< for each body: none, one or more
   std::vector<std::uint32_t> changed_;  ///< for each body, the clock at its last impact
   std::uint32_t clock_ = 0;
 };

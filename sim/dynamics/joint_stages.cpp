@@ -40,7 +40,6 @@ Misfit misfit_of(const Context& context, const Mechanism& mechanism) {
 int substeps_needed(Context& context, const Mechanism& mechanism) {
   constexpr double most_phase = 0.7;
   constexpr double most_turn = 0.1;
-  constexpr double most_substeps = 64;
   const Bodies& bodies = context.bodies;
   const bool single = mechanism.rows.front().joint == mechanism.rows.back().joint;
   double frequency_squared = 0;
@@ -80,18 +79,18 @@ int substeps_needed(Context& context, const Mechanism& mechanism) {
 /// After a jolt this is a plastic impact. Otherwise the velocity is off by O(dt²) only, and flips
 /// its sign each step; a tenth is enough to keep that from ringing, and drains next to nothing.
 void catch_up(Context& context, Mechanism& mechanism) {
-  bool jolted = false;
+  unsigned jolts = 0;
   for (const Row& row : mechanism.rows) {
-    jolted = std::exchange(context.joints[row.joint].jolted, 0) != 0 || jolted;
+    jolts |= std::exchange(context.joints[row.joint].jolted, 0);
   }
   mechanism.load(context);
   for (Row& row : mechanism.rows) {
-    row.target *= jolted ? 0 : 0.9;
+    row.target *= jolts != 0 ? 0 : 0.9;
   }
   mechanism.solve();
   mechanism.store(context);
   for (const Row& row : mechanism.rows) {
-    context.books.book_energy(jolted ? Account::restitution : Account::integrator,
+    context.books.book_energy((jolts & jolt::outside) != 0 ? Account::restitution : Account::integrator,
                               mechanism.work(context, row, 0));
   }
 }
@@ -129,7 +128,7 @@ void settle_accounts(Context& context, const Mechanism& mechanism) {
   for (const Row& row : mechanism.rows) {
     Joint& joint = context.joints[row.joint];
     joint.tension += is_turn(row) ? 0 : std::abs(row.impulse) / context.dt;
-    joint.jolted |= row.role == RowRole::limit && row.impulse > 0 ? 1 : 0;
+    joint.jolted |= row.role == RowRole::limit && row.impulse > 0 ? jolt::sudden : 0;
     const double work = mechanism.work(context, row, -0.5 * context.dt);
     const double against_forces =
         0.5 * context.dt * row.impulse *

@@ -119,6 +119,15 @@ void Mechanism::factor() {
   factored_ = true;
 }
 
+void Mechanism::push(const Row& row, double amount) {
+  Link& a = links[row.a];
+  Link& b = links[row.b];
+  a.motion = pushed(a.motion, -amount * row.axle.direction, -amount * row.axle.lever_a,
+                    a.inverse_mass, a.inverse_inertia);
+  b.motion = pushed(b.motion, amount * row.axle.direction, amount * row.axle.lever_b,
+                    b.inverse_mass, b.inverse_inertia);
+}
+
 /// Goes toward the solution of the free rows as far as their bounds allow. True if it got there.
 bool Mechanism::advance() {
   if (!factored_) {
@@ -146,14 +155,8 @@ bool Mechanism::advance() {
       factored_ = false;
     }
     impulse = std::clamp(impulse, row.low, row.high);
-    const double amount = impulse - row.impulse;
+    push(row, impulse - row.impulse);
     row.impulse = impulse;
-    Link& a = links[row.a];
-    Link& b = links[row.b];
-    a.motion = pushed(a.motion, -amount * row.axle.direction, -amount * row.axle.lever_a,
-                      a.inverse_mass, a.inverse_inertia);
-    b.motion = pushed(b.motion, amount * row.axle.direction, amount * row.axle.lever_b,
-                      b.inverse_mass, b.inverse_inertia);
   }
   return factored_;
 }
@@ -174,16 +177,32 @@ bool Mechanism::release() {
 /// the holding rows are always met.
 void Mechanism::solve() {
   constexpr int most_rounds = 32;
-  for (int round = 0; round < most_rounds; ++round) {
-    if (advance() && !release()) {
-      return;
-    }
+  for (Link& each : links) {
+    each.start = each.motion;
   }
   for (Row& row : rows) {
-    row.free = row.role == RowRole::hold;
+    row.start = row.impulse;
   }
-  factored_ = false;
-  advance();
+  int round = 0;
+  while (round < most_rounds && !(advance() && !release())) {
+    ++round;
+  }
+  if (round == most_rounds) {
+    for (Row& row : rows) {
+      row.free = row.role == RowRole::hold;
+    }
+    factored_ = false;
+    advance();
+  }
+  // A later round may take back huge trial impulses, but not their rounding.
+  if (round > 0) {
+    for (Link& each : links) {
+      each.motion = each.start;
+    }
+    for (const Row& row : rows) {
+      push(row, row.impulse - row.start);
+    }
+  }
 }
 
 double Mechanism::work(const Context& context, const Row& row, double gravity_time) const {

@@ -17,6 +17,7 @@ struct Link {
   Motion motion;
   double inverse_mass = 0;
   double inverse_inertia = 0;
+  Motion start;  ///< of the solve in progress
 };
 
 Link link_of(const Bodies& bodies, std::uint32_t body);
@@ -33,6 +34,7 @@ class Mechanism {
     double low = 0;     ///< the bounds of the impulse
     double high = 0;
     double impulse = 0;
+    double start = 0;  ///< the impulse as the solve in progress began
     bool free = false;  ///< solved for, and not held at a bound
   };
 
@@ -66,6 +68,7 @@ class Mechanism {
  private:
   [[nodiscard]] double coupling(const Row& first, const Row& second) const;
   void factor();
+  void push(const Row& row, double amount);
   bool advance();
   bool release();
 

@@ -133,6 +133,7 @@ void RestingSolver::choose_contacts(const Context& context, Mechanisms& mechanis
 double RestingSolver::set_targets(const Context& context, std::span<const WarmStart> warm_starts) {
   double speed_scale = 0;
   const double per_time = 1 / context.dt;
+  loads_.assign(graph_.members.size(), {});
   for (const Seat& seat : graph_.seats) {
     const Contact& contact = *seat.contact;
     ContactBatch& batch = graph_.batches[seat.batch];
@@ -143,6 +144,11 @@ double RestingSolver::set_targets(const Context& context, std::span<const WarmSt
       batch.first.impulse.now[seat.lane] = context.dt * (seat.two_points ? low : low + high);
       batch.second.impulse.now[seat.lane] = seat.two_points ? context.dt * high : 0;
       batch.friction_impulse.now[seat.lane] = context.dt * warm->friction_force;
+      // The solve may take this impulse back, but not its rounding.
+      const V2 size = context.dt * (low + high) *
+                      V2{std::abs(contact.normal.x), std::abs(contact.normal.y)};
+      loads_[seat.a].impulses += size;
+      loads_[seat.b].impulses += size;
     }
     const Motion gain_a = context.gain_of(contact.a);
     const Motion gain_b = context.gain_of(contact.b);
@@ -224,11 +230,10 @@ void RestingSolver::book(Context& context, std::vector<WarmStart>& warm_starts) 
   const auto passage_of = [&](std::size_t member) {
     return Passage{graph_.members[member].before, motion_of(graph_.motions[member])};
   };
-  loads_.resize(graph_.members.size());
   for (std::size_t member = 0; member < loads_.size(); ++member) {
     const Motion average = passage_of(member).mean();
     const Motion gain = context.gain_of(graph_.members[member].body);
-    loads_[member] = {{average.velocity - 0.5 * gain.velocity, average.spin - 0.5 * gain.spin}};
+    loads_[member].midway = {average.velocity - 0.5 * gain.velocity, average.spin - 0.5 * gain.spin};
   }
   RunningSum normal_work;
   RunningSum friction_work;

@@ -128,7 +128,7 @@ class JointedEnds {
       mechanism->store(context_);
       for (const Mechanism::Row& row : mechanism->rows) {
         work += mechanism->work(context_, row, gravity_time);
-        context_.joints[row.joint].jolted = 1;
+        context_.joints[row.joint].jolted |= jolt::sudden;
       }
     }
     return work;

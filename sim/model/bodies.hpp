@@ -76,6 +76,20 @@ struct Bodies {
     return inertia[body] != 0 ? 1 / inertia[body] : 0;
   }
 
+  /// In a large world each column of a body is a cache miss. Loops over pairs ask ahead of time.
+  void prefetch_place(std::uint32_t body) const {
+    for (const auto* column : {&x, &y, &radius, &thickness}) {
+      __builtin_prefetch(column->data() + body);
+    }
+  }
+  void prefetch_motion(std::uint32_t body) const {
+    for (const auto* column : {&x, &y, &velocity_x, &velocity_y, &spin, &mass}) {
+      __builtin_prefetch(column->data() + body);
+    }
+  }
+  /// How many pairs ahead to ask; 0 if the world fits the cache.
+  [[nodiscard]] std::size_t prefetch_lead() const { return count > 20'000 ? 6 : 0; }
+
   void set_position(std::uint32_t body, V2 position) {
     x[body] = position.x;
     y[body] = position.y;

@@ -8,6 +8,11 @@
 
 namespace invar2d::detail {
 
+namespace jolt {
+inline constexpr std::uint8_t outside = 1;  ///< an operation, which knows nothing of joints
+inline constexpr std::uint8_t sudden = 2;   ///< an impact or a limit, which leaves an error of O(dt)
+}  // namespace jolt
+
 /// A slot for a joint. Anchors are in their body's own coordinates.
 struct Joint {
   std::uint32_t generation = 0;
@@ -17,7 +22,7 @@ struct Joint {
   std::uint8_t alive = 0;
   std::uint8_t limited = 0;
   std::uint8_t motorised = 0;
-  /// An impact or an operation has changed the velocity of one of its bodies.
+  /// Why the velocities of its bodies may not fit it: bits of `jolt`.
   std::uint8_t jolted = 0;
   V2 anchor_a;
   V2 anchor_b;

@@ -58,7 +58,8 @@ Joint make_joint(const Engine& engine, const JointDef& def) {
   require(bodies.is_dynamic(joint.a) || bodies.is_dynamic(joint.b),
           "a joint needs at least one dynamic body");
   joint.kind = static_cast<std::uint8_t>(def.type);
-  joint.alive = joint.jolted = 1;
+  joint.alive = 1;
+  joint.jolted = jolt::outside;
   place_anchors(engine, def, joint);
   joint.angle = bodies.angle[joint.a] - bodies.angle[joint.b];
   const double distance = length(anchors_of(joint, bodies).gap);

@@ -96,7 +96,7 @@ void simulate(Engine& engine) {
   Context context = engine.context();
   const StoredEnergy stored_before = stored_energy(engine, context);
 
-  int substeps = 1;
+  int substeps = engine.forces.substeps_needed(context);
   for (const Mechanism& mechanism : engine.mechanisms.all) {
     substeps = std::max(substeps, substeps_needed(context, mechanism));
   }

@@ -100,6 +100,15 @@ TEST(Tiles, ASolidOutsideKeepsFastBodiesIn) {
   EXPECT_LT(world.ledger().change.energy, 1e-14);
 }
 
+TEST(Tiles, ABuriedBodyComesOutByTheNearestFace) {
+  World world(rough({.gravity = {0, 10},
+                     .tiles = std::make_shared<TileMap>(
+                         TileMap{.columns = 9, .rows = 6, .cells = std::vector<bool>(54, true)})}));
+  const BodyId body = world.spawn(disc(0.3, {4.5, 2.2}));
+  run(world, 240);
+  EXPECT_TRUE(near(world.state(body).position, {4.5, -0.3}, 0.001));
+}
+
 TEST(Tiles, AreMetAcrossTheSeamOfATorus) {
   World world({.boundary = Boundary::wrap,
                .size = {4, 1},

@@ -94,10 +94,27 @@ TEST(FastBodies, GalperinsBilliardCountsTheDigitsOfPi) {
 
 TEST(FastBodies, AWedgedBodyStaysInAndKeepsItsEnergy) {
   World world(walled(1, 10));
-  const BodyId body = world.spawn(disc(0.5, {0.5, 5}, {500, 0}));
+  const BodyId body = world.spawn(disc(0.5, {0.5, 5}, {500, 6}));
   run(world, 20);
-  EXPECT_NEAR(world.state(body).position.x(), 0.5, 1e-9);
-  EXPECT_EQ(fastest(world), 500);
+  EXPECT_TRUE(near(world.state(body).position, {0.5, 7}, 1e-9));
+  EXPECT_EQ(world.ledger().change.energy, 0);
+}
+
+TEST(FastBodies, APaddleSweepsACollapsingRowAhead) {
+  World world({.restitution = 0});
+  BodyDef def = box(0.2, 4, {0, 0}, {500, 0});
+  def.type = BodyType::kinematic;
+  const BodyId paddle = world.spawn(def);
+  std::vector<BodyId> row;
+  for (const double mass : {1.0, 3.0, 30.0, 100.0}) {
+    row.push_back(world.spawn(disc(0.2, {1 + row.size(), 0}, {0, 0}, mass)));
+  }
+  run(world, 10);
+  double behind = world.state(paddle).position.x();
+  for (const BodyId body : row) {
+    EXPECT_GT(world.state(body).position.x(), behind + 0.2);
+    behind = world.state(body).position.x();
+  }
 }
 
 TEST(FastBodies, AHeavyRamCannotPushALightBodyThroughAWall) {

@@ -64,6 +64,15 @@ TEST(Forces, ADampedSpringRingsDownAtItsRate) {
               1e-3);
 }
 
+TEST(Forces, ASpringTooStiffForTheStepStaysStable) {
+  World world;
+  const BodyId body = world.spawn(disc(0.1, {2.1, 0}, {0, 0}, 1));
+  world.add_joint(
+      {.type = JointType::spring, .a = body, .anchor_b = Vec2{0, 0}, .stiffness = 1e6, .length = 2});
+  run(world, 600);
+  EXPECT_NEAR(world.state(body).position.x(), 2, 0.1001);
+}
+
 TEST(Forces, AMovingAnchorsWorkGoesToSupports) {
   World world({.dt = 1e-3});
   BodyDef tug = disc(0.1, {1, 0}, {1, 0});

@@ -117,6 +117,22 @@ TEST(Joints, AMotorLiftsAnArmToItsLimitAndBooksItsWork) {
   EXPECT_NEAR(world.state(arm).angle, -1, 1e-6);
 }
 
+TEST(Joints, AFlipperThatPressesOnItsStopKeepsItsBooks) {
+  for (const double torque : {10.0, 1e3, 1e6}) {
+    World world;
+    const BodyId bar = world.spawn(box(2, 0.2, {1, 0}));
+    JointDef def = hinge(bar, {0, 0});
+    def.limits = {-0.5, 0.5};
+    def.motor = {20, torque};
+    const JointId joint = world.add_joint(def);
+    for (const double speed : {20.0, -20.0, 20.0}) {
+      world.set_motor_speed(joint, speed);
+      run(world, 60);
+      EXPECT_NEAR(world.state(bar).angle, speed / 40, 1e-6);
+    }
+  }
+}
+
 TEST(Joints, ASliderKeepsToItsAxisAndItsLimits) {
   World world({.gravity = {0, -10}});
   const BodyId cart = world.spawn(box(1, 1, {0, 0}));

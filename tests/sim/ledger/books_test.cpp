@@ -67,6 +67,18 @@ TEST(Books, TotalsKeepSmallTermsBesideLargeOnes) {
   EXPECT_EQ(world.ledger().start.mass, 0x1p53 + 1250);
 }
 
+TEST(Books, CloseWhenAllAngularMomentumCancels) {
+  for (const double gravity : {0.0, -10.0}) {
+    for (const double restitution : {0.0, 0.5, 1.0}) {
+      World world(rough({.gravity = {gravity, 0}}, 0.3, restitution));
+      world.spawn(fixed(box(1, 3, {0, 0})));
+      world.spawn(box(1, 0.7, {1, 0}, {0, 0}, 0.3));
+      world.spawn(box(1, 1.3, {4, 0}, {-7, 0}, 11));
+      run(world, 120);
+    }
+  }
+}
+
 TEST(Books, WithoutOpeningTheyStartEmpty) {
   World world({.gravity = {0, -10}});
   world.spawn(disc(1, {0, 3}, {2, 0}, 5));

@@ -63,6 +63,12 @@ int substeps_needed(Context& context, const Mechanism& mechanism) {
       // A body on its only pivot swings about that, and not about its centroid.
       const double inertia =
           bodies.inertia[body] + (single && !rod ? bodies.mass[body] * arm * arm : 0);
+      if (joint.motorised != 0 && arm > 0) {
+        const double gain =
+            joint.max_torque * context.dt / (bodies.inertia[body] + bodies.mass[body] * arm * arm);
+        turn_rate = std::max(
+            turn_rate, std::min(std::abs(joint.motor_speed), std::abs(bodies.spin[body]) + gain));
+      }
       const double give = arm / inertia + (rod ? 2 / (bodies.mass[body] * joint.length) : 0);
       frequency_squared = std::max(frequency_squared, 2 * joint.tension * give);
     }
@@ -90,8 +96,9 @@ void catch_up(Context& context, Mechanism& mechanism) {
   mechanism.solve();
   mechanism.store(context);
   for (const Row& row : mechanism.rows) {
-    context.books.book_energy((jolts & jolt::outside) != 0 ? Account::restitution : Account::integrator,
-                              mechanism.work(context, row, 0));
+    context.books.book_energy(
+        (jolts & jolt::plastic) != 0 ? Account::restitution : Account::integrator,
+        mechanism.work(context, row, 0));
   }
 }
 
@@ -128,7 +135,7 @@ void settle_accounts(Context& context, const Mechanism& mechanism) {
   for (const Row& row : mechanism.rows) {
     Joint& joint = context.joints[row.joint];
     joint.tension += is_turn(row) ? 0 : std::abs(row.impulse) / context.dt;
-    joint.jolted |= row.role == RowRole::limit && row.impulse > 0 ? jolt::sudden : 0;
+    joint.jolted |= row.role == RowRole::limit && row.impulse > 0 ? jolt::plastic : 0;
     const double work = mechanism.work(context, row, -0.5 * context.dt);
     const double against_forces =
         0.5 * context.dt * row.impulse *
@@ -154,7 +161,6 @@ void close_gaps(Context& context, Mechanism& mechanism) {
     mechanism.stand_still();
     for (Row& row : mechanism.rows) {
       row.target = -row.error;
-      row.high = row.role == RowRole::motor ? 0 : unbounded_impulse;
     }
     mechanism.solve();
     // Near a dead point the linear answer is far too long.

@@ -75,8 +75,16 @@ void Mechanism::stand_still() {
     each.motion = {};
   }
   for (Row& row : rows) {
-    row.target = 0;
+    row.target = row.role == RowRole::limit ? -std::max(row.error, 0.0) : 0;
+    row.high = row.role == RowRole::motor ? 0 : std::numeric_limits<double>::infinity();
   }
+}
+
+void Mechanism::set_bound(Row& row, double size) {
+  row.low = -size;
+  row.high = size;
+  row.free = size > 0;
+  factored_ = false;
 }
 
 void Mechanism::rewind() {

@@ -34,7 +34,7 @@ class Mechanism {
     double low = 0;     ///< the bounds of the impulse
     double high = 0;
     double impulse = 0;
-    double start = 0;  ///< the impulse as the solve in progress began
+    double start = 0;   ///< the impulse as the solve in progress began
     bool free = false;  ///< solved for, and not held at a bound
   };
 
@@ -46,8 +46,10 @@ class Mechanism {
   /// Takes the bodies as they are now. Holding rows then seek to keep their rates, and the others
   /// are off.
   void load(const Context& context);
-  /// Zeroes motions and targets, for a solve in which motions stand for displacements.
+  /// For a solve in which motions stand for displacements, and open no joint any further.
   void stand_still();
+  /// Lets a row's impulse go up to this size either way; 0 turns it off.
+  void set_bound(Row& row, double size);
   /// Takes back all impulses since `load`, and keeps the targets.
   void rewind();
   /// Changes the links' motions until each row has its target rate, or is at a bound.

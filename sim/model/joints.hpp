@@ -9,8 +9,8 @@
 namespace invar2d::detail {
 
 namespace jolt {
-inline constexpr std::uint8_t outside = 1;  ///< an operation, which knows nothing of joints
-inline constexpr std::uint8_t sudden = 2;   ///< an impact or a limit, which leaves an error of O(dt)
+inline constexpr std::uint8_t plastic = 1;    ///< an operation, or a stop at a limit
+inline constexpr std::uint8_t numerical = 2;  ///< an impact, which leaves an error of O(dt)
 }  // namespace jolt
 
 /// A slot for a joint. Anchors are in their body's own coordinates.
@@ -36,7 +36,7 @@ struct Joint {
   double high = 0;
   double motor_speed = 0;
   double max_torque = 0;
-  double tension = 0;  ///< the size of the force that it last carried
+  double tension = 0;   ///< the size of the force that it last carried
   double substeps = 0;  ///< the most that its mechanism has needed of late
 
   [[nodiscard]] JointType type() const { return static_cast<JointType>(kind); }

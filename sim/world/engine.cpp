@@ -48,7 +48,7 @@ void Engine::restructured() {
 void Engine::jolt(std::uint32_t body) {
   for (Joint& joint : state.joints) {
     if (joint.is_rigid() && (joint.a == body || joint.b == body)) {
-      joint.jolted |= jolt::outside;
+      joint.jolted |= jolt::plastic;
     }
   }
 }

@@ -59,7 +59,7 @@ Joint make_joint(const Engine& engine, const JointDef& def) {
           "a joint needs at least one dynamic body");
   joint.kind = static_cast<std::uint8_t>(def.type);
   joint.alive = 1;
-  joint.jolted = jolt::outside;
+  joint.jolted = jolt::plastic;
   place_anchors(engine, def, joint);
   joint.angle = bodies.angle[joint.a] - bodies.angle[joint.b];
   const double distance = length(anchors_of(joint, bodies).gap);

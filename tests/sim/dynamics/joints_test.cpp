@@ -35,7 +35,8 @@ TEST(Joints, AChainWithAHeavyEndHolds) {
     World world({.gravity = {0, -10}});
     std::optional<BodyId> previous;
     for (int k = 0; k < 20; ++k) {
-      const BodyId link = world.spawn(box(0.5, 0.1, {0.25 + 0.5 * k, 0}, {0, 0}, k == 19 ? load : 1));
+      const BodyId link =
+          world.spawn(box(0.5, 0.1, {0.25 + 0.5 * k, 0}, {0, 0}, k == 19 ? load : 1));
       world.add_joint(hinge(link, {0.5 * k, 0}, previous));
       previous = link;
     }
@@ -130,6 +131,22 @@ TEST(Joints, AFlipperThatPressesOnItsStopKeepsItsBooks) {
       run(world, 60);
       EXPECT_NEAR(world.state(bar).angle, speed / 40, 1e-6);
     }
+  }
+}
+
+TEST(Joints, ABallBouncesOffALightBarThatAStopOrAMotorHolds) {
+  for (const bool by_motor : {false, true}) {
+    World world;
+    JointDef def = hinge(world.spawn(box(2, 0.05, {1, 0}, {0, 0}, 0.01)), {0, 0});
+    if (by_motor) {
+      def.motor = {0, 1e6};
+    } else {
+      def.limits = {0, 1};
+    }
+    world.add_joint(def);
+    const BodyId ball = world.spawn(disc(0.1, {1.5, 1}, {0, -20}, 1));
+    run(world, 10);
+    EXPECT_TRUE(near(world.state(ball).velocity, {0, 20}, 1e-5));
   }
 }
 

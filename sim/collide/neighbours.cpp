@@ -159,9 +159,9 @@ Box Neighbours::give_range(const Bodies& bodies, std::uint32_t body, V2 from, V2
 
 /// A slot that never moves has no range to leave. A fixed polygon gets its tight bounds.
 Box Neighbours::pin(const Scene& scene, std::uint32_t body) {
-  constexpr float endless = std::numeric_limits<float>::infinity();
-  ranges_.low_x[body] = ranges_.low_y[body] = -endless;
-  ranges_.high_x[body] = ranges_.high_y[body] = endless;
+  constexpr float infinite = std::numeric_limits<float>::infinity();
+  ranges_.low_x[body] = ranges_.low_y[body] = -infinite;
+  ranges_.high_x[body] = ranges_.high_y[body] = infinite;
   const Bodies& bodies = scene.bodies;
   const V2 centre = bodies.position(body) - ranges_.origin;
   const V2 half{bodies.radius[body], bodies.radius[body]};

@@ -54,7 +54,8 @@ HWY_INLINE BoxLanes<D> load_boxes(D d, const Box* boxes) {
     return {hn::Set(d, boxes->low_x), hn::Set(d, boxes->low_y), hn::Set(d, boxes->high_x),
             hn::Set(d, boxes->high_y)};
   } else {
-    BoxLanes<D> box;
+    // On AArch64, GCC compiles an implicit constructor for another target than its members.
+    BoxLanes<D> box{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
     hn::LoadInterleaved4(d, &boxes->low_x, box.low_x, box.low_y, box.high_x, box.high_y);
     return box;
   }

@@ -12,6 +12,16 @@ constexpr double notable_share = 0.05;
 /// Between two looks, a pair sinks in by at most this share.
 constexpr double stride_share = 0.25;
 
+/// A sliver may sink further than its own thickness into something thicker, or it would take
+/// thousands of looks.
+double stride_between(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
+  const double shorter =
+      b < first_body_slot ? bodies.radius[a] : std::min(bodies.radius[a], bodies.radius[b]);
+  const double thicker =
+      b == walls_slot ? shorter : std::max(bodies.thickness[a], bodies.thickness[b]);
+  return stride_share * std::max(pair_thickness(bodies, a, b), std::min(thicker, shorter / 32));
+}
+
 struct Interval {
   double from = 0;
   double to = 0;
@@ -119,11 +129,12 @@ double ImpactSearch::refine(const Search& search, double clear, double hit, Appr
 /// Conservative advancement: goes on by as long as is sure to be safe, and looks again.
 std::optional<Meeting> ImpactSearch::march(const Search& search, double from, double to) {
   constexpr int most_looks = 10'000;
+  const double stride = stride_between(search.scene.bodies, search.a.body, search.b.body);
   double clear = from;
   double time = from;
   for (int look = 0; look < most_looks; ++look) {
-    const Outlook outlook = narrow_.look_ahead(search.scene, search.at(time), search.a.motion,
-                                               search.b.motion, stride_share * search.thickness);
+    const Outlook outlook =
+        narrow_.look_ahead(search.scene, search.at(time), search.a.motion, search.b.motion, stride);
     if (outlook.touching) {
       if (const auto approach = deepest_approach(search, time, touch_share)) {
         return Meeting{search.sensor ? time : refine(search, clear, time, *approach), search.shift,

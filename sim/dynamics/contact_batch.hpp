@@ -50,6 +50,8 @@ struct alignas(32) ContactBatch {
   Lanes second_mobility;
   Lanes cross_mobility;
   Lanes inverse_determinant;
+
+  Point& point(int k) { return k == 0 ? first : second; }
 };
 
 enum class Sweep : std::uint8_t {

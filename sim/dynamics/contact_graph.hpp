@@ -25,6 +25,7 @@ class ContactGraph {
     /// The point that `ContactBatch::first` holds, if it is the only one.
     std::uint8_t only_point = 0;
 
+    [[nodiscard]] int points() const { return two_points ? 2 : 1; }
     [[nodiscard]] const ContactPoint& point(int k) const {
       return contact->points[two_points ? k : only_point];
     }

@@ -166,7 +166,8 @@ void add_parts(Polygon& polygon) {
     return;
   }
   Mesh mesh = triangulate(polygon.outline);
-  polygon.half_thickness = 0.5 * narrowest_limb(mesh, 2 * mean_depth);
+  // A barb that a cut left must not make the whole body count as a hair.
+  polygon.half_thickness = std::max(0.5 * narrowest_limb(mesh, 2 * mean_depth), mean_depth / 16);
   polygon.parts = merge_into_parts(mesh, flatness);
   polygon.hull = std::move(hull);
 }

@@ -196,6 +196,11 @@ TEST(HalfThickness, IsHalfTheNarrowestLimb) {
   EXPECT_DOUBLE_EQ(inside_of(pan).half_thickness, 0.125);
 }
 
+TEST(HalfThickness, IsNotFooledByABarb) {
+  const Shape barbed = polygon_of({{0, 0}, {4.001, 0}, {4.001, 1e-6}, {4, 1e-6}, {4, 4}, {0, 4}});
+  EXPECT_NEAR(inside_of(barbed).half_thickness, 1.0 / 16, 1e-4);
+}
+
 TEST(HalfThickness, IsNotFooledByTheTipsOfARock) {
   Random random = Random::stream(1, "tips");
   for (int trial = 0; trial < 500; ++trial) {

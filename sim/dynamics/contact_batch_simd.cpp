@@ -147,7 +147,8 @@ class LaneSolver {
     for (std::size_t k = 0; k < width; ++k) {
       copy(bodies_[indices[k]].values.data(), rows + 4 * k);
     }
-    Side side;
+    // On AArch64, GCC compiles an implicit constructor for another target than its members.
+    Side side{Zero(Tag()), Zero(Tag()), Zero(Tag())};
     Vector unused;
     LoadInterleaved4(Tag(), rows, side.x, side.y, side.spin, unused);
     return side;

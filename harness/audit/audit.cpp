@@ -269,6 +269,9 @@ AuditResult audit_pass(TraceReader& reader, const std::string& path, const Audit
   for (bool is_first = true; reader.next(step); is_first = false) {
     auditor.take(is_first ? nullptr : &before, step);
     std::swap(before, step);
+    if (options.on_progress) {
+      options.on_progress(reader.bytes_read());
+    }
   }
   return auditor.finish(reader.columns());
 }

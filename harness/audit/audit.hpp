@@ -39,6 +39,8 @@ struct AuditOptions {
   std::string command;  ///< for each failure's `reproduce`
   RollbackWindow window;
   std::function<void(const AuditStep&)> on_step;
+  /// Takes the bytes of the file that have been read.
+  std::function<void(std::uint64_t)> on_progress;
 };
 
 struct AuditResult {

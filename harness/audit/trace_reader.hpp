@@ -36,6 +36,7 @@ class TraceReader {
   void rewind();
 
   [[nodiscard]] const TraceColumns& columns() const { return table_->columns(); }
+  [[nodiscard]] std::uint64_t bytes_read() const { return table_->bytes_read(); }
   // These two are complete after `start_over`.
   [[nodiscard]] std::uint64_t rollbacks() const { return rollbacks_; }
   /// Beyond the last step, if the trace ends before it has caught up with a rollback.

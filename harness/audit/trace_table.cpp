@@ -268,6 +268,9 @@ bool TraceTable::next(std::uint64_t& step, TraceRow& row) {
   for (const Column column : numbers_) {
     row[column] = read_number(column);
   }
+  if (row.kind == RowKind::state && row[Column::mass] < 0) {
+    fail(fmt::format("mass is {}, but must be 0 or more", in_quotes(cell(Column::mass))));
+  }
   if (comma_line_ != 0) {
     check_decimal_marks(false);
   }

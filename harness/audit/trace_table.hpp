@@ -22,6 +22,7 @@ class TraceTable {
   /// False at the end.
   bool next(std::uint64_t& step, TraceRow& row);
   [[nodiscard]] const TraceColumns& columns() const { return columns_; }
+  [[nodiscard]] std::uint64_t bytes_read() const { return lines_.bytes_read(); }
 
  private:
   void find_header();

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "audit/audit.hpp"
@@ -7,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/page_output.hpp"
+#include "cli/run_flags.hpp"
 #include "io/text.hpp"
 #include "report/audit_text.hpp"
 #include "report/ci_cases.hpp"
@@ -72,22 +74,6 @@ void read_gravity(const Arguments& arguments, AuditOptions& options) {
   }
 }
 
-std::string audit_again(const Invocation& invocation) {
-  const std::string& path = invocation.arguments.operands[0];
-  std::string words = shell_word(invocation.program) + " audit " +
-                      shell_word(path.starts_with('-') ? "./" + path : path);
-  for (const Flag& flag : audit_flags()) {
-    if (flag.kind == Flag::Kind::toggle) {
-      words += invocation.arguments.has(flag.name) ? " " + std::string(flag.name) : "";
-      continue;
-    }
-    for (const std::string& value : invocation.arguments.texts(flag.name)) {
-      words += " " + std::string(flag.name) + " " + shell_word(value);
-    }
-  }
-  return words;
-}
-
 Exit audit_file(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   AuditOptions options{
@@ -97,15 +83,20 @@ Exit audit_file(const Invocation& invocation) {
                        .value_or(arguments.has("--float32") ? float_trace_tolerance
                                                             : double_trace_tolerance),
       .min_splits = arguments.whole("--min-splits").value_or(0),
-      .command = audit_again(invocation)};
+      .command = repeat_invocation(invocation)};
   read_quantities(arguments, options);
   read_gravity(arguments, options);
   CiOutputs ci(arguments);
   PageOutput html(arguments);
 
   const std::string path = arguments.operands[0] == "-" ? "/dev/stdin" : arguments.operands[0];
+  std::error_code no_size;
+  const std::uintmax_t size = std::filesystem::file_size(path, no_size);
+  Progress progress("audit", no_size ? 0 : size);
+  options.on_progress = [&](std::uint64_t bytes) { progress.update(bytes); };
   const AuditPage audited =
       html.wanted() ? audit_with_page(path, options) : AuditPage{audit_trace(path, options)};
+  progress.clear();
   const AuditResult& result = audited.result;
   if (invocation.json()) {
     print_json(audit_json(result));

@@ -104,6 +104,8 @@ void check_file(const Invocation& invocation, FileResult& result, CheckPage* pag
   try {
     result.report = is_recording(result.file) ? check_recording(invocation, result.file, page)
                                               : check_scenario(invocation, result.file, page);
+  } catch (const OverwriteError&) {
+    throw;
   } catch (const InputError& error) {
     throw_if_interrupted();
     result.error_place = error.place().file.empty() ? Place{result.file} : error.place();

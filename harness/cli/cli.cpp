@@ -54,6 +54,20 @@ const Command& find_command(const std::vector<Command>& commands, const std::str
   throw InputError("there is no command " + in_quotes(name) + suggestion(name, names));
 }
 
+/// An output named "-" is standard output, which `--json` keeps for itself.
+Arguments with_standard_output(const Command& command, Arguments arguments) {
+  for (const Flag& flag : command.flags) {
+    const std::optional<std::string> path = arguments.text(flag.name);
+    if (flag.kind == Flag::Kind::output_file && (path == "-" || path == "/dev/stdout")) {
+      if (arguments.has("--json")) {
+        throw InputError(fmt::format("{} cannot go to standard output with --json", flag.name));
+      }
+      arguments.values[std::string(flag.name)] = {"/dev/stdout"};
+    }
+  }
+  return arguments;
+}
+
 Exit dispatch(const std::string& program, std::vector<std::string> words,
               std::span<const GameType> games) {
   const std::vector<Command> commands = all_commands();
@@ -78,8 +92,10 @@ Exit dispatch(const std::string& program, std::vector<std::string> words,
   }
 
   const Command& command = find_command(commands, words[0]);
-  const Invocation invocation{command, parse_arguments(command, {words.begin() + 1, words.end()}),
-                              shortest_call(program), games};
+  const Invocation invocation{
+      command,
+      with_standard_output(command, parse_arguments(command, {words.begin() + 1, words.end()})),
+      shortest_call(program), games};
   if (invocation.arguments.has("--help")) {
     print(command_help(name, command));
     return Exit::passed;

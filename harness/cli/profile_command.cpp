@@ -110,22 +110,6 @@ Profile run_profile_request(const ProfileRequest& request) {
   return profile;
 }
 
-/// The command line without its outputs.
-std::string repeat_profile(const Invocation& invocation) {
-  std::string words = shell_word(invocation.program) + " profile";
-  for (const std::string& source : invocation.arguments.operands) {
-    words += " " + shell_word(source.starts_with('-') ? "./" + source : source);
-  }
-  for (const Flag& flag : invocation.command.flags) {
-    if (flag.kind != Flag::Kind::output_file && flag.kind != Flag::Kind::toggle) {
-      for (const std::string& value : invocation.arguments.texts(flag.name)) {
-        words += fmt::format(" {} {}", flag.name, shell_word(value));
-      }
-    }
-  }
-  return words;
-}
-
 /// A file that a flag names, open from before the work, and what goes into it.
 struct ProfileOutput {
   std::string_view flag;
@@ -162,8 +146,8 @@ Exit profile_scenario(const Invocation& invocation) {
       output.file->commit();
     }
   }
-  ci.write(ci_report(profile, repeat_profile(invocation)));
-  html.write([&] { return profile_page(profile, repeat_profile(invocation)); });
+  ci.write(ci_report(profile, repeat_invocation(invocation)));
+  html.write([&] { return profile_page(profile, repeat_invocation(invocation)); });
   return profile.passed() ? Exit::passed : Exit::failed;
 }
 

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cli/ci_outputs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/run_outputs.hpp"
 #include "io/output_file.hpp"
+#include "report/ci_cases.hpp"
 #include "report/replay_report.hpp"
+#include "run/file_result.hpp"
+#include "run/metric.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -39,6 +43,7 @@ Exit replay_recording(const Invocation& invocation) {
   RunSpec spec = read_replay_spec(invocation, recording);
   spec.sync_test = arguments.whole("--sync-test", 1).value_or(0);
   read_range(arguments, recording, spec);
+  CiOutputs ci(arguments);
   const std::vector<std::unique_ptr<Observer>> outputs = open_outputs(invocation, spec);
 
   if (const auto path = arguments.text("--write-inputs")) {
@@ -50,8 +55,8 @@ Exit replay_recording(const Invocation& invocation) {
 
   // No keyframe has the count of a watched event.
   const std::vector<std::string> watched = arguments.texts("--watch");
-  const bool from_the_start = std::any_of(
-      watched.begin(), watched.end(), [](const auto& path) { return path.starts_with("events."); });
+  const bool from_the_start = std::any_of(watched.begin(), watched.end(),
+                                          [](const auto& path) { return is_event_metric(path); });
   const Replay result = replay(recording, spec, observers_of(outputs), from_the_start);
   if (!result.stopped_by.empty()) {
     warn("after it diverged the replay could not go on, and wrote no outputs: " +
@@ -62,6 +67,8 @@ Exit replay_recording(const Invocation& invocation) {
   } else {
     print(replay_text(recording, result, use_colour()));
   }
+  const FileResult outcome{recording.file, result.report};
+  ci.write(ci_report({&outcome, 1}, "replay"));
   return result.report.passed ? Exit::passed : Exit::failed;
 }
 
@@ -79,7 +86,7 @@ Command replay_command() {
           .operands = "RECORDING",
           .summary = "run a recording again, and verify every step",
           .example = "replay bug.rec --from 2300 --to 2345 --state moment.json",
-          .flags = joined({own, engine_flags(), output_flags()}),
+          .flags = joined({own, engine_flags(), output_flags(), ci_flags()}),
           .run = replay_recording};
 }
 

@@ -5,6 +5,32 @@
 #include "run/threads.hpp"
 
 namespace invar2d::harness {
+namespace {
+
+/// A shell command: `command` on `operands`, with those of `flags` that were given here.
+std::string command_line(const Invocation& invocation, std::string_view command,
+                         std::span<const std::string> operands,
+                         const std::vector<std::string_view>& flags) {
+  std::string words = shell_word(invocation.program) + " " + std::string(command);
+  for (const std::string& operand : operands) {
+    words +=
+        " " + shell_word(operand != "-" && operand.starts_with('-') ? "./" + operand : operand);
+  }
+  for (const std::string_view flag : flags) {
+    const std::vector<std::string> values = invocation.arguments.texts(flag);
+    if (values.empty() && invocation.arguments.has(flag)) {
+      words += " " + std::string(flag);
+    }
+    for (const std::string& value : values) {
+      // A last line end cannot be shown, and means nothing after JSON.
+      const std::size_t size = flag == "--set" ? value.find_last_not_of('\n') + 1 : value.size();
+      words += " " + std::string(flag) + " " + shell_word(value.substr(0, size));
+    }
+  }
+  return words;
+}
+
+}  // namespace
 
 Flags scenario_flags() {
   return {
@@ -55,23 +81,30 @@ WorldOptions read_engine_options(const Arguments& arguments) {
   return options;
 }
 
-std::string repeat_command(const Invocation& invocation, std::string_view command,
-                           const std::string& source) {
-  std::string words = shell_word(invocation.program) + " " + std::string(command) + " " +
-                      shell_word(source.starts_with('-') ? "./" + source : source);
-  // The broad phase changes the counters, which a check may read.
-  for (const std::string_view flag : {"--set", "--input", "--broadphase", "--sync-test"}) {
-    if (command == "replay" && (flag == "--set" || flag == "--input")) {
-      continue;
-    }
-    for (const std::string& value : invocation.arguments.texts(flag)) {
-      words += " " + std::string(flag) + " " + shell_word(value);
+std::string repeat_invocation(const Invocation& invocation) {
+  std::vector<std::string_view> flags;
+  for (const Flag& flag : invocation.command.flags) {
+    if (flag.kind != Flag::Kind::output_file) {
+      flags.push_back(flag.name);
     }
   }
-  return words;
+  return command_line(invocation, invocation.command.name, invocation.arguments.operands, flags);
+}
+
+std::string repeat_command(const Invocation& invocation, std::string_view command,
+                           const std::string& source) {
+  // The broad phase changes the counters, which a check may read.
+  std::vector<std::string_view> flags{"--broadphase", "--sync-test"};
+  if (command != "replay") {
+    flags.insert(flags.begin(), {"--set", "--input"});
+  }
+  return command_line(invocation, command, {&source, 1}, flags);
 }
 
 RunSpec read_run_spec(const Invocation& invocation, const std::string& source) {
+  if (is_recording(source)) {
+    throw InputError({source}, "this is a recording, not a scenario; `replay` runs it again");
+  }
   const Arguments& arguments = invocation.arguments;
   RunSpec spec{.scenario = load_scenario(source, read_overrides(arguments)),
                .games = invocation.games,

@@ -22,6 +22,8 @@ namespace invar2d::harness {
 [[nodiscard]] WorldOptions read_engine_options(const Arguments& arguments);
 [[nodiscard]] BroadPhase read_broad_phase(std::string_view flag, std::string_view name);
 
+/// The command that was typed, without its outputs.
+[[nodiscard]] std::string repeat_invocation(const Invocation& invocation);
 /// For `RunSpec::command`: `command` on `source`, with the flags given here that bear on a result.
 [[nodiscard]] std::string repeat_command(const Invocation& invocation, std::string_view command,
                                          const std::string& source);

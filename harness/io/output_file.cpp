@@ -155,9 +155,10 @@ void guard_outputs(std::span<const std::string> inputs, std::span<const std::str
     const auto refuse_any = [&](std::span<const std::string> others, std::string_view role) {
       for (const std::string& other : others) {
         if (!other.empty() && same_file(output, other)) {
-          throw InputError({output}, fmt::format("this output would overwrite the {} {}; give it "
-                                                 "another name",
-                                                 role, other));
+          throw OverwriteError({output},
+                               fmt::format("this output would overwrite the {} {}; give it "
+                                           "another name",
+                                           role, other));
         }
       }
     };

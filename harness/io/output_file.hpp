@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/errors.hpp"
+
 namespace invar2d::harness {
 
 /// A buffered output. Every failure, a full disk or a closed pipe too, is an `OutputError` that
@@ -47,7 +49,13 @@ void write_file(const std::string& path, std::string_view bytes);
 /// Writes and flushes standard output; a failure is an `OutputError`.
 void write_standard_output(std::string_view bytes);
 
-/// Throws `InputError` if an output is the same file as an input or as another output, however
+/// Bad usage that no command may go on past, as it would then write the file.
+class OverwriteError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Throws `OverwriteError` if an output is the same file as an input or as another output, however
 /// the paths are spelt or linked. Skips empty paths, devices and pipes.
 void guard_outputs(std::span<const std::string> inputs, std::span<const std::string> outputs);
 

@@ -45,6 +45,29 @@ std::optional<Number> convert_all(std::string_view text) {
   return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 
+bool is_control_character(char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7F; }
+
+std::string in_single_quotes(std::string_view text) {
+  std::string word = "'";
+  for (const char c : text) {
+    word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  }
+  return word + "'";
+}
+
+/// As `printf %b` reads it.
+std::string with_escapes(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (is_control_character(c)) {
+      escaped += c == '\n' ? "\\n" : fmt::format("\\0{:03o}", static_cast<int>(c));
+    } else {
+      escaped.append(c == '\\' ? 2 : 1, c);
+    }
+  }
+  return escaped;
+}
+
 /// Insertions, deletions, changes and swaps of neighbours count one each.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   const std::size_t width = b.size() + 1;
@@ -224,7 +247,7 @@ std::string in_quotes(std::string_view text) {
       shown += "...";
       break;
     }
-    if (byte < 0x20 || byte == 0x7F) {
+    if (is_control_character(c)) {
       shown += c == '\n' ? "\\n" : fmt::format("\\x{:02x}", byte);
     } else {
       shown += c;
@@ -239,11 +262,13 @@ std::string shell_word(std::string_view text) {
   if (!text.empty() && text.find_first_not_of(safe) == std::string_view::npos) {
     return std::string(text);
   }
-  std::string word = "'";
-  for (const char c : text) {
-    word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  // A shell would drop the line ends that a command prints last.
+  const std::string_view start = text.substr(0, text.find_last_not_of('\n') + 1);
+  if (std::none_of(start.begin(), start.end(), is_control_character)) {
+    return in_single_quotes(text);
   }
-  return word + "'";
+  return "\"$(printf %b " + in_single_quotes(with_escapes(start)) + ")\"" +
+         (start.size() < text.size() ? in_single_quotes(text.substr(start.size())) : "");
 }
 
 std::string csv_field(std::string_view text, char separator) {

@@ -198,6 +198,7 @@ std::string_view ByteReader::next() {
   if (std::ferror(file_.get()) != 0) {
     fail_to_read(path_);
   }
+  bytes_read_ += size;
   return {block_.data(), size};
 }
 

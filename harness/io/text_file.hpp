@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <string>
@@ -45,11 +46,13 @@ class ByteReader {
   /// Empty at the end. Lasts until the next call.
   [[nodiscard]] std::string_view next();
   [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
 
  private:
   std::string path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::string block_;
+  std::uint64_t bytes_read_ = 0;
 };
 
 /// A text file of any size, a line at a time.
@@ -63,6 +66,8 @@ class LineReader {
   [[nodiscard]] std::size_t line_number() const { return line_number_; }
   /// Whether the line last given had a line end. The last line of a file cut short has none.
   [[nodiscard]] bool line_ended() const { return line_ended_; }
+  /// Of the file, which is read ahead a block at a time.
+  [[nodiscard]] std::uint64_t bytes_read() const { return bytes_.bytes_read(); }
 
  private:
   ByteReader bytes_;

@@ -57,6 +57,12 @@ void act_on(World& world, BodyId body, const ImpulseAction& action) {
 }
 
 void act_on(World& world, BodyId body, const SplitAction& action) {
+  if (const std::string first = world.name(body) + "/0", second = world.name(body) + "/1";
+      world.find(first) || world.find(second)) {
+    throw Error(fmt::format("a fragment of {} would take the name {}, which is in use",
+                            in_quotes(world.name(body)),
+                            in_quotes(world.find(first) ? first : second)));
+  }
   if (!action.point && !action.direction) {
     world.split(body);
     return;

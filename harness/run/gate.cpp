@@ -267,7 +267,11 @@ CheckResult Gate::own_result(std::size_t index, const Report& report, bool lenie
   } else if (std::string cause = why_no_value(check, metric, memory, report.steps);
              !cause.empty()) {
     if (!lenient) {
-      check.source.fail(": metric " + in_quotes(check.metric) + " has no value: " + cause);
+      const bool was_due = metric.may_be_absent && !metric.names.empty() &&
+                           (check.when == Check::When::end || check.when == Check::When::step);
+      check.source.fail(
+          ": metric " + in_quotes(check.metric) + " has no value: " + cause +
+          (was_due ? R"(; "when": "always" checks a body for as long as it is there)" : ""));
     }
     result.passed = false;
     result.note = std::move(cause);

@@ -203,14 +203,16 @@ std::vector<Metric> list_game_metrics(const Session& session) {
   return metrics;
 }
 
-Metric find_metric(const std::string& path, const Session& session) {
+Metric find_metric(const std::string& typed, const Session& session) {
   static const std::vector<Metric> report_metrics = list_report_metrics();
+  const std::size_t family = std::min(typed.find('.'), typed.size());
+  const std::string path = lower_case(typed.substr(0, family)) + typed.substr(family);
   Metric metric{path};
   if (path.starts_with("body.")) {
     resolve_body_metric(metric, session);
   } else if (path.starts_with("distance.")) {
     resolve_distance_metric(metric, session);
-  } else if (path.starts_with("events.")) {
+  } else if (is_event_metric(path)) {
     resolve_event_metric(metric, session);
   } else if (path.starts_with("game.")) {
     metric = choose_metric(list_game_metrics(session), path);

@@ -37,6 +37,7 @@ struct Metric {
 [[nodiscard]] Metric resolve_metric(const std::string& path, const Session& session,
                                     const Value& source = {});
 [[nodiscard]] Needs metric_needs(std::string_view path);
+[[nodiscard]] bool is_event_metric(std::string_view path);
 
 /// A numeric metric for an observer to read once at the start, and once after every step.
 class Watch {

@@ -172,7 +172,8 @@ template <std::size_t count>
 std::optional<std::size_t> type_index(const std::array<std::string_view, count>& names,
                                       std::string_view path) {
   const std::string_view rest = path.substr(path.find('.') + 1);
-  const auto found = std::find(names.begin(), names.end(), rest.substr(0, rest.find('.')));
+  const auto found =
+      std::find(names.begin(), names.end(), lower_case(rest.substr(0, rest.find('.'))));
   return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
 }
 
@@ -271,8 +272,10 @@ void resolve_event_metric(Metric& metric, const Session& session) {
                           : body_event_counter(static_cast<BodyEventType>(*body), metric.names);
 }
 
+bool is_event_metric(std::string_view path) { return lower_case(path).starts_with("events."); }
+
 Needs metric_needs(std::string_view path) {
-  return {.contact_events = path.starts_with("events.") && type_index(contact_event_names, path)};
+  return {.contact_events = is_event_metric(path) && type_index(contact_event_names, path)};
 }
 
 }  // namespace invar2d::harness

@@ -87,9 +87,9 @@ Json check_json(const CheckResult& check) {
     if (!check.note.empty()) {
       json["note"] = check.note;
     }
-    if (!check.reproduce.empty()) {
-      json["reproduce"] = check.reproduce;
-    }
+  }
+  if (!check.reproduce.empty()) {
+    json["reproduce"] = check.reproduce;
   }
   return json;
 }

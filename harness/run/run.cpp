@@ -97,13 +97,15 @@ Report measure(const Session& session) {
 /// Ends with the failing step where it can, so that `--state` shows the moment.
 std::string reproduce_command(const RunSpec& spec, const Session& session,
                               const CheckResult& check) {
-  const bool whole = check.is_verdict || (!check.is_default && session.gate().needs_whole_run());
+  // One that passed is here because it must fail, which only the whole run can rule out.
+  const bool whole =
+      check.passed || check.is_verdict || (!check.is_default && session.gate().needs_whole_run());
   const std::uint64_t steps = whole ? session.steps() : std::min(check.step + 1, session.steps());
   if (spec.command_replays) {
     return fmt::format("{} --to {}", spec.command, steps);
   }
   return fmt::format("{}{} --seed {} --steps {}", spec.command,
-                     spec.scenario.must_fail.empty() ? "" : " --set 'must_fail=[]'",
+                     spec.scenario.must_fail.empty() || check.passed ? "" : " --set 'must_fail=[]'",
                      spec.scenario.world.seed, steps);
 }
 
@@ -142,7 +144,7 @@ Report run(const RunSpec& spec, std::span<Observer* const> observers) {
     assign_blame(spec, report.checks);
   }
   for (CheckResult& check : report.checks) {
-    if (!check.passed && !spec.command.empty()) {
+    if ((!check.passed || (check.must_fail && !report.passed)) && !spec.command.empty()) {
       check.reproduce = reproduce_command(spec, session, check);
     }
   }

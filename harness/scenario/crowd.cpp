@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -63,6 +64,33 @@ Crowd::Crowd(const Scenario& scenario)
   }
   for (std::uint32_t index = 0; index < obstacles_.size(); ++index) {
     obstacle_grid_.add(index);
+  }
+  for (std::size_t population = 0; population < scenario.populations.size(); ++population) {
+    check_free_room(population);
+  }
+}
+
+void Crowd::check_free_room(std::size_t population) {
+  if (scenario_.populations[population].count <= most_tried_when_jammed ||
+      (obstacles_.empty() && !scenario_.world.tiles)) {
+    return;
+  }
+  constexpr int samples = 20'000;
+  const PopulationPlan& plan = *scenario_.populations[population].plan;
+  Footprint point =
+      footprint_of(Shape::circle(1e-3 * members_[firsts_[population]].shape.radius()));
+  Random random = Random::stream(0, "free room");
+  double free = 0;
+  for (int sample = 0; sample < samples; ++sample) {
+    point.centre.x = random.between(plan.low.x(), plan.high.x());
+    point.centre.y = random.between(plan.low.y(), plan.high.y());
+    free += is_allowed(point) ? 1 : 0;
+  }
+  // Four standard deviations in the population's favour.
+  const double share = (free + 4 * std::sqrt(free) + 16) / samples;
+  const Vec2 size = plan.high - plan.low;
+  if (plan.area > jamming_share * share * size.x() * size.y()) {
+    give_up(firsts_[population]);
   }
 }
 

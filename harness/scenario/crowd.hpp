@@ -47,6 +47,8 @@ class Crowd {
   [[nodiscard]] const Population& population_at(std::uint32_t index) const;
   /// The centres at which the member, turned as it is, lies inside its region. There may be none.
   [[nodiscard]] std::optional<Extent> room_for(std::uint32_t index) const;
+  /// Refuses a large population that would jam in what listed bodies and tiles leave of its region.
+  void check_free_room(std::size_t population);
   [[nodiscard]] bool hits_tile(const Footprint& member) const;
   [[nodiscard]] bool is_allowed(const Footprint& member);
   [[nodiscard]] bool is_free(std::uint32_t index);

@@ -30,7 +30,9 @@ void apply_set(Document& document, const std::string& set) {
   const std::size_t equals = set.find('=');
   const std::string path = set.substr(0, equals);
   const std::string origin = fmt::format(
-      "{} --set {}", document.file(), shell_word(set.size() > longest_shown ? path + "=..." : set));
+      "{} --set {}", document.file(),
+      shell_word(set.size() > longest_shown || set.find('\n') != std::string::npos ? path + "=..."
+                                                                                   : set));
   if (equals == std::string::npos) {
     throw InputError({origin}, "expected PATH=VALUE, such as material.restitution=0.5");
   }

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "run/interrupt.hpp"
 #include "scenario/crowd.hpp"
 #include "scenario/population.hpp"
 
@@ -57,6 +58,7 @@ void drop_population(Crowd& crowd, const Population& population, std::uint32_t f
   constexpr std::uint32_t passes = 8;
   for (std::uint32_t pass = 0; pass < passes; ++pass) {
     for (std::uint32_t member = pass; member < population.count; member += passes) {
+      throw_if_interrupted();
       Random random = plan.places;
       random.draws = std::uint64_t{member} << 32U;
       const double angle = plan.angle ? plan.angle->at(member) : random.angle();
@@ -123,6 +125,7 @@ double sweep_apart(Crowd& crowd, std::vector<std::uint32_t>& unsettled) {
   std::vector<bool> moved(crowd.size());
   double overlap = 0;
   for (const std::uint32_t index : unsettled) {
+    throw_if_interrupted();
     const Footprint& member = crowd[index];
     const Spot start = member.centre;
     for (const PlaceGrid::Near& near : crowd.neighbours(index)) {

@@ -88,9 +88,7 @@ void check_room(const std::vector<Population>& populations) {
         area += inner.area;
       }
     }
-    // Random packings jam a little above 0.76, and finding that out would take long for many
-    // bodies.
-    const double most = population.count > 2000 ? 0.76 : 1;
+    const double most = population.count > most_tried_when_jammed ? jamming_share : 1;
     const double share = area / ((plan.high.x() - plan.low.x()) * (plan.high.y() - plan.low.y()));
     if (population.count > 0 && share > most) {
       population.source.fail(fmt::format(

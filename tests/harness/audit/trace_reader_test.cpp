@@ -61,6 +61,7 @@ TEST_F(TraceForms, WhatCannotBeReadIsRefusedWithItsPlaceAndCause) {
            {"step,id,mass,x,y,vx,vy,X\n", "\"x\" twice"},
            {start + "1,a,heavy,0,0,0,0\n", ":3: mass is \"heavy\""},
            {start + "1,a,,0,0,0,0\n", ":3: mass is empty"},
+           {start + "1,a,-1,0,0,0,0\n", ":3: mass is \"-1\", but must be 0 or more"},
            {start + "1,,1,0,0,0,0\n", ":3: this row has no id"},
            {start + "1.5,a,1,0,0,0,0\n", ":3: step is \"1.5\""},
            {start + "-1,a,1,0,0,0,0\n", "0 or more"},

@@ -43,6 +43,16 @@ TEST_F(CheckCommand, GoesOnPastABadFile) {
   EXPECT_TRUE(results.where("file", "good.json")["passed"].flag());
 }
 
+TEST_F(CheckCommand, AReportNeverOverwritesAScenariosMap) {
+  const std::string map = R"({"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8,
+    "tileheight": 8, "layers": [{"type": "tilelayer", "width": 1, "height": 1, "data": [1]}]})";
+  write("set/map.json", map);
+  scenario(R"("tilemap": {"tiled": "map.json"})", "set/level.json");
+  EXPECT_THAT(expect_exit(2, {"check", "set", "--junit", "set/map.json"}).err,
+              HasSubstr("would overwrite"));
+  EXPECT_EQ(read("set/map.json"), map);
+}
+
 TEST_F(CheckCommand, NothingToCheckIsNoPass) {
   std::filesystem::create_directory("empty");
   EXPECT_THAT(expect_exit(2, {"check", "empty"}).err, HasSubstr("nothing to check"));

@@ -120,6 +120,53 @@ TEST_F(Usage, BashCompletesCommandsFlagsAndChoices) {
               testing::ElementsAre("replay", "--broadphase", "grid", "wave", "complete.bash"));
 }
 
+TEST_F(Usage, AnOutputNamedDashIsStandardOutputUnlessJsonHasIt) {
+  EXPECT_THAT(expect_exit(0, {"run", scenario(two_discs), "--log", "-"}).out,
+              testing::StartsWith("step,time,"));
+  EXPECT_FALSE(std::filesystem::exists("-"));
+  EXPECT_THAT(complaint({"run", "test.json", "--state", "-", "--json"}), HasSubstr("--state"));
+}
+
+TEST_F(Usage, APrintedCommandGivesAShellTheWordsThatWereTyped) {
+  const std::string set = "checks=[\n\t{\"metric\": \"bodies\", \"max\": 1}]";
+  const std::string out = expect_exit(1, {"run", scenario(two_discs), "--set", set + "\n"}).out;
+  const std::size_t start = out.find("invar2d run");
+  write("paste.sh",
+        R"(invar2d() { printf %s "$4"; }; )" + out.substr(start, out.find('\n', start) - start));
+  ASSERT_EQ(std::system("sh paste.sh > word"), 0);
+  EXPECT_EQ(read("word"), set);
+}
+
+TEST_F(Usage, AGateThatShouldHaveFailedComesWithACommand) {
+  scenario(two_discs + R"(, "must_fail": ["residual.mass"])");
+  const JsonReader sweep = json(1, {"sweep", "test.json", "--seeds", "4..4", "--steps", "9"});
+  EXPECT_EQ(sweep["failures"].where("metric", "residual.mass")["reproduce"].text(),
+            "invar2d run test.json --seed 4 --steps 9");
+}
+
+TEST_F(Usage, AReplayWritesReportsForCi) {
+  expect_exit(1, {"run", scenario(two_discs + R"(, "checks": [{"metric": "bodies", "max": 1}])"),
+                  "--record", "run.rec"});
+  expect_exit(1, {"replay", "run.rec", "--junit", "out.xml", "--markdown", "out.md"});
+  EXPECT_THAT(read("out.xml"), AllOf(HasSubstr("<failure"), HasSubstr("replay run.rec --to")));
+  EXPECT_THAT(read("out.md"), HasSubstr("bodies"));
+  EXPECT_THAT(complaint({"run", "run.rec"}), HasSubstr("this is a recording"));
+}
+
+TEST_F(Usage, LetterCaseInAMetricMattersOnlyInNames) {
+  expect_exit(0, {"run", scenario(two_discs + R"(, "checks": [
+    {"metric": "Body.a.Spin", "equals": 0}, {"metric": "EVENTS.Impact.a.b", "equals": 1},
+    {"metric": "Distance.a.b", "min": 1}])")});
+  expect_exit(
+      2, {"run", scenario(two_discs + R"(, "checks": [{"metric": "body.A.spin", "max": 1}])")});
+}
+
+TEST_F(Usage, AFragmentCannotTakeANameThatIsInUse) {
+  EXPECT_THAT(complaint({"run", scenario(R"("script": [{"step": 3, "split": {"body": "a"}}],
+    "bodies": [{"name": "a"}, {"name": "a/1", "position": [9, 9]}])")}),
+              AllOf(HasSubstr("step 3"), HasSubstr("\"a/1\"")));
+}
+
 /// Stands in for a user who stops the program in step 299.
 class Quitter final : public Rules {
  public:

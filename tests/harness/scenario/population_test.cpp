@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <csignal>
 #include <invar2d/queries.hpp>
 #include <nlohmann/json.hpp>
 
+#include "run/interrupt.hpp"
 #include "scenarios.hpp"
 
 namespace invar2d::harness {
@@ -143,6 +145,25 @@ TEST(Populations, SpelledOutTheyGiveTheSameBits) {
   const Json plain = spelled_out(scenario);
   EXPECT_FALSE(plain.contains("populations"));
   EXPECT_EQ(hash_after(scenario_from_json(plain, "plain"), 60), hash_after(scenario, 60));
+}
+
+TEST(Populations, ListedBodiesTakeRoomFromALargeOne) {
+  // The block leaves 40,000 of the area, and each member takes 0.785.
+  const auto beside_a_block = [](int count) {
+    return fmt::format(R"({{"world": {{"size": [1000, 100]}},
+      "bodies": [{{"shape": {{"box": [600, 100]}}, "position": [300, 50], "type": "static"}}],
+      "populations": [{{"name": "gas", "count": {}, "shape": {{"circle": 0.5}}}}]}})",
+                       count);
+  };
+  EXPECT_THAT(refusal(beside_a_block(60'000)), HasSubstr("(\"gas\") does not fit"));
+  EXPECT_EQ(build_world(parsed(beside_a_block(3000))).world.dynamic_body_count(), 3000U);
+}
+
+TEST(Populations, ASignalEndsTheirPlacing) {
+  const Scenario scenario = parsed(R"({"populations": [{"count": 10}]})");
+  const SignalGuard guard;
+  std::raise(SIGTERM);
+  EXPECT_THROW(static_cast<void>(build_world(scenario)), Interrupted);
 }
 
 TEST(Populations, WhatCannotFitIsRefusedByName) {

@@ -52,6 +52,7 @@ Json case_json(const ProfileCase& subject) {
 
 ProfileRow read_baseline_row(const Value& value) {
   std::vector<std::string> names;
+  names.reserve(profiled_broad_phases.size());
   for (const BroadPhase broad_phase : profiled_broad_phases) {
     names.emplace_back(broad_phase_name(broad_phase));
   }

@@ -22,6 +22,7 @@ std::vector<double> shifts_into_view(double place, double radius, double period)
     throw Error("mirror images need a finite pose, and a radius under 500 times the world's size");
   }
   std::vector<double> shifts;
+  shifts.reserve(count > 0 ? static_cast<std::size_t>(count) : 0);
   for (int k = 0; k < count; ++k) {
     shifts.push_back((first + k) * period);
   }

@@ -47,8 +47,8 @@ TextTable run_check_table(const Report& report) {
 TextTable books_table(const Ledger& ledger) {
   TextTable table{{"account"}};
   table.headings.insert(table.headings.end(), amount_titles.begin(), amount_titles.end());
-  const auto add_row = [&](std::string label, const Amounts& amounts) {
-    std::vector<std::string>& row = table.rows.emplace_back(1, std::move(label));
+  const auto add_row = [&](const std::string& label, const Amounts& amounts) {
+    std::vector<std::string>& row = table.rows.emplace_back(1, label);
     for (const double value : amount_values(amounts)) {
       row.push_back(brief_number(value));
     }

@@ -90,8 +90,8 @@ void Candidates::sort_keys(std::uint32_t slots) {
   sorted_.erase(std::unique(sorted_.begin(), sorted_.end()), sorted_.end());
 }
 
-std::span<const std::uint64_t> Candidates::find(const Scene& scene, double margin_share, const Tasks& tasks,
-                                                Counters& counters) {
+std::span<const std::uint64_t> Candidates::find(const Scene& scene, double margin_share,
+                                                const Tasks& tasks, Counters& counters) {
   const double growth = 1.00001 + margin_share;
   const Ranges* ranges = scene.neighbours.ranges();
   circles_.place(scene.bodies, ranges != nullptr ? ranges->origin : V2{},

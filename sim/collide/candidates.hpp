@@ -12,8 +12,10 @@ namespace invar2d::detail {
 /// Finds the pairs that are worth the exact test.
 class Candidates {
  public:
-  /// The keys of at least the pairs that are nearer than that share of their thickness: sorted, each once. The order depends on the bodies' slots alone.
-  std::span<const std::uint64_t> find(const Scene& scene, double margin_share, const Tasks& tasks, Counters& counters);
+  /// The keys of at least the pairs that are nearer than that share of their thickness: sorted,
+  /// each once. The order depends on the bodies' slots alone.
+  std::span<const std::uint64_t> find(const Scene& scene, double margin_share, const Tasks& tasks,
+                                      Counters& counters);
 
  private:
   void add_all_pairs(const Scene& scene, const Tasks& tasks, Counters& counters);

@@ -52,8 +52,8 @@ void place_circles(Tag tag, PlaceJob& job) {
     const auto x = LoadU(tag, &bodies.x[k]) - origin_x;
     const auto y = LoadU(tag, &bodies.y[k]) - origin_y;
     // Wider by more than all the rounding to come.
-    const auto radius = LoadU(tag, &bodies.radius[k]) * growth +
-                        (Abs(x) + Abs(y) + period) * Set(tag, 0x1p-21);
+    const auto radius =
+        LoadU(tag, &bodies.radius[k]) * growth + (Abs(x) + Abs(y) + period) * Set(tag, 0x1p-21);
     StoreInterleaved4(DemoteTo(floats, x), DemoteTo(floats, y), DemoteTo(floats, radius),
                       Zero(floats), floats, job.circles + Circles::stride * k);
   }

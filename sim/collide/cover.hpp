@@ -16,8 +16,8 @@ struct Cover {
   const Scene* scene = nullptr;  ///< set if the part is fixed, and so are other things
   std::vector<std::uint32_t>* scratch = nullptr;
   const Frame* frame = nullptr;  ///< of the part, in the world
-  std::uint32_t owner = 0;    ///< the part's body
-  std::uint32_t visitor = 0;  ///< the body that touches it
+  std::uint32_t owner = 0;       ///< the part's body
+  std::uint32_t visitor = 0;     ///< the body that touches it
 
   [[nodiscard]] bool exists() const { return outline != nullptr || scene != nullptr; }
   /// For a point in the part's coordinates.

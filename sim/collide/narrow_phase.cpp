@@ -63,7 +63,8 @@ ConvexPiece hull_piece(const Scene& scene, const Encounter& pair) {
 /// Fills in all but the points. Contacts are written in place, as copying them shows in a profile.
 Contact& new_contact(const Scene& scene, const Encounter& pair, V2 normal, double thickness,
                      std::vector<Contact>& contacts) {
-  const auto either = static_cast<std::uint8_t>(scene.bodies.flags[pair.a] | scene.bodies.flags[pair.b]);
+  const auto either =
+      static_cast<std::uint8_t>(scene.bodies.flags[pair.a] | scene.bodies.flags[pair.b]);
   Contact& contact = contacts.emplace_back();
   contact.a = pair.a;
   contact.b = pair.b;

@@ -226,13 +226,15 @@ void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double d
                      // Mostly the boxes are those of all slots in turn, which saves a look-up.
                      const bool in_turn = !setup_.wraps && bodies.free_slots.empty();
                      for (IndexPair& pair : std::span(pairs_).subspan(begin, end - begin)) {
-                       pair = in_turn ? IndexPair{pair.a + first_body_slot, pair.b + first_body_slot}
-                                      : IndexPair{built_.owners[pair.a], built_.owners[pair.b]};
+                       pair = in_turn
+                                  ? IndexPair{pair.a + first_body_slot, pair.b + first_body_slot}
+                                  : IndexPair{built_.owners[pair.a], built_.owners[pair.b]};
                      }
                    });
   if (setup_.wraps || scene.census.fixed_bodies > 1) {
     std::erase_if(pairs_, [&](const IndexPair& pair) {
-      return pair.a == pair.b || !(bodies.has(pair.a, flag::moves) || bodies.has(pair.b, flag::moves));
+      return pair.a == pair.b ||
+             !(bodies.has(pair.a, flag::moves) || bodies.has(pair.b, flag::moves));
     });
   }
   late_indexed_ = age_ = 0;

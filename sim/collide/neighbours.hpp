@@ -107,7 +107,7 @@ class Neighbours {
   std::vector<Box> new_boxes_;
   bool valid_ = false;
   std::size_t age_ = 0;  ///< in drifts
-  Box inside_;  ///< what is clear of the walls or the seams
+  Box inside_;           ///< what is clear of the walls or the seams
   double lead_time_ = 0;
   float longest_lead_ = 0;
   float skin_ = 0;

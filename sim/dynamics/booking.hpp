@@ -44,7 +44,8 @@ struct Exchange {
 
   /// Its work on two bodies that move so.
   [[nodiscard]] double work(const Motion& of_a, const Motion& of_b) const {
-    return dot(impulse, of_b.velocity - of_a.velocity) + (torque_a * of_a.spin + torque_b * of_b.spin);
+    return dot(impulse, of_b.velocity - of_a.velocity) +
+           (torque_a * of_a.spin + torque_b * of_b.spin);
   }
 };
 
@@ -79,8 +80,9 @@ inline Entry given_to(const Bodies& bodies, std::uint32_t body, V2 impulse, doub
 }
 
 /// The magnitudes of its terms.
-[[gnu::always_inline]] inline Scale impulse_terms(const Context& context, std::uint32_t body, V2 impulse, double torque,
-                           const Passage& passage) {
+[[gnu::always_inline]] inline Scale impulse_terms(const Context& context, std::uint32_t body,
+                                                  V2 impulse, double torque,
+                                                  const Passage& passage) {
   const double size = terms_of(impulse);
   const double speeds = terms_of(passage.before.velocity) + terms_of(passage.after.velocity) +
                         context.scene.setup.gravity_strength * context.dt;
@@ -98,8 +100,8 @@ double book_reaction(Context& context, const Exchange& exchange, const Passage& 
                      const Passage& b);
 
 /// Books what leaves the pair, and what each of the two receives.
-[[gnu::always_inline]] inline void book_transfer(Context& context, const Exchange& exchange, const Passage& a,
-                          const Passage& b) {
+[[gnu::always_inline]] inline void book_transfer(Context& context, const Exchange& exchange,
+                                                 const Passage& a, const Passage& b) {
   const Bodies& bodies = context.bodies;
   if (leaves_pair(bodies, exchange)) {
     book_reaction(context, exchange, a, b);
@@ -113,8 +115,8 @@ double book_reaction(Context& context, const Exchange& exchange, const Passage& 
 }
 
 /// Books all of an exchange but for the energy that it takes or gives, which depends on its cause.
-[[gnu::always_inline]] inline void book_exchange(Context& context, const Exchange& exchange, const Passage& a,
-                          const Passage& b) {
+[[gnu::always_inline]] inline void book_exchange(Context& context, const Exchange& exchange,
+                                                 const Passage& a, const Passage& b) {
   context.books.weigh(impulse_terms(context, exchange.a, exchange.impulse, exchange.torque_a, a) +
                       impulse_terms(context, exchange.b, exchange.impulse, exchange.torque_b, b));
   book_transfer(context, exchange, a, b);

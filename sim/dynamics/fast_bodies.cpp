@@ -43,7 +43,8 @@ FastBodies::Track& FastBodies::track(std::uint32_t body) {
 }
 
 Flight FastBodies::flight(const Bodies& bodies, std::uint32_t body, double time) const {
-  const Motion motion = tracks_[body].rides() ? Motion{tracks_[body].ride.velocity, 0} : bodies.motion(body);
+  const Motion motion =
+      tracks_[body].rides() ? Motion{tracks_[body].ride.velocity, 0} : bodies.motion(body);
   const double since = time - tracks_[body].time;
   return {body, bodies.position(body) + since * motion.velocity,
           bodies.angle[body] + since * motion.spin, motion};
@@ -55,8 +56,8 @@ bool FastBodies::is_fast_pair(const Context& context, std::uint32_t a, std::uint
     const double partner_thickness =
         partner == walls_slot ? bodies.thickness[body] : bodies.thickness[partner];
     return tracks_[body].rides() || (bodies.has(body, flag::moves) &&
-           std::max(tracks_[body].travel, travel_of(context, body)) >
-               fast_travel(bodies.thickness[body], partner_thickness));
+                                     std::max(tracks_[body].travel, travel_of(context, body)) >
+                                         fast_travel(bodies.thickness[body], partner_thickness));
   };
   // A body that was hit may already lie deep in a wall, so it gets no further grace there.
   return (tracks_[a].version > 0 && !bodies.is_dynamic(b)) || is_fast(a, b) || is_fast(b, a);
@@ -112,7 +113,8 @@ void FastBodies::bring_forward(Stage& stage, std::uint32_t body, double time) {
   Track& own = track(body);
   const Flight now = flight(bodies, body, time);
   if (own.rides()) {
-    book_displacement(context, body, (time - own.time) * (own.ride.velocity - bodies.velocity(body)),
+    book_displacement(context, body,
+                      (time - own.time) * (own.ride.velocity - bodies.velocity(body)),
                       Account::overlap);
   }
   bodies.set_position(body, now.position);

@@ -196,7 +196,8 @@ int Forces::substeps_needed(const Context& context) {
   for (const std::uint32_t slot : springs) {
     fastest = std::max(fastest, sums_[context.joints[slot].a] + sums_[context.joints[slot].b]);
   }
-  return static_cast<int>(std::clamp(std::ceil(std::sqrt(fastest) * context.dt), 1.0, most_substeps));
+  return static_cast<int>(
+      std::clamp(std::ceil(std::sqrt(fastest) * context.dt), 1.0, most_substeps));
 }
 
 void Forces::first_kick(Context& context) {

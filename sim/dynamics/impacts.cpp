@@ -23,8 +23,8 @@ bool is_impact(const Context& context, const Contact& contact, std::uint32_t imp
 
 }  // namespace
 
-bool Impacts::try_strike(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts,
-                         Suspect& suspect) {
+bool Impacts::try_strike(Context& context, Mechanisms& mechanisms,
+                         std::span<const Contact> contacts, Suspect& suspect) {
   const Contact& contact = contacts[suspect.index];
   suspect.seen = clock_;
   if (!is_impact(context, contact, suspect.impacts) ||

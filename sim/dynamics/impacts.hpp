@@ -32,7 +32,7 @@ class Impacts {
 
   std::vector<Suspect> suspects_;
   std::vector<std::uint8_t> contact_counts_;  ///< for each body: none, one or more
-  std::vector<std::uint32_t> changed_;  ///< for each body, the clock at its last impact
+  std::vector<std::uint32_t> changed_;        ///< for each body, the clock at its last impact
   std::uint32_t clock_ = 0;
 };
 

@@ -50,7 +50,9 @@ void drift(Engine& engine, Context& context, double gravity_time, Laps& laps) {
 void find_contacts(Engine& engine, Context& context, Laps& laps) {
   State& state = engine.state;
   laps.end(&StageSeconds::integrate);
-  const auto candidates = engine.candidates.find(context.scene, state.warm_starts.empty() ? touch_share : grip_share, context.tasks, context.counters);
+  const auto candidates =
+      engine.candidates.find(context.scene, state.warm_starts.empty() ? touch_share : grip_share,
+                             context.tasks, context.counters);
   laps.end(&StageSeconds::broad_phase);
   engine.contact_finder.untangle(context.scene, state.entangled);
   engine.contact_finder.find(context.scene, candidates, state.warm_starts, context.tasks,
@@ -69,7 +71,8 @@ void advance(Engine& engine, Context& context, Laps& laps) {
   const std::size_t impacts = engine.impacts.resolve(context, engine.mechanisms, engine.contacts);
   laps.end(&StageSeconds::impacts);
   engine.forces.second_kick(context);
-  engine.resting.solve(context, engine.mechanisms, engine.contacts, impacts, engine.state.warm_starts);
+  engine.resting.solve(context, engine.mechanisms, engine.contacts, impacts,
+                       engine.state.warm_starts);
   laps.end(&StageSeconds::solver);
   drift(engine, context, -0.5 * context.dt, laps);
   for (Mechanism& mechanism : engine.mechanisms.all) {

@@ -73,9 +73,9 @@ inline testing::AssertionResult near(const Vec2& got, const Vec2& want, double w
   if ((got - want).norm() <= within) {
     return testing::AssertionSuccess();
   }
-  return testing::AssertionFailure() << "(" << got.x() << ", " << got.y() << ") is "
-                                     << (got - want).norm() << " from (" << want.x() << ", "
-                                     << want.y() << ")";
+  return testing::AssertionFailure()
+         << "(" << got.x() << ", " << got.y() << ") is " << (got - want).norm() << " from ("
+         << want.x() << ", " << want.y() << ")";
 }
 
 /// The side of a square that `count` bodies of radius 0.5 fill to a fifth.

@@ -90,8 +90,9 @@ TEST(Tiles, AMillionCostNoMoreThanThoseNearby) {
 }
 
 TEST(Tiles, ASolidOutsideKeepsFastBodiesIn) {
-  World world({.tiles = std::make_shared<TileMap>(TileMap{
-                   .columns = 8, .rows = 8, .cells = std::vector<bool>(64), .solid_outside = true})});
+  World world(
+      {.tiles = std::make_shared<TileMap>(TileMap{
+           .columns = 8, .rows = 8, .cells = std::vector<bool>(64), .solid_outside = true})});
   BodyDef rod = box(1, 0.2, {4, 4}, {700, 410});
   rod.spin = 30;
   const BodyId body = world.spawn(rod);

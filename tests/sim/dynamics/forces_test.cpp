@@ -67,8 +67,11 @@ TEST(Forces, ADampedSpringRingsDownAtItsRate) {
 TEST(Forces, ASpringTooStiffForTheStepStaysStable) {
   World world;
   const BodyId body = world.spawn(disc(0.1, {2.1, 0}, {0, 0}, 1));
-  world.add_joint(
-      {.type = JointType::spring, .a = body, .anchor_b = Vec2{0, 0}, .stiffness = 1e6, .length = 2});
+  world.add_joint({.type = JointType::spring,
+                   .a = body,
+                   .anchor_b = Vec2{0, 0},
+                   .stiffness = 1e6,
+                   .length = 2});
   run(world, 600);
   EXPECT_NEAR(world.state(body).position.x(), 2, 0.1001);
 }

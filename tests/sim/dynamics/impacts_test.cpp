@@ -103,8 +103,12 @@ TEST(Impacts, AnElasticGasKeepsItsEnergyFor100000Steps) {
 
 /// A unit mass with arms (lever, reach) against something that does not move.
 detail::Mobility mobility_of(double lever, double reach, double turn) {
-  return {1 + turn * lever * lever, 1 + turn * reach * reach, turn,
-          turn * lever * reach,     turn * lever,             turn * reach};
+  return {1 + turn * lever * lever,
+          1 + turn * reach * reach,
+          turn,
+          turn * lever * reach,
+          turn * lever,
+          turn * reach};
 }
 
 TEST(ImpactLaw, BooksWhatItTakesAndNeverAddsEnergy) {

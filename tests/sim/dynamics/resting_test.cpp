@@ -78,7 +78,8 @@ TEST(Resting, APileOf5000DiscsSettles) {
   for (int k = 0; k < 5000; ++k) {
     const int row = k / 80;
     const double radius = random.between(0.4, 0.6);
-    world.spawn(disc(radius, {1.25 * (k % 80 + 0.5) + random.between(-0.02, 0.02), 1.25 * (row + 0.5)}));
+    world.spawn(
+        disc(radius, {1.25 * (k % 80 + 0.5) + random.between(-0.02, 0.02), 1.25 * (row + 0.5)}));
   }
   run(world, 1800);
   const Ledger ledger = world.ledger();

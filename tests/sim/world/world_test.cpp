@@ -101,7 +101,8 @@ TEST(Events, RemovingABodyEndsItsContacts) {
 
 TEST(Splitting, FragmentsAreNamedAndTheLastGenerationIsRemoved) {
   World world;
-  const BodyId rock = world.spawn({.name = "a", .shape = Shape::box(2, 2), .split = {.generations = 1}});
+  const BodyId rock =
+      world.spawn({.name = "a", .shape = Shape::box(2, 2), .split = {.generations = 1}});
   world.open_books();
   const std::vector<BodyId> halves = world.split(rock, Line{});
   ASSERT_EQ(halves.size(), 2U);

@@ -32,9 +32,10 @@ void add_bodies(b2World& world, bool boxes) {
   b2PolygonShape box;
   box.SetAsBox(0.5F, 0.4F);
   for (int k = 0; k < 25; ++k) {
+    const int row = k / 5;
     b2BodyDef def;
     def.type = b2_dynamicBody;
-    def.position.Set(static_cast<float>(k % 5 * 2 - 4), static_cast<float>(k / 5 * 2 - 4));
+    def.position.Set(static_cast<float>(k % 5 * 2 - 4), static_cast<float>(row * 2 - 4));
     def.linearVelocity =
         b2Vec2(static_cast<float>(k % 3), static_cast<float>(k % 4)) - def.position;
     def.angle = static_cast<float>(k);

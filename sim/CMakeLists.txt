@@ -26,3 +26,8 @@ target_compile_options(invar2d_sim PRIVATE $<$<CONFIG:Dev>:-O2>)
 # Its other targets add compile time and no speed, and GCC fails on AVX3_DL under -march=native.
 target_compile_definitions(invar2d_sim PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+# On x86 GCC clears and copies a contact with `rep stos`, whose start-up takes longer than the job.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(strategy vector_loop:2048:noalign,libcall:-1:noalign)
+  target_compile_options(invar2d_sim PRIVATE -mmemset-strategy=${strategy} -mmemcpy-strategy=${strategy})
+endif()

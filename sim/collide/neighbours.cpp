@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numeric>
 
 #include "collide/contact.hpp"
 #include "math/lanes.hpp"
@@ -178,12 +179,17 @@ Box Neighbours::pin(const Scene& scene, std::uint32_t body) {
   return box_around(centre + arms.low, centre + arms.high);
 }
 
+inline bool Neighbours::nears_a_wall(const Bodies& bodies, std::uint32_t body,
+                                     const Box& box) const {
+  return setup_.walled && !is_inside(box, inside_) && bodies.is_dynamic(body);
+}
+
 void Neighbours::add(Proxies& proxies, const Bodies& bodies, std::uint32_t body, const Box& box) {
   for_each_image_of(box, [&](const Box& image) {
     proxies.boxes.push_back(image);
     proxies.owners.push_back(body);
   });
-  if (setup_.walled && !is_inside(box, inside_) && bodies.is_dynamic(body)) {
+  if (nears_a_wall(bodies, body, box)) {
     by_walls_.push_back(body);
   }
 }
@@ -214,17 +220,24 @@ void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double d
                                               : pin(scene, body);
                      }
                    });
+  // Mostly the boxes are those of all slots in turn, which saves copying them one by one.
+  const bool in_turn = !setup_.wraps && bodies.free_slots.empty();
+  if (in_turn) {
+    built_.boxes.assign(new_boxes_.begin() + first_body_slot, new_boxes_.begin() + bodies.count);
+    built_.owners.resize(built_.boxes.size());
+    std::iota(built_.owners.begin(), built_.owners.end(), first_body_slot);
+  }
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
-    if (bodies.has(body, flag::alive)) {
+    if (!in_turn && bodies.has(body, flag::alive)) {
       add(built_, bodies, body, new_boxes_[body]);
+    } else if (in_turn && nears_a_wall(bodies, body, new_boxes_[body])) {
+      by_walls_.push_back(body);
     }
   }
   index_->build(built_.boxes, tasks);
   counters_.pair_checks += index_->find_pairs(pairs_, tasks);
   tasks.for_chunks(pairs_.size(), 4 * bodies_per_chunk,
                    [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
-                     // Mostly the boxes are those of all slots in turn, which saves a look-up.
-                     const bool in_turn = !setup_.wraps && bodies.free_slots.empty();
                      for (IndexPair& pair : std::span(pairs_).subspan(begin, end - begin)) {
                        pair = in_turn
                                   ? IndexPair{pair.a + first_body_slot, pair.b + first_body_slot}

@@ -85,6 +85,7 @@ class Neighbours {
   void choose_skin(const Bodies& bodies, double dt);
   Box give_range(const Bodies& bodies, std::uint32_t body, V2 from, V2 to);
   Box pin(const Scene& scene, std::uint32_t body);
+  [[nodiscard]] bool nears_a_wall(const Bodies& bodies, std::uint32_t body, const Box& box) const;
   void add(Proxies& proxies, const Bodies& bodies, std::uint32_t body, const Box& box);
   void index_latecomers();
   void pair_up(std::span<const std::uint32_t> escaped, const Tasks& tasks);

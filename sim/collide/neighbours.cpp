@@ -170,7 +170,7 @@ Box Neighbours::pin(const Scene& scene, std::uint32_t body) {
     return box_around(centre - half, centre + half);
   }
   const Rotation rotation = rotation_of(bodies.angle[body]);
-  Bounds arms;
+  Region arms;
   for (const Convex::Corner& corner : hull_of(*scene.catalog.polygon(body)).corners) {
     const V2 arm = rotate(rotation, corner.point);
     arms = {{std::min(arms.low.x, arm.x), std::min(arms.low.y, arm.y)},
@@ -365,7 +365,7 @@ std::uint64_t Neighbours::search(const Box& wanted, std::vector<std::uint32_t>& 
   return compared;
 }
 
-std::uint64_t Neighbours::find(const Bounds& bounds, std::vector<std::uint32_t>& found) const {
+std::uint64_t Neighbours::find(const Region& bounds, std::vector<std::uint32_t>& found) const {
   if (exhaustive()) {
     found = built_.owners;
     return found.size();
@@ -377,7 +377,7 @@ std::uint64_t Neighbours::find(const Bounds& bounds, std::vector<std::uint32_t>&
   return compared;
 }
 
-void Neighbours::find_between_steps(const Bodies& bodies, const Bounds& bounds,
+void Neighbours::find_between_steps(const Bodies& bodies, const Region& bounds,
                                     std::vector<std::uint32_t>& found) const {
   if (valid_) {
     find(bounds, found);

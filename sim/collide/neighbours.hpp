@@ -7,13 +7,9 @@
 
 #include "collide/box_index.hpp"
 #include "collide/scene.hpp"
+#include "geometry/region.hpp"
 
 namespace invar2d::detail {
-
-struct Bounds {
-  V2 low;
-  V2 high;
-};
 
 /// Where a drift takes each body.
 struct Destinations {
@@ -59,9 +55,9 @@ class Neighbours {
 
   /// Replaces `found` with at least the bodies that reach into `bounds` on their present paths.
   /// Returns the number of boxes compared. Only within a step.
-  std::uint64_t find(const Bounds& bounds, std::vector<std::uint32_t>& found) const;
+  std::uint64_t find(const Region& bounds, std::vector<std::uint32_t>& found) const;
   /// The same at any time, sorted.
-  void find_between_steps(const Bodies& bodies, const Bounds& bounds,
+  void find_between_steps(const Bodies& bodies, const Region& bounds,
                           std::vector<std::uint32_t>& found) const;
 
   [[nodiscard]] std::span<const IndexPair> pairs() const { return pairs_; }

@@ -22,7 +22,7 @@ double travel_of(const Context& context, std::uint32_t body) {
          (length(bodies.velocity(body)) + std::abs(bodies.spin[body]) * bodies.lever[body]);
 }
 
-Bounds swept_bounds(V2 from, V2 to, double radius) {
+Region swept_bounds(V2 from, V2 to, double radius) {
   const V2 half = (1 + slop_share) * V2{radius, radius};
   return {V2{std::min(from.x, to.x), std::min(from.y, to.y)} - half,
           V2{std::max(from.x, to.x), std::max(from.y, to.y)} + half};
@@ -87,7 +87,7 @@ void FastBodies::predict_all(Stage& stage, std::uint32_t body, double time) {
   if (!std::isfinite(travel_of(context, body) + terms_of(bodies.position(body)))) {
     return;
   }
-  const Bounds path =
+  const Region path =
       swept_bounds(bodies.position(body), stage.destinations.position(body), bodies.radius[body]);
   context.counters.pair_checks += stage.neighbours.find(path, near_);
   for (const std::uint32_t other : near_) {

@@ -1,15 +1,12 @@
 #include "dynamics/joint_stages.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 namespace invar2d::detail {
 namespace {
 
 using Row = Mechanism::Row;
-
-constexpr double unbounded_impulse = std::numeric_limits<double>::infinity();
 
 bool is_turn(const Row& row) { return row.axle.direction == V2{}; }
 
@@ -116,7 +113,7 @@ void aim(const Context& context, Mechanism& mechanism) {
         break;
       case RowRole::limit:
         row.target = -std::max({row.error / context.dt, start, 0.0});
-        row.high = unbounded_impulse;
+        row.high = Mechanism::unbounded;
         break;
       case RowRole::motor:
         row.target = joint.motor_speed;

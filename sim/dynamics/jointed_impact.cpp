@@ -1,11 +1,7 @@
 #include "dynamics/jointed_impact.hpp"
 
-#include <limits>
-
 namespace invar2d::detail {
 namespace {
-
-constexpr double no_bound = std::numeric_limits<double>::infinity();
 
 /// The two ends of a contact, of which at least one is part of a mechanism. Its motors and
 /// limits are either locked for the impact, or off.
@@ -23,7 +19,7 @@ class JointedEnds {
         mechanisms_[count_++] = mechanism;
         for (Mechanism::Row& row : mechanism->rows) {
           if (row.role == RowRole::motor) {
-            mechanism->set_bound(row, no_bound);
+            mechanism->set_bound(row, Mechanism::unbounded);
           }
         }
       }
@@ -76,7 +72,7 @@ class JointedEnds {
                           : rate < row.target && row.error + 0.5 * context_.dt * rate < 0;
         }
         if (locked != row.free) {
-          mechanism->set_bound(row, locked ? no_bound : 0);
+          mechanism->set_bound(row, locked ? Mechanism::unbounded : 0);
           revised = true;
         }
       }

@@ -1,7 +1,6 @@
 #include "dynamics/mechanism.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace invar2d::detail {
 
@@ -51,7 +50,6 @@ Link& Mechanism::link(std::uint32_t body) {
 }
 
 void Mechanism::load(const Context& context) {
-  constexpr double unbounded = std::numeric_limits<double>::infinity();
   for (Link& each : links) {
     each = link_of(context.bodies, each.body);
   }
@@ -76,7 +74,7 @@ void Mechanism::stand_still() {
   }
   for (Row& row : rows) {
     row.target = row.role == RowRole::limit ? -std::max(row.error, 0.0) : 0;
-    row.high = row.role == RowRole::motor ? 0 : std::numeric_limits<double>::infinity();
+    row.high = row.role == RowRole::motor ? 0 : unbounded;
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,9 @@ Link link_of(const Bodies& bodies, std::uint32_t body);
 /// together and exactly, so that no ratio of masses makes a chain stretch.
 class Mechanism {
  public:
+  /// The bound of an impulse that has none.
+  static constexpr double unbounded = std::numeric_limits<double>::infinity();
+
   struct Row : JointRow {
     std::uint32_t joint = 0;
     std::uint32_t a = 0;  ///< among the links

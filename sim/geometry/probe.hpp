@@ -4,6 +4,7 @@
 #include <span>
 
 #include "geometry/polygon.hpp"
+#include "geometry/region.hpp"
 
 // Casts and overlap tests. What is probed is always a disc or the outer edges of a solid, so an
 // inner edge can never give a hit. Shapes that meet by no more than rounding only touch: they do
@@ -26,12 +27,6 @@ struct Probe {
 inline double slack_at(V2 position, double radius) {
   return 0x1p-45 * (std::abs(position.x) + std::abs(position.y) + radius);
 }
-
-/// An upright box.
-struct Region {
-  V2 low;
-  V2 high;
-};
 
 /// Around the probe where it starts, with its slack.
 Region region_of(const Probe& probe);

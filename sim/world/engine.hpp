@@ -80,7 +80,7 @@ struct WorldAccess {
 
 /// Replaces `found` with the slots, in order, of at least the bodies that reach into `bounds` or
 /// one of its images.
-inline void bodies_near(const Engine& engine, const Bounds& bounds,
+inline void bodies_near(const Engine& engine, const Region& bounds,
                         std::vector<std::uint32_t>& found) {
   engine.neighbours.find_between_steps(engine.state.bodies, bounds, found);
 }

@@ -33,7 +33,7 @@ class QueryScene {
     }
     const Bodies& bodies = engine_.state.bodies;
     std::vector<std::uint32_t> near;
-    bodies_near(engine_, {region.low, region.high}, near);
+    bodies_near(engine_, region, near);
     for (const std::uint32_t body : near) {
       if (!bodies.has(body, flag::alive) || (!filter_.sensors && bodies.has(body, flag::sensor))) {
         continue;

@@ -32,9 +32,7 @@ CiCase file_case(const FileResult& result) {
     return test;
   }
   test.seconds = result.report->seconds;
-  std::vector<CheckResult> offending = offending_checks(*result.report);
-  std::ranges::stable_sort(offending, tells_more);
-  for (const CheckResult& check : offending) {
+  for (const CheckResult& check : offending_checks(*result.report)) {
     Finding& finding = test.findings.emplace_back(finding_of(check, result.file));
     finding.place.line = is_recording(result.file) ? 0 : finding.place.line;
   }

@@ -93,44 +93,35 @@ std::string outcome_lines(const Report& report) {
                           fmt::format("{:.0f} ns per body-step", report.ns_per_body_step)});
 }
 
-std::string check_lines(const Report& report, bool colour) {
-  std::vector<CheckResult> shown = offending_checks(report);
-  // A leaking split fails the step's residuals too. It is the cause, so it comes before them.
-  std::stable_partition(shown.begin(), shown.end(), [](const CheckResult& check) {
-    return !check.is_default || !check.metric.starts_with("residual.");
-  });
+/// The failures that `must_fail` asks for, then the scenario's own checks that held.
+std::string passed_lines(const Report& report, bool colour) {
+  std::vector<CheckResult> shown;
+  std::copy_if(report.checks.begin(), report.checks.end(), std::back_inserter(shown),
+               [](const CheckResult& check) { return check.must_fail && !check.passed; });
+  std::copy_if(report.checks.begin(), report.checks.end(), std::back_inserter(shown),
+               [](const CheckResult& check) {
+                 return check.passed && !check.is_default && !check.must_fail;
+               });
+  shown.resize(std::min(shown.size(), most_listed));
   std::string text;
-  if (report.passed) {
-    std::copy_if(report.checks.begin(), report.checks.end(), std::back_inserter(shown),
-                 [](const CheckResult& check) { return check.must_fail && !check.passed; });
-    std::copy_if(report.checks.begin(), report.checks.end(), std::back_inserter(shown),
-                 [](const CheckResult& check) {
-                   return check.passed && !check.is_default && !check.must_fail;
-                 });
-  }
-  for (std::size_t k = 0; k < std::min(shown.size(), most_listed); ++k) {
-    const CheckResult& check = shown[k];
-    if (!report.passed) {
-      // Checks that fail together share a command, which is then given once.
-      CheckResult brief = check;
-      if (k + 1 < std::min(shown.size(), most_listed) &&
-          shown[k + 1].reproduce == check.reproduce) {
-        brief.reproduce.clear();
-      }
-      text += failure_text(brief, colour);
-      continue;
-    }
+  for (const CheckResult& check : shown) {
     text += painted("ok", Tone::good, colour) + "    " +
             (check.passed ? "" : "fails as it must: ") + printable(describe(check)) + "\n";
     if (!check.note.empty()) {
       text += "      " + printable(check.note) + "\n";
     }
   }
+  return text;
+}
+
+std::string failed_lines(const Report& report, bool colour) {
+  std::vector<CheckResult> shown = offending_checks(report);
   std::vector<std::string> rest;
   for (std::size_t k = most_listed; k < shown.size() && rest.size() < 3 * most_listed; ++k) {
     rest.push_back(shown[k].metric);
   }
-  return text + listing("also", report.passed ? std::vector<std::string>() : rest);
+  shown.resize(std::min(shown.size(), most_listed));
+  return failures_text(shown, colour) + listing("also", rest);
 }
 
 std::string verdict_lines(const Report& report, bool colour) {
@@ -183,13 +174,27 @@ std::string failure_text(const CheckResult& check, bool colour, std::string_view
   return text;
 }
 
+std::string failures_text(std::span<const CheckResult> checks, bool colour,
+                          std::string_view indent) {
+  std::string text;
+  for (std::size_t k = 0; k < checks.size(); ++k) {
+    CheckResult check = checks[k];
+    if (k + 1 < checks.size() && checks[k + 1].reproduce == check.reproduce) {
+      check.reproduce.clear();
+    }
+    text += failure_text(check, colour, indent);
+  }
+  return text;
+}
+
 std::string report_text(const Report& report, bool colour) {
   return fmt::format("{}: seed {}, {} steps ({:.6g} s), {} {}, hash {}\n\n",
                      painted(printable(report.scenario), Tone::strong, colour), report.seed,
                      report.steps, static_cast<double>(report.steps) * report.dt, report.bodies,
                      report.bodies == 1 ? "body" : "bodies", hash_text(report.hash)) +
          ledger_table(report.ledger, colour) + "\n" + outcome_lines(report) +
-         check_lines(report, colour) + verdict_lines(report, colour);
+         (report.passed ? passed_lines(report, colour) : failed_lines(report, colour)) +
+         verdict_lines(report, colour);
 }
 
 }  // namespace invar2d::harness

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,9 @@ enum class Tone : std::uint8_t { good, bad, caution, strong, faint };
 /// "FAIL …", the note and the command that reproduces it, each on a line that starts with `indent`.
 [[nodiscard]] std::string failure_text(const CheckResult& check, bool colour,
                                        std::string_view indent = "");
+/// Checks that fail together share a command, which is then given once.
+[[nodiscard]] std::string failures_text(std::span<const CheckResult> checks, bool colour,
+                                        std::string_view indent = "");
 /// One screen, with the verdict last.
 [[nodiscard]] std::string report_text(const Report& report, bool colour);
 

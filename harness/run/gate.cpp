@@ -87,12 +87,25 @@ CheckResult with_limits(const Check& check, const Metric& metric) {
   return result;
 }
 
+/// An upper limit on a metric that is the worst so far, and so can only grow.
+bool limits_a_worst_value(const Check& check, const Metric& metric) {
+  return !check.min && !check.equals &&
+         (metric.path.starts_with("residual.") || metric.path.starts_with("split."));
+}
+
+/// Whether a check that the whole run passes also passes in its first `steps` steps.
+bool holds_when_cut(const Check& check, const Metric& metric, std::uint64_t steps) {
+  if (check.when == Check::When::step) {
+    return check.step <= steps;
+  }
+  return check.when == Check::When::always ? !metric.may_be_absent
+                                           : limits_a_worst_value(check, metric);
+}
+
 /// Whether the steps so far give a verdict that later steps cannot undo.
 bool is_decided(const Check& check, const Metric& metric, const CheckMemory& memory) {
   if (check.when == Check::When::end) {
-    // These two are the worst so far, and so can only grow.
-    return !check.min && !check.equals &&
-           (metric.path.starts_with("residual.") || metric.path.starts_with("split."));
+    return limits_a_worst_value(check, metric);
   }
   return memory.seen && (check.when != Check::When::ever || !memory.failing);
 }
@@ -253,6 +266,7 @@ CheckResult Gate::own_result(std::size_t index, const Report& report, bool lenie
   }
 
   CheckResult result = with_limits(check, metric);
+  result.index = index;
   const bool at_last_step = check.when == Check::When::ever || !memory.seen ||
                             (check.when == Check::When::end && memory.since == 0);
   result.step = std::max<std::uint64_t>(at_last_step ? report.steps : memory.since, 1) - 1;
@@ -311,10 +325,15 @@ std::vector<CheckResult> Gate::results(const Report& report, bool unfinished) co
   return all;
 }
 
-bool Gate::needs_whole_run() const {
-  return std::any_of(metrics_.begin(), metrics_.end(), [](const Metric& metric) {
-    return metric.may_be_absent || !metric.unproven_names.empty();
-  });
+bool Gate::needs_steps_after(const CheckResult& failure) const {
+  for (std::size_t index = 0; index < checks_.size(); ++index) {
+    const Metric& metric = metrics_[index];
+    if (!metric.unproven_names.empty() ||
+        (index != failure.index && !holds_when_cut(checks_[index], metric, failure.step + 1))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void Gate::restore(const SessionState& state) {

@@ -22,8 +22,9 @@ class Gate {
   /// that has no value is an `InputError`, unless a default gate has failed, which may be why.
   /// An `unfinished` run leaves out the checks that wait for later steps.
   [[nodiscard]] std::vector<CheckResult> results(const Report& report, bool unfinished) const;
-  /// Whether a shorter run could leave one of the scenario's checks without a value.
-  [[nodiscard]] bool needs_whole_run() const;
+  /// Whether ending the run with the step of `failure` could fail a check that the whole run
+  /// passes, or leave one without a value.
+  [[nodiscard]] bool needs_steps_after(const CheckResult& failure) const;
 
   void save(SessionState& state) const { state.checks = memories_; }
   void restore(const SessionState& state);

@@ -9,7 +9,7 @@ namespace invar2d::harness {
 namespace {
 
 // Signals belong to the whole process, so this state does too.
-constexpr std::array guarded_signals{SIGINT, SIGTERM, SIGPIPE, SIGXFSZ};
+constexpr std::array guarded_signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
 std::array<struct sigaction, guarded_signals.size()> earlier_handlers;
 std::atomic<int> raised_signal{0};
 std::atomic<std::time_t> raised_at{0};
@@ -36,7 +36,7 @@ SignalGuard::SignalGuard() {
     if (earlier_handlers[k].sa_handler == SIG_IGN) {
       continue;
     }
-    const bool stops = signal == SIGINT || signal == SIGTERM;
+    const bool stops = signal != SIGPIPE && signal != SIGXFSZ;
     struct sigaction action {};
     action.sa_handler = stops ? remember_signal : SIG_IGN;
     sigaction(signal, &action, nullptr);

@@ -10,8 +10,8 @@ class Interrupted : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// While it lives, Ctrl-C and SIGTERM only raise a flag (another, seconds later, kills), and a
-/// closed pipe or a file size limit is an error of the write.
+/// While it lives, Ctrl-C, SIGTERM and SIGHUP only raise a flag (another, seconds later, kills),
+/// and a closed pipe or a file size limit is an error of the write.
 class SignalGuard {
  public:
   SignalGuard();

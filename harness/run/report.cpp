@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "io/text.hpp"
 
@@ -46,6 +47,19 @@ std::string value_against_limit(const CheckResult& check) {
 
 }  // namespace
 
+bool is_gate_metric(std::string_view metric) {
+  return metric.starts_with("residual.") || metric == "finite" ||
+         (metric.starts_with("split.") && metric != "split.count");
+}
+
+bool tells_more(const CheckResult& a, const CheckResult& b) {
+  const auto order = [](const CheckResult& check) {
+    return std::tuple(check.step, !is_gate_metric(check.metric),
+                      check.metric.starts_with("residual."));
+  };
+  return order(a) < order(b);
+}
+
 std::vector<CheckResult> offending_checks(const Report& report) {
   const std::vector<CheckResult>& checks = report.checks;
   const bool expects_failure = std::any_of(
@@ -62,12 +76,7 @@ std::vector<CheckResult> offending_checks(const Report& report) {
       found.push_back(check);
     }
   }
-  // A bad split also breaks the residuals of its step, and is the one that tells why.
-  const auto order = [](const CheckResult& check) {
-    return std::pair(check.step, !check.metric.starts_with("split."));
-  };
-  std::stable_sort(found.begin(), found.end(),
-                   [&](const CheckResult& a, const CheckResult& b) { return order(a) < order(b); });
+  std::ranges::stable_sort(found, tells_more);
   return found;
 }
 

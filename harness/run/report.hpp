@@ -25,6 +25,7 @@ struct CheckResult {
   bool is_verdict = false;  ///< of the harness itself, such as "sync_test": it always counts
   bool is_flag = false;     ///< the value is true or false
   bool must_fail = false;   ///< the scenario lists this metric
+  std::optional<std::size_t> index;  ///< among the scenario's own checks, if it is one
 
   // Only if it failed:
   std::uint64_t step = 0;  ///< in which it first went wrong
@@ -68,8 +69,15 @@ struct Report {
   StageSeconds stage_seconds;  ///< zero without `WorldOptions::stopwatch`
 };
 
+/// Whether a metric has a limit that holds in any world: a residual, a split's error or `finite`.
+[[nodiscard]] bool is_gate_metric(std::string_view metric);
+
+/// Whether one failure is a better clue than another. It came earlier or, within a step, it is
+/// nearer the cause: a bad split breaks the residuals, and either may break any other check.
+[[nodiscard]] bool tells_more(const CheckResult& a, const CheckResult& b);
+
 /// The checks that make a report fail: those that failed or, if the scenario has `must_fail`,
-/// those that should have and did not. The earliest comes first.
+/// those that should have and did not. The best clue comes first.
 [[nodiscard]] std::vector<CheckResult> offending_checks(const Report& report);
 
 /// One line, such as "split.mass 1.9e-05 > 1e-14 at step 41, body rock#2". Without `note`.

@@ -98,8 +98,7 @@ Report measure(const Session& session) {
 std::string reproduce_command(const RunSpec& spec, const Session& session,
                               const CheckResult& check) {
   // One that passed is here because it must fail, which only the whole run can rule out.
-  const bool whole =
-      check.passed || check.is_verdict || (!check.is_default && session.gate().needs_whole_run());
+  const bool whole = check.passed || check.is_verdict || session.gate().needs_steps_after(check);
   const std::uint64_t steps = whole ? session.steps() : std::min(check.step + 1, session.steps());
   if (spec.command_replays) {
     return fmt::format("{} --to {}", spec.command, steps);

@@ -184,4 +184,9 @@ Identity identify(const World& world, BodyId body) {
   return {world.name(body), world.group(body)};
 }
 
+bool descends_from(std::string_view name, std::string_view ancestor) {
+  return name.starts_with(ancestor) &&
+         (name.size() == ancestor.size() || name[ancestor.size()] == '/');
+}
+
 }  // namespace invar2d::harness

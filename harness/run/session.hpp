@@ -111,4 +111,7 @@ struct Identity {
 };
 [[nodiscard]] Identity identify(const World& world, BodyId body);
 
+/// Whether `name` is `ancestor`, or one of its fragments.
+[[nodiscard]] bool descends_from(std::string_view name, std::string_view ancestor);
+
 }  // namespace invar2d::harness

@@ -159,11 +159,6 @@ std::size_t list_size(const Json& document, const char* list) {
   return list_in(document, list).size();
 }
 
-bool descends_from(std::string_view name, std::string_view ancestor) {
-  return name.starts_with(ancestor) &&
-         (name.size() == ancestor.size() || name[ancestor.size()] == '/');
-}
-
 void inline_input(Json& document, std::span<const InputChange> changes) {
   Json script = Json::array();
   for (const InputChange& change : changes) {

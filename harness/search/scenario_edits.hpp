@@ -35,7 +35,4 @@ void inline_input(Json& document, std::span<const InputChange> changes);
 /// must have no game and no joints: a scenario cannot hold their state.
 [[nodiscard]] Json started_later(const Json& document, RunSpec spec, std::uint64_t steps);
 
-/// Whether `name` is `ancestor`, or one of its fragments.
-[[nodiscard]] bool descends_from(std::string_view name, std::string_view ancestor);
-
 }  // namespace invar2d::harness

@@ -6,11 +6,11 @@
 #include <chrono>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "io/text.hpp"
 #include "run/interrupt.hpp"
 #include "search/scenario_edits.hpp"
-#include "search/sweep_result.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -35,28 +35,23 @@ int side_of(const CheckResult& check) {
   return std::isnan(check.value) ? 0 : (check.max && check.value > *check.max ? 1 : -1);
 }
 
-bool is_gate(std::string_view metric) {
-  return metric.starts_with("residual.") || metric == "finite" ||
-         (metric.starts_with("split.") && metric != "split.count");
-}
-
 ScenarioSize size_of(const Json& document) {
   return {list_size(document, "bodies"), list_size(document, "script"), document["steps"]};
 }
 
-/// The index in `report.checks` of the check to keep failing.
-std::size_t choose_check(const Report& report, const std::string& metric, const std::string& file) {
-  std::optional<std::size_t> chosen;
+/// The check to keep failing.
+const CheckResult& choose_check(const Report& report, const std::string& metric,
+                                const std::string& file) {
+  const CheckResult* chosen = nullptr;
   std::vector<std::string> failing;
-  for (std::size_t k = 0; k < report.checks.size(); ++k) {
-    const CheckResult& check = report.checks[k];
+  for (const CheckResult& check : report.checks) {
     if (check.passed) {
       continue;
     }
     failing.push_back(check.metric);
     if ((metric.empty() || same_ignoring_case(metric, check.metric)) &&
-        (!chosen || tells_more(check, report.checks[*chosen]))) {
-      chosen = k;
+        (chosen == nullptr || tells_more(check, *chosen))) {
+      chosen = &check;
     }
   }
   if (failing.empty()) {
@@ -64,24 +59,28 @@ std::size_t choose_check(const Report& report, const std::string& metric, const 
                                          "nothing to shrink",
                                          report.seed, report.steps));
   }
+  if (chosen == nullptr) {
+    throw InputError(
+        {file}, fmt::format("{} does not fail{}", in_quotes(metric), suggestion(metric, failing)));
+  }
   if (report.passed && metric.empty()) {
     throw InputError({file}, fmt::format("it passes, as must_fail expects what fails; to shrink it "
                                          "all the same, add --metric {}",
-                                         shell_word(report.checks[*chosen].metric)));
-  }
-  if (!chosen) {
-    throw InputError(
-        {file}, fmt::format("{} does not fail{}", in_quotes(metric), suggestion(metric, failing)));
+                                         shell_word(chosen->metric)));
   }
   return *chosen;
 }
 
 /// Other checks could hold on to bodies. Those that change a gate's limit stay.
-void keep_only_check(Json& document, const Report& report, std::size_t chosen) {
-  document = without_items(document, "checks", [&](std::size_t k) {
-    const std::string& metric = report.checks[k].metric;
-    return k != chosen && (!is_gate(metric) || metric == report.checks[chosen].metric);
-  });
+void keep_only_check(Json& document, const Report& report, const CheckResult& chosen) {
+  std::set<std::size_t> kept;
+  for (const CheckResult& check : report.checks) {
+    if (check.index &&
+        (&check == &chosen || (is_gate_metric(check.metric) && check.metric != chosen.metric))) {
+      kept.insert(*check.index);
+    }
+  }
+  document = without_items(document, "checks", [&](std::size_t k) { return !kept.contains(k); });
   document.erase("must_fail");
 }
 
@@ -210,7 +209,7 @@ class Shrinker {
   /// A gate should hold in any world, so any key may go. A check of the user's own holds only in
   /// the world that it was written for, and would fail for a new reason in another.
   void cut_keys() {
-    if (is_gate(target_.metric) && list_size(best_, "bodies") <= few_items &&
+    if (is_gate_metric(target_.metric) && list_size(best_, "bodies") <= few_items &&
         list_size(best_, "script") <= few_items) {
       cut_list("pairs");
       cut_keys_under(Json::json_pointer());
@@ -249,7 +248,8 @@ class Shrinker {
       Json candidate = best_;
       for (Json& number : candidate[place]) {  // a lone number iterates over itself
         if (number.is_number_float()) {
-          number = *parse_number(fmt::format("{:.{}g}", number.get<double>(), digits));
+          const double exact = number;
+          number = parse_number(fmt::format("{:.{}g}", exact, digits)).value_or(exact);
         }
       }
       if (candidate == best_ || attempt(std::move(candidate))) {
@@ -276,7 +276,7 @@ ShrinkResult shrink(const RunSpec& spec, const ShrinkOptions& options) {
   RunSpec first = spec;
   first.blame = false;
   const Report report = run(first, observers);
-  const std::size_t chosen = choose_check(report, options.metric, file);
+  const CheckResult& chosen = choose_check(report, options.metric, file);
 
   Json document = spelled_out(spec.scenario);
   if (spec.input.kind != InputSource::Kind::script) {
@@ -284,11 +284,11 @@ ShrinkResult shrink(const RunSpec& spec, const ShrinkOptions& options) {
   }
   keep_only_check(document, report, chosen);
   ShrinkResult result{.before = size_of(document)};
-  Shrinker shrinker(spec, options, report.checks[chosen]);
+  Shrinker shrinker(spec, options, chosen);
   if (!shrinker.attempt(std::move(document))) {
     throw InputError({file}, fmt::format("{} does not fail again in a second run, so it cannot be "
                                          "shrunk",
-                                         in_quotes(report.checks[chosen].metric)));
+                                         in_quotes(chosen.metric)));
   }
   try {
     shrinker.search();

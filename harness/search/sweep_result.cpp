@@ -58,11 +58,6 @@ Json failure_json(const SweepPlan& plan, std::uint64_t run, const std::vector<Of
 
 }  // namespace
 
-bool tells_more(const CheckResult& a, const CheckResult& b) {
-  return std::pair(a.step, a.metric.starts_with("residual.")) <
-         std::pair(b.step, b.metric.starts_with("residual."));
-}
-
 RunRecord record_of(std::uint64_t run, const Report& report) {
   RunRecord record{run, report.hash};
   for (const CheckResult& check : report.checks) {
@@ -74,9 +69,7 @@ RunRecord record_of(std::uint64_t run, const Report& report) {
       *same = std::move(reading);
     }
   }
-  std::vector<CheckResult> offending = offending_checks(report);
-  std::ranges::stable_sort(offending, tells_more);
-  for (const CheckResult& check : offending) {
+  for (const CheckResult& check : offending_checks(report)) {
     record.offences.push_back({check.metric, check.step, check.bodies, describe(check), check.note,
                                check.reproduce, check.line});
   }

@@ -56,10 +56,6 @@ struct RunRecord {
   }
 };
 
-/// Whether one failure is a better clue than another: it came earlier, or it is a split's own check
-/// and the other only the residual that this causes.
-[[nodiscard]] bool tells_more(const CheckResult& a, const CheckResult& b);
-
 [[nodiscard]] RunRecord record_of(std::uint64_t run, const Report& report);
 
 struct RankedRun {

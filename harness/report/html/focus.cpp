@@ -7,7 +7,7 @@
 #include <limits>
 #include <numeric>
 
-#include "run/report.hpp"
+#include "run/session.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -80,9 +80,8 @@ bool Focus::covers(std::uint64_t step) const {
 }
 
 bool Focus::is_about(std::string_view name) const {
-  return std::any_of(bodies_.begin(), bodies_.end(), [&](const std::string& body) {
-    return name.starts_with(body) && (name.size() == body.size() || name[body.size()] == '/');
-  });
+  return std::any_of(bodies_.begin(), bodies_.end(),
+                     [&](const std::string& body) { return descends_from(name, body); });
 }
 
 std::vector<CheckResult> shown_failures(std::span<const CheckResult> checks) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "report/html/markup.hpp"
 #include "run/quantities.hpp"
 #include "run/session.hpp"
 
@@ -12,12 +13,6 @@ namespace {
 /// Shared among the watched metrics, so that any number of them fit a page.
 constexpr std::size_t watched_stretches = 32 * Series::default_stretches;
 constexpr std::size_t most_charted_checks = 8;
-
-std::string quantity_title(std::string_view name) {
-  std::string title(name);
-  std::ranges::replace(title, '_', ' ');
-  return title;
-}
 
 }  // namespace
 
@@ -32,7 +27,7 @@ std::vector<Chart> residual_charts(std::span<const Series> series,
   for (std::size_t k = 0; k < error_members.size(); ++k) {
     const std::string name(error_members[k].name);
     charts.push_back({"Residual of each step",
-                      quantity_title(name),
+                      spaced_name(name),
                       Chart::Kind::log_lines,
                       {{"", &series[k]}},
                       gates_of(checks, "residual." + name)});
@@ -126,7 +121,7 @@ void Gauges::add_split_chart(std::span<const CheckResult> checks,
   Chart chart{"Splits", "error of the worst split in a step", Chart::Kind::log_dots};
   for (std::size_t k = 0; k < error_members.size(); ++k) {
     const std::string name(error_members[k].name);
-    chart.curves.push_back({quantity_title(name), &split_errors_[k], k});
+    chart.curves.push_back({spaced_name(name), &split_errors_[k], k});
     const std::vector<double> gates = gates_of(checks, "split." + name);
     chart.gates.insert(chart.gates.end(), gates.begin(), gates.end());
   }

@@ -98,6 +98,12 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string spaced_name(std::string_view name) {
+  std::string words(name);
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
 std::string brief_number(double number) {
   // Adding 0 turns −0 into 0.
   return fmt::format("{:.{}g}", number + 0.0, std::abs(number) < 1e-9 ? 2 : 6);

@@ -21,6 +21,8 @@ namespace invar2d::harness {
 
 /// "1 step", "2 steps".
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
+/// "angular momentum" for "angular_momentum".
+[[nodiscard]] std::string spaced_name(std::string_view name);
 /// Six digits, or two for what is as small as an error.
 [[nodiscard]] std::string brief_number(double number);
 

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "profile/plot.hpp"
 #include "profile/summary.hpp"
 #include "report/html/markup.hpp"
@@ -10,12 +8,6 @@
 
 namespace invar2d::harness {
 namespace {
-
-std::string spaced_name(std::string_view name) {
-  std::string words(name);
-  std::ranges::replace(words, '_', ' ');
-  return words;
-}
 
 TextTable exponent_table(const Profile& profile) {
   TextTable table{{"broad phase"}};

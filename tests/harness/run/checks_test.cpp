@@ -193,6 +193,33 @@ TEST_F(Checks, ARunEndsWhereItsStateStopsBeingFinite) {
   EXPECT_THAT(check(failed, "finite")["bodies"].texts(), ElementsAre("b"));
 }
 
+TEST_F(Checks, TheCommandThatReproducesFailsNoOtherCheck) {
+  const auto command_beside = [&](const std::string& other) {
+    const std::string fault = R"(, "script": [{"step": 5, "tamper": {"body": "a", "mass": 1e-9}}])";
+    return check(report(1, pair_checking(other) + fault), "residual.mass")["reproduce"].text();
+  };
+  // The discs meet in step 59.
+  for (const char* when : {R"("end")", R"("ever")", "60"}) {
+    EXPECT_THAT(command_beside(R"({"metric": "counters.impacts", "min": 1, "when": )" +
+                               std::string(when) + "}"),
+                EndsWith("--steps 120"));
+  }
+  EXPECT_THAT(command_beside(R"({"metric": "bodies", "min": 1, "when": "always"},
+    {"metric": "bodies", "min": 1, "when": 6}, {"metric": "residual.energy", "max": 1})"),
+              EndsWith("--steps 6"));
+}
+
+TEST_F(Checks, TheCommandThatReproducesALoneCheckEndsWithItsStep) {
+  EXPECT_THAT(check(report(1, thrown(R"("min": 1)")), "body.a.position.y")["reproduce"].text(),
+              EndsWith("--steps 114"));
+}
+
+TEST_F(Checks, TheTerminalLeadsWithTheEarliestFailure) {
+  const std::string late = R"(, "checks": [{"metric": "bodies", "max": 1}])";
+  const std::string text = expect_exit(1, {"run", scenario(tampered(R"("mass": 1)") + late)}).out;
+  EXPECT_THAT(text.substr(text.find("FAIL")), testing::StartsWith("FAIL  residual.mass"));
+}
+
 TEST_F(Checks, TheCommandThatReproducesIsQuotedForAShell) {
   const std::string file = scenario(tampered(R"("mass": 1)"), "it's $HOME.json");
   const JsonReader failed = json(1, {"run", file, "--set", "name=a b", "--input", "random"});

@@ -53,6 +53,24 @@ TEST_F(Shrink, ACheckKeepsFailingOnTheSameSide) {
   EXPECT_EQ(small.steps, 0U);
 }
 
+TEST_F(Shrink, AGateComesBeforeACheckThatFailsInTheSameStep) {
+  crowd(R"("script": [{"step": 119, "tamper": {"body": "gas#7", "mass": 1}}],
+           "checks": [{"metric": "bodies", "max": 1}])");
+  EXPECT_EQ(shrunk({"big.json"}, "residual.mass").bodies.size(), 1U);
+}
+
+TEST_F(Shrink, ARecordingThatIsCutShortKeepsTheCheckThatFailed) {
+  write("big.json", R"({"steps": 3000,
+    "bodies": [{"name": "a", "shape": {"circle": 1}, "velocity": [1, 0]}],
+    "checks": [{"metric": "bodies", "equals": 1},
+               {"metric": "body.a.position.x", "max": 1, "when": "always"},
+               {"metric": "bodies", "min": 1, "when": "always"}]})");
+  expect_exit(1, {"run", "big.json", "--record", "run.rec"});
+  const std::string whole = read("run.rec");
+  write("short.rec", whole.substr(0, whole.size() / 2));
+  EXPECT_EQ(shrunk({"short.rec"}, "body.a.position.x").checks.size(), 1U);
+}
+
 TEST_F(Shrink, ARecordingsInputBecomesScript) {
   write("big.json", R"({"steps": 90,
     "bodies": [{"name": "a", "shape": {"circle": 1}}, {"name": "b", "shape": {"circle": 1}, "position": [9, 0]}],

@@ -72,6 +72,7 @@ jobs:
           --shard ${{ strategy.job-index }}/${{ strategy.job-total }}
           --out 'runs-{shard}.jsonl' || test $? = 1
       - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
         with:
           name: runs-${{ matrix.shard }}
           path: runs-*.jsonl

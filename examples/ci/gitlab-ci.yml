@@ -41,11 +41,13 @@ sweep:
       build/invar2d sweep physics/level.json --seeds 1..1000 --input random
       --shard auto --out 'runs-{shard}.jsonl' || test $? = 1
   artifacts:
+    when: always
     paths: [runs-*.jsonl]
 
 merge:
   stage: report
   needs: [build, sweep]
+  when: always
   script:
     - build/invar2d merge runs-*.jsonl --junit sweep.xml
   artifacts:

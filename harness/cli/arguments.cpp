@@ -102,4 +102,12 @@ void protect_inputs(const Invocation& invocation, std::span<const std::string> i
   guard_outputs(files, outputs);
 }
 
+void refuse_pipes(std::span<const std::string> inputs) {
+  for (const std::string& input : inputs) {
+    if (std::error_code ignored; std::filesystem::is_fifo(input, ignored)) {
+      throw InputError({input}, "a pipe cannot be read more than once; save it to a file first");
+    }
+  }
+}
+
 }  // namespace invar2d::harness

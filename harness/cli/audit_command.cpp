@@ -89,7 +89,7 @@ Exit audit_file(const Invocation& invocation) {
   CiOutputs ci(arguments);
   PageOutput html(arguments);
 
-  const std::string path = arguments.operands[0] == "-" ? "/dev/stdin" : arguments.operands[0];
+  const std::string& path = arguments.operands[0];
   std::error_code no_size;
   const std::uintmax_t size = std::filesystem::file_size(path, no_size);
   Progress progress("audit", no_size ? 0 : size);
@@ -98,11 +98,7 @@ Exit audit_file(const Invocation& invocation) {
       html.wanted() ? audit_with_page(path, options) : AuditPage{audit_trace(path, options)};
   progress.clear();
   const AuditResult& result = audited.result;
-  if (invocation.json()) {
-    print_json(audit_json(result));
-  } else {
-    print(audit_text(result, use_colour()));
-  }
+  invocation.console.show(audit_json(result), audit_text(result, invocation.console.colour()));
   ci.write(ci_report(result));
   html.write([&] { return audited.html; });
   return result.passed ? Exit::passed : Exit::failed;

@@ -100,10 +100,11 @@ Report check_recording(const Invocation& invocation, const std::string& file, Ch
   return report;
 }
 
-void check_file(const Invocation& invocation, FileResult& result, CheckPage* page) {
+Exit check_file(const Invocation& invocation, FileResult& result, CheckPage* page) {
   try {
     result.report = is_recording(result.file) ? check_recording(invocation, result.file, page)
                                               : check_scenario(invocation, result.file, page);
+    return result.passed() ? Exit::passed : Exit::failed;
   } catch (const OverwriteError&) {
     throw;
   } catch (const InputError& error) {
@@ -111,6 +112,12 @@ void check_file(const Invocation& invocation, FileResult& result, CheckPage* pag
     result.error_place = error.place().file.empty() ? Place{result.file} : error.place();
     result.error =
         error.place().file == result.file ? error.what() : result.file + ": " + error.what();
+    return Exit::bad_input;
+  } catch (const std::exception& error) {
+    throw_if_interrupted();
+    result.error_place = {result.file};
+    result.error = result.file + ": internal error: " + error.what();
+    return Exit::fault;
   }
 }
 
@@ -128,11 +135,7 @@ std::string result_text(const FileResult& result, bool colour) {
         fmt::format("  ({:.3g}% of the energy is numerical)", 100 * report.ledger.numerical),
         Tone::caution, colour);
   }
-  text += "\n";
-  for (const CheckResult& check : offending_checks(report)) {
-    text += failure_text(check, colour, "      ");
-  }
-  return text;
+  return text + "\n" + failures_text(offending_checks(report), colour, "      ");
 }
 
 Json file_result_json(const FileResult& result) {
@@ -151,6 +154,20 @@ Json file_result_json(const FileResult& result) {
   return json;
 }
 
+void show_summary(Console& console, const std::vector<FileResult>& results) {
+  Json listed = Json::array();
+  std::size_t passed = 0;
+  std::size_t bad = 0;
+  for (const FileResult& result : results) {
+    listed.push_back(file_result_json(result));
+    passed += result.passed() ? 1 : 0;
+    bad += result.report ? 0 : 1;
+  }
+  console.show({{"passed", passed == results.size()}, {"results", std::move(listed)}},
+               fmt::format("{} of {} passed{}\n", passed, results.size(),
+                           bad == 0 ? "" : fmt::format("; {} could not be run", bad)));
+}
+
 Exit check_paths(const Invocation& invocation) {
   std::vector<FileResult> results = files_to_check(invocation.arguments.operands);
   std::vector<std::string> files;
@@ -159,23 +176,24 @@ Exit check_paths(const Invocation& invocation) {
     files.push_back(result.file);
   }
   protect_inputs(invocation, files);
+  if (files.size() > 1) {
+    refuse_pipes(invocation.arguments.texts("--input"));
+  }
   CiOutputs ci(invocation.arguments);
   PageOutput html(invocation.arguments);
   CheckPage page;
 
+  Console& console = invocation.console;
+  Exit worst = Exit::passed;
   std::size_t done = 0;
-  std::size_t passed = 0;
-  std::size_t bad = 0;
   Progress progress("check", results.size());
   for (FileResult& result : results) {
-    if (result.error.empty()) {
-      check_file(invocation, result, html.wanted() ? &page : nullptr);
-    }
-    passed += result.passed() ? 1 : 0;
-    bad += result.report ? 0 : 1;
+    worst = std::max(worst, result.error.empty()
+                                ? check_file(invocation, result, html.wanted() ? &page : nullptr)
+                                : Exit::bad_input);
     progress.clear();
-    if (!invocation.json()) {
-      print(result_text(result, use_colour()));
+    if (!console.json()) {
+      console.print(result_text(result, console.colour()));
     }
     if (!result.report) {
       note(result.error);
@@ -184,19 +202,10 @@ Exit check_paths(const Invocation& invocation) {
   }
   progress.clear();
 
-  if (invocation.json()) {
-    Json json{{"passed", passed == results.size()}, {"results", Json::array()}};
-    for (const FileResult& result : results) {
-      json["results"].push_back(file_result_json(result));
-    }
-    print_json(json);
-  } else {
-    print(fmt::format("{} of {} passed{}\n", passed, results.size(),
-                      bad == 0 ? "" : fmt::format("; {} could not be run", bad)));
-  }
+  show_summary(console, results);
   ci.write(ci_report(results, "check"));
   html.write([&] { return page.html(invocation.arguments.operands, results); });
-  return bad > 0 ? Exit::bad_input : (passed == results.size() ? Exit::passed : Exit::failed);
+  return worst;
 }
 
 }  // namespace

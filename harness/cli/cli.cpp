@@ -31,16 +31,14 @@ std::string shortest_call(const std::filesystem::path& program) {
   return program;
 }
 
-void print_version(bool json) {
-  if (json) {
-    print_json({{"version", INVAR2D_VERSION},
-                {"physics_revision", physics_revision},
-                {"scenario_format", scenario_version},
-                {"recording_format", recording_version}});
-  } else {
-    print(fmt::format("invar2d {}\nphysics revision {}\nscenario format {}\nrecording format {}\n",
-                      INVAR2D_VERSION, physics_revision, scenario_version, recording_version));
-  }
+void show_version(Console& console) {
+  console.show(
+      {{"version", INVAR2D_VERSION},
+       {"physics_revision", physics_revision},
+       {"scenario_format", scenario_version},
+       {"recording_format", recording_version}},
+      fmt::format("invar2d {}\nphysics revision {}\nscenario format {}\nrecording format {}\n",
+                  INVAR2D_VERSION, physics_revision, scenario_version, recording_version));
 }
 
 const Command& find_command(const std::vector<Command>& commands, const std::string& name) {
@@ -54,22 +52,53 @@ const Command& find_command(const std::vector<Command>& commands, const std::str
   throw InputError("there is no command " + in_quotes(name) + suggestion(name, names));
 }
 
-/// An output named "-" is standard output, which `--json` keeps for itself.
-Arguments with_standard_output(const Command& command, Arguments arguments) {
-  for (const Flag& flag : command.flags) {
-    const std::optional<std::string> path = arguments.text(flag.name);
-    if (flag.kind == Flag::Kind::output_file && (path == "-" || path == "/dev/stdout")) {
-      if (arguments.has("--json")) {
-        throw InputError(fmt::format("{} cannot go to standard output with --json", flag.name));
-      }
-      arguments.values[std::string(flag.name)] = {"/dev/stdout"};
+bool asks_for_json(const std::vector<std::string>& words) {
+  const auto last_flag = std::find(words.begin(), words.end(), "--");
+  return std::find(words.begin(), last_flag, "--json") != last_flag;
+}
+
+/// An output named "-" is standard output, which has room for one thing only.
+void route_standard_output(Invocation& invocation) {
+  std::string_view taken_by = invocation.console.json() ? "--json" : "";
+  for (const Flag& flag : invocation.command.flags) {
+    const std::optional<std::string> path = invocation.arguments.text(flag.name);
+    if (flag.kind != Flag::Kind::output_file ||
+        !(path == "-" || path == "/dev/stdout" || path == "/dev/fd/1")) {
+      continue;
+    }
+    if (!taken_by.empty()) {
+      throw InputError(
+          fmt::format("{} and {} cannot both go to standard output", flag.name, taken_by));
+    }
+    taken_by = flag.name;
+    invocation.arguments.values[std::string(flag.name)] = {"/dev/stdout"};
+    invocation.console.yield_standard_output();
+  }
+}
+
+/// An input named "-" is standard input. Returns all the inputs that were typed.
+std::vector<std::string> route_inputs(Invocation& invocation) {
+  std::vector<std::string> inputs;
+  const auto add = [&](std::vector<std::string>& paths) {
+    std::replace(paths.begin(), paths.end(), std::string("-"), std::string("/dev/stdin"));
+    inputs.insert(inputs.end(), paths.begin(), paths.end());
+  };
+  if (invocation.command.reads_operands) {
+    add(invocation.arguments.operands);
+  }
+  for (const Flag& flag : invocation.command.flags) {
+    if (flag.kind == Flag::Kind::input_file && invocation.arguments.has(flag.name)) {
+      add(invocation.arguments.values[std::string(flag.name)]);
     }
   }
-  return arguments;
+  if (std::count(inputs.begin(), inputs.end(), "/dev/stdin") > 1) {
+    throw InputError("only one input can come from standard input");
+  }
+  return inputs;
 }
 
 Exit dispatch(const std::string& program, std::vector<std::string> words,
-              std::span<const GameType> games) {
+              std::span<const GameType> games, Console& console) {
   const std::vector<Command> commands = all_commands();
   const std::string name = std::filesystem::path(program).filename();
   if (words.empty()) {
@@ -82,56 +111,48 @@ Exit dispatch(const std::string& program, std::vector<std::string> words,
     std::swap(words[0], words[1]);
   }
   if (words[0] == "--version") {
-    print_version(words.back() == "--json");
+    show_version(console);
     return Exit::passed;
   }
   if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
-    print(words.size() > 1 ? command_help(name, find_command(commands, words[1]))
-                           : program_help(name, commands));
+    console.print(words.size() > 1 ? command_help(name, find_command(commands, words[1]))
+                                   : program_help(name, commands));
     return Exit::passed;
   }
 
   const Command& command = find_command(commands, words[0]);
-  const Invocation invocation{
-      command,
-      with_standard_output(command, parse_arguments(command, {words.begin() + 1, words.end()})),
-      shortest_call(program), games};
+  Invocation invocation{command, parse_arguments(command, {words.begin() + 1, words.end()}),
+                        shortest_call(program), games, console};
   if (invocation.arguments.has("--help")) {
-    print(command_help(name, command));
+    console.print(command_help(name, command));
     return Exit::passed;
   }
-  std::vector<std::string> inputs = invocation.arguments.operands;
-  for (const Flag& flag : command.flags) {
-    if (flag.kind == Flag::Kind::input_file) {
-      const std::vector<std::string> files = invocation.arguments.texts(flag.name);
-      inputs.insert(inputs.end(), files.begin(), files.end());
-    }
-  }
-  protect_inputs(invocation, inputs);
+  route_standard_output(invocation);
+  protect_inputs(invocation, route_inputs(invocation));
   return command.run(invocation);
 }
 
 /// Tells of the exception in flight, and returns its exit code.
-int report_exception(const std::string& name) {
+int report_exception(const std::string& name, const Console& console) {
   // A signal may also show as a read or write that it broke off.
   if (const int signal = pending_signal(); signal != 0) {
-    note(name + ": interrupted");
+    console.show_error(name + ": interrupted");
     constexpr int shell_signal_base = 128;
     return shell_signal_base + signal;
   }
   try {
     throw;
   } catch (const InputError& error) {
-    note(error.place().file.empty() ? name + ": " + error.what() : error.what());
+    console.show_error(error.place().file.empty() ? name + ": " + error.what() : error.what());
     return static_cast<int>(Exit::bad_input);
   } catch (const OutputError& error) {
-    note(name + ": " + error.what());
+    console.show_error(name + ": " + error.what());
   } catch (const std::bad_alloc&) {
-    note(name + ": out of memory");
+    console.show_error(name + ": out of memory");
   } catch (const std::exception& error) {
-    note(name + ": internal error: " + error.what());
+    console.show_error(name + ": internal error: " + error.what());
   } catch (...) {
-    note(name + ": internal error");
+    console.show_error(name + ": internal error");
   }
   return static_cast<int>(Exit::fault);
 }
@@ -141,13 +162,14 @@ int report_exception(const std::string& name) {
 
 int invar2d::run_cli(int argc, const char* const* argv, const std::vector<GameType>& games) {
   const std::string program = argc > 0 ? argv[0] : "invar2d";
+  const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  harness::Console console(harness::asks_for_json(words));
   const harness::SignalGuard signals;
   // A host that is linked with -ffast-math starts by flushing subnormals. Threads inherit this.
   std::fesetenv(FE_DFL_ENV);
   try {
-    return static_cast<int>(
-        harness::dispatch(program, {argv + std::min(argc, 1), argv + argc}, games));
+    return static_cast<int>(harness::dispatch(program, words, games, console));
   } catch (...) {
-    return harness::report_exception(std::filesystem::path(program).filename());
+    return harness::report_exception(std::filesystem::path(program).filename(), console);
   }
 }

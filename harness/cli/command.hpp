@@ -70,6 +70,7 @@ struct Arguments {
 [[nodiscard]] double number_value(std::string_view flag, std::string_view text);
 [[nodiscard]] std::vector<std::string> split_at(std::string_view text, char separator);
 
+class Console;
 struct Command;
 
 struct Invocation {
@@ -77,9 +78,7 @@ struct Invocation {
   Arguments arguments;
   std::string program;              ///< how to call this program again, for `reproduce`
   std::span<const GameType> games;  ///< the program's own, beside the built-in ones
-
-  /// Standard output then takes one JSON object and nothing else.
-  [[nodiscard]] bool json() const { return arguments.has("--json"); }
+  Console& console;
 };
 
 struct Command {
@@ -92,6 +91,7 @@ struct Command {
   Flags flags;               ///< `--json` and `--help` come by themselves
   /// May throw the errors of io/errors.hpp, which become a message and an exit code.
   Exit (*run)(const Invocation&) = nullptr;
+  bool reads_operands = true;  ///< they name inputs, and "-" is standard input
 };
 
 /// The table, in the order of the help page.
@@ -100,5 +100,8 @@ struct Command {
 /// Bad usage if an output flag names one of these files. Operands and input flags are covered
 /// already; this is for inputs that come to light later, such as a scenario's map.
 void protect_inputs(const Invocation& invocation, std::span<const std::string> inputs);
+
+/// Bad usage if one of these inputs is a pipe, which would be empty the second time.
+void refuse_pipes(std::span<const std::string> inputs);
 
 }  // namespace invar2d::harness

@@ -76,11 +76,7 @@ Exit print_completion(const Invocation& invocation) {
   const std::string script =
       fmt::format(bash_script, fmt::arg("commands", commands), fmt::arg("cases", cases),
                   fmt::arg("program", shell_word(program)));
-  if (invocation.json()) {
-    print_json({{"shell", "bash"}, {"script", script}});
-  } else {
-    print(script);
-  }
+  invocation.console.show({{"shell", "bash"}, {"script", script}}, script);
   return Exit::passed;
 }
 
@@ -91,7 +87,8 @@ Command completion_command() {
           .operands = "[bash]",
           .summary = "print a script that has bash complete commands and flags",
           .example = "completion bash > invar2d.bash",
-          .run = print_completion};
+          .run = print_completion,
+          .reads_operands = false};
 }
 
 }  // namespace invar2d::harness

@@ -1,11 +1,13 @@
 #include "cli/console.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <nlohmann/json.hpp>
 
 #include "io/output_file.hpp"
 #include "report/terminal.hpp"
@@ -33,18 +35,47 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-void print(std::string_view text) { write_standard_output(text); }
+Console::Console(bool json) : json_(json) {
+  // The first file to be opened would take the number of a closed stream, and get its text.
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) {
+      open("/dev/null", O_RDONLY);
+    }
+  }
+}
 
-void print_json(const Json& value) { print(dump_pretty(value)); }
+bool Console::colour() const {
+  const char* refusal = std::getenv("NO_COLOR");
+  return (refusal == nullptr || *refusal == '\0') &&
+         is_terminal(yielded_ ? STDERR_FILENO : STDOUT_FILENO);
+}
+
+void Console::show(const Json& json, std::string_view text) {
+  print(json_ ? dump_pretty(json) : std::string(text));
+}
+
+void Console::print(std::string_view text) {
+  printed_ = true;
+  if (yielded_) {
+    write_standard_error(text);
+  } else {
+    write_standard_output(text);
+  }
+}
+
+void Console::show_error(const std::string& message) const {
+  note(message);
+  if (json_ && !printed_) {
+    // The exit code tells of the first error, whether or not this can be written.
+    static_cast<void>(
+        std::fputs(dump_pretty({{"passed", false}, {"error", message}}).c_str(), stdout));
+    static_cast<void>(std::fflush(stdout));
+  }
+}
 
 void note(std::string_view line) { write_standard_error(printable(line) + "\n"); }
 
 void warn(std::string_view line) { note("warning: " + std::string(line)); }
-
-bool use_colour() {
-  const char* refusal = std::getenv("NO_COLOR");
-  return (refusal == nullptr || *refusal == '\0') && is_terminal(STDOUT_FILENO);
-}
 
 Progress::Progress(const std::string& label, std::uint64_t total)
     : label_(printable(label).substr(0, 30)),

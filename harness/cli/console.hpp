@@ -11,15 +11,34 @@
 
 namespace invar2d::harness {
 
-/// A full disk or a closed pipe throws.
-void print(std::string_view text);
-void print_json(const Json& value);
+/// Where a command's result goes. A full disk or a closed pipe throws.
+class Console {
+ public:
+  /// With `json`, standard output takes one JSON object and nothing else.
+  explicit Console(bool json);
+
+  [[nodiscard]] bool json() const { return json_; }
+  /// Whether text goes to a terminal that wants colour (see no-color.org).
+  [[nodiscard]] bool colour() const;
+  /// An output file has taken standard output, so text goes to standard error from now on.
+  void yield_standard_output() { yielded_ = true; }
+
+  /// The result, in the form that was asked for.
+  void show(const Json& json, std::string_view text);
+  /// Text that has no other form.
+  void print(std::string_view text);
+  /// Why there is no result. With `json`, that is the object too, unless there has been one.
+  void show_error(const std::string& message) const;
+
+ private:
+  bool json_;
+  bool yielded_ = false;
+  bool printed_ = false;
+};
+
 /// One line on standard error.
 void note(std::string_view line);
 void warn(std::string_view line);
-
-/// Whether standard output is a terminal that wants colour (see no-color.org).
-[[nodiscard]] bool use_colour();
 
 /// A bar with the time left, on a terminal only, and only once the work has taken a second.
 /// For one thread at a time.

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/page_output.hpp"
+#include "cli/run_flags.hpp"
 #include "report/html/diff_page.hpp"
 #include "report/replay_report.hpp"
 #include "report/terminal.hpp"
@@ -12,13 +13,8 @@ namespace invar2d::harness {
 namespace {
 
 std::optional<Divergence> diff_recordings(const Invocation& invocation, PageOutput& html) {
-  const Recording a = read_recording(invocation.arguments.operands[0]);
-  const Recording b = read_recording(invocation.arguments.operands[1]);
-  for (const Recording* recording : {&a, &b}) {
-    if (recording->cut_short) {
-      warn(cut_short_message(*recording));
-    }
-  }
+  const Recording a = open_recording(invocation.arguments.operands[0]);
+  const Recording b = open_recording(invocation.arguments.operands[1]);
   std::optional<Divergence> divergence = compare_recordings(a, b, invocation.games);
   html.write([&] { return recording_diff_page(a, b, invocation.games, divergence); });
   return divergence;
@@ -40,11 +36,8 @@ std::optional<Divergence> diff_any(const Invocation& invocation) {
 
 Exit diff_files(const Invocation& invocation) {
   const std::optional<Divergence> divergence = diff_any(invocation);
-  if (invocation.json()) {
-    print_json(divergence_json(divergence));
-  } else {
-    print(divergence_text(divergence, use_colour()));
-  }
+  invocation.console.show(divergence_json(divergence),
+                          divergence_text(divergence, invocation.console.colour()));
   return divergence ? Exit::failed : Exit::passed;
 }
 

@@ -27,11 +27,7 @@ Exit list_built_ins(const Invocation& invocation) {
     scenarios.push_back({{"name", name}, {"description", description}});
     table += fmt::format("{:{}}  {}\n", name, width, description);
   }
-  if (invocation.json()) {
-    print_json({{"scenarios", scenarios}});
-  } else {
-    print(table);
-  }
+  invocation.console.show({{"scenarios", scenarios}}, table);
   return Exit::passed;
 }
 

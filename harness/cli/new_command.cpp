@@ -5,9 +5,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/run_flags.hpp"
 #include "io/errors.hpp"
 #include "io/output_file.hpp"
 #include "io/text.hpp"
+#include "report/terminal.hpp"
 #include "scenario/built_in.hpp"
 
 namespace invar2d::harness {
@@ -69,7 +71,7 @@ std::string_view text_to_start_from(const std::optional<std::string>& built_in) 
 
 Exit write_starter(const Invocation& invocation) {
   const std::string& name = invocation.arguments.operands[0];
-  if (name.empty() || name.ends_with('/')) {
+  if (name.ends_with('/')) {
     throw InputError("new: give the scenario a name, as in `new bounce`");
   }
   const std::string path = lower_case(name).ends_with(".json") ? name : name + ".json";
@@ -78,24 +80,23 @@ Exit write_starter(const Invocation& invocation) {
     throw InputError({path}, "exists already; choose another name");
   }
   write_file(path, text_to_start_from(invocation.arguments.text("--from")));
-  if (invocation.json()) {
-    print_json({{"file", path}});
-  } else {
-    print(fmt::format("Wrote {}. Try it with:\n  {} run {}\n", path, shell_word(invocation.program),
-                      shell_word(path)));
-  }
+  invocation.console.show({{"file", path}},
+                          fmt::format("Wrote {}. Try it with:\n  {}\n", printable(path),
+                                      repeat_command(invocation, "run", path)));
   return Exit::passed;
 }
 
 }  // namespace
 
 Command new_command() {
-  return {"new",
-          "NAME",
-          "write a commented scenario to start from, as NAME.json",
-          "new bounce",
-          {{"--from", "SCENARIO", Flag::Kind::text, "copy this built-in scenario instead"}},
-          write_starter};
+  return {
+      .name = "new",
+      .operands = "NAME",
+      .summary = "write a commented scenario to start from, as NAME.json",
+      .example = "new bounce",
+      .flags = {{"--from", "SCENARIO", Flag::Kind::text, "copy this built-in scenario instead"}},
+      .run = write_starter,
+      .reads_operands = false};
 }
 
 }  // namespace invar2d::harness

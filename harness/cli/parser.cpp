@@ -36,6 +36,19 @@ std::string checked_value(const Flag& flag, const std::string& value) {
   return value;
 }
 
+/// CLI11 would give "--state=" the next word, as after `--state=$UNSET`, and so overwrite it.
+void check_joined_value(const Flags& flags, const std::string& word) {
+  const std::size_t equals = word.find('=');
+  const auto flag = std::ranges::find(flags, std::string_view(word).substr(0, equals), &Flag::name);
+  if (equals == std::string::npos || flag == flags.end()) {
+    return;
+  }
+  if (flag->kind == Flag::Kind::toggle) {
+    throw InputError(fmt::format("{} takes no value", flag->name));
+  }
+  checked_value(*flag, word.substr(equals + 1));
+}
+
 std::vector<std::string> operands_among(const std::vector<std::string>& rest,
                                         const Command& command) {
   std::vector<std::string> names;
@@ -45,6 +58,9 @@ std::vector<std::string> operands_among(const std::vector<std::string>& rest,
   std::vector<std::string> operands;
   bool flags_ended = false;
   for (const std::string& word : rest) {
+    if (word.empty()) {
+      throw InputError(fmt::format("{} was given an empty name", command.name));
+    }
     if (flags_ended || word.size() < 2 || word[0] != '-') {
       operands.push_back(word);
     } else if (word == "--") {
@@ -91,13 +107,16 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> words
     return {.values = {{"--help", {}}}};
   }
 
+  const Flags flags = all_flags(command);
+  std::for_each(words.begin(), last_flag,
+                [&](const std::string& word) { check_joined_value(flags, word); });
+
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
-  const Flags flags = all_flags(command);
   for (const Flag& flag : flags) {
     if (flag.kind == Flag::Kind::toggle) {
-      app.add_flag(std::string(flag.name))->disable_flag_override();
+      app.add_flag(std::string(flag.name));
     } else {
       app.add_option(std::string(flag.name))->take_all();
     }

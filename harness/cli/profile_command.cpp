@@ -132,14 +132,13 @@ Exit profile_scenario(const Invocation& invocation) {
   for (const std::string& warning : profile.warnings) {
     warn(warning);
   }
-  if (invocation.json()) {
+  if (invocation.console.json()) {
     for (const ProfileCase& subject : profile.skipped) {
       note(fmt::format("skipped {}: it would take minutes", describe(subject)));
     }
-    print_json(profile_json(profile));
-  } else {
-    print(profile_text(profile, use_colour()));
   }
+  invocation.console.show(profile_json(profile),
+                          profile_text(profile, invocation.console.colour()));
   for (ProfileOutput& output : outputs) {
     if (output.file) {
       output.file->write(output.content(profile));

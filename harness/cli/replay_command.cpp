@@ -36,10 +36,7 @@ void read_range(const Arguments& arguments, const Recording& recording, RunSpec&
 
 Exit replay_recording(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  const Recording recording = read_recording(arguments.operands[0]);
-  if (recording.cut_short) {
-    warn(cut_short_message(recording));
-  }
+  const Recording recording = open_recording(arguments.operands[0]);
   RunSpec spec = read_replay_spec(invocation, recording);
   spec.sync_test = arguments.whole("--sync-test", 1).value_or(0);
   read_range(arguments, recording, spec);
@@ -62,11 +59,8 @@ Exit replay_recording(const Invocation& invocation) {
     warn("after it diverged the replay could not go on, and wrote no outputs: " +
          result.stopped_by);
   }
-  if (invocation.json()) {
-    print_json(replay_json(recording, result));
-  } else {
-    print(replay_text(recording, result, use_colour()));
-  }
+  invocation.console.show(replay_json(recording, result),
+                          replay_text(recording, result, invocation.console.colour()));
   const FileResult outcome{recording.file, result.report};
   ci.write(ci_report({&outcome, 1}, "replay"));
   return result.report.passed ? Exit::passed : Exit::failed;

@@ -17,11 +17,7 @@ Exit run_scenario(const Invocation& invocation) {
   spec.sync_test = invocation.arguments.whole("--sync-test", 1).value_or(0);
   CiOutputs ci(invocation.arguments);
   const Report report = run(spec, observers_of(open_outputs(invocation, spec)));
-  if (invocation.json()) {
-    print_json(report_json(report));
-  } else {
-    print(report_text(report, use_colour()));
-  }
+  invocation.console.show(report_json(report), report_text(report, invocation.console.colour()));
   const FileResult result{invocation.arguments.operands[0], report};
   ci.write(ci_report({&result, 1}, "run"));
   return report.passed ? Exit::passed : Exit::failed;

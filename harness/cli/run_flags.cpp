@@ -13,8 +13,7 @@ std::string command_line(const Invocation& invocation, std::string_view command,
                          const std::vector<std::string_view>& flags) {
   std::string words = shell_word(invocation.program) + " " + std::string(command);
   for (const std::string& operand : operands) {
-    words +=
-        " " + shell_word(operand != "-" && operand.starts_with('-') ? "./" + operand : operand);
+    words += " " + shell_word(operand.starts_with('-') ? "./" + operand : operand);
   }
   for (const std::string_view flag : flags) {
     const std::vector<std::string> values = invocation.arguments.texts(flag);
@@ -123,6 +122,14 @@ RunSpec read_run_spec(const Invocation& invocation, const std::string& source) {
         InputSource::listed(read_input_file(*input, action_names(spec.scenario, spec.games)));
   }
   return spec;
+}
+
+Recording open_recording(const std::string& path) {
+  Recording recording = read_recording(path);
+  if (recording.cut_short) {
+    warn(cut_short_message(recording));
+  }
+  return recording;
 }
 
 RunSpec read_replay_spec(const Invocation& invocation, const Recording& recording) {

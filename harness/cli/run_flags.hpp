@@ -31,6 +31,8 @@ namespace invar2d::harness {
 /// Loads the scenario at `source` under those of the flags above that were given. Prints its
 /// warnings, and refuses an output that would overwrite one of its files.
 [[nodiscard]] RunSpec read_run_spec(const Invocation& invocation, const std::string& source);
+/// Warns if it is cut short.
+[[nodiscard]] Recording open_recording(const std::string& path);
 /// The recorded run, under the engine's flags.
 [[nodiscard]] RunSpec read_replay_spec(const Invocation& invocation, const Recording& recording);
 

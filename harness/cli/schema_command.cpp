@@ -7,8 +7,8 @@
 namespace invar2d::harness {
 namespace {
 
-Exit print_schema(const Invocation& /*invocation*/) {
-  print(dump_pretty(scenario_schema()));
+Exit print_schema(const Invocation& invocation) {
+  invocation.console.print(dump_pretty(scenario_schema()));
   return Exit::passed;
 }
 

@@ -23,16 +23,14 @@ RunSpec run_to_shrink(const Invocation& invocation) {
       throw InputError({source}, fmt::format("a recording cannot be changed by {}", flag.name));
     }
   }
-  RunSpec spec = recorded_run(read_recording(source), invocation.games);
-  spec.options = read_engine_options(invocation.arguments);
-  return spec;
+  return read_replay_spec(invocation, open_recording(source));
 }
 
 /// The result holds its own settings and input.
 std::string command_for_result(Invocation invocation, const std::string& out) {
   invocation.arguments.values.erase("--set");
   invocation.arguments.values.erase("--input");
-  return repeat_command(invocation, "run", out);
+  return repeat_command(invocation, "run", out == "/dev/stdout" ? "/dev/stdin" : out);
 }
 
 Json scenario_size_json(const ScenarioSize& size) {
@@ -56,21 +54,20 @@ Exit shrink_run(const Invocation& invocation) {
   if (!result.finished) {
     warn("the search was cut short; shrink the result again to go on");
   }
-  if (invocation.json()) {
-    print_json({{"out", out.path()},
-                {"metric", result.failure.metric},
-                {"before", scenario_size_json(result.before)},
-                {"after", scenario_size_json(result.after)},
-                {"runs", result.runs},
-                {"finished", result.finished},
-                {"check", check_json(result.failure)},
-                {"timing", {{"seconds", result.seconds}}}});
-  } else {
-    print(fmt::format("{}: bodies {} -> {}, script {} -> {}, steps {} -> {}, in {} runs\n{}",
-                      printable(out.path()), result.before.bodies, result.after.bodies,
-                      result.before.entries, result.after.entries, result.before.steps,
-                      result.after.steps, result.runs, failure_text(result.failure, use_colour())));
-  }
+  invocation.console.show(
+      {{"file", out.path()},
+       {"metric", result.failure.metric},
+       {"before", scenario_size_json(result.before)},
+       {"after", scenario_size_json(result.after)},
+       {"runs", result.runs},
+       {"finished", result.finished},
+       {"check", check_json(result.failure)},
+       {"timing", {{"seconds", result.seconds}}}},
+      fmt::format("{}: bodies {} -> {}, script {} -> {}, steps {} -> {}, in {} runs\n{}",
+                  printable(out.path()), result.before.bodies, result.after.bodies,
+                  result.before.entries, result.after.entries, result.before.steps,
+                  result.after.steps, result.runs,
+                  failure_text(result.failure, invocation.console.colour())));
   return Exit::passed;
 }
 

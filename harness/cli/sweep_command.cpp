@@ -30,11 +30,9 @@ Exit show_sweep(const Invocation& invocation, const SweepResult& result, CiOutpu
   for (const InputError& problem : result.problems) {
     note(problem.what());
   }
-  if (invocation.json()) {
-    print_json(sweep_json(result));
-  } else if (result.runs > 0 || result.problems.empty()) {
-    print(sweep_text(result, use_colour()));
-  }
+  const bool has_summary = result.runs > 0 || result.problems.empty();
+  invocation.console.show(sweep_json(result),
+                          has_summary ? sweep_text(result, invocation.console.colour()) : "");
   ci.write(ci_report(result));
   html.write([&] { return sweep_page(result, invocation.command.name); });
   if (result.errors > 0 || !result.problems.empty()) {
@@ -82,6 +80,10 @@ Invocation with_shard_names(Invocation invocation, const Shard& shard) {
 }
 
 std::vector<RunSpec> read_variants(const Invocation& invocation, const SweepPlan& plan) {
+  if (plan.variant_count() > 1) {
+    refuse_pipes(invocation.arguments.operands);
+    refuse_pipes(invocation.arguments.texts("--input"));
+  }
   std::vector<RunSpec> variants;
   for (std::uint64_t variant = 0; variant < plan.variant_count(); ++variant) {
     Invocation one = invocation;

@@ -43,6 +43,23 @@ TEST_F(CheckCommand, GoesOnPastABadFile) {
   EXPECT_TRUE(results.where("file", "good.json")["passed"].flag());
 }
 
+class Thrower final : public Rules {
+ public:
+  explicit Thrower(invar2d::Setup& /*setup*/) {}
+  void state(Fields& /*fields*/) override {}
+  void after_step(World& /*world*/, const Input& /*input*/) override {
+    throw std::out_of_range("no such level");
+  }
+};
+
+TEST_F(CheckCommand, GoesOnPastAGameThatThrows) {
+  games = {game_type<Thrower>("thrower")};
+  const JsonReader results =
+      json(3, {"check", scenario(R"("game": {"rules": "thrower"})"), "wave"})["results"];
+  EXPECT_THAT(results.where("file", "test.json")["error"].text(), HasSubstr("no such level"));
+  EXPECT_TRUE(results.where("file", "wave")["passed"].flag());
+}
+
 TEST_F(CheckCommand, AReportNeverOverwritesAScenariosMap) {
   const std::string map = R"({"orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 8,
     "tileheight": 8, "layers": [{"type": "tilelayer", "width": 1, "height": 1, "data": [1]}]})";

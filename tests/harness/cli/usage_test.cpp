@@ -46,7 +46,7 @@ TEST_F(Usage, AMistakeIsNamedWithTheNearestRightWord) {
   EXPECT_THAT(complaint({"run", "wave", "--stesp=3"}), HasSubstr(R"("--steps")"));
   EXPECT_THAT(complaint({"run", "wave", "--broadphase", "gird"}), HasSubstr(R"("grid")"));
   EXPECT_THAT(complaint({"run", "wave", "--state"}), HasSubstr("--state needs a value"));
-  EXPECT_THAT(complaint({"run", "wave", "--state", "--json"}), HasSubstr("--state needs a value"));
+  EXPECT_THAT(complaint({"run", "wave", "--state", "--log"}), HasSubstr("--state needs a value"));
   EXPECT_THAT(complaint({"run", "wave", "--every", "2"}), HasSubstr("--log"));
   EXPECT_THAT(complaint({"run", "wave", "--log", "a.csv", "--every", "0"}),
               HasSubstr("at least 1"));
@@ -64,6 +64,20 @@ TEST_F(Usage, NumbersAreStrictAndDecimal) {
 
 TEST_F(Usage, TheLastOfARepeatedFlagCounts) {
   EXPECT_EQ(report(0, two_discs, {"--steps", "3", "--steps", "4"})["steps"].number(), 4);
+}
+
+TEST_F(Usage, AFlagWithAnEmptyValueDoesNotTakeTheNextWord) {
+  const std::string text = read(scenario(two_discs));
+  EXPECT_THAT(complaint({"check", "--junit=", "test.json", "wave"}),
+              HasSubstr("--junit needs a value"));
+  EXPECT_EQ(read("test.json"), text);
+  EXPECT_THAT(complaint({"run", "wave", "--json=0"}), HasSubstr("--json takes no value"));
+  EXPECT_THAT(complaint({"check", ""}), HasSubstr("empty name"));
+}
+
+TEST_F(Usage, TheStarterComesWithACommandThatRunsIt) {
+  EXPECT_THAT(expect_exit(0, {"new", "--", "-a b"}).out, HasSubstr("invar2d run './-a b.json'"));
+  expect_exit(0, {"run", "./-a b.json"});
 }
 
 TEST_F(Usage, AFileMayLookLikeAFlagOrACommand) {
@@ -120,13 +134,6 @@ TEST_F(Usage, BashCompletesCommandsFlagsAndChoices) {
               testing::ElementsAre("replay", "--broadphase", "grid", "wave", "complete.bash"));
 }
 
-TEST_F(Usage, AnOutputNamedDashIsStandardOutputUnlessJsonHasIt) {
-  EXPECT_THAT(expect_exit(0, {"run", scenario(two_discs), "--log", "-"}).out,
-              testing::StartsWith("step,time,"));
-  EXPECT_FALSE(std::filesystem::exists("-"));
-  EXPECT_THAT(complaint({"run", "test.json", "--state", "-", "--json"}), HasSubstr("--state"));
-}
-
 TEST_F(Usage, APrintedCommandGivesAShellTheWordsThatWereTyped) {
   const std::string set = "checks=[\n\t{\"metric\": \"bodies\", \"max\": 1}]";
   const std::string out = expect_exit(1, {"run", scenario(two_discs), "--set", set + "\n"}).out;
@@ -173,24 +180,29 @@ class Quitter final : public Rules {
   explicit Quitter(invar2d::Setup& /*setup*/) {}
   void state(Fields& /*fields*/) override {}
   void after_step(World& world, const Input& /*input*/) override {
-    if (armed && world.steps() == 299) {
-      std::raise(SIGTERM);
+    if (signal != 0 && world.steps() == 299) {
+      std::raise(signal);
     }
   }
 
-  static inline bool armed = false;
+  static inline int signal = 0;
 };
 
 TEST_F(Usage, ASignalKeepsTheRecordingAndTheOlderState) {
   games = {game_type<Quitter>("quitter")};
-  Quitter::armed = true;
-  const Outcome outcome = expect_exit(
-      128 + SIGTERM, {"run", scenario(two_discs + R"(, "game": {"rules": "quitter"})"), "--steps",
-                      "1000", "--state", write("state.json", "kept"), "--record", "run.rec"});
-  Quitter::armed = false;
-  EXPECT_THAT(outcome.err, HasSubstr("interrupted"));
-  EXPECT_EQ(read("state.json"), "kept");
-  EXPECT_EQ(json(0, {"replay", "run.rec"})["steps"].number(), 300);
+  scenario(two_discs + R"(, "game": {"rules": "quitter"})");
+  for (const int signal : {SIGTERM, SIGHUP}) {
+    const auto earlier = std::signal(signal, SIG_DFL);  // `nohup` would have it ignored
+    Quitter::signal = signal;
+    const Outcome outcome =
+        expect_exit(128 + signal, {"run", "test.json", "--steps", "1000", "--state",
+                                   write("state.json", "kept"), "--record", "run.rec"});
+    Quitter::signal = 0;
+    std::signal(signal, earlier);
+    EXPECT_THAT(outcome.err, HasSubstr("interrupted"));
+    EXPECT_EQ(read("state.json"), "kept");
+    EXPECT_EQ(json(0, {"replay", "run.rec"})["steps"].number(), 300);
+  }
 }
 
 }  // namespace

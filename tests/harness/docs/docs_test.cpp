@@ -73,12 +73,13 @@ std::vector<std::string> program_words(const std::string& line) {
   return words;
 }
 
-/// The words of an output, with "#" for each that has a digit.
+/// The words of an output, with "#" for each that has a digit, or that a page leaves out as "…".
 std::string without_figures(const std::string& output) {
   std::istringstream words(output);
   std::string kept;
   for (std::string word; words >> word;) {
-    kept += (word.find_first_of("0123456789") == std::string::npos ? word : "#") + " ";
+    const bool is_figure = word == "…" || word.find_first_of("0123456789") != std::string::npos;
+    kept += (is_figure ? "#" : word) + " ";
   }
   return kept;
 }

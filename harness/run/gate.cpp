@@ -93,13 +93,14 @@ bool limits_a_worst_value(const Check& check, const Metric& metric) {
          (metric.path.starts_with("residual.") || metric.path.starts_with("split."));
 }
 
-/// Whether a check that the whole run passes also passes in its first `steps` steps.
+/// Whether a check is sure to do no worse in the first `steps` steps than in the whole run.
 bool holds_when_cut(const Check& check, const Metric& metric, std::uint64_t steps) {
-  if (check.when == Check::When::step) {
-    return check.step <= steps;
+  if (metric.may_be_absent) {
+    return false;
   }
-  return check.when == Check::When::always ? !metric.may_be_absent
-                                           : limits_a_worst_value(check, metric);
+  return check.when == Check::When::step
+             ? check.step <= steps
+             : check.when == Check::When::always || limits_a_worst_value(check, metric);
 }
 
 /// Whether the steps so far give a verdict that later steps cannot undo.

@@ -209,6 +209,15 @@ TEST_F(Checks, TheCommandThatReproducesFailsNoOtherCheck) {
               EndsWith("--steps 6"));
 }
 
+TEST_F(Checks, TheCommandThatReproducesKeepsTheGateThatExcusesAMissingBody) {
+  const JsonReader failed = report(
+      1,
+      pair_checking(R"(
+    {"metric": "body.b.mass", "min": 0, "when": 3}, {"metric": "bodies", "min": 2, "when": 9})") +
+          R"(, "script": [{"step": 1, "remove": "b"}, {"step": 50, "tamper": {"body": "a", "mass": 1}}])");
+  EXPECT_THAT(check(failed, "bodies")["reproduce"].text(), EndsWith("--steps 120"));
+}
+
 TEST_F(Checks, TheCommandThatReproducesALoneCheckEndsWithItsStep) {
   EXPECT_THAT(check(report(1, thrown(R"("min": 1)")), "body.a.position.y")["reproduce"].text(),
               EndsWith("--steps 114"));

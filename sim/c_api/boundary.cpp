@@ -7,6 +7,19 @@
 namespace invar2d::c_api {
 namespace {
 
+// Enums cross the boundary as their numbers.
+constexpr bool same(int number, auto value) { return number == static_cast<int>(value); }
+static_assert(same(INVAR2D_BOUNDARY_WALLS, Boundary::walls) &&
+              same(INVAR2D_BOUNDARY_WRAP, Boundary::wrap));
+static_assert(same(INVAR2D_BODY_FIXED, BodyType::fixed) &&
+              same(INVAR2D_BODY_KINEMATIC, BodyType::kinematic));
+static_assert(same(INVAR2D_SPLIT_CUT, SplitMode::cut) &&
+              same(INVAR2D_SPLIT_HALVES, SplitMode::halves));
+static_assert(same(INVAR2D_CONTACT_IMPACT, ContactEventType::impact) &&
+              same(INVAR2D_CONTACT_END, ContactEventType::contact_end));
+static_assert(same(INVAR2D_EVENT_REMOVE, BodyEventType::remove) &&
+              same(INVAR2D_EVENT_SPLIT, BodyEventType::split));
+
 /// Of a fixed size, so that running out of memory can be reported too.
 thread_local std::array<char, 512> last_error{};
 

@@ -42,7 +42,8 @@ invar2d_body_state state_to_c(const World& world, BodyId body) {
           .spin = state.spin,
           .mass = state.mass,
           .inertia = state.inertia,
-          .radius = world.shape(body).radius()};
+          .radius = world.shape(body).radius(),
+          .type = static_cast<std::int32_t>(state.type)};
 }
 
 }  // namespace
@@ -116,6 +117,7 @@ invar2d_status invar2d_read_ledger(const invar2d_world* world, invar2d_ledger* l
                                   .end = amounts_to_c(books.end),
                                   .residual = errors_to_c(books.residual),
                                   .drift = errors_to_c(books.drift),
+                                  .change = errors_to_c(books.change),
                                   .split = errors_to_c(books.split),
                                   .numerical = books.numerical,
                                   .finite = books.finite ? 1 : 0};

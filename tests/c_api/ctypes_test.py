@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from ctypes import (CDLL, POINTER, Structure, byref, c_char_p, c_double, c_int32, c_size_t,
-                    c_uint64, c_void_p)
+                    c_uint32, c_uint64, c_void_p, sizeof)
 
 
 def doubles(names):
@@ -19,16 +19,17 @@ class Vec2(Structure):
 
 
 class WorldDef(Structure):
-    _fields_ = [("seed", c_uint64), ("dt", c_double), ("size", Vec2), ("gravity", Vec2),
-                *doubles("density restitution friction"), ("boundary", c_int32)]
+    _fields_ = [("struct_size", c_uint32), ("boundary", c_int32), ("seed", c_uint64),
+                ("dt", c_double), ("size", Vec2), ("gravity", Vec2),
+                *doubles("density restitution friction")]
 
 
 class BodyDef(Structure):
-    _fields_ = [("vertices", POINTER(Vec2)), ("vertex_count", c_size_t), ("radius", c_double),
-                ("position", Vec2), ("angle", c_double), ("velocity", Vec2),
+    _fields_ = [("struct_size", c_uint32), ("type", c_int32), ("sensor", c_int32),
+                ("split_mode", c_int32), ("vertices", POINTER(Vec2)), ("vertex_count", c_size_t),
+                ("radius", c_double), ("position", Vec2), ("angle", c_double), ("velocity", Vec2),
                 *doubles("spin mass density restitution friction damping spin_damping"),
-                ("split_separation", c_double), ("split_mode", c_int32), ("type", c_int32),
-                ("sensor", c_int32)]
+                ("split_separation", c_double)]
 
 
 WALLS = 1
@@ -48,15 +49,14 @@ SCENARIO = {
 
 def hash_through_ctypes(path):
     library = CDLL(path)
-    library.invar2d_default_world_def.restype = WorldDef
-    library.invar2d_default_body_def.restype = BodyDef
     library.invar2d_last_error.restype = c_char_p
 
     def check(status):
         if status != 0:
             raise RuntimeError(library.invar2d_last_error().decode())
 
-    settings = library.invar2d_default_world_def()
+    settings = WorldDef()
+    check(library.invar2d_init_world_def(byref(settings), c_size_t(sizeof(settings))))
     settings.seed = SCENARIO["seed"]
     settings.boundary = WALLS
     settings.size = Vec2(*SCENARIO["world"]["size"])
@@ -67,7 +67,8 @@ def hash_through_ctypes(path):
     check(library.invar2d_create(byref(settings), byref(world)))
 
     for listed in SCENARIO["bodies"]:
-        body = library.invar2d_default_body_def()
+        body = BodyDef()
+        check(library.invar2d_init_body_def(byref(body), c_size_t(sizeof(body))))
         points = [Vec2(*point) for point in listed["shape"].get("polygon", [])]
         body.vertices, body.vertex_count = (Vec2 * len(points))(*points), len(points)
         body.radius = listed["shape"].get("circle", 0)

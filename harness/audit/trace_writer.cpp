@@ -34,7 +34,7 @@ void add_received(const Amounts& received, TraceRow& row) {
   row[Column::work] += received.energy;
 }
 
-void set_gross(const Errors& turnover, TraceRow& row) {
+void set_gross(const Magnitudes& turnover, TraceRow& row) {
   row[Column::j_gross] = turnover.momentum;
   row[Column::jl_gross] = turnover.angular_momentum;
   row[Column::work_gross] = turnover.energy;
@@ -151,7 +151,7 @@ class TraceWriter : public Observer {
   }
 
   /// A parent has no row in this step, so its books go on the first row of its family.
-  void settle_families(const Errors& turnover) {
+  void settle_families(const Magnitudes& turnover) {
     for (TraceRow& row : rows_) {
       if (const auto entry = inherited_.extract(row.parent)) {
         for (const Column column : {Column::jx, Column::jy, Column::jl, Column::work}) {

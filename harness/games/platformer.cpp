@@ -1,4 +1,4 @@
-#include <invar2d/queries.hpp>
+#include <invar2d/character.hpp>
 #include <invar2d/rules.hpp>
 
 #include "games/built_in_rules.hpp"

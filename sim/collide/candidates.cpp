@@ -55,7 +55,7 @@ void Candidates::add_surroundings(const Scene& scene, double growth) {
       }
     }
   }
-  if (scene.setup.tiles != nullptr) {
+  if (scene.setup.tiles) {
     for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
       if (bodies.is_dynamic(body)) {
         keys_.push_back(pair_key(body, tiles_slot));

@@ -63,7 +63,7 @@ bool Cover::solid_at(V2 point) const {
     return false;
   }
   const V2 place = to_world(*frame, point);
-  if (scene->setup.tiles != nullptr && tile_covers(scene->setup, place) &&
+  if (scene->setup.tiles && tile_covers(scene->setup, place) &&
       may_touch(*scene, visitor, tiles_slot)) {
     return true;
   }

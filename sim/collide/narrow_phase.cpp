@@ -137,8 +137,7 @@ void NarrowPhase::for_each_piece_pair(const Scene& scene, const Encounter& pair,
   ConvexPiece b{nullptr, bodies.radius[pair.b], {offset_of(pair), pair.frame_b.rotation}, {}};
   if (covered) {
     a.cover.outline = is_concave(polygon_a) ? polygon_a : nullptr;
-    if (!bodies.has(pair.b, flag::moves) &&
-        (scene.census.fixed_bodies > 1 || scene.setup.tiles != nullptr)) {
+    if (!bodies.has(pair.b, flag::moves) && (scene.census.fixed_bodies > 1 || scene.setup.tiles)) {
       b.cover = {nullptr, &scene, &found_, &pair.frame_b, pair.b, pair.a};
     }
     b.cover.outline = is_concave(polygon_b) ? polygon_b : nullptr;
@@ -164,19 +163,18 @@ void NarrowPhase::for_each_piece_pair(const Scene& scene, const Encounter& pair,
     for_each_part(polygon_b, b, with_b);
     return;
   }
-  if (tile_.corners.empty()) {
-    tile_ = tile_outline(*scene.setup.tiles);
-  }
   b.convex = &tile_;
   Frame in_world;
   b.cover.frame = &in_world;
   const V2 centre = pair.frame_a.origin;
   const V2 half{a.radius + reach, a.radius + reach};
-  for_each_solid_tile(scene.setup, centre - half, centre + half, [&](V2 tile, std::uint64_t id) {
+  const auto with_tile = [&](V2 tile, V2 size, std::uint64_t id) {
+    shape_as_tile(tile_, size);
     b.frame.origin = tile - centre;
     in_world.origin = tile;
     with_b(id);
-  });
+  };
+  for_each_solid_tile(scene.setup, centre - half, centre + half, with_tile);
 }
 
 void NarrowPhase::collide(const Scene& scene, const Encounter& pair, double margin_share,

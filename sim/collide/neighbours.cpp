@@ -388,13 +388,13 @@ void Neighbours::find_between_steps(const Bodies& bodies, const Region& bounds,
   }
   found.clear();
   const V2 centre = 0.5 * (bounds.low + bounds.high);
-  const V2 half = 0.5 * (bounds.high - bounds.low);
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
-    V2 offset = bodies.position(body) - centre;
-    offset += nearest_shift(setup_, offset);
+    // Not measured from the centre, which rounds away the near side of very long bounds.
+    const V2 place = bodies.position(body) + nearest_shift(setup_, bodies.position(body) - centre);
     const double reach = bounds_factor * bodies.radius[body];
-    if (bodies.has(body, flag::alive) && !(std::abs(offset.x) > half.x + reach) &&
-        !(std::abs(offset.y) > half.y + reach)) {
+    const bool clear = place.x + reach < bounds.low.x || place.x - reach > bounds.high.x ||
+                       place.y + reach < bounds.low.y || place.y - reach > bounds.high.y;
+    if (bodies.has(body, flag::alive) && !clear) {
       found.push_back(body);
     }
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <tuple>
-#include <utility>
 
 #include "dynamics/integrate.hpp"
 #include "dynamics/strike.hpp"
@@ -36,8 +35,9 @@ constexpr auto comes_later = [](const auto& p, const auto& q) {
 }  // namespace
 
 FastBodies::Track& FastBodies::track(std::uint32_t body) {
-  if (!std::exchange(tracks_[body].listed, true)) {
+  if (!tracks_[body].listed) {
     tracked_.push_back(body);
+    tracks_[body].listed = true;
   }
   return tracks_[body];
 }
@@ -102,7 +102,7 @@ void FastBodies::predict_all(Stage& stage, std::uint32_t body, double time) {
                        path.high.y >= setup.size.y)) {
     predict(stage, pair_key(body, walls_slot), time);
   }
-  if (setup.tiles != nullptr) {
+  if (setup.tiles) {
     predict(stage, pair_key(body, tiles_slot), time);
   }
 }
@@ -157,7 +157,7 @@ void FastBodies::gather_contacts(Stage& stage, const Event& event) {
     return;
   }
   stage.neighbours.find(swept_bounds(frame_a.origin, frame_a.origin, bodies.radius[a]), near_);
-  if (scene.setup.tiles != nullptr) {
+  if (scene.setup.tiles) {
     near_.push_back(tiles_slot);
   }
   for (const std::uint32_t other : near_) {
@@ -278,6 +278,12 @@ void FastBodies::handle(Stage& stage, const Event& event) {
 }
 
 void FastBodies::resolve(Stage& stage, std::span<const std::uint32_t> hurried) {
+  // Here and not at the end, which a drift that throws does not reach.
+  for (const std::uint32_t body : tracked_) {
+    tracks_[body] = {};
+  }
+  tracked_.clear();
+  queue_.clear();
   tracks_.resize(stage.context.bodies.count);
   for (const std::uint32_t body : hurried) {
     predict_all(stage, body, 0);
@@ -298,9 +304,7 @@ void FastBodies::resolve(Stage& stage, std::span<const std::uint32_t> hurried) {
     if (tracks_[body].rides()) {
       bring_forward(stage, body, 0.5 * stage.context.dt);
     }
-    tracks_[body] = {};
   }
-  tracked_.clear();
 }
 
 }  // namespace invar2d::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ledger/entry.hpp"
 #include "math/convert.hpp"
 #include "math/exact.hpp"
 
@@ -23,7 +24,7 @@ struct SplitBalance {
 double relative_to_parent(const Piece& parent, double error, double magnitude) {
   const double radius = parent.shape.radius();
   const double sliver = std::max(1.0, radius * radius / (10 * parent.shape.area()));
-  return std::abs(error) / std::max(sliver * magnitude, 1e-280);
+  return std::abs(error) / std::max(sliver * magnitude, least_scale);
 }
 
 }  // namespace

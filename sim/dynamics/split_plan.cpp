@@ -29,9 +29,6 @@ SplitLine line_through(const Piece& parent, const std::optional<Line>& line, Ran
   }
   const V2 point = plain(line->point);
   const V2 direction = plain(line->direction);
-  if (!is_finite(point) || !is_finite(direction) || direction == V2{}) {
-    throw Error("a split's line needs a finite point, and a finite direction that is not zero");
-  }
   const double blur = 0x1p-50 * (length(point) + length(parent.position));
   return {point - parent.position, unit(direction),
           std::min(blur, 0x1p-20 * parent.shape.area() / parent.shape.radius())};
@@ -39,7 +36,7 @@ SplitLine line_through(const Piece& parent, const std::optional<Line>& line, Ran
 
 /// A fragment that still has its parent's place and motion.
 Piece fragment_of(const Piece& parent, Shape shape, double mass) {
-  const double inertia = mass * (shape.second_moment() / shape.area());
+  const double inertia = inertia_of(shape, mass);
   return {std::move(shape), mass,       inertia, parent.position, parent.angle,
           parent.velocity,  parent.spin};
 }

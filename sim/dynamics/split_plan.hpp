@@ -21,6 +21,11 @@ struct Piece {
   double spin = 0;
 };
 
+/// The same product in every place, so that a body made again from its description has its bits.
+inline double inertia_of(const Shape& shape, double mass) {
+  return mass * (shape.second_moment() / shape.area());
+}
+
 struct SplitPlan {
   std::vector<Piece> fragments;  ///< empty if the line missed
   /// By the rule's law. Its energy is kinetic plus the potential of uniform gravity.
@@ -31,7 +36,7 @@ struct SplitPlan {
 };
 
 /// What becomes of `parent`. On a torus, give the image of the line that is nearest to it. Throws
-/// `Error` for a cut through a disc, and for a line that is not finite or has no direction.
+/// `Error` for a cut through a disc.
 SplitPlan plan_split(const Piece& parent, const SplitRule& rule, const std::optional<Line>& line,
                      V2 gravity, Random& random);
 

@@ -182,6 +182,23 @@ double reach_from(V2 centre, std::span<const V2> points) {
   return std::sqrt(farthest);
 }
 
+double longest_lever(const Polygon& polygon) {
+  double longest = 0;
+  for (const Convex& part : polygon.parts) {
+    V2 previous_normal = part.corners.back().normal;
+    for (const auto& [point, normal] : part.corners) {
+      longest = std::max(
+          {longest, std::abs(cross(point, normal)), std::abs(cross(point, previous_normal))});
+      // Between the corner's two normals, one may stand at right angles to its arm.
+      if (dot(point, normal) * dot(point, previous_normal) < 0) {
+        longest = std::max(longest, length(point));
+      }
+      previous_normal = normal;
+    }
+  }
+  return longest;
+}
+
 bool outline_contains(const Polygon& polygon, V2 point) {
   return place_in(polygon.outline, point) != Place::outside;
 }

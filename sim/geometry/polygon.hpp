@@ -38,6 +38,9 @@ inline const Convex& hull_of(const Polygon& polygon) {
   return polygon.parts.size() == 1 ? polygon.parts.front() : polygon.hull;
 }
 
+/// The most that any of its surface advances along its normal, for each radian that it turns.
+double longest_lever(const Polygon& polygon);
+
 /// Whether a point in the polygon's own coordinates is inside its outline, or on it. Exact.
 bool outline_contains(const Polygon& polygon, V2 point);
 

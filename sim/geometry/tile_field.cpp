@@ -5,24 +5,6 @@
 namespace invar2d::detail {
 namespace {
 
-double border_of(std::int64_t cell, double size) { return static_cast<double>(cell) * size; }
-
-/// The cell that holds a coordinate. Its rounded borders decide, not the quotient.
-std::int64_t cell_holding(double place, double size) {
-  const auto cell =
-      static_cast<std::int64_t>(std::clamp(std::floor(place / size), -0x1p61, 0x1p61));
-  if (place < border_of(cell, size)) {
-    return cell - 1;
-  }
-  return place < border_of(cell + 1, size) ? cell : cell + 1;
-}
-
-/// The one before it, if the coordinate is on their border.
-std::int64_t lowest_cell_holding(double place, double size) {
-  const std::int64_t cell = cell_holding(place, size);
-  return place == border_of(cell, size) ? cell - 1 : cell;
-}
-
 /// The fractions of a motion during which the probe is near the map.
 struct NearMap {
   double first = 0;
@@ -41,48 +23,21 @@ struct NearMap {
 
 }  // namespace
 
-TileField::TileField(const TileMap& map, std::optional<V2> torus)
-    : map_(map),
-      torus_(torus),
-      columns_{map.first_column - 1, map.first_column + map.columns},
-      rows_{map.first_row - 1, map.first_row + map.rows} {
-  if (torus) {
-    columns_ = {0, lowest_cell_holding(torus->x - slack_at(*torus, 0), map.tile_width)};
-    rows_ = {0, lowest_cell_holding(torus->y - slack_at(*torus, 0), map.tile_height)};
-  }
-}
-
-bool TileField::is_solid(std::int64_t column, std::int64_t row) const {
-  const auto wrapped = [](std::int64_t cell, Span span) {
-    const std::int64_t rest = cell % (span.last + 1);
-    return rest < 0 ? rest + span.last + 1 : rest;
-  };
-  return torus_ ? map_.solid(wrapped(column, columns_), wrapped(row, rows_))
-                : map_.solid(column, row);
-}
-
 template <typename Visit>
 bool TileField::visit_edges(const Region& region, Visit visit) const {
-  const double width = map_.tile_width;
-  const double height = map_.tile_height;
-  const Span columns{std::max(columns_.first, lowest_cell_holding(region.low.x, width)),
-                     std::min(columns_.last, cell_holding(region.high.x, width))};
-  const Span rows{std::max(rows_.first, lowest_cell_holding(region.low.y, height)),
-                  std::min(rows_.last, cell_holding(region.high.y, height))};
+  const CellSpan columns = grid_.x.edged_within(region.low.x, region.high.x);
+  const CellSpan rows = grid_.y.edged_within(region.low.y, region.high.y);
   for (std::int64_t row = rows.first; row <= rows.last && columns.first <= columns.last; ++row) {
     for (std::int64_t column = columns.first; column <= columns.last; ++column) {
-      if (!is_solid(column, row)) {
+      if (!grid_.solid(column, row)) {
         continue;
       }
-      const V2 low{border_of(column, width), border_of(row, height)};
-      V2 high{border_of(column + 1, width), border_of(row + 1, height)};
-      if (torus_) {
-        high = {std::min(high.x, torus_->x), std::min(high.y, torus_->y)};
-      }
-      if ((!is_solid(column, row - 1) && visit(low, V2{high.x, low.y})) ||
-          (!is_solid(column + 1, row) && visit(V2{high.x, low.y}, high)) ||
-          (!is_solid(column, row + 1) && visit(high, V2{low.x, high.y})) ||
-          (!is_solid(column - 1, row) && visit(V2{low.x, high.y}, low))) {
+      const V2 low{grid_.x.start_of(column), grid_.y.start_of(row)};
+      const V2 high{grid_.x.end_of(column), grid_.y.end_of(row)};
+      if ((!grid_.solid(column, row - 1) && visit(low, V2{high.x, low.y})) ||
+          (!grid_.solid(column + 1, row) && visit(V2{high.x, low.y}, high)) ||
+          (!grid_.solid(column, row + 1) && visit(high, V2{low.x, high.y})) ||
+          (!grid_.solid(column - 1, row) && visit(V2{low.x, high.y}, low))) {
         return true;
       }
     }
@@ -91,15 +46,15 @@ bool TileField::visit_edges(const Region& region, Visit visit) const {
 }
 
 bool TileField::contains(V2 point) const {
-  if (torus_ && (point.x < 0 || point.y < 0 || point.x > torus_->x || point.y > torus_->y)) {
+  if (grid_.x.is_beyond_a_seam(point.x) || grid_.y.is_beyond_a_seam(point.y)) {
     return false;
   }
-  const std::int64_t left = lowest_cell_holding(point.x, map_.tile_width);
-  const std::int64_t right = cell_holding(point.x, map_.tile_width);
-  const std::int64_t above = lowest_cell_holding(point.y, map_.tile_height);
-  const std::int64_t below = cell_holding(point.y, map_.tile_height);
-  return is_solid(left, above) || is_solid(right, above) || is_solid(left, below) ||
-         is_solid(right, below);
+  const std::int64_t left = grid_.x.lowest_cell_at(point.x);
+  const std::int64_t right = grid_.x.cell_at(point.x);
+  const std::int64_t above = grid_.y.lowest_cell_at(point.y);
+  const std::int64_t below = grid_.y.cell_at(point.y);
+  return grid_.solid(left, above) || grid_.solid(right, above) || grid_.solid(left, below) ||
+         grid_.solid(right, below);
 }
 
 bool TileField::overlaps(const Probe& probe) const {
@@ -117,21 +72,21 @@ bool TileField::overlaps(const Probe& probe) const {
 // Goes along the path in strides of one tile, or of the probe's size if that is more.
 std::optional<ProbeHit> TileField::sweep(const Probe& probe) const {
   const Region start = region_of(probe);
-  const double width = map_.tile_width;
-  const double height = map_.tile_height;
+  const TileAxis& x = grid_.x;
+  const TileAxis& y = grid_.y;
   NearMap passage;
-  passage.narrow(probe.motion.x, border_of(columns_.first - 1, width) - start.high.x,
-                 border_of(columns_.last + 2, width) - start.low.x);
-  passage.narrow(probe.motion.y, border_of(rows_.first - 1, height) - start.high.y,
-                 border_of(rows_.last + 2, height) - start.low.y);
+  passage.narrow(probe.motion.x, x.start_of(x.edged().first - 1) - start.high.x,
+                 x.start_of(x.edged().last + 2) - start.low.x);
+  passage.narrow(probe.motion.y, y.start_of(y.edged().first - 1) - start.high.y,
+                 y.start_of(y.edged().last + 2) - start.low.y);
   if (passage.first > passage.last) {
     return std::nullopt;
   }
   const double duration = passage.last - passage.first;
   const V2 way = duration * probe.motion;
   const V2 size = start.high - start.low;
-  const double strides = std::ceil(std::max({1.0, std::abs(way.x) / std::max(width, size.x),
-                                             std::abs(way.y) / std::max(height, size.y)}));
+  const double strides = std::ceil(std::max({1.0, std::abs(way.x) / std::max(x.cell_size(), size.x),
+                                             std::abs(way.y) / std::max(y.cell_size(), size.y)}));
 
   std::optional<ProbeHit> first;
   double begin = passage.first;

@@ -8,9 +8,6 @@
 namespace invar2d::detail {
 namespace {
 
-/// Below this, sums lose bits to underflow, and a relative error means nothing.
-constexpr double least_scale = 1e-280;
-
 /// Unlike std::max, this keeps a NaN: an error that is not a number must not pass for none.
 void keep_worst(double& worst, double error) {
   if (error > worst || std::isnan(error)) {
@@ -75,11 +72,8 @@ StepAudit close_step(Books& books, const Measure& now) {
     books.pending[account] = {};
   }
   const Scale scale = step_scale(books, now);
-  const Scale& terms = books.pending_scale;
   const StepAudit audit{relative_to(imbalance(books.last, booked, now), scale),
-                        books.pending_splits,
-                        std::isfinite(now.held.energy),
-                        {terms.mass, terms.momentum, terms.angular_momentum, terms.energy}};
+                        books.pending_splits, std::isfinite(now.held.energy), books.pending_scale};
 
   keep_worst(books.worst_residual, audit.residual);
   if (audit.split.count > 0) {

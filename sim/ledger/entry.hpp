@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <invar2d/ledger.hpp>
 
 #include "math/exact.hpp"
 #include "model/bodies.hpp"
@@ -52,14 +53,11 @@ struct WideEntry {
   }
 };
 
-/// For each quantity, the sum of the magnitudes of the terms that went into something. Rounding
-/// errors are in proportion to it.
-struct Scale {
-  double mass = 0;
-  double momentum = 0;
-  double angular_momentum = 0;
-  double energy = 0;
-};
+/// The magnitudes of the terms that went into something. Rounding errors are in proportion to it.
+using Scale = Magnitudes;
+
+/// Below this, sums lose bits to underflow, and a relative error means nothing.
+inline constexpr double least_scale = 1e-280;
 
 inline Scale operator+(const Scale& a, const Scale& b) {
   return {a.mass + b.mass, a.momentum + b.momentum, a.angular_momentum + b.angular_momentum,

@@ -1,5 +1,6 @@
 #include <Random123/philox.h>
 
+#include <invar2d/error.hpp>
 #include <invar2d/random.hpp>
 #include <numbers>
 
@@ -30,6 +31,9 @@ double Random::between(double low, double high) {
 }
 
 std::int64_t Random::integer(std::int64_t low, std::int64_t high) {
+  if (low > high) {
+    throw Error("a random integer's low end must not be above its high end");
+  }
   const std::uint64_t count =
       static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low) + 1;
   if (count == 0) {

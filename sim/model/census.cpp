@@ -9,8 +9,7 @@ void take_census(const Setup& setup, const Bodies& bodies, const std::vector<Joi
                  Census& census) {
   census.bodies = census.dynamic_bodies = census.fixed_bodies = 0;
   census.polygons = false;
-  census.thinnest =
-      setup.tiles != nullptr ? bodies.thickness[tiles_slot] : std::numeric_limits<double>::max();
+  census.thinnest = setup.tiles ? bodies.thickness[tiles_slot] : std::numeric_limits<double>::max();
   census.damped.clear();
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
     if (!bodies.has(body, flag::alive)) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "math/direction.hpp"
 #include "math/v2.hpp"
 
 // Checks of a caller's arguments. Each throws `Error`, which names the argument.
@@ -24,6 +25,10 @@ inline void require_finite(double value, const char* what) {
 inline void require_finite(V2 value, const char* what) {
   require_finite(value.x, what);
   require_finite(value.y, what);
+}
+
+inline void require_direction(V2 value, const char* what) {
+  require(is_finite(value) && value != V2{}, what, " must be finite, and not zero");
 }
 
 inline void require_positive(std::optional<double> value, const char* what) {

@@ -17,6 +17,10 @@ void check_tile_map(const TileMap& tiles) {
               tiles.rows < farthest &&
               tiles.cells.size() == static_cast<std::size_t>(tiles.columns * tiles.rows),
           "a tile map needs columns × rows cells");
+  for (const std::int64_t first : {tiles.first_column, tiles.first_row}) {
+    require(std::abs(static_cast<double>(first)) <= 0.1 * TileAxis::farthest_cell,
+            "a tile map's first column and row must be within 1e14 of 0");
+  }
 }
 
 void check_world(const WorldDef& def) {
@@ -35,6 +39,7 @@ void check_world(const WorldDef& def) {
     require_not_negative(def.attraction->softening, "softening");
   }
   for (const PairMaterial& pair : def.pairs) {
+    require(!pair.groups[0].empty() || !pair.groups[1].empty(), "a pair needs a group's name");
     require_not_negative(pair.restitution, "restitution");
     require_not_negative(pair.friction, "friction");
   }
@@ -53,7 +58,9 @@ Setup make_setup(WorldDef def) {
   setup.gravity_strength = length(setup.gravity);
   setup.walled = def.boundary == Boundary::walls;
   setup.wraps = def.boundary == Boundary::wrap;
-  setup.tiles = def.tiles.get();
+  if (def.tiles) {
+    setup.tiles.emplace(*def.tiles, setup.wraps ? setup.size : V2{});
+  }
   setup.surface = {def.restitution, def.friction};
   for (const PairMaterial& pair : def.pairs) {
     setup.pairs.push_back(

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "geometry/tile_grid.hpp"
 #include "math/v2.hpp"
 
 namespace invar2d::detail {
@@ -33,7 +34,7 @@ struct Setup {
   double gravity_strength = 0;
   bool walled = false;
   bool wraps = false;
-  const TileMap* tiles = nullptr;
+  std::optional<TileGrid> tiles;
   Surface surface;
   std::vector<PairRule> pairs;
 };

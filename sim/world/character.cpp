@@ -1,4 +1,4 @@
-#include <invar2d/queries.hpp>
+#include <invar2d/character.hpp>
 
 #include "collide/scene.hpp"
 #include "geometry/shape_queries.hpp"

@@ -78,11 +78,4 @@ struct WorldAccess {
   static const Engine& engine(const World& world) { return *world.engine_; }
 };
 
-/// Replaces `found` with the slots, in order, of at least the bodies that reach into `bounds` or
-/// one of its images.
-inline void bodies_near(const Engine& engine, const Region& bounds,
-                        std::vector<std::uint32_t>& found) {
-  engine.neighbours.find_between_steps(engine.state.bodies, bounds, found);
-}
-
 }  // namespace invar2d::detail

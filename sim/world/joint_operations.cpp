@@ -6,15 +6,25 @@ namespace invar2d {
 namespace detail {
 namespace {
 
+bool has_two_anchors(JointType type) {
+  return type == JointType::distance || type == JointType::spring;
+}
+
 void check_joint(const JointDef& def) {
   for (const auto& anchor : {def.anchor, def.anchor_a, def.anchor_b}) {
     require_finite(anchor ? plain(*anchor) : V2{}, "an anchor");
   }
-  const bool two_anchors = def.type == JointType::distance || def.type == JointType::spring;
-  require(!two_anchors || def.b || def.anchor_b,
-          "a distance joint or a spring to the world needs anchor_b");
+  if (has_two_anchors(def.type)) {
+    require(!def.anchor, "a distance joint or a spring takes anchor_a and anchor_b, not anchor");
+    require(def.b || def.anchor_b, "a distance joint or a spring to the world needs anchor_b");
+  } else {
+    require(!def.anchor_a && !def.anchor_b,
+            "a hinge, a slider or a weld takes anchor, not anchor_a or anchor_b");
+  }
   require(def.b != def.a, "a joint needs two different bodies");
-  require_positive(length(plain(def.axis)), "the length of the axis");
+  require_direction(plain(def.axis), "the axis");
+  require(def.type == JointType::spring || (def.stiffness == 0 && !def.length && def.damping == 0),
+          "only a spring has a stiffness, a length or damping");
   require_not_negative(def.stiffness, "stiffness");
   require_not_negative(def.length, "length");
   require_not_negative(def.damping, "damping");
@@ -38,7 +48,7 @@ void place_anchors(const Engine& engine, const JointDef& def, Joint& joint) {
   const auto point = [](const std::optional<Vec2>& given, V2 otherwise) {
     return given ? plain(*given) : otherwise;
   };
-  const bool two_anchors = def.type == JointType::distance || def.type == JointType::spring;
+  const bool two_anchors = has_two_anchors(def.type);
   const V2 on_a = point(two_anchors ? def.anchor_a : def.anchor, a.origin);
   const V2 on_b = two_anchors ? point(def.anchor_b, b.origin) : on_a;
   const V2 shift_a = nearest_shift(engine.setup, on_a - a.origin);
@@ -46,7 +56,7 @@ void place_anchors(const Engine& engine, const JointDef& def, Joint& joint) {
   joint.anchor_a = unrotate(a.rotation, (on_a - a.origin) + shift_a);
   joint.anchor_b = unrotate(b.rotation, (on_b - b.origin) + shift_b);
   joint.shift = (shift_a - shift_b) + nearest_shift(engine.setup, on_b - on_a);
-  joint.axis = unrotate(b.rotation, plain(def.axis) / length(plain(def.axis)));
+  joint.axis = unrotate(b.rotation, unit(plain(def.axis)));
 }
 
 Joint make_joint(const Engine& engine, const JointDef& def) {

@@ -113,6 +113,9 @@ void Journal::end_contacts(const Bodies& bodies, std::uint32_t body,
 }
 
 void Journal::clear() {
+  touching_.clear();
+  passing_.clear();
+  bounces_.clear();
   pending_.contacts.clear();
   closed_.contacts.clear();
   // These may hold a spawn for every body of a large world, so give the memory back.

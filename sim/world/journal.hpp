@@ -29,6 +29,7 @@ class Journal {
   void note_impact(const Bodies& bodies, const Bounce& bounce);
   void note(BodyEvent event) { pending_.bodies.push_back(std::move(event)); }
   void close_step();
+  /// Also drops what a step that was cut short has left.
   void clear();
 
   [[nodiscard]] const Events& pending() const { return pending_; }

@@ -39,24 +39,6 @@ std::uint32_t take_slot(Engine& engine) {
   return bodies.count++;
 }
 
-double longest_lever(const Polygon& polygon) {
-  double longest = 0;
-  const auto measure = [&](const Convex& part) {
-    V2 previous_normal = part.corners.back().normal;
-    for (const auto& [point, normal] : part.corners) {
-      longest = std::max(
-          {longest, std::abs(cross(point, normal)), std::abs(cross(point, previous_normal))});
-      // Between the corner's two normals, one may stand at right angles to its arm.
-      if (dot(point, normal) * dot(point, previous_normal) < 0) {
-        longest = std::max(longest, length(point));
-      }
-      previous_normal = normal;
-    }
-  };
-  std::for_each(polygon.parts.begin(), polygon.parts.end(), measure);
-  return longest;
-}
-
 std::uint8_t flags_from(const Traits& traits, std::uint8_t kind) {
   const bool particular = !traits.group.empty() || !traits.ignore.empty() ||
                           traits.material.restitution || traits.material.friction;
@@ -114,9 +96,14 @@ void add_surroundings(Engine& engine) {
     // Their group matters only to a body with a group or a list of its own, or to a listed pair.
     bodies.flags[slot] = flag::alive | (engine.setup.pairs.empty() ? 0 : flag::particular);
   }
-  if (const TileMap* tiles = engine.setup.tiles) {
+  if (const auto& tiles = engine.setup.def.tiles) {
     bodies.thickness[tiles_slot] = 0.5 * std::min(tiles->tile_width, tiles->tile_height);
   }
+}
+
+void check_weight(const Piece& piece) {
+  require(std::isnormal(piece.mass) && std::isnormal(piece.inertia),
+          "the body's mass or inertia is too small or too large to compute with");
 }
 
 std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece, std::uint8_t kind,
@@ -218,8 +205,7 @@ BodyId World::spawn(const BodyDef& def) {
   const Piece piece{
       def.shape,           mass,    inertia_of(def.shape, mass), plain(def.position), def.angle,
       plain(def.velocity), def.spin};
-  require(std::isnormal(piece.mass) && std::isnormal(piece.inertia),
-          "the body's mass or inertia is too small or too large to compute with");
+  check_weight(piece);
   const std::uint8_t moves = def.type == BodyType::kinematic ? flag::kinematic : 0;
   const std::uint8_t kind =
       (def.type == BodyType::dynamic ? flag::dynamic : moves) | (def.sensor ? flag::sensor : 0);

@@ -10,6 +10,8 @@ namespace invar2d::detail {
 /// Fills the slots of the walls and the tiles.
 void add_surroundings(Engine& engine);
 
+/// Throws `Error` unless the step can compute with its mass and inertia.
+void check_weight(const Piece& piece);
 /// Gives a body a slot, and books nothing. `kind` has its type's flag and `flag::sensor`.
 std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece, std::uint8_t kind,
                           std::shared_ptr<const Traits> traits);
@@ -27,10 +29,5 @@ void note_transfer(Engine& engine, Transfer::Kind kind, std::uint32_t body,
                    const Entry& booked = {});
 
 BodyEvent body_event(const Engine& engine, BodyEventType type, std::uint32_t body);
-
-/// The same product in every place, so that a body made again from its description has its bits.
-inline double inertia_of(const Shape& shape, double mass) {
-  return mass * (shape.second_moment() / shape.area());
-}
 
 }  // namespace invar2d::detail

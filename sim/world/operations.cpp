@@ -110,11 +110,11 @@ double World::bounce(BodyId a, BodyId b, const Vec2& normal, double restitution,
   const Bodies& bodies = engine.state.bodies;
   Exchange exchange{engine.slot(a), engine.any_slot(b)};
   require(a != b, "a body cannot bounce off itself");
-  require_positive(length(plain(normal)), "the length of the normal");
+  require_direction(plain(normal), "the normal");
   require_not_negative(restitution, "restitution");
   require_finite(point ? plain(*point) : V2{}, "the point");
 
-  const V2 direction = plain(normal) / length(plain(normal));
+  const V2 direction = unit(plain(normal));
   const V2 apart = bodies.position(exchange.b) - bodies.position(exchange.a);
   exchange.shift = nearest_shift(engine.setup, apart);
   const V2 arm_a = point ? arm_to(engine, exchange.a, plain(*point)) : V2{};

@@ -50,16 +50,15 @@ std::vector<BodyId> overlap_point(const World& world, const Vec2& point,
   return all_overlapped(world, detail::ray_probe(point, point), filter);
 }
 
-std::vector<BodyId> overlap_box(const World& world, const Vec2& low, const Vec2& high,
-                                const QueryFilter& filter) {
+std::vector<BodyId> overlap_box(const World& world, const Rect& box, const QueryFilter& filter) {
   const detail::FloatMode mode;
-  QueryExtent x = query_extent(world.def(), 0, low.x(), high.x());
-  QueryExtent y = query_extent(world.def(), 1, low.y(), high.y());
+  QueryExtent x = query_extent(world.def(), 0, box.low.x(), box.high.x());
+  QueryExtent y = query_extent(world.def(), 1, box.low.y(), box.high.y());
   const detail::V2 origin{x.origin, y.origin};
   const double narrow = std::min(x.high - x.low, y.high - y.low);
   const double wide = std::max(x.high - x.low, y.high - y.low);
   if (wide == 0) {
-    return overlap_point(world, low, filter);
+    return overlap_point(world, box.low, filter);
   }
   // A box without width has no inside, so it takes in what it touches.
   for (QueryExtent* extent : {&x, &y}) {
@@ -68,17 +67,18 @@ std::vector<BodyId> overlap_box(const World& world, const Vec2& low, const Vec2&
       extent->low = -extent->high;
     }
   }
-  detail::Polygon box;
-  box.outline = {{x.low, y.low}, {x.high, y.low}, {x.high, y.high}, {x.low, y.high}};
-  box.radius = reach_from({}, box.outline);
-  box.parts.push_back({{{box.outline[0], {0, -1}},
-                        {box.outline[1], {1, 0}},
-                        {box.outline[2], {0, 1}},
-                        {box.outline[3], {-1, 0}}},
-                       {},
-                       box.radius});
+  detail::Polygon polygon;
+  polygon.outline = {{x.low, y.low}, {x.high, y.low}, {x.high, y.high}, {x.low, y.high}};
+  polygon.radius = reach_from({}, polygon.outline);
+  polygon.parts.push_back({{{polygon.outline[0], {0, -1}},
+                            {polygon.outline[1], {1, 0}},
+                            {polygon.outline[2], {0, 1}},
+                            {polygon.outline[3], {-1, 0}}},
+                           {},
+                           polygon.radius});
   return all_overlapped(
-      world, detail::Probe{&box, box.radius, {origin, {}}, {}, slack_at(origin, 0)}, filter);
+      world, detail::Probe{&polygon, polygon.radius, {origin, {}}, {}, slack_at(origin, 0)},
+      filter);
 }
 
 std::vector<BodyId> overlap_shape(const World& world, const Shape& shape, const Pose& pose,

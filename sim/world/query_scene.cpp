@@ -33,7 +33,7 @@ class QueryScene {
     }
     const Bodies& bodies = engine_.state.bodies;
     std::vector<std::uint32_t> near;
-    bodies_near(engine_, region, near);
+    engine_.neighbours.find_between_steps(bodies, region, near);
     for (const std::uint32_t body : near) {
       if (!bodies.has(body, flag::alive) || (!filter_.sensors && bodies.has(body, flag::sensor))) {
         continue;
@@ -55,10 +55,10 @@ class QueryScene {
   /// the image's shift.
   template <typename Visit>
   void visit_tiles(const Probe& probe, const Region& region, Visit visit) const {
-    if (engine_.setup.tiles == nullptr || !accepts(tiles_id)) {
+    if (!engine_.setup.tiles || !accepts(tiles_id)) {
       return;
     }
-    const TileField tiles(*engine_.setup.tiles, torus_);
+    const TileField tiles(*engine_.setup.tiles);
     visit_shifts({{}, size_}, region, [&](V2 shift) {
       Probe moved = probe;
       moved.frame.origin -= shift;

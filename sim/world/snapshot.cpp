@@ -13,21 +13,26 @@ void copy_state(const detail::State& from, detail::State& to) {
 }  // namespace
 
 Snapshot::Snapshot() : state_(std::make_unique<detail::State>()) {}
-Snapshot::Snapshot(const Snapshot& other) : Snapshot() { copy_state(*other.state_, *state_); }
+Snapshot::Snapshot(const Snapshot& other) : Snapshot() { *this = other; }
 Snapshot::Snapshot(Snapshot&& other) noexcept = default;
 Snapshot::~Snapshot() = default;
 
+// One that was moved from has no state, and counts as empty.
 Snapshot& Snapshot::operator=(const Snapshot& other) {
-  if (!state_) {
-    state_ = std::make_unique<detail::State>();
+  if (state_ && other.state_) {
+    copy_state(*other.state_, *state_);
+  } else {
+    state_ = other.state_ ? std::make_unique<detail::State>(*other.state_) : nullptr;
   }
-  copy_state(*other.state_, *state_);
   return *this;
 }
 
 Snapshot& Snapshot::operator=(Snapshot&& other) noexcept = default;
 
 std::size_t Snapshot::size_in_bytes() const {
+  if (!state_ || !state_->catalog) {
+    return 0;
+  }
   std::size_t bytes = 0;
   for_each_field(
       [&](detail::Field /*field*/, const auto& member) {

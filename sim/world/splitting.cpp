@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "math/convert.hpp"
+#include "model/require.hpp"
 #include "world/lifetime.hpp"
 
 namespace invar2d {
@@ -98,6 +99,10 @@ std::vector<BodyId> World::split(BodyId body, const std::optional<Line>& line) {
   const FloatMode mode;
   Engine& engine = *engine_;
   const std::uint32_t parent = engine.slot(body);
+  if (line) {
+    require_finite(plain(line->point), "the point of a split's line");
+    require_direction(plain(line->direction), "the direction of a split's line");
+  }
   const SplitRule& rule = engine.state.catalog->traits(parent).split;
   if (rule.generations == 0U) {
     remove(body);
@@ -114,6 +119,7 @@ std::vector<BodyId> World::split(BodyId body, const std::optional<Line>& line) {
   if (plan.fragments.empty()) {
     return {};
   }
+  std::for_each(plan.fragments.begin(), plan.fragments.end(), check_weight);
   engine.state.random = random;
   std::vector<BodyId> fragments = replace_by_fragments(engine, parent, plan);
   entangle(engine, fragments);

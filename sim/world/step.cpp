@@ -57,7 +57,8 @@ void find_contacts(Engine& engine, Context& context, Laps& laps) {
   engine.contact_finder.untangle(context.scene, state.entangled);
   engine.contact_finder.find(context.scene, candidates, state.warm_starts, context.tasks,
                              context.counters, engine.contacts);
-  state.deepest_overlap = engine.journal.note_contacts(context.bodies, engine.contacts);
+  state.deepest_overlap = std::max(state.deepest_overlap,
+                                   engine.journal.note_contacts(context.bodies, engine.contacts));
   laps.end(&StageSeconds::narrow_phase);
 }
 
@@ -103,6 +104,7 @@ void simulate(Engine& engine) {
   for (const Mechanism& mechanism : engine.mechanisms.all) {
     substeps = std::max(substeps, substeps_needed(context, mechanism));
   }
+  engine.state.deepest_overlap = 0;
   context.dt = engine.setup.def.dt / substeps;
   for (int substep = 0; substep < substeps; ++substep) {
     advance(engine, context, laps);

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <initializer_list>
+#include <invar2d/character.hpp>
 #include <invar2d/queries.hpp>
 
 namespace invar2d::determinism {

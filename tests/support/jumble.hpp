@@ -84,11 +84,17 @@ class Jumble {
   void join(BodyId body, std::optional<BodyId> other) {
     const Vec2 anchor = world.state(body).position + any_vector(1);
     JointDef def{.type = static_cast<JointType>(random_.integer(0, 4)), .a = body, .b = other};
-    def.anchor = anchor;
-    def.anchor_b = other ? std::nullopt : std::optional{anchor};
+    if (def.type != JointType::distance && def.type != JointType::spring) {
+      def.anchor = anchor;
+    } else if (!other) {
+      def.anchor_b = anchor;
+    }
     def.axis = any_vector(1);
-    def.stiffness = 20 * world.state(body).mass;
-    def.damping = pick({0, 0.3});
+    const double damping = pick({0, 0.3});
+    if (def.type == JointType::spring) {
+      def.stiffness = 20 * world.state(body).mass;
+      def.damping = damping;
+    }
     if ((def.type == JointType::hinge || def.type == JointType::slider) && chance(0.5)) {
       def.limits = {-0.5, 0.7};
     }

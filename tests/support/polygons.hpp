@@ -1,19 +1,14 @@
 #pragma once
 
-#include <initializer_list>
 #include <invar2d/shape.hpp>
 #include <numbers>
 #include <vector>
 
 namespace invar2d::test {
 
-inline Shape polygon_of(std::initializer_list<Vec2> points) {
-  return Shape::polygon(std::vector<Vec2>(points));
-}
-
 /// 6 × 4 with a notch of 2 × 3 from above: area 18, centroid (3, 11/6).
 inline Shape cup() {
-  return polygon_of({{0, 0}, {6, 0}, {6, 4}, {4, 4}, {4, 1}, {2, 1}, {2, 4}, {0, 4}});
+  return Shape::polygon({{0, 0}, {6, 0}, {6, 4}, {4, 4}, {4, 1}, {2, 1}, {2, 4}, {0, 4}});
 }
 
 /// Columns of width 1 between random whole heights, so full of collinear points.

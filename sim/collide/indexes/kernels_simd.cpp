@@ -314,7 +314,7 @@ HWY_INLINE Spread over_lanes(D d, const SpreadLanes<D>& spread) {
 
 template <class D>
 std::array<Spread, 2> measure(std::span<const Box> boxes) {
-  if (lanes < D >> 1 && boxes.size() < lanes<D>) {
+  if (lanes<D> != 1 && boxes.size() < lanes<D>) {
     return measure<OneLane>(boxes);
   }
   const D d;
@@ -340,7 +340,7 @@ HWY_INLINE auto cell_along(D d, const GridAxis& axis, hn::Vec<D> x) {
 
 template <class D>
 void locate(std::span<const Box> boxes, const GridFrame& frame, std::uint32_t* cells) {
-  if (lanes < D >> 1 && boxes.size() < lanes<D>) {
+  if (lanes<D> != 1 && boxes.size() < lanes<D>) {
     locate<OneLane>(boxes, frame, cells);
     return;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <invar2d/shape.hpp>
 #include <optional>
@@ -8,15 +9,17 @@
 
 namespace invar2d {
 
-/// A handle. Once its body is gone, `World::exists` is false and any other use throws.
+/// A handle. Once its body is gone, `World::exists` is false and any other use throws. Handles
+/// sort by index, so a `std::map` of them has the same order on every machine.
 struct BodyId {
   std::uint32_t index = 0;
   std::uint32_t generation = 0;  ///< 0 in a handle that never had a body
 
-  bool operator==(const BodyId&) const = default;
+  auto operator<=>(const BodyId&) const = default;
 };
 
 /// What events and casts name in place of a body. Their name and group are "walls" and "tiles".
+/// They exist in every world, and have a state, but no shape, and cannot be acted on.
 inline constexpr BodyId walls_id{0, 1};
 inline constexpr BodyId tiles_id{1, 1};
 
@@ -26,10 +29,11 @@ enum class BodyType : std::uint8_t {
   kinematic,  ///< moves at the velocity it is given, whatever it meets
 };
 
-/// What a body or a pair of groups sets for itself. The world's defaults fill the rest.
+/// What a body sets for itself; the world's defaults fill the rest. If both bodies of a contact set
+/// a value, it is the larger restitution, and the geometric mean of the frictions.
 struct Material {
   std::optional<double> density;
-  std::optional<double> restitution;
+  std::optional<double> restitution;  ///< above 1, a bumper
   std::optional<double> friction;
 
   bool operator==(const Material&) const = default;
@@ -37,9 +41,9 @@ struct Material {
 
 enum class SplitMode : std::uint8_t {
   automatic,  ///< `cut` for a polygon, `halves` for a disc
-  cut,
-  halves,
-  arcade,
+  cut,        ///< the pieces on both sides of the line
+  halves,     ///< two scaled copies, one on each side of the line
+  arcade,     ///< two small bodies that fly apart; it takes no line, and loses mass
 };
 
 /// How `World::split` breaks a body. Fragments inherit it.
@@ -71,7 +75,7 @@ struct BodyDef {
   BodyType type = BodyType::dynamic;
   Shape shape;
   Vec2 position{0, 0};  ///< of the centroid
-  double angle = 0;
+  double angle = 0;     ///< in radians, +x toward +y
   Vec2 velocity{0, 0};
   double spin = 0;
   /// Density × area if left out. Inertia scales with it.
@@ -80,20 +84,20 @@ struct BodyDef {
   /// Each step multiplies the velocity by 1/(1 + damping·dt), and the spin likewise.
   double damping = 0;
   double spin_damping = 0;
-  std::string group;
+  std::string group;  ///< for `ignore` and `WorldDef::pairs`
   /// The groups that this body passes through.
   std::vector<std::string> ignore;
-  /// A sensor reports contacts and pushes nothing.
+  /// A sensor reports contacts, and neither pushes nor is pushed. Not even walls stop it.
   bool sensor = false;
   SplitRule split;
 };
 
 struct BodyState {
   BodyType type = BodyType::dynamic;
-  double mass = 0;
-  double inertia = 0;
-  Vec2 position{0, 0};
-  double angle = 0;  ///< counts whole turns too
+  double mass = 0;      ///< 0 unless it is dynamic
+  double inertia = 0;   ///< about the centroid; likewise
+  Vec2 position{0, 0};  ///< of the centroid
+  double angle = 0;     ///< counts whole turns too
   Vec2 velocity{0, 0};
   double spin = 0;
 };
@@ -104,7 +108,7 @@ struct Line {
   Vec2 direction{1, 0};
 };
 
-/// Off-the-books additions to a body, to prove that a gate can fail.
+/// Off-the-books additions to a body, to prove that a gate can fail. Velocity and spin may be NaN.
 struct Tampering {
   Vec2 velocity{0, 0};
   double spin = 0;

@@ -15,16 +15,17 @@ struct ContactEvent {
   ContactEventType type = ContactEventType::contact_begin;
   BodyId a;
   BodyId b;
-  Vec2 point{0, 0};
+  Vec2 point{0, 0};   ///< on a torus, next to a, and not wrapped
   Vec2 normal{0, 0};  ///< from a to b
   double depth = 0;
-  double impulse = 0;  ///< along the normal
-  double speed = 0;    ///< of approach
+  double impulse = 0;  ///< `impact`: along the normal
+  double speed = 0;    ///< `impact`: of approach
 };
 
 enum class BodyEventType : std::uint8_t { spawn, remove, split };
 
-/// Keeps the name and group, which the world forgets with the body.
+/// Keeps the name and group, which the world forgets with the body. A split is one event: its
+/// parent has no `remove`, and its fragments no `spawn`.
 struct BodyEvent {
   BodyEventType type = BodyEventType::spawn;
   BodyId body;
@@ -36,7 +37,7 @@ struct BodyEvent {
 };
 
 /// What happened in one step, each list in order. Every body that a contact event names either
-/// exists, or has a `remove` or `split` in `bodies`.
+/// existed as the step ended, or has a `remove` or `split` in `bodies`.
 struct Events {
   std::vector<ContactEvent> contacts;
   std::vector<BodyEvent> bodies;

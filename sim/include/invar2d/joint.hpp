@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <invar2d/body.hpp>
 #include <optional>
@@ -11,7 +12,7 @@ struct JointId {
   std::uint32_t index = 0;
   std::uint32_t generation = 0;
 
-  bool operator==(const JointId&) const = default;
+  auto operator<=>(const JointId&) const = default;
 };
 
 enum class JointType : std::uint8_t { distance, spring, hinge, slider, weld };
@@ -23,20 +24,22 @@ struct JointLimits {
   double high = 0;
 };
 
-/// Drives the spin of a relative to b.
+/// Drives the spin of a relative to b toward `speed`, with at most `max_torque`.
 struct Motor {
   double speed = 0;
   double max_torque = 0;
 };
 
 /// Points and the axis are in world coordinates, as the bodies stand when the joint is made.
-/// Jointed bodies do not collide with each other.
+/// Jointed bodies do not collide with each other. At least one must be dynamic. Anchors, limits, a
+/// motor or a spring's numbers are refused for a type that has no use for them.
 struct JointDef {
   JointType type = JointType::distance;
   BodyId a;
   std::optional<BodyId> b;  ///< the world if left out
 
-  /// Distance and spring. Each defaults to its body's centroid; the world has none.
+  /// Distance and spring. Each defaults to its body's centroid; the world has none. A distance
+  /// joint keeps the distance that they have at first.
   std::optional<Vec2> anchor_a;
   std::optional<Vec2> anchor_b;
   /// Hinge, slider and weld. Defaults to a's centroid.

@@ -52,10 +52,18 @@ struct Errors {
   double energy = 0;
 };
 
+/// For each quantity, a sum of magnitudes: the scale of the rounding in what they add up to.
+struct Magnitudes {
+  double mass = 0;
+  double momentum = 0;
+  double angular_momentum = 0;
+  double energy = 0;
+};
+
 /// The worst errors of some splits.
 struct SplitErrors : Errors {
   double spin_momentum = 0;  ///< of ΣIω, for `halves`
-  std::uint64_t count = 0;
+  std::uint64_t count = 0;   ///< of the splits
 };
 
 /// The books of a whole run, up to the last finished step.
@@ -63,13 +71,13 @@ struct Ledger {
   Totals start;
   Totals end;
   std::array<Amounts, account_names.size()> accounts;
-  Errors residual;  ///< the worst single step
-  Errors drift;     ///< the whole run
-  Errors change;    ///< the whole run, with no booking taken off
-  SplitErrors split;
+  Errors residual;    ///< the worst single step
+  Errors drift;       ///< the whole run
+  Errors change;      ///< the whole run, with no booking taken off
+  SplitErrors split;  ///< the worst single split
   /// The energy in `overlap` and `integrator`, over the largest scale that energy had in a step.
   double numerical = 0;
-  bool finite = true;
+  bool finite = true;  ///< no state had a NaN or an infinity
 
   [[nodiscard]] const Amounts& operator[](Account account) const {
     return accounts[static_cast<std::size_t>(account)];
@@ -81,8 +89,7 @@ struct StepAudit {
   Errors residual;
   SplitErrors split;
   bool finite = true;
-  /// The magnitudes of the step's impulses and bookings, summed: the scale of their rounding.
-  Errors turnover;
+  Magnitudes turnover;  ///< of the step's impulses and bookings
 };
 
 // Per-body books count kinetic energy alone: gravity and springs do work on a body like any

@@ -1,18 +1,22 @@
 #pragma once
 
 #include <functional>
+#include <invar2d/rect.hpp>
 #include <invar2d/world.hpp>
 #include <optional>
 #include <vector>
 
 // Questions to a world. All of them see across the seams of a torus, and see walls and tiles,
-// which they name `walls_id` and `tiles_id`.
+// which they name `walls_id` and `tiles_id`. A coordinate that is not finite throws `Error`, but
+// the sides of a box may be infinite.
 
 namespace invar2d {
 
 struct QueryFilter {
-  bool sensors = false;                 ///< whether sensors are seen
-  std::function<bool(BodyId)> accepts;  ///< everything, if empty
+  bool sensors = false;  ///< whether sensors are seen
+  /// Everything, if empty. It may be asked about one body several times, or about one that the
+  /// query misses, and must not change the world.
+  std::function<bool(BodyId)> accepts;
 };
 
 struct CastHit {
@@ -33,7 +37,7 @@ struct CastHit {
 // Each gives its bodies once, in the order of their indices.
 [[nodiscard]] std::vector<BodyId> overlap_point(const World& world, const Vec2& point,
                                                 const QueryFilter& filter = {});
-[[nodiscard]] std::vector<BodyId> overlap_box(const World& world, const Vec2& low, const Vec2& high,
+[[nodiscard]] std::vector<BodyId> overlap_box(const World& world, const Rect& box,
                                               const QueryFilter& filter = {});
 [[nodiscard]] std::vector<BodyId> overlap_shape(const World& world, const Shape& shape,
                                                 const Pose& pose, const QueryFilter& filter = {});
@@ -46,17 +50,5 @@ struct CastHit {
 [[nodiscard]] bool overlaps(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b);
 [[nodiscard]] std::optional<CastHit> cast_ray(const Shape& shape, const Pose& pose,
                                               const Vec2& from, const Vec2& to);
-
-struct SlideResult {
-  Vec2 moved{0, 0};
-  bool blocked_x = false;
-  bool blocked_y = false;
-  /// It stands on something, in the direction of the world's gravity (+y if there is none).
-  bool grounded = false;
-};
-
-/// The character controller: moves a body along x, then along y, and stops it on each axis at the
-/// first wall, tile or fixed body that it does not ignore. Swept, so it never tunnels.
-SlideResult move_and_slide(World& world, BodyId body, const Vec2& displacement);
 
 }  // namespace invar2d

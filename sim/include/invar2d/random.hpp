@@ -14,12 +14,14 @@ struct Random {
 
   [[nodiscard]] static Random stream(std::uint64_t seed, std::string_view purpose);
 
+  /// 64 random bits. All other draws are made of these.
   std::uint64_t bits();
   /// Uniform in [0, 1).
   double unit();
   /// Uniform from `low` to `high`.
   double between(double low, double high);
-  /// Uniform over the whole numbers from `low` to `high`, both included.
+  /// Uniform over the whole numbers from `low` to `high`, both included. Throws `Error` if there
+  /// are none.
   std::int64_t integer(std::int64_t low, std::int64_t high);
   /// Uniform in [0, 2π).
   double angle();

@@ -25,7 +25,8 @@ struct Attraction {
   double softening = 0;
 };
 
-/// The material of contacts between two groups, which overrides the bodies' own.
+/// The material of contacts between two groups, which overrides the bodies' own. "walls" and
+/// "tiles" are groups too. Of two entries that set a value for the same groups, the first counts.
 struct PairMaterial {
   std::array<std::string, 2> groups;
   std::optional<double> restitution;
@@ -34,7 +35,7 @@ struct PairMaterial {
 
 /// What a world is. Fixed for its life.
 struct WorldDef {
-  std::uint64_t seed = 0;
+  std::uint64_t seed = 0;  ///< of the draws that splits make
   double dt = 1.0 / 60;
   Boundary boundary = Boundary::open;
   Vec2 size{480, 360};
@@ -45,9 +46,11 @@ struct WorldDef {
   double restitution = 1;
   double friction = 0;
   std::vector<PairMaterial> pairs;
+  /// Shared, so it must not change while a world has it. A torus has the part within its bounds.
   std::shared_ptr<const TileMap> tiles;
 };
 
+/// How pairs that may touch are found. `automatic` chooses by how the bodies lie.
 enum class BroadPhase : std::uint8_t { automatic, brute, grid, sweep, tree };
 
 /// Calls `task(k)` once for each k below `count`, on any threads, and returns when all are done.
@@ -57,15 +60,16 @@ using ParallelFor =
 /// How a world is computed and watched. No option changes a result.
 struct WorldOptions {
   BroadPhase broad_phase = BroadPhase::automatic;
-  bool simd = true;
-  ParallelFor parallel_for;  ///< one thread if empty
-  bool contact_events = true;
-  bool body_books = false;  ///< for `World::body_books` and `World::transfers`
+  bool simd = true;            ///< if off, one lane at a time
+  ParallelFor parallel_for;    ///< one thread if empty
+  bool contact_events = true;  ///< if off, `Events::contacts` stays empty, which saves time
+  bool body_books = false;     ///< for `World::body_books` and `World::transfers`
   /// Seconds from any origin, for `World::stage_seconds`. The library has no clock of its own.
   std::function<double()> stopwatch;
 };
 
-/// Exact counts of work. They depend on the broad phase, but not on the CPU, `simd` or threads.
+/// Exact counts of work. They do not depend on the CPU, `simd` or threads. The counts of checks do
+/// depend on the broad phase, which also starts afresh after a restore.
 struct Counters {
   std::uint64_t body_steps = 0;     ///< dynamic bodies, summed over steps
   std::uint64_t pair_checks = 0;    ///< pairs whose bounds were compared

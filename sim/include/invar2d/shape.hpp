@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
+#include <invar2d/error.hpp>
 #include <invar2d/math.hpp>
 #include <invar2d/random.hpp>
 #include <memory>
@@ -27,9 +29,13 @@ class Shape {
   [[nodiscard]] static Shape box(double width, double height);
   /// Convex or concave, wound either way; repeated and collinear points are allowed.
   [[nodiscard]] static Shape polygon(std::span<const Vec2> points);
+  [[nodiscard]] static Shape polygon(std::initializer_list<Vec2> points) {
+    return polygon(std::span(points.begin(), points.size()));
+  }
   /// Evenly spaced vertices, each at `radius` times a draw from 1 − roughness to 1 + roughness.
   [[nodiscard]] static Shape rock(double radius, int vertices, double roughness, Random& random);
 
+  /// With all lengths multiplied, `centroid` too.
   [[nodiscard]] Shape scaled(double factor) const;
 
   [[nodiscard]] bool is_circle() const { return polygon_ == nullptr; }

@@ -17,11 +17,12 @@ struct State;
 struct Difference {
   std::string body;  ///< its name; empty for a field of the world
   std::string field;
-  double a = 0;
-  double b = 0;
+  double a = 0;  ///< in this snapshot
+  double b = 0;  ///< in the other
 };
 
 /// All that a world's future depends on, but for its `WorldDef`. `World::save` fills it.
+/// Until then, and once moved from, it is empty: to encode, compare or restore it throws `Error`.
 class Snapshot {
  public:
   Snapshot();
@@ -36,7 +37,7 @@ class Snapshot {
   /// Throws `Error` if the bytes are damaged.
   [[nodiscard]] static Snapshot decode(std::span<const std::uint8_t> bytes);
 
-  /// The hashed fields whose bits differ, bodies first.
+  /// The hashed fields whose bits differ, bodies first. Contacts count only if no body differs.
   [[nodiscard]] std::vector<Difference> differences(const Snapshot& other) const;
   /// What `World::save` copies. Names and shapes are shared with the world, and not counted.
   [[nodiscard]] std::size_t size_in_bytes() const;

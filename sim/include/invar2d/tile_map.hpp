@@ -9,12 +9,12 @@ namespace invar2d {
 struct TileMap {
   double tile_width = 1;
   double tile_height = 1;
-  std::int64_t first_column = 0;
+  std::int64_t first_column = 0;  ///< c and r of the first of `cells`
   std::int64_t first_row = 0;
   std::int64_t columns = 0;
   std::int64_t rows = 0;
-  std::vector<bool> cells;  ///< row by row; true is solid
-  bool solid_outside = false;
+  std::vector<bool> cells;     ///< row by row; true is solid
+  bool solid_outside = false;  ///< what all other cells are
 
   [[nodiscard]] bool solid(std::int64_t column, std::int64_t row) const {
     const std::int64_t across = column - first_column;

@@ -23,8 +23,12 @@ struct WorldAccess;
 }  // namespace detail
 
 /// A world of rigid bodies, and its books. Every operation that changes a conserved quantity
-/// books the change by its physical law. Bad arguments and stale handles throw `Error`.
-/// Casts and overlap tests are in <invar2d/queries.hpp>.
+/// books the change by its physical law. Casts and overlap tests are in <invar2d/queries.hpp>.
+///
+/// Bad arguments and stale handles throw `Error`, and change nothing. After any other exception,
+/// from memory or from a function of the options, restore the world or destroy it.
+/// Any number of threads may read a world while none changes it. One that was moved from can only
+/// be assigned to or destroyed.
 class World {
  public:
   explicit World(WorldDef def = {}, WorldOptions options = {});
@@ -48,13 +52,14 @@ class World {
   /// Audits all that happened since the last step, and counts the step. Without `simulate`
   /// before it, the world stands still for this step.
   void finish_step();
+  /// How many have finished.
   [[nodiscard]] std::uint64_t steps() const;
 
   // Bodies
 
   /// Takes the most recently freed index, or else the next one. Booked to `spawn`.
   BodyId spawn(const BodyDef& def);
-  /// Booked to `remove`.
+  /// Booked to `remove`. Its joints go with it.
   void remove(BodyId body);
   /// Breaks the body by its `SplitRule`, and returns the fragments. The line defaults to one
   /// through the centroid in a seeded direction. There are none if the line misses (the body
@@ -75,7 +80,8 @@ class World {
   /// What `spawn` needs to make the body again as it is now.
   [[nodiscard]] BodyDef describe(BodyId body) const;
 
-  // Acting on bodies. Impulses and damping leave a body that is not dynamic as it is.
+  // Acting on bodies. Impulses and damping leave a body that is not dynamic as it is. The change is
+  // booked to `account`.
 
   /// At a world point (on a torus, its image nearest to the body), or else at the centroid.
   void apply_impulse(BodyId body, const Vec2& impulse, const std::optional<Vec2>& point = {},
@@ -84,38 +90,44 @@ class World {
   /// Multiplies velocity and spin.
   void damp(BodyId body, double velocity_factor, double spin_factor = 1,
             Account account = Account::drag);
-  /// A fixed body takes no velocity.
+  /// A fixed body stays as it is.
   void set_velocity(BodyId body, const Vec2& velocity, double spin,
                     Account account = Account::input);
   /// Puts the body there at once, whatever lies between.
   void move(BodyId body, const Pose& pose, Account account = Account::input);
   /// A frictionless impact along `normal` (from a to b) at `point`, or else at a's centroid.
-  /// Returns the impulse, which is 0 unless the two approach.
+  /// b may be the walls or the tiles. Returns the impulse, which is 0 unless the two approach.
   double bounce(BodyId a, BodyId b, const Vec2& normal, double restitution = 1,
                 const std::optional<Vec2>& point = {});
+  /// For a dynamic body only. Books nothing.
   void tamper(BodyId body, const Tampering& tampering);
 
   // Joints
 
+  // The energy in a spring is booked to `spawn` and to `remove`.
   JointId add_joint(const JointDef& def);
   void remove(JointId joint);
   /// Throws unless the joint is a hinge with a motor.
   void set_motor_speed(JointId joint, double speed);
   [[nodiscard]] bool exists(JointId joint) const;
+  /// In the order of their indices.
   [[nodiscard]] std::vector<JointId> joints() const;
   [[nodiscard]] JointState state(JointId joint) const;
 
-  // What happened
+  // What happened. References and spans last until the next step, `open_books` or restore.
 
   /// Of the last finished step.
   [[nodiscard]] const Events& events() const;
   /// Of the step in progress, so far. Operations add to it: copy what you loop over.
   [[nodiscard]] const Events& pending_events() const;
+  /// The pairs that touched in the last step, sensors included, but for bodies that are gone.
   [[nodiscard]] std::vector<Touch> touches() const;
   /// The depth of the deepest contact that the last step found between solid bodies.
   [[nodiscard]] double deepest_overlap() const;
 
+  /// Of the last finished step.
   [[nodiscard]] const StepAudit& audit() const;
+  /// Of all steps since the books were opened.
   [[nodiscard]] Ledger ledger() const;
   /// These two need `WorldOptions::body_books`.
   [[nodiscard]] BodyBooks body_books(BodyId body) const;
@@ -124,16 +136,18 @@ class World {
   [[nodiscard]] const Counters& counters() const;
   /// The one in use; never `automatic`.
   [[nodiscard]] BroadPhase broad_phase() const;
+  /// All zero without `WorldOptions::stopwatch`.
   [[nodiscard]] const StageSeconds& stage_seconds() const;
 
   // State
 
   /// Covers bodies, contacts, joints and the random stream with its seed. Leaves out names, the
-  /// ledger and the counters.
+  /// rest of the `WorldDef`, the number of steps, the ledger and the counters.
   [[nodiscard]] std::uint64_t hash() const;
   /// Neither allocates once its target has held a world of this size. Events are not saved.
   void save(Snapshot& snapshot) const;
-  /// The snapshot must come from a world with the same `WorldDef`.
+  /// The snapshot must come from a world with the same `WorldDef`, which is not checked. Clears
+  /// events and the audit. Drop the handles made since the save: they will be given out again.
   void restore(const Snapshot& snapshot);
 
  private:

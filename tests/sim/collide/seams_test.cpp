@@ -1,4 +1,4 @@
-#include "support/polygons.hpp"
+#include "support/tile_maps.hpp"
 #include "support/worlds.hpp"
 
 // Inner edges, between tiles, fixed bodies and the parts of a polygon, give no contact.
@@ -65,7 +65,7 @@ TEST_P(Seams, ABoxThatLandsFlatOnOneDoesNotSpin) {
 
 TEST_P(Seams, ASpikeDoesNotSlipIntoOne) {
   World world = world_on(GetParam(), {});
-  const Shape spike = polygon_of({{7, 1}, {7.2, 4}, {6.8, 4}});
+  const Shape spike = Shape::polygon({{7, 1}, {7.2, 4}, {6.8, 4}});
   const BodyId body =
       world.spawn({.shape = spike, .position = spike.centroid(), .velocity = {0, -3}});
   run(world, 60);
@@ -118,6 +118,29 @@ TEST(Tiles, AreMetAcrossTheSeamOfATorus) {
   const BodyId body = world.spawn(disc(0.3, {3, 0.1}, {1, 0}));
   run(world, 60);
   EXPECT_TRUE(near(world.state(body).velocity, {-1, 0}, 1e-14));
+}
+
+TEST(Tiles, EndAtTheSeamOfATorus) {
+  for (const double speed : {1.0, 30.0}) {
+    // The seam cuts the last column, which is solid, down to a quarter.
+    World world(
+        {.boundary = Boundary::wrap, .size = {3.25, 3}, .tiles = tile_map({"....", "...#"}, 1)});
+    const BodyId body = world.spawn(disc(0.1, {0.1 + speed / 24, 1.3}, {-speed, 0}));
+    for (int step = 0; step < 5; ++step) {
+      run(world, 1);
+      EXPECT_LT(world.deepest_overlap(), 0.02);
+    }
+    EXPECT_TRUE(near(world.state(body).velocity, {speed, 0}, 1e-13));
+  }
+}
+
+TEST(Tiles, ASolidOutsideIsMetAcrossTheSeamOfATorus) {
+  World world(
+      {.boundary = Boundary::wrap, .size = {9, 2}, .tiles = tile_map({"..", ".."}, 1, true)});
+  const BodyId body = world.spawn(disc(0.3, {0.8, 1}, {-1, 0}));
+  run(world, 60);
+  EXPECT_TRUE(near(world.state(body).position, {0.8, 1}, 0.04));
+  EXPECT_TRUE(near(world.state(body).velocity, {1, 0}, 1e-14));
 }
 
 }  // namespace

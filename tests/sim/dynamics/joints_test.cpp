@@ -216,5 +216,18 @@ TEST(Joints, BadOnesAreRefused) {
   EXPECT_THROW(world.set_motor_speed(world.add_joint(hinge(body, {0, 0})), 1), Error);
 }
 
+TEST(Joints, RefuseWhatTheirTypeWouldIgnore) {
+  World world;
+  const BodyId a = world.spawn(disc(1, {0, 0}));
+  const BodyId b = world.spawn(disc(1, {3, 0}));
+  const Vec2 point{1, 0};
+  EXPECT_THROW(world.add_joint({.a = a, .b = b, .anchor = point}), Error);
+  EXPECT_THROW(world.add_joint({.a = a, .b = b, .length = 2}), Error);
+  EXPECT_THROW(world.add_joint({.type = JointType::hinge, .a = a, .anchor_a = point}), Error);
+  EXPECT_THROW(world.add_joint({.type = JointType::weld, .a = a, .stiffness = 1}), Error);
+  EXPECT_THROW(world.add_joint({.type = JointType::slider, .a = a, .damping = 1}), Error);
+  EXPECT_TRUE(world.joints().empty());
+}
+
 }  // namespace
 }  // namespace invar2d::test

@@ -122,7 +122,7 @@ TEST(CutPlan, TakesLinesThroughVerticesAndAlongEdges) {
   expect_cut_masses(test::cup(), {{2, 0}, {0, 1}}, {8, 10});
   expect_cut_masses(test::cup(), {{2, 1}, {-2, 1}}, {4, 5, 9});
   expect_cut_masses(Shape::box(2, 2), {{1, 1}, {1, 1}}, {2, 2});
-  const Shape crown = test::polygon_of({{0, 0}, {4, 0}, {4, 3}, {2, 1}, {0, 3}});
+  const Shape crown = Shape::polygon({{0, 0}, {4, 0}, {4, 3}, {2, 1}, {0, 3}});
   expect_cut_masses(crown, {{0, 1}, {1, 0}}, {2, 2, 4});
 }
 
@@ -138,9 +138,8 @@ TEST(CutPlan, ALineThatOnlyTouchesMisses) {
   EXPECT_TRUE(planned(turned, {}, along_an_edge).fragments.empty());
 }
 
-TEST(CutPlan, ADiscOrALineWithoutDirectionIsRefused) {
+TEST(CutPlan, ADiscIsRefused) {
   EXPECT_THROW(planned(piece_of(Shape::circle(1)), {.mode = SplitMode::cut}), Error);
-  EXPECT_THROW(planned(piece_of(test::cup()), {}, Line{{0, 0}, {0, 0}}), Error);
 }
 
 TEST(SplitAudit, SeesALeakInEachQuantity) {

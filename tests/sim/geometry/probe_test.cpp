@@ -148,8 +148,8 @@ TEST(Sweep, StopsExactlyWhereOverlapBegins) {
 
 TEST(TileField, ATipOnASeamGetsTheFloorsNormal) {
   const TileMap floor{.columns = 4, .rows = 1, .cells = std::vector<bool>(4, true)};
-  const TileField field(floor, {});
-  const Shape spike = test::polygon_of({{-1, -1}, {1, -1}, {0, 2}});
+  const TileField field(TileGrid(floor, {}));
+  const Shape spike = Shape::polygon({{-1, -1}, {1, -1}, {0, 2}});
   for (const double slant : {-1.0, 0.0, 1.0}) {
     expect_hit(field.sweep(ray_probe({2 - slant, -1}, {2 + slant, 1})), 0.5, {2, 0}, {0, -1});
     expect_hit(field.sweep(shape_probe(spike, {{2 - slant, -3}, 0}, {2 + slant, -1})), 0.5, {2, 0},
@@ -169,7 +169,7 @@ TEST(TileField, AgreesWithABoxForEachTile) {
       }
     }
   }
-  const TileField field(map, {});
+  const TileField field(TileGrid(map, {}));
   const Shape tile = Shape::box(0.7, 1.3);
   for (int trial = 0; trial < 3000; ++trial) {
     const Shape shape = random_unit_shape(random);

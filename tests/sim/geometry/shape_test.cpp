@@ -10,8 +10,6 @@
 namespace invar2d::detail {
 namespace {
 
-using test::polygon_of;
-
 const Polygon& inside_of(const Shape& shape) { return *ShapeAccess::polygon(shape); }
 
 void expect_refusal(const std::vector<Vec2>& points, const char* cause) {
@@ -35,14 +33,14 @@ TEST(Shape, AConcavePolygonIsABoxLessItsNotch) {
 }
 
 TEST(Shape, MassPropertiesStayExactFarFromTheOrigin) {
-  const Shape far = polygon_of({{1e12, -4e12}, {1e12 + 0.5, -4e12}, {1e12, -4e12 + 0.25}});
-  EXPECT_EQ(far.vertices(), polygon_of({{0, 0}, {0.5, 0}, {0, 0.25}}).vertices());
+  const Shape far = Shape::polygon({{1e12, -4e12}, {1e12 + 0.5, -4e12}, {1e12, -4e12 + 0.25}});
+  EXPECT_EQ(far.vertices(), Shape::polygon({{0, 0}, {0.5, 0}, {0, 0.25}}).vertices());
   EXPECT_DOUBLE_EQ(far.area(), 1.0 / 16);
   EXPECT_DOUBLE_EQ(far.second_moment(), (0.25 + 0.0625) / 16 / 18);
 }
 
 TEST(Shape, WindingRepeatsAndCollinearPointsChangeNothing) {
-  const Shape untidy = polygon_of({{0, 0}, {0, 2}, {0, 2}, {1, 2}, {3, 2}, {3, 0}, {0, 0}});
+  const Shape untidy = Shape::polygon({{0, 0}, {0, 2}, {0, 2}, {1, 2}, {3, 2}, {3, 0}, {0, 0}});
   EXPECT_EQ(untidy.area(), 6);
   EXPECT_EQ(untidy.second_moment(), 6.5);
   ASSERT_EQ(inside_of(untidy).parts.size(), 1);
@@ -50,7 +48,7 @@ TEST(Shape, WindingRepeatsAndCollinearPointsChangeNothing) {
 }
 
 TEST(Shape, PointsCollinearBeforeRoundingGiveNoCorner) {
-  const Shape wedge = polygon_of({{0, 0}, {1, 0}, {0.3, 0.9}, {0.2, 0.6}, {0.1, 0.3}});
+  const Shape wedge = Shape::polygon({{0, 0}, {1, 0}, {0.3, 0.9}, {0.2, 0.6}, {0.1, 0.3}});
   ASSERT_EQ(inside_of(wedge).parts.size(), 1);
   EXPECT_EQ(inside_of(wedge).parts[0].corners.size(), 3);
 }
@@ -192,12 +190,13 @@ TEST(Polygon, ItsOutlineAloneRebuildsIt) {
 TEST(HalfThickness, IsHalfTheNarrowestLimb) {
   EXPECT_EQ(inside_of(Shape::box(8, 1)).half_thickness, 0.5);
   EXPECT_DOUBLE_EQ(inside_of(test::cup()).half_thickness, 0.5);
-  const Shape pan = polygon_of({{0, 0}, {12, 0}, {12, 0.25}, {8, 0.25}, {8, 8}, {0, 8}});
+  const Shape pan = Shape::polygon({{0, 0}, {12, 0}, {12, 0.25}, {8, 0.25}, {8, 8}, {0, 8}});
   EXPECT_DOUBLE_EQ(inside_of(pan).half_thickness, 0.125);
 }
 
 TEST(HalfThickness, IsNotFooledByABarb) {
-  const Shape barbed = polygon_of({{0, 0}, {4.001, 0}, {4.001, 1e-6}, {4, 1e-6}, {4, 4}, {0, 4}});
+  const Shape barbed =
+      Shape::polygon({{0, 0}, {4.001, 0}, {4.001, 1e-6}, {4, 1e-6}, {4, 4}, {0, 4}});
   EXPECT_NEAR(inside_of(barbed).half_thickness, 1.0 / 16, 1e-4);
 }
 

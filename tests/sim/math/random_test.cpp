@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <invar2d/error.hpp>
 #include <invar2d/random.hpp>
 
 namespace invar2d {
@@ -31,6 +32,13 @@ TEST(Random, IntegersCoverBothEndsEvenly) {
   for (const int count : counts) {
     EXPECT_NEAR(count, 10'000, 4 * 91);  // four standard deviations
   }
+}
+
+TEST(Random, AnEmptyRangeOfIntegersIsRefused) {
+  Random random;
+  EXPECT_THROW(random.integer(0, -1), Error);
+  EXPECT_EQ(random.draws, 0U);
+  EXPECT_EQ(random.integer(7, 7), 7);
 }
 
 }  // namespace

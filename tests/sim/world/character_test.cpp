@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <invar2d/character.hpp>
 #include <invar2d/queries.hpp>
 
 #include "support/tile_maps.hpp"

@@ -66,8 +66,8 @@ TEST(Casts, HitWallsFromWithinAndAtOnceFromOutside) {
   EXPECT_TRUE(cast_ray(world, {5, 4}, {15, 12}));
   EXPECT_FALSE(cast_shape(world, Shape::box(2, 2), {{1, 1}, 0}, {8, 1}));
   EXPECT_EQ(cast_ray(world, {-1, 4}, {5, 4}).value().fraction, 0);
-  EXPECT_EQ(overlap_box(world, {9, 1}, {11, 2}), Ids{walls_id});
-  EXPECT_EQ(overlap_box(world, {0, 0}, {10, 8}), Ids{});
+  EXPECT_EQ(overlap_box(world, {{9, 1}, {11, 2}}), Ids{walls_id});
+  EXPECT_EQ(overlap_box(world, {{0, 0}, {10, 8}}), Ids{});
 }
 
 TEST(Casts, CrossSeamsAndCorners) {
@@ -77,7 +77,7 @@ TEST(Casts, CrossSeamsAndCorners) {
   expect_cast(cast_ray(world, {-10, 1}, {-300, 1}), body, {-97, 1}, {1, 0});
   EXPECT_EQ(overlap_point(world, {99.5, 49.5}), Ids{body});
   EXPECT_EQ(overlap_shape(world, Shape::circle(1.5), {{98, 48}, 0}), Ids{body});
-  EXPECT_EQ(overlap_box(world, {-1e9, -1e9}, {1e9, 1e9}), Ids{body});
+  EXPECT_EQ(overlap_box(world, {{-1e9, -1e9}, {1e9, 1e9}}), Ids{body});
   EXPECT_EQ(offset_between(world, {98, 1}, {2, 47}), Vec2(4, -4));
 }
 
@@ -94,9 +94,9 @@ TEST(Casts, HitTilesAndASolidOutside) {
   expect_cast(cast_ray(world, {5, 5}, {105, 5}), tiles_id, {40, 5}, {-1, 0});
   EXPECT_EQ(cast_ray(world, {-500, 5}, {5, 5}).value().fraction, 0);
   EXPECT_EQ(overlap_point(world, {20, 10}), Ids{tiles_id});
-  EXPECT_EQ(overlap_box(world, {0, 0}, {20, 30}), Ids{});
-  EXPECT_EQ(overlap_box(world, {20, 10}, {30, 20}), Ids{tiles_id});
-  EXPECT_EQ(overlap_box(world, {30, -1}, {30, 8}), Ids{tiles_id});
+  EXPECT_EQ(overlap_box(world, {{0, 0}, {20, 30}}), Ids{});
+  EXPECT_EQ(overlap_box(world, {{20, 10}, {30, 20}}), Ids{tiles_id});
+  EXPECT_EQ(overlap_box(world, {{30, -1}, {30, 8}}), Ids{tiles_id});
 }
 
 TEST(Casts, SeeTilesAcrossASeam) {
@@ -115,11 +115,25 @@ TEST(Overlaps, TestOutlinesAndNotBounds) {
   const BodyId ball = world.spawn({.shape = Shape::circle(0.5), .position = {3, 3}});
   constexpr double endless = std::numeric_limits<double>::infinity();
   EXPECT_EQ(overlap_point(world, {3, 3}), Ids{ball});
-  EXPECT_EQ(overlap_box(world, {2.1, 1.1}, {2.6, 2.6}), Ids{});
-  EXPECT_EQ(overlap_box(world, {1, 2}, {3, 3}), (Ids{cup, ball}));
-  EXPECT_EQ(overlap_box(world, {3.6, -endless}, {endless, endless}), Ids{cup});
-  EXPECT_EQ(overlap_box(world, {-endless, -endless}, {endless, endless}), (Ids{cup, ball}));
-  EXPECT_THROW((void)overlap_box(world, {1, 1}, {0, 2}), Error);
+  EXPECT_EQ(overlap_box(world, {{2.1, 1.1}, {2.6, 2.6}}), Ids{});
+  EXPECT_EQ(overlap_box(world, {{1, 2}, {3, 3}}), (Ids{cup, ball}));
+  EXPECT_EQ(overlap_box(world, {{3.6, -endless}, {endless, endless}}), Ids{cup});
+  EXPECT_EQ(overlap_box(world, {{-endless, -endless}, {endless, endless}}), (Ids{cup, ball}));
+  EXPECT_THROW((void)overlap_box(world, {{1, 1}, {0, 2}}), Error);
+}
+
+TEST(Overlaps, AVeryLongBoxKeepsItsNearSide) {
+  World world;
+  const BodyId pebble = world.spawn({.shape = Shape::circle(0.6), .position = {-7.5, 0}});
+  EXPECT_EQ(overlap_box(world, {{-7, -1}, {1e17, 1}}), Ids{pebble});
+  EXPECT_EQ(overlap_box(world, {{-6.8, -1}, {1e17, 1}}), Ids{});
+}
+
+TEST(Overlaps, CostOnlyTheMapOnAVastTorus) {
+  const World world(
+      {.boundary = Boundary::wrap, .size = {1e7, 1e7}, .tiles = test::tile_map({"#"}, 1)});
+  EXPECT_EQ(overlap_shape(world, Shape::circle(2e6), {{5e6, 5e6}, 0}), Ids{});
+  EXPECT_EQ(overlap_shape(world, Shape::circle(2e6), {{9e6, 9e6}, 0}), Ids{tiles_id});
 }
 
 }  // namespace

@@ -8,11 +8,11 @@
 
 namespace {
 std::atomic<std::size_t> allocations{0};
-}
+std::size_t failing_allocation = 0;  // its number; 0 for none
+}  // namespace
 
 void* operator new(std::size_t size) {
-  ++allocations;
-  if (void* memory = std::malloc(size + 1)) {
+  if (void* memory = ++allocations == failing_allocation ? nullptr : std::malloc(size + 1)) {
     return memory;
   }
   throw std::bad_alloc();
@@ -107,6 +107,58 @@ TEST(Snapshots, RollingBackGivesTheSameFuture) {
     world.restore(snapshot);
     EXPECT_EQ(future(), first) << seed;
   }
+}
+
+/// False if the steps need fewer allocations than the one that is to fail.
+bool runs_out_of_memory(World& world, int steps, std::size_t failing) {
+  failing_allocation = allocations + failing;
+  try {
+    for (int step = 0; step < steps; ++step) {
+      world.step();
+    }
+  } catch (const std::bad_alloc&) {
+    return true;
+  }
+  failing_allocation = 0;
+  return false;
+}
+
+TEST(Snapshots, RestoringMendsAWorldWhoseStepWasCutShort) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    Jumble jumble(seed);
+    run(jumble.world, 20);
+    Snapshot snapshot;
+    jumble.world.save(snapshot);
+    const auto future = [&](World& world) {
+      world.restore(snapshot);
+      run(world, 1);
+      const std::size_t events = world.events().contacts.size();
+      run(world, 2);
+      return std::pair{fingerprint(world), events};
+    };
+    const auto usual = future(jumble.world);
+    for (std::size_t failing = 1;; ++failing) {
+      World world(jumble.world.def());
+      world.restore(snapshot);
+      if (!runs_out_of_memory(world, 3, failing)) {
+        break;
+      }
+      ASSERT_EQ(future(world), usual) << seed << " " << failing;
+    }
+  }
+}
+
+TEST(Snapshots, OneThatWasMovedFromIsEmpty) {
+  World world;
+  std::vector<Snapshot> snapshots(1);
+  world.save(snapshots[0]);
+  Snapshot full = std::move(snapshots[0]);
+  EXPECT_GT(full.size_in_bytes(), 0U);
+  EXPECT_EQ(Snapshot(snapshots[0]).size_in_bytes(), 0U);
+  full = snapshots[0];
+  EXPECT_THROW(world.restore(full), Error);
+  world.save(full);
+  EXPECT_NO_THROW(world.restore(full));
 }
 
 TEST(Snapshots, SavingAndRestoringAUsedWorldAllocateNothing) {

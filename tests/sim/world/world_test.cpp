@@ -1,3 +1,6 @@
+#include <limits>
+#include <set>
+
 #include "support/worlds.hpp"
 
 namespace invar2d::test {
@@ -15,16 +18,55 @@ TEST(Handles, AStaleOneIsRefusedEvenWhenItsSlotIsUsedAgain) {
   EXPECT_THROW(world.remove(walls_id), Error);
 }
 
+TEST(Handles, SortByIndexAndTellGenerationsApart) {
+  const std::set<BodyId> sorted{{3, 1}, {2, 5}, {2, 4}};
+  EXPECT_EQ(std::vector(sorted.begin(), sorted.end()),
+            (std::vector<BodyId>{{2, 4}, {2, 5}, {3, 1}}));
+  EXPECT_LT((JointId{0, 9}), (JointId{1, 1}));
+}
+
+TEST(Worlds, BadDefinitionsAreRefused) {
+  const auto far_map =
+      std::make_shared<TileMap>(TileMap{.first_row = std::numeric_limits<std::int64_t>::min()});
+  EXPECT_THROW(World({.dt = 0}), Error);
+  EXPECT_THROW(World({.gravity = {std::nan(""), 0}}), Error);
+  EXPECT_THROW(World({.pairs = {{.restitution = 0.5}}}), Error);
+  EXPECT_THROW(World({.tiles = std::make_shared<TileMap>(TileMap{.columns = 1, .rows = 1})}),
+               Error);
+  EXPECT_THROW(World({.tiles = far_map}), Error);
+}
+
+TEST(Bodies, ADescriptionMakesTheSameBodyAgain) {
+  World world({.gravity = {0, -10}});
+  const BodyId body = world.spawn({.name = "crate",
+                                   .shape = Shape::box(2, 1),
+                                   .spin = 3,
+                                   .material = {.density = 3, .friction = 0.2},
+                                   .damping = 0.1,
+                                   .group = "crates",
+                                   .ignore = {"ghosts"},
+                                   .split = {.generations = 2}});
+  run(world, 10);
+  World copy({.gravity = {0, -10}});
+  copy.spawn(world.describe(body));
+  EXPECT_EQ(copy.hash(), world.hash());
+  EXPECT_EQ(copy.group(copy.find("crate").value()), "crates");
+  EXPECT_FALSE(copy.find("walls"));
+}
+
 TEST(Operations, ARefusedOneChangesNothing) {
   World world;
   const BodyId body = world.spawn(disc(1, {0, 0}));
+  const BodyId last = world.spawn({.split = {.generations = 0}});
+  const BodyId speck = world.spawn({.mass = 1e-300, .split = {.scale = 1e-9}});
   const std::uint64_t hash = world.hash();
   EXPECT_THROW(world.spawn(disc(1, {std::nan(""), 0})), Error);
   EXPECT_THROW(world.spawn(disc(1, {0, 0}, {0, 0}, -1)), Error);
   EXPECT_THROW(world.spawn(fixed(disc(1, {0, 0}, {1, 0}))), Error);
   EXPECT_THROW(world.apply_impulse(body, {std::nan(""), 0}), Error);
   EXPECT_THROW(world.split(body, Line{{0, 0}, {0, 0}}), Error);
-  EXPECT_THROW(World({.dt = 0}), Error);
+  EXPECT_THROW(world.split(last, Line{{std::nan(""), 0}, {1, 0}}), Error);
+  EXPECT_THROW(world.split(speck), Error);
   EXPECT_EQ(world.hash(), hash);
 }
 
@@ -54,6 +96,26 @@ TEST(Operations, BounceActsOnlyOnAnApproach) {
   EXPECT_TRUE(near(world.state(second).velocity, {3, 4}, 1e-15));
   EXPECT_EQ(world.state(second).spin, 0);
   EXPECT_LE(worst(world.audit().residual), 1e-15);
+}
+
+TEST(Operations, ADirectionMayHaveAnyLength) {
+  for (const double size : {1e-161, 1e200}) {
+    World world;
+    const BodyId ball = world.spawn(disc(1, {0, 0}, {3, 4}, 1));
+    EXPECT_NEAR(world.bounce(ball, walls_id, {3 * size, 4 * size}), 10, 1e-14);
+  }
+}
+
+TEST(Operations, AnAngularImpulseOnlyTurns) {
+  World world;
+  const BodyId wheel = world.spawn(disc(2, {5, 0}, {0, 0}, 3));  // I = 6
+  world.open_books();
+  world.apply_angular_impulse(wheel, 12);
+  world.finish_step();
+  EXPECT_EQ(world.state(wheel).spin, 2);
+  EXPECT_EQ(world.ledger()[Account::input].momentum, Vec2(0, 0));
+  EXPECT_EQ(booked_energy(world, Account::input), 12);
+  EXPECT_GE(world.audit().turnover.angular_momentum, 12);
 }
 
 TEST(Materials, APairComesFirstThenWhatTheBodiesSet) {
@@ -97,6 +159,51 @@ TEST(Events, RemovingABodyEndsItsContacts) {
   ASSERT_EQ(world.events().contacts.size(), 1U);
   EXPECT_EQ(world.events().contacts[0].type, ContactEventType::contact_end);
   EXPECT_EQ(world.events().bodies.at(0).name, "coin");
+}
+
+TEST(Events, RulesSeeThoseOfTheStepInProgress) {
+  World world(walled(4, 4), {.body_books = true});
+  const BodyId ball = world.spawn(disc(1, {3, 2}, {6, 0}, 3));
+  world.open_books();
+  world.simulate();
+  EXPECT_EQ(world.pending_events().contacts.size(), 2U);
+  EXPECT_TRUE(world.events().contacts.empty());
+  ASSERT_EQ(world.touches().size(), 1U);
+  EXPECT_EQ(world.touches()[0].b, walls_id);
+  EXPECT_EQ(world.touches()[0].normal, Vec2(1, 0));
+  world.remove(ball);
+  world.finish_step();
+  EXPECT_EQ(world.steps(), 1U);
+  EXPECT_TRUE(world.touches().empty());
+  EXPECT_EQ(world.events().bodies.size(), 1U);
+  ASSERT_EQ(world.transfers().size(), 1U);
+  EXPECT_EQ(world.transfers()[0].kind, Transfer::Kind::remove);
+  EXPECT_EQ(world.transfers()[0].received.momentum, Vec2(-36, 0));
+  EXPECT_LE(worst(world.audit().residual), 1e-15);
+}
+
+TEST(Events, TheDeepestOverlapIsThatOfAllSubsteps) {
+  World world(walled(9, 9));
+  world.spawn(disc(1, {0.95, 2}, {6, 0}));  // clear of the wall after half of the step
+  const BodyId bob = world.spawn(disc(1, {5, 6}, {0, 0}, 1));
+  world.add_joint({.type = JointType::spring, .a = bob, .anchor_b = Vec2{7, 6}, .stiffness = 1e6});
+  run(world, 1);
+  EXPECT_NEAR(world.deepest_overlap(), 0.05, 0.005);
+  run(world, 1);
+  EXPECT_EQ(world.deepest_overlap(), 0);
+}
+
+TEST(Stepping, EveryLapOfTheStopwatchGoesToAStage) {
+  double readings = 0;
+  World world({}, {.broad_phase = BroadPhase::tree, .stopwatch = [&] { return ++readings; }});
+  world.spawn({});
+  world.step();
+  const StageSeconds& spent = world.stage_seconds();
+  // The simulation and the audit each start with a reading.
+  EXPECT_EQ(spent.integrate + spent.broad_phase + spent.narrow_phase + spent.impacts +
+                spent.solver + spent.ledger,
+            readings - 2);
+  EXPECT_EQ(world.broad_phase(), BroadPhase::tree);
 }
 
 TEST(Splitting, FragmentsAreNamedAndTheLastGenerationIsRemoved) {

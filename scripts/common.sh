@@ -33,6 +33,8 @@ lint      pkg-config             pkg-config
 matrix    clang                  clang++
 matrix    g++-aarch64-linux-gnu  aarch64-linux-gnu-g++
 matrix    qemu-user              qemu-aarch64
+sanitize  clang                  clang++
+sanitize  libclang-rt-dev        sanitizer/asan_interface.h
 browser   chromium               chromium
 browser   nodejs                 node
 browser   npm                    npm
@@ -109,3 +111,8 @@ build() {
 }
 
 job_count() { echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"; }
+
+# Sanitizers can crash at the start under the wide address randomisation of newer kernels.
+with_fixed_addresses() {
+  if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
+}

@@ -13,8 +13,10 @@
 #include "cli/parser.hpp"
 #include "io/errors.hpp"
 #include "io/text.hpp"
+#include "profile/profile.hpp"
 #include "recording/recording.hpp"
 #include "run/interrupt.hpp"
+#include "search/sweep_file.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -36,9 +38,13 @@ void show_version(Console& console) {
       {{"version", INVAR2D_VERSION},
        {"physics_revision", physics_revision},
        {"scenario_format", scenario_version},
-       {"recording_format", recording_version}},
-      fmt::format("invar2d {}\nphysics revision {}\nscenario format {}\nrecording format {}\n",
-                  INVAR2D_VERSION, physics_revision, scenario_version, recording_version));
+       {"recording_format", recording_version},
+       {"sweep_format", sweep_file_version},
+       {"baseline_format", profile_version}},
+      fmt::format("invar2d {}\nphysics revision {}\nscenario format {}\nrecording format {}\n"
+                  "sweep format {}\nbaseline format {}\n",
+                  INVAR2D_VERSION, physics_revision, scenario_version, recording_version,
+                  sweep_file_version, profile_version));
 }
 
 const Command& find_command(const std::vector<Command>& commands, const std::string& name) {

@@ -51,18 +51,21 @@ void for_each_stored_member(const Visit& visit, Record& record) {
   } else if constexpr (AllOf<StoredCatalog::Body, Record>) {
     visit("name", record.name), visit("shape", record.shape), visit("kind", record.kind);
   } else if constexpr (AllOf<StoredCatalog::Kind, Record>) {
-    auto& traits = record.traits;
-    visit("density", traits.material.density), visit("restitution", traits.material.restitution);
-    visit("friction", traits.material.friction), visit("latent_mass", traits.latent_mass);
-    visit("damping", traits.damping), visit("spin_damping", traits.spin_damping);
-    visit("group", traits.group), visit("ignore", traits.ignore);
-    visit("split", traits.split), visit("child_shapes", record.child_shapes);
+    // With bindings, a new member does not compile until it is stored too.
+    auto& [material, latent_mass, damping, spin_damping, group, ignore, split, derived_group_key,
+           derived_ignore_keys, derived_signature] = record.traits;
+    auto& [density, restitution, friction] = material;
+    visit("density", density), visit("restitution", restitution), visit("friction", friction);
+    visit("latent_mass", latent_mass), visit("damping", damping);
+    visit("spin_damping", spin_damping), visit("group", group), visit("ignore", ignore);
+    visit("split", split), visit("child_shapes", record.child_shapes);
   } else if constexpr (AllOf<SplitRule, Record>) {
-    visit("mode", record.mode), visit("separation", record.separation);
-    visit("generations", record.generations), visit("scale", record.scale);
-    visit("spin_factor", record.spin_factor), visit("lossy", record.lossy);
-    visit("min_scale", record.min_scale), visit("max_scale", record.max_scale);
-    visit("min_kick", record.min_kick), visit("max_kick", record.max_kick);
+    auto& [mode, separation, generations, scale, spin_factor, shapes_stored_as_links, lossy,
+           min_scale, max_scale, min_kick, max_kick] = record;
+    visit("mode", mode), visit("separation", separation), visit("generations", generations);
+    visit("scale", scale), visit("spin_factor", spin_factor), visit("lossy", lossy);
+    visit("min_scale", min_scale), visit("max_scale", max_scale);
+    visit("min_kick", min_kick), visit("max_kick", max_kick);
   } else {
     for_each_member(visit, record);
   }

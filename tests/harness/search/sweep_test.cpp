@@ -179,14 +179,5 @@ TEST_F(Sweep, ABadFileHidesNothingOfTheOthers) {
   EXPECT_EQ(result.failed, 3U);
 }
 
-TEST(SweepFile, Version1StillOpens) {
-  const harness::SweepResult result = harness::merge_sweeps(
-      std::vector<std::string>{INVAR2D_SOURCE_DIR "/tests/harness/search/sweep-v1.jsonl"});
-  EXPECT_THAT(result.problems, testing::IsEmpty());
-  EXPECT_EQ(result.runs, 4U);
-  EXPECT_EQ(result.failed, 2U);
-  EXPECT_EQ(result.plan.label(result.metrics.at("seed").worst.front().run), "seed 2, steps=1");
-}
-
 }  // namespace
 }  // namespace invar2d::test

@@ -29,7 +29,7 @@ invar2d_embed(invar2d_harness embedded_web_files ${web_files})
 if(CMAKE_BUILD_TYPE STREQUAL Dev)
   # Unoptimised, placing a large population takes longer than running it.
   set_source_files_properties(scenario/crowd.cpp scenario/footprint.cpp scenario/placement.cpp
-                              scenario/place_grid.cpp
+                              scenario/place_grid.cpp scenario/obstacles.cpp
                               PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 

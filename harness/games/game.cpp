@@ -1,26 +1,36 @@
 #include "games/game.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
+#include <stdexcept>
 #include <utility>
 
 #include "games/built_in_rules.hpp"
 #include "io/text.hpp"
+#include "scenario/body_plan.hpp"
+#include "scenario/input_file.hpp"
 #include "scenario/scenario.hpp"
 
 namespace invar2d::harness {
 namespace {
 
-/// Such as "at least 0" or "from 0 to 1".
-std::string range_text(const Range& range) {
-  if (range.high >= Range{}.high) {
-    return "at least " + number_text(range.low);
-  }
-  if (range.low <= Range{}.low) {
-    return "at most " + number_text(range.high);
-  }
-  return "from " + number_text(range.low) + " to " + number_text(range.high);
+/// What `Setup::refuse` throws, for `make_game` to give it its place.
+struct Refusal : std::runtime_error {
+  Refusal(std::string_view refused, std::string_view cause)
+      : std::runtime_error(std::string(cause)), key(refused) {}
+
+  std::string key;
+};
+
+Format format_of_range(Format::Kind kind, const Range& range) {
+  Format format{.kind = kind};
+  format.low = range.low > Range{}.low ? range.low : format.low;
+  format.high = range.high < Range{}.high ? range.high : format.high;
+  return format;
+}
+
+const Format& format_in_body(std::string_view key) {
+  return format_of(format_of(scenario_format(), "bodies"), key);
 }
 
 std::string body_type_word(BodyType type) {
@@ -30,18 +40,19 @@ std::string body_type_word(BodyType type) {
   return type == BodyType::dynamic ? "dynamic" : "kinematic";
 }
 
-/// Answers a game's constructor from the scenario's `game` object.
-class ScenarioSetup final : public Setup {
+/// Answers a game's constructor from the scenario's `game` object, and notes what it asks for.
+class ScenarioSetup : public Setup {
  public:
   explicit ScenarioSetup(const Scenario& scenario)
-      : scenario_(scenario), parameters_(scenario.game->parameters) {}
+      : scenario_(scenario), parameters_(scenario.game->parameters) {
+    asked_.other_keys = false;
+  }
 
   Action action(std::string_view name, const BotHabit& habit) override {
     const std::string word = lower_case(name);
-    if (word.empty() || word.find_first_of(" \t\n=#") != std::string::npos || word[0] == '+' ||
-        word[0] == '-') {
+    if (!is_action_name(word)) {
       throw Error("an input file could not name the action " + in_quotes(name) +
-                  ": use no space, \"=\" or \"#\", and start with neither \"+\" nor \"-\"");
+                  ": it must be one word such as \"fire\" or \"p2.aim\"");
     }
     const auto known = std::find_if(actions_.begin(), actions_.end(),
                                     [&](const DeclaredAction& each) { return each.name == word; });
@@ -53,44 +64,36 @@ class ScenarioSetup final : public Setup {
   }
 
   double number(std::string_view key, double fallback, const Range& range) override {
-    const Value value = ask(key);
-    if (!value) {
-      return fallback;
-    }
-    const double given = value.number();
-    if (given < range.low || given > range.high) {
-      value.fail("must be " + range_text(range) + ", not " + number_text(given));
-    }
-    return given;
+    const Value value =
+        ask(key, format_of_range(Format::Kind::number, range), number_text(fallback));
+    return value ? value.number() : fallback;
   }
 
   int integer(std::string_view key, int fallback, const Range& range) override {
     const Range fitting{std::max<double>(range.low, std::numeric_limits<int>::min()),
                         std::min<double>(range.high, std::numeric_limits<int>::max())};
-    const double given = number(key, fallback, fitting);
-    if (given != std::floor(given)) {
-      refuse(key, "must be a whole number, not " + number_text(given));
-    }
-    return static_cast<int>(given);
+    const Value value =
+        ask(key, format_of_range(Format::Kind::whole, fitting), std::to_string(fallback));
+    return value ? static_cast<int>(value.number()) : fallback;
   }
 
   bool flag(std::string_view key, bool fallback) override {
-    const Value value = ask(key);
+    const Value value = ask(key, {.kind = Format::Kind::boolean}, fallback ? "true" : "false");
     return value ? value.boolean() : fallback;
   }
 
   std::string text(std::string_view key, std::string_view fallback) override {
-    const Value value = ask(key);
+    const Value value = ask(key, {.kind = Format::Kind::text}, json_string(fallback));
     return value ? value.text() : std::string(fallback);
   }
 
   Shape shape(std::string_view key, const Shape& fallback) override {
-    const Value value = ask(key);
-    return value ? read_shape(value, scenario_) : fallback;
+    const Value value = ask(key, format_in_body("shape"), "the game's own shape");
+    return value ? read_shape(value, "game." + lower_case(key), scenario_) : fallback;
   }
 
   SplitRule split_rule(std::string_view key, const SplitRule& fallback) override {
-    const Value value = ask(key);
+    const Value value = ask(key, format_in_body("split"), "the game's own rule, key by key");
     return value ? read_split_rule(value, scenario_, fallback) : fallback;
   }
 
@@ -111,13 +114,6 @@ class ScenarioSetup final : public Setup {
            "is " + in_quotes(name) + ", but no body has that name" + did_you_mean(name, names));
   }
 
-  [[noreturn]] void refuse(std::string_view key, std::string_view cause) override {
-    if (const Value value = parameters_.find(key)) {
-      value.fail(cause);
-    }
-    parameters_.fail(": " + in_quotes(key) + " " + std::string(cause));
-  }
-
   [[nodiscard]] const WorldDef& world() const override { return scenario_.world; }
 
   [[nodiscard]] std::vector<Shape> shapes() const override {
@@ -129,29 +125,60 @@ class ScenarioSetup final : public Setup {
     return shapes;
   }
 
+  [[nodiscard]] const Format& asked() const { return asked_; }
+
   /// Refuses the keys that were never asked for, and gives the actions.
   std::vector<DeclaredAction> finish() {
-    parameters_.allow_keys(asked_);
+    check_format(parameters_, asked_);
     return std::move(actions_);
   }
 
  private:
-  Value ask(std::string_view key) {
-    asked_.push_back(lower_case(key));
-    return parameters_.find(asked_.back());
+  Value ask(std::string_view key, const Format& format, const std::string& fallback) {
+    asked_.words.push_back(lower_case(key));
+    asked_.keys.push_back({asked_.words.back(), format, "Default: " + fallback + "."});
+    const Value value = parameters_.find(key);
+    if (value) {
+      check_format(value, format);
+    }
+    return value;
   }
 
   const Scenario& scenario_;
   Value parameters_;
-  std::vector<std::string> asked_{"rules"};
+  Format asked_ = format_of(scenario_format(), "game");
   std::vector<DeclaredAction> actions_;
 };
 
+/// For a scenario that has nothing but the name of the game.
+class BlankSetup final : public ScenarioSetup {
+ public:
+  using ScenarioSetup::ScenarioSetup;
+
+  std::string body_name(std::string_view key, std::string_view fallback,
+                        BodyType /*type*/) override {
+    return text(key, fallback);
+  }
+};
+
+/// One of the program's own takes the place of a built-in game of its name.
+std::vector<GameType> all_games(std::span<const GameType> own_games) {
+  std::vector<GameType> types(own_games.begin(), own_games.end());
+  for (const GameType& built_in :
+       {GameType{"dodger", make_dodger}, GameType{"dodger-exact", make_exact_dodger},
+        GameType{"platformer", make_platformer}, GameType{"wave", make_wave}}) {
+    if (std::none_of(own_games.begin(), own_games.end(), [&](const GameType& own) {
+          return same_ignoring_case(own.name, built_in.name);
+        })) {
+      types.push_back(built_in);
+    }
+  }
+  return types;
+}
+
 GameType chosen_game(const GameChoice& choice, std::span<const GameType> own_games) {
-  std::vector<GameType> types = built_in_games();
-  types.insert(types.begin(), own_games.begin(), own_games.end());
   std::vector<std::string> names;
-  for (const GameType& type : types) {
+  for (const GameType& type : all_games(own_games)) {
     if (same_ignoring_case(type.name, choice.rules)) {
       return type;
     }
@@ -163,11 +190,22 @@ GameType chosen_game(const GameChoice& choice, std::span<const GameType> own_gam
 
 }  // namespace
 
-std::vector<GameType> built_in_games() {
-  return {{"dodger", make_dodger},
-          {"dodger-exact", make_exact_dodger},
-          {"platformer", make_platformer},
-          {"wave", make_wave}};
+std::vector<Key> describe_games(std::span<const GameType> own_games) {
+  std::vector<Key> games;
+  for (const GameType& type : all_games(own_games)) {
+    const Scenario blank =
+        parse_scenario(R"({"game": {"rules": )" + json_string(type.name) + "}}", "");
+    BlankSetup setup(blank);
+    bool finished = true;
+    try {
+      type.make(setup);
+    } catch (const std::exception&) {
+      finished = false;  // it needs more of a scenario before it asks for the rest
+    }
+    games.push_back({type.name, setup.asked()});
+    games.back().format.other_keys = !finished;
+  }
+  return games;
 }
 
 Game make_game(const Scenario& scenario, std::span<const GameType> own_games) {
@@ -175,14 +213,25 @@ Game make_game(const Scenario& scenario, std::span<const GameType> own_games) {
   if (!scenario.game) {
     return game;
   }
+  const Value& parameters = scenario.game->parameters;
   ScenarioSetup setup(scenario);
   try {
     game.rules = chosen_game(*scenario.game, own_games).make(setup);
+  } catch (const Refusal& refusal) {
+    if (const Value value = parameters.find(refusal.key)) {
+      value.fail(refusal.what());
+    }
+    parameters.fail(": " + in_quotes(refusal.key) + " " + refusal.what());
   } catch (const Error& error) {
-    scenario.game->parameters.fail(std::string(": ") + error.what());
+    parameters.fail(std::string(": ") + error.what());
   }
   game.actions = setup.finish();
   return game;
 }
 
 }  // namespace invar2d::harness
+
+// Not virtual, as GCC does not take a virtual call for one that never returns.
+void invar2d::Setup::refuse(std::string_view key, std::string_view cause) const {
+  throw harness::Refusal(key, cause);
+}

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "scenario/format.hpp"
+
 namespace invar2d::harness {
 
 struct Scenario;
@@ -22,7 +24,8 @@ struct Game {
   std::vector<DeclaredAction> actions;
 };
 
-[[nodiscard]] std::vector<GameType> built_in_games();
+/// The name of each game, with the parameters that its constructor asks for.
+[[nodiscard]] std::vector<Key> describe_games(std::span<const GameType> own_games = {});
 
 /// Makes the rules that the scenario's `game` object names: one of the program's `own_games`, or
 /// else a built-in one. Does not start them. A mistake in the object is bad input.

@@ -99,9 +99,7 @@ Place Document::place_of(std::size_t offset) const {
     }
   }
   const std::string_view line = before.substr(before.rfind('\n') + 1);
-  const auto characters = std::count_if(line.begin(), line.end(), [](char c) {
-    return (static_cast<unsigned char>(c) & 0xC0U) != 0x80;
-  });
+  const auto characters = std::count_if(line.begin(), line.end(), starts_character);
   return {file_, static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n')) + 1,
           static_cast<std::size_t>(characters) + 1};
 }

@@ -243,7 +243,7 @@ std::string in_quotes(std::string_view text) {
   std::string shown = "\"";
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    if (shown.size() > longest && (byte & 0xC0U) != 0x80) {
+    if (shown.size() > longest && starts_character(c)) {
       shown += "...";
       break;
     }

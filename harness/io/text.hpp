@@ -8,6 +8,11 @@
 
 namespace invar2d::harness {
 
+/// False for the bytes of a UTF-8 character after its first.
+[[nodiscard]] inline bool starts_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80;
+}
+
 /// Without white space at either end; no-break and zero-width spaces count as such.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 /// These two know ASCII letters only, so that no locale changes a result.

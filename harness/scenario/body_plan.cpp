@@ -4,25 +4,9 @@
 #include <utility>
 
 #include "io/text.hpp"
-#include "scenario/format.hpp"
 
 namespace invar2d::harness {
 namespace {
-
-/// "populations[0].shape.box[1]" gives "/shape/box/1".
-std::string pointer_in_population(const Value& value) {
-  const std::string path = lower_case(value.path());
-  std::string pointer;
-  for (std::size_t at = path.find(']'); at < path.size();) {
-    const std::size_t start = path.find_first_not_of("].[", at);
-    at = path.find_first_of("].[", start);
-    if (start != std::string::npos) {
-      pointer += '/';
-      pointer += trimmed(std::string_view(path).substr(start, at - start));
-    }
-  }
-  return pointer;
-}
 
 const Shape& named_shape(const Value& value, const Scenario& scenario) {
   const std::string name = value.text();
@@ -38,15 +22,15 @@ const Shape& named_shape(const Value& value, const Scenario& scenario) {
   return found->second;
 }
 
-std::vector<Draw> read_rock(const Fields& rock, DrawReader& reader) {
+std::vector<Draw> read_rock(const ObjectFields& rock, DrawReader& reader) {
   constexpr double outline_seeds = 0x1p48;
   std::vector<Draw> numbers;
-  numbers.push_back(reader.read(rock["radius"], 1));
-  numbers.push_back(reader.read(rock["vertices"], 8, true));
-  numbers.push_back(reader.read(rock["roughness"], 0.3));
+  numbers.push_back(reader.read(rock["radius"], "/shape/rock/radius", 1));
+  numbers.push_back(reader.read(rock["vertices"], "/shape/rock/vertices", 8, true));
+  numbers.push_back(reader.read(rock["roughness"], "/shape/rock/roughness", 0.3));
   // A seed for each outline lets a member be written out as a plain body.
   if (rock["seed"]) {
-    numbers.push_back(reader.read(rock["seed"], 0, true));
+    numbers.push_back(reader.read(rock["seed"], "/shape/rock/seed", 0, true));
   } else {
     numbers.push_back({0, outline_seeds - 1, true, reader.stream("outline"), "/shape/rock/seed"});
     reader.ranges.push_back(numbers.back());
@@ -54,14 +38,55 @@ std::vector<Draw> read_rock(const Fields& rock, DrawReader& reader) {
   return numbers;
 }
 
+ShapePlan read_shape_plan(const Value& value, DrawReader& reader) {
+  if (!value || value.kind() == Value::Kind::text) {
+    return {.shared = value ? named_shape(value, reader.scenario) : Shape()};
+  }
+  const ObjectFields fields(value);
+  const Member& form = fields.one_of({"circle", "box", "polygon", "rock"});
+  ShapePlan plan{.source = form.value};
+  const auto read_pair = [&](const Value& pair, const std::string& pointer) {
+    for (const Draw& number : reader.read_pair(pair, pointer)) {
+      plan.numbers.push_back(number);
+    }
+  };
+  if (form.key == "circle") {
+    plan.numbers.push_back(reader.read(form.value, "/shape/circle"));
+  } else if (form.key == "box") {
+    plan.kind = ShapePlan::Kind::box;
+    read_pair(form.value, "/shape/box");
+  } else if (form.key == "polygon") {
+    plan.kind = ShapePlan::Kind::polygon;
+    for (const Value point : form.value.items()) {
+      read_pair(point, "/shape/polygon/" + std::to_string(plan.numbers.size() / 2));
+    }
+  } else {
+    plan.kind = ShapePlan::Kind::rock;
+    plan.numbers = read_rock(ObjectFields(form.value), reader);
+  }
+  if (std::all_of(plan.numbers.begin(), plan.numbers.end(),
+                  [](const Draw& draw) { return draw.low == draw.high; })) {
+    plan.shared = plan.at(0);
+  }
+  return plan;
+}
+
 /// Puts each number into the plan: a plain one into its base, and a range into its list.
 struct PlanWriter {
+  using Assign = void (*)(BodyDef&, double);
+
   BodyPlan& plan;
   DrawReader& reader;
 
-  void put(const Value& value, void (*assign)(BodyDef&, double), bool whole = false) const {
+  /// The last part of `pointer` is the number's key in `owner`.
+  void put(const ObjectFields& owner, std::string_view pointer, Assign assign,
+           bool whole = false) const {
+    put(owner[pointer.substr(pointer.rfind('/') + 1)], pointer, assign, whole);
+  }
+
+  void put(const Value& value, std::string_view pointer, Assign assign, bool whole = false) const {
     if (value) {
-      Draw draw = reader.read(value, 0, whole);
+      Draw draw = reader.read(value, pointer, 0, whole);
       assign(plan.base, draw.low);
       if (draw.low != draw.high) {
         plan.varied.push_back({std::move(draw), assign});
@@ -70,8 +95,13 @@ struct PlanWriter {
   }
 };
 
+double highest_draw(const Value& value, double lowest) {
+  return value && value.kind() == Value::Kind::object ? read_vector(value.at("between")).y()
+                                                      : lowest;
+}
+
 void read_split_into(const Value& value, const PlanWriter& writer) {
-  const Fields split(value);
+  const ObjectFields split(value);
   SplitRule& rule = writer.plan.base.split;
   if (const std::string mode = split.word("mode"); !mode.empty()) {
     rule.mode = mode == "cut"      ? SplitMode::cut
@@ -93,23 +123,20 @@ void read_split_into(const Value& value, const PlanWriter& writer) {
     }
   }
   writer.put(
-      split["generations"],
+      split, "/split/generations",
       [](BodyDef& b, double v) { b.split.generations = static_cast<std::uint32_t>(v); }, true);
-  writer.put(split["separation"], [](BodyDef& b, double v) { b.split.separation = v; });
-  writer.put(split["scale"], [](BodyDef& b, double v) { b.split.scale = v; });
-  writer.put(split["spin_factor"], [](BodyDef& b, double v) { b.split.spin_factor = v; });
-  writer.put(split["min_scale"], [](BodyDef& b, double v) { b.split.min_scale = v; });
-  writer.put(split["max_scale"], [](BodyDef& b, double v) { b.split.max_scale = v; });
-  writer.put(split["min_kick"], [](BodyDef& b, double v) { b.split.min_kick = v; });
-  writer.put(split["max_kick"], [](BodyDef& b, double v) { b.split.max_kick = v; });
-  if (writer.plan.varied.empty() &&
-      (rule.min_scale > rule.max_scale || rule.min_kick > rule.max_kick)) {
+  writer.put(split, "/split/separation", [](BodyDef& b, double v) { b.split.separation = v; });
+  writer.put(split, "/split/scale", [](BodyDef& b, double v) { b.split.scale = v; });
+  writer.put(split, "/split/spin_factor", [](BodyDef& b, double v) { b.split.spin_factor = v; });
+  writer.put(split, "/split/min_scale", [](BodyDef& b, double v) { b.split.min_scale = v; });
+  writer.put(split, "/split/max_scale", [](BodyDef& b, double v) { b.split.max_scale = v; });
+  writer.put(split, "/split/min_kick", [](BodyDef& b, double v) { b.split.min_kick = v; });
+  writer.put(split, "/split/max_kick", [](BodyDef& b, double v) { b.split.max_kick = v; });
+  // The rule holds the low end of each range.
+  if (highest_draw(split["min_scale"], rule.min_scale) > rule.max_scale ||
+      highest_draw(split["min_kick"], rule.min_kick) > rule.max_kick) {
     value.fail("has a min_scale above its max_scale, or a min_kick above its max_kick");
   }
-}
-
-const Format& body_key_format(std::string_view key) {
-  return format_of(format_of(scenario_format(), "bodies"), key);
 }
 
 }  // namespace
@@ -130,15 +157,21 @@ Random DrawReader::stream(std::string_view purpose) const {
   return Random::stream(scenario.world.seed, owner + " " + std::string(purpose));
 }
 
-Draw DrawReader::read(const Value& value, double fallback, bool whole) {
+Draw DrawReader::read(const Value& value, std::string_view pointer, double fallback, bool whole) {
   if (!value || value.kind() != Value::Kind::object) {
     const double number = value ? value.number() : fallback;
     return {number, number, whole};
   }
   const Vec2 ends = read_vector(value.at("between"));
-  const std::string pointer = pointer_in_population(value);
-  ranges.push_back({ends.x(), ends.y(), whole, stream(pointer), pointer});
+  ranges.push_back({ends.x(), ends.y(), whole, stream(pointer), std::string(pointer)});
   return ranges.back();
+}
+
+std::array<Draw, 2> DrawReader::read_pair(const Value& pair, const std::string& pointer) {
+  Value::Items item = pair.items();
+  Draw first = read(*item, pointer + "/0");
+  ++item;
+  return {std::move(first), read(*item, pointer + "/1")};
 }
 
 Shape ShapePlan::at(std::uint64_t member) const {
@@ -165,46 +198,13 @@ Shape ShapePlan::at(std::uint64_t member) const {
   });
 }
 
-ShapePlan read_shape_plan(const Value& value, DrawReader& reader) {
-  if (!value || value.kind() == Value::Kind::text) {
-    return {.shared = value ? named_shape(value, reader.scenario) : Shape()};
-  }
-  const Fields fields(value);
-  const Member& form = fields.one_of({"circle", "box", "polygon", "rock"});
-  ShapePlan plan{.source = form.value};
-  const auto read_pair = [&](const Value& pair) {
-    for (const Value number : pair.items()) {
-      plan.numbers.push_back(reader.read(number));
-    }
-  };
-  if (form.key == "circle") {
-    plan.numbers.push_back(reader.read(form.value));
-  } else if (form.key == "box") {
-    plan.kind = ShapePlan::Kind::box;
-    read_pair(form.value);
-  } else if (form.key == "polygon") {
-    plan.kind = ShapePlan::Kind::polygon;
-    for (const Value point : form.value.items()) {
-      read_pair(point);
-    }
-  } else {
-    plan.kind = ShapePlan::Kind::rock;
-    plan.numbers = read_rock(Fields(form.value), reader);
-  }
-  if (std::all_of(plan.numbers.begin(), plan.numbers.end(),
-                  [](const Draw& draw) { return draw.low == draw.high; })) {
-    plan.shared = plan.at(0);
-  }
-  return plan;
-}
-
 void BodyPlan::vary(std::uint64_t member, BodyDef& def) const {
   for (const Varied& number : varied) {
     number.assign(def, number.draw.at(member));
   }
 }
 
-BodyPlan read_body_plan(const Fields& fields, DrawReader& reader) {
+BodyPlan read_body_plan(const ObjectFields& fields, DrawReader& reader) {
   BodyPlan plan{.shape = read_shape_plan(fields["shape"], reader)};
   BodyDef& base = plan.base;
   const std::string type = fields.word("type");
@@ -220,21 +220,22 @@ BodyPlan read_body_plan(const Fields& fields, DrawReader& reader) {
   const PlanWriter writer{plan, reader};
   read_split_into(fields["split"], writer);
   if (const std::vector<Value> velocity = fields.items("velocity"); !velocity.empty()) {
-    writer.put(velocity[0], [](BodyDef& b, double v) { b.velocity.x() = v; });
-    writer.put(velocity[1], [](BodyDef& b, double v) { b.velocity.y() = v; });
+    writer.put(velocity[0], "/velocity/0", [](BodyDef& b, double v) { b.velocity.x() = v; });
+    writer.put(velocity[1], "/velocity/1", [](BodyDef& b, double v) { b.velocity.y() = v; });
   }
-  writer.put(fields["spin"], [](BodyDef& b, double v) { b.spin = v; });
-  writer.put(fields["mass"], [](BodyDef& b, double v) { b.mass = v; });
-  writer.put(fields["damping"], [](BodyDef& b, double v) { b.damping = v; });
-  writer.put(fields["spin_damping"], [](BodyDef& b, double v) { b.spin_damping = v; });
-  const Fields material(fields["material"]);
-  writer.put(material["density"], [](BodyDef& b, double v) { b.material.density = v; });
-  writer.put(material["restitution"], [](BodyDef& b, double v) { b.material.restitution = v; });
-  writer.put(material["friction"], [](BodyDef& b, double v) { b.material.friction = v; });
+  writer.put(fields, "/spin", [](BodyDef& b, double v) { b.spin = v; });
+  writer.put(fields, "/mass", [](BodyDef& b, double v) { b.mass = v; });
+  writer.put(fields, "/damping", [](BodyDef& b, double v) { b.damping = v; });
+  writer.put(fields, "/spin_damping", [](BodyDef& b, double v) { b.spin_damping = v; });
+  const ObjectFields material(fields["material"]);
+  writer.put(material, "/material/density", [](BodyDef& b, double v) { b.material.density = v; });
+  writer.put(material, "/material/restitution",
+             [](BodyDef& b, double v) { b.material.restitution = v; });
+  writer.put(material, "/material/friction", [](BodyDef& b, double v) { b.material.friction = v; });
   return plan;
 }
 
-BodyDef read_body(const Fields& fields, std::string name, const Scenario& scenario) {
+BodyDef read_body(const ObjectFields& fields, std::string name, const Scenario& scenario) {
   DrawReader reader{scenario, "body " + name};
   BodyPlan plan = read_body_plan(fields, reader);
   BodyDef def = std::move(plan.base);
@@ -245,16 +246,12 @@ BodyDef read_body(const Fields& fields, std::string name, const Scenario& scenar
   return def;
 }
 
-Shape read_shape(const Value& value, const Scenario& scenario) {
-  check_format(value, body_key_format("shape"));
-  DrawReader reader{scenario, lower_case(value.path())};
+Shape read_shape(const Value& value, std::string owner, const Scenario& scenario) {
+  DrawReader reader{scenario, std::move(owner)};
   return read_shape_plan(value, reader).at(0);
 }
 
 SplitRule read_split_rule(const Value& value, const Scenario& scenario, const SplitRule& defaults) {
-  if (value) {
-    check_format(value, body_key_format("split"));
-  }
   DrawReader reader{scenario, "split"};
   BodyPlan plan;
   plan.base.split = defaults;

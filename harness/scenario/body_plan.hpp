@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <invar2d/body.hpp>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "scenario/fields.hpp"
@@ -31,8 +33,11 @@ struct DrawReader {
   std::string owner;
   std::vector<Draw> ranges;  ///< those met so far
 
-  /// `value` may be no value, which gives `fallback`.
-  [[nodiscard]] Draw read(const Value& value, double fallback = 0, bool whole = false);
+  /// `value` may be no value, which gives `fallback`. `pointer` names a range's stream.
+  [[nodiscard]] Draw read(const Value& value, std::string_view pointer, double fallback = 0,
+                          bool whole = false);
+  /// A list of two numbers.
+  [[nodiscard]] std::array<Draw, 2> read_pair(const Value& pair, const std::string& pointer);
   [[nodiscard]] Random stream(std::string_view purpose) const;
 };
 
@@ -60,8 +65,14 @@ struct BodyPlan {
 };
 
 // These take values whose format is checked.
-[[nodiscard]] ShapePlan read_shape_plan(const Value& value, DrawReader& reader);
-[[nodiscard]] BodyPlan read_body_plan(const Fields& fields, DrawReader& reader);
-[[nodiscard]] BodyDef read_body(const Fields& fields, std::string name, const Scenario& scenario);
+
+/// A shape, or the name of one of the scenario's. A rock's outline follows from `owner`.
+[[nodiscard]] Shape read_shape(const Value& value, std::string owner, const Scenario& scenario);
+/// The keys that `value` leaves out keep their values from `defaults`.
+[[nodiscard]] SplitRule read_split_rule(const Value& value, const Scenario& scenario,
+                                        const SplitRule& defaults);
+[[nodiscard]] BodyPlan read_body_plan(const ObjectFields& fields, DrawReader& reader);
+[[nodiscard]] BodyDef read_body(const ObjectFields& fields, std::string name,
+                                const Scenario& scenario);
 
 }  // namespace invar2d::harness

@@ -1,13 +1,10 @@
 #include "scenario/crowd.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <utility>
 
-#include "io/text.hpp"
+#include "scenario/room.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -31,66 +28,16 @@ std::vector<Footprint> member_footprints(const Scenario& scenario) {
   return members;
 }
 
-/// Sensors take no room.
-std::vector<Footprint> obstacle_footprints(const Scenario& scenario) {
-  std::vector<Footprint> obstacles;
-  for (const ListedBody& body : scenario.bodies) {
-    if (!body.def.sensor) {
-      obstacles.push_back({body.def.shape,
-                           nullptr,
-                           {body.def.position.x(), body.def.position.y()},
-                           body.def.angle});
-    }
-  }
-  return obstacles;
-}
-
-std::optional<Spot> torus_of(const WorldDef& world) {
-  return world.boundary == Boundary::wrap ? std::optional(Spot{world.size.x(), world.size.y()})
-                                          : std::nullopt;
-}
-
 }  // namespace
 
-Crowd::Crowd(const Scenario& scenario)
+Crowd::Crowd(const Scenario& scenario, Obstacles& obstacles)
     : scenario_(scenario),
+      obstacles_(obstacles),
       torus_(torus_of(scenario.world)),
       members_(member_footprints(scenario)),
-      obstacles_(obstacle_footprints(scenario)),
-      member_grid_(members_, torus_),
-      obstacle_grid_(obstacles_, torus_) {
+      member_grid_(members_, torus_) {
   for (const Population& population : scenario.populations) {
     firsts_.push_back(firsts_.back() + static_cast<std::uint32_t>(population.count));
-  }
-  for (std::uint32_t index = 0; index < obstacles_.size(); ++index) {
-    obstacle_grid_.add(index);
-  }
-  for (std::size_t population = 0; population < scenario.populations.size(); ++population) {
-    check_free_room(population);
-  }
-}
-
-void Crowd::check_free_room(std::size_t population) {
-  if (scenario_.populations[population].count <= most_tried_when_jammed ||
-      (obstacles_.empty() && !scenario_.world.tiles)) {
-    return;
-  }
-  constexpr int samples = 20'000;
-  const PopulationPlan& plan = *scenario_.populations[population].plan;
-  Footprint point =
-      footprint_of(Shape::circle(1e-3 * members_[firsts_[population]].shape.radius()));
-  Random random = Random::stream(0, "free room");
-  double free = 0;
-  for (int sample = 0; sample < samples; ++sample) {
-    point.centre.x = random.between(plan.low.x(), plan.high.x());
-    point.centre.y = random.between(plan.low.y(), plan.high.y());
-    free += is_allowed(point) ? 1 : 0;
-  }
-  // Four standard deviations in the population's favour.
-  const double share = (free + 4 * std::sqrt(free) + 16) / samples;
-  const Vec2 size = plan.high - plan.low;
-  if (plan.area > jamming_share * share * size.x() * size.y()) {
-    give_up(firsts_[population]);
   }
 }
 
@@ -99,13 +46,7 @@ const Population& Crowd::population_at(std::uint32_t index) const {
   return scenario_.populations[static_cast<std::size_t>(after - firsts_.begin()) - 1];
 }
 
-void Crowd::give_up(std::uint32_t index) const {
-  const Population& population = population_at(index);
-  population.source.fail(fmt::format(
-      "({}) does not fit: no way was found to place its members in its region without overlap; "
-      "lower the count or the size, or widen the region",
-      in_quotes(population.name)));
-}
+void Crowd::give_up(std::uint32_t index) const { refuse_as_jammed(population_at(index)); }
 
 std::optional<Extent> Crowd::room_for(std::uint32_t index) const {
   const PopulationPlan& plan = *population_at(index).plan;
@@ -120,34 +61,6 @@ std::optional<Extent> Crowd::room_for(std::uint32_t index) const {
                    std::min(gap, (room.high.y - room.low.y) / 4)};
   return Extent{{room.low.x + inset.x, room.low.y + inset.y},
                 {room.high.x - inset.x, room.high.y - inset.y}};
-}
-
-bool Crowd::hits_tile(const Footprint& member) const {
-  const TileMap& tiles = *scenario_.world.tiles;
-  if (!torus_) {
-    return covers_solid_tile(member, member.centre, tiles);
-  }
-  // Each part of a member that lies across a seam meets the tiles on its own side.
-  const Extent own = extent_of(member);
-  for (const double x : {own.low.x, own.high.x}) {
-    for (const double y : {own.low.y, own.high.y}) {
-      const Spot image{wrapped_coordinate(member.centre.x + x, torus_->x) - x,
-                       wrapped_coordinate(member.centre.y + y, torus_->y) - y};
-      if (covers_solid_tile(member, image, tiles)) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-bool Crowd::is_allowed(const Footprint& member) {
-  obstacle_grid_.find(member.centre, member.shape.radius(), near_obstacles_);
-  return std::none_of(near_obstacles_.begin(), near_obstacles_.end(),
-                      [&](const PlaceGrid::Near& near) {
-                        return footprints_overlap(member, obstacles_[near.index], near.offset);
-                      }) &&
-         !(scenario_.world.tiles && hits_tile(member));
 }
 
 bool Crowd::is_free(std::uint32_t index) {
@@ -165,7 +78,7 @@ bool Crowd::put(std::uint32_t index, Spot share) {
   }
   members_[index].centre = {room->low.x + share.x * (room->high.x - room->low.x),
                             room->low.y + share.y * (room->high.y - room->low.y)};
-  return is_allowed(members_[index]);
+  return obstacles_.leave_room_for(members_[index]);
 }
 
 bool Crowd::drop(std::uint32_t index, double angle, Spot first, Spot spread, Random& random) {
@@ -201,7 +114,7 @@ void Crowd::nudge(std::uint32_t index, Spot step, double turn) {
     if (const std::optional<Extent> room = room_for(index)) {
       member.centre = {std::clamp(start.x + way.x, room->low.x, room->high.x),
                        std::clamp(start.y + way.y, room->low.y, room->high.y)};
-      if (is_allowed(member)) {
+      if (obstacles_.leave_room_for(member)) {
         return;
       }
     }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scenario/footprint.hpp"
+#include "scenario/obstacles.hpp"
 #include "scenario/place_grid.hpp"
 #include "scenario/population.hpp"
 
@@ -15,7 +16,7 @@ namespace invar2d::harness {
 /// clear of listed bodies and tiles.
 class Crowd {
  public:
-  explicit Crowd(const Scenario& scenario);
+  Crowd(const Scenario& scenario, Obstacles& obstacles);
   Crowd(const Crowd&) = delete;
   Crowd& operator=(const Crowd&) = delete;
 
@@ -47,23 +48,17 @@ class Crowd {
   [[nodiscard]] const Population& population_at(std::uint32_t index) const;
   /// The centres at which the member, turned as it is, lies inside its region. There may be none.
   [[nodiscard]] std::optional<Extent> room_for(std::uint32_t index) const;
-  /// Refuses a large population that would jam in what listed bodies and tiles leave of its region.
-  void check_free_room(std::size_t population);
-  [[nodiscard]] bool hits_tile(const Footprint& member) const;
-  [[nodiscard]] bool is_allowed(const Footprint& member);
   [[nodiscard]] bool is_free(std::uint32_t index);
   /// Puts the member at a point of the unit square, which stands for its room.
   [[nodiscard]] bool put(std::uint32_t index, Spot share);
 
   const Scenario& scenario_;
+  Obstacles& obstacles_;
   std::optional<Spot> torus_;
   std::vector<Footprint> members_;
-  std::vector<Footprint> obstacles_;
   PlaceGrid member_grid_;
-  PlaceGrid obstacle_grid_;
   std::vector<std::uint32_t> firsts_{0};  ///< of each population, and then the end
   std::vector<PlaceGrid::Near> near_;
-  std::vector<PlaceGrid::Near> near_obstacles_;
 };
 
 }  // namespace invar2d::harness

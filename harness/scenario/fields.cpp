@@ -5,11 +5,10 @@
 #include <algorithm>
 
 #include "io/text.hpp"
-#include "scenario/scenario.hpp"
 
 namespace invar2d::harness {
 
-Fields::Fields(const Value& object) : source_(object) {
+ObjectFields::ObjectFields(const Value& object) : source_(object) {
   if (object) {
     members_ = object.members();
   }
@@ -20,7 +19,7 @@ Fields::Fields(const Value& object) : source_(object) {
   }
 }
 
-Value Fields::operator[](std::string_view key) const {
+Value ObjectFields::operator[](std::string_view key) const {
   for (const Member& member : members_) {
     if (member.key == key) {
       return member.value;
@@ -29,24 +28,26 @@ Value Fields::operator[](std::string_view key) const {
   return {};
 }
 
-std::optional<double> Fields::number(std::string_view key) const {
+std::optional<double> ObjectFields::number(std::string_view key) const {
   const Value value = (*this)[key];
   return value ? std::optional(value.number()) : std::nullopt;
 }
 
-std::optional<Vec2> Fields::vector(std::string_view key) const {
+std::optional<Vec2> ObjectFields::vector(std::string_view key) const {
   const Value value = (*this)[key];
   return value ? std::optional(read_vector(value)) : std::nullopt;
 }
 
-std::string Fields::text(std::string_view key) const {
+std::string ObjectFields::text(std::string_view key) const {
   const Value value = (*this)[key];
   return value ? value.text() : "";
 }
 
-std::string Fields::word(std::string_view key) const { return lower_case(trimmed(text(key))); }
+std::string ObjectFields::word(std::string_view key) const {
+  return lower_case(trimmed(text(key)));
+}
 
-std::vector<Value> Fields::items(std::string_view key) const {
+std::vector<Value> ObjectFields::items(std::string_view key) const {
   std::vector<Value> all;
   if (const Value list = (*this)[key]) {
     for (const Value item : list.items()) {
@@ -56,7 +57,7 @@ std::vector<Value> Fields::items(std::string_view key) const {
   return all;
 }
 
-const Member& Fields::one_of(std::initializer_list<std::string_view> keys) const {
+const Member& ObjectFields::one_of(std::initializer_list<std::string_view> keys) const {
   const Member* found = nullptr;
   for (const Member& member : members_) {
     if (std::find(keys.begin(), keys.end(), member.key) == keys.end()) {
@@ -78,8 +79,8 @@ const Member& Fields::one_of(std::initializer_list<std::string_view> keys) const
   return *found;
 }
 
-void Fields::refuse(std::initializer_list<std::string_view> keys,
-                    std::string_view complaint) const {
+void ObjectFields::refuse(std::initializer_list<std::string_view> keys,
+                          std::string_view complaint) const {
   for (const std::string_view key : keys) {
     if (const Value value = (*this)[key]) {
       value.fail(complaint);

@@ -13,10 +13,10 @@
 namespace invar2d::harness {
 
 /// The members of an object, listed once for many look-ups. A null counts as left out.
-class Fields {
+class ObjectFields {
  public:
   /// `object` may be no value, which has no members.
-  explicit Fields(const Value& object);
+  explicit ObjectFields(const Value& object);
 
   [[nodiscard]] const Value& source() const { return source_; }
   /// Their keys are in lower case.
@@ -50,6 +50,8 @@ auto located(const Value& source, const Call& call) {
     source.fail(std::string(": ") + error.what());
   }
 }
+
+[[nodiscard]] Vec2 read_vector(const Value& value);
 
 /// A warning's text, in the form of an error's.
 [[nodiscard]] std::string warning_at(const Value& source, std::string_view complaint);

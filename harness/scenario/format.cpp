@@ -24,9 +24,13 @@ const Format& meant_part(const Value& value, const Format& either) {
 
 std::string range_text(const Format& format) {
   const std::string low = (format.above_low ? "above " : "at least ") + number_text(format.low);
-  return std::isfinite(format.high) ? low + (format.below_high ? " and below " : " and at most ") +
-                                          number_text(format.high)
-                                    : low;
+  const std::string high = (format.below_high ? "below " : "at most ") + number_text(format.high);
+  if (!std::isfinite(format.low) || !std::isfinite(format.high)) {
+    return std::isfinite(format.low) ? low : high;
+  }
+  return format.above_low || format.below_high
+             ? low + " and " + high
+             : fmt::format("from {} to {}", format.low, format.high);
 }
 
 void check_number(const Value& value, const Format& format) {
@@ -35,8 +39,10 @@ void check_number(const Value& value, const Format& format) {
       (format.below_high && number == format.high)) {
     value.fail(fmt::format("must be {}, not {}", range_text(format), number));
   }
-  if (format.kind == Format::Kind::whole) {
+  if (format.kind == Format::Kind::whole && number >= 0) {
     (void)value.whole();
+  } else if (format.kind == Format::Kind::whole && number != std::floor(number)) {
+    value.fail(fmt::format("must be a whole number, not {}", number));
   }
 }
 
@@ -86,18 +92,20 @@ std::vector<std::string> keys_of(const Value& value) {
   return names;
 }
 
+bool takes_number(const Format& format) {
+  using Kind = Format::Kind;
+  return format.kind == Kind::either
+             ? takes_number(format.parts[0]) || takes_number(format.parts[1])
+             : format.kind == Kind::number || format.kind == Kind::whole ||
+                   format.kind == Kind::time_step || format.kind == Kind::anything;
+}
+
 /// Programs write null for NaN, so in a file a null number must not pass for its default. An
 /// override, which has no line, may take a number away like that.
 void refuse_null_numbers(const Value& value, const Format& format) {
   for (const Member& member : value.members()) {
-    if (member.value.kind() != Value::Kind::null) {
-      continue;
-    }
-    const std::string key = lower_case(trimmed(member.key));
-    const Format::Kind kind =
-        format.other_keys ? Format::Kind::number : format_of(format, key).kind;
-    if ((kind == Format::Kind::number || kind == Format::Kind::whole ||
-         kind == Format::Kind::time_step) &&
+    if (member.value.kind() == Value::Kind::null &&
+        takes_number(format_of(format, lower_case(trimmed(member.key)))) &&
         member.value.place().line != 0) {
       member.value.fail("is null; give it a value, or leave the key out for its default");
     }
@@ -105,7 +113,7 @@ void refuse_null_numbers(const Value& value, const Format& format) {
 }
 
 void check_record(const Value& value, const Format& format, bool varies) {
-  const Fields fields(value);
+  const ObjectFields fields(value);
   if (format.varies) {
     fields.refuse({"position"}, "is drawn for each member; say where they go with \"region\"");
   }
@@ -118,8 +126,8 @@ void check_record(const Value& value, const Format& format, bool varies) {
     value.allow_keys(names);
   } else {
     value.allow_keys(format.words);
+    refuse_null_numbers(value, format);
   }
-  refuse_null_numbers(value, format);
   for (const Key& key : format.keys) {
     if (const Value member = fields[key.name]) {
       check_format(member, key.format, varies || format.varies);
@@ -130,7 +138,7 @@ void check_record(const Value& value, const Format& format, bool varies) {
 }
 
 Json plain_record(const Value& value, const Format& format) {
-  const Fields fields(value);
+  const ObjectFields fields(value);
   Json record = Json::object();
   for (const Key& key : format.keys) {
     if (const Value member = fields[key.name]) {
@@ -151,6 +159,16 @@ Json plain_list(const Value& value, const Format& item_format) {
     list.push_back(plain_json(item, item_format));
   }
   return list;
+}
+
+Json plain_map(const Value& value, const Format& item_format) {
+  Json::object_t map;
+  for (const Member& member : value.members()) {
+    if (member.value.kind() != Value::Kind::null) {
+      map.emplace_back(member.key, plain_json(member.value, item_format));
+    }
+  }
+  return map;
 }
 
 }  // namespace
@@ -192,7 +210,9 @@ void check_format(const Value& value, const Format& format, bool varies) {
       return check_list(value, format, varies);
     case Format::Kind::map:
       for (const Member& member : value.members()) {
-        check_format(member.value, format.parts[0], varies);
+        if (member.value.kind() != Value::Kind::null) {
+          check_format(member.value, format.parts[0], varies);
+        }
       }
       return;
     case Format::Kind::record:
@@ -229,13 +249,8 @@ Json plain_json(const Value& value, const Format& format) {
                  : Json(value.text());
     case Format::Kind::list:
       return plain_list(value, format.parts[0]);
-    case Format::Kind::map: {
-      Json map = Json::object();
-      for (const Member& member : value.members()) {
-        map[member.key] = plain_json(member.value, format.parts[0]);
-      }
-      return map;
-    }
+    case Format::Kind::map:
+      return plain_map(value, format.parts[0]);
     case Format::Kind::record:
       return plain_record(value, format);
     case Format::Kind::either:

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -66,6 +67,7 @@ void check_format(const Value& value, const Format& format, bool varies = false)
 [[nodiscard]] Json plain_number(double number);
 [[nodiscard]] double read_time_step(const Value& value);
 
-[[nodiscard]] Json scenario_schema();
+/// Each of `games` has the name of a game, and the record of its parameters.
+[[nodiscard]] Json scenario_schema(std::span<const Key> games);
 
 }  // namespace invar2d::harness

@@ -113,6 +113,12 @@ struct LineValue {
 
 }  // namespace
 
+bool is_action_name(std::string_view name) {
+  const std::vector<InputWord> words = input_words(name);
+  return words.size() == 1 && words[0].text == name && name.find_first_of("+-") != 0 &&
+         name.find_first_of("=,") == std::string_view::npos;
+}
+
 std::vector<InputChange> parse_input(std::string_view text, const std::string& file,
                                      std::span<const std::string> actions) {
   std::vector<InputChange> changes;

@@ -22,6 +22,9 @@ struct InputChange {
   bool operator==(const InputChange&) const = default;
 };
 
+/// Whether an input file can name an action that is called so.
+[[nodiscard]] bool is_action_name(std::string_view name);
+
 // These three give the changes in the order of their steps.
 [[nodiscard]] std::vector<InputChange> read_input_file(const std::string& path,
                                                        std::span<const std::string> actions);

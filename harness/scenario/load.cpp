@@ -7,6 +7,7 @@
 #include "io/text_file.hpp"
 #include "scenario/built_in.hpp"
 #include "scenario/format.hpp"
+#include "scenario/limits.hpp"
 #include "scenario/parts.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/tiled.hpp"
@@ -19,9 +20,14 @@ void spell_out_default_vector(Document& document, const std::string& path,
                               const std::string& origin) {
   const std::string outer = path.substr(0, path.find_last_of(".["));
   const std::string key = lower_case(outer.substr(outer.rfind('.') + 1));
-  if (outer != path && (key == "gravity" || key == "velocity" || key == "position") &&
-      !document.find(outer)) {
+  if (outer == path || document.find(outer)) {
+    return;
+  }
+  if (key == "gravity" || key == "velocity" || key == "position") {
     document.set(outer, "[0, 0]", origin);
+  } else if (same_ignoring_case(outer, "world.size")) {
+    const Vec2 size = WorldDef{}.size;
+    document.set(outer, fmt::format("[{}, {}]", size.x(), size.y()), origin);
   }
 }
 
@@ -52,14 +58,14 @@ void check_kind_and_version(const Value& root) {
   }
 }
 
-void read_game(const Fields& top, Scenario& scenario) {
-  if (const Fields game(top["game"]); !game.members().empty()) {
+void read_game(const ObjectFields& top, Scenario& scenario) {
+  if (const ObjectFields game(top["game"]); !game.members().empty()) {
     scenario.game = {lower_case(trimmed(game.source().at("rules").text())), game.source()};
   }
 }
 
 /// All that a seed can change.
-void read_seeded_parts(const Fields& top, Scenario& scenario) {
+void read_seeded_parts(const ObjectFields& top, Scenario& scenario) {
   scenario.shapes.clear();
   scenario.bodies.clear();
   scenario.populations.clear();
@@ -92,11 +98,13 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
   }
   check_format(document->root(), scenario_format());
 
-  const Fields top(document->root());
+  const ObjectFields top(document->root());
   Scenario scenario;
   scenario.document = document;
-  scenario.name =
-      top["name"] ? top.text("name") : decode_text(std::filesystem::path(file).stem().string());
+  scenario.name = top.text("name");
+  if (scenario.name.empty()) {
+    scenario.name = decode_text(std::filesystem::path(file).stem().string());
+  }
   scenario.description = top.text("description");
   scenario.steps = overrides.steps.value_or(top["steps"] ? top["steps"].whole() : scenario.steps);
   scenario.world.seed = overrides.seed.value_or(top["seed"] ? top["seed"].whole() : 0);
@@ -122,6 +130,7 @@ Scenario load_scenario(const std::string& source, const Overrides& overrides) {
     }
     throw InputError({source}, "is a folder; `invar2d check` runs the scenarios in one");
   }
+  skim_scenario_for_limits(source);
   Scenario scenario = parse_scenario(read_text(source), source, overrides);
   scenario.files.insert(scenario.files.begin(), source);
   return scenario;
@@ -135,7 +144,7 @@ Scenario reseeded(const Scenario& scenario, std::uint64_t seed) {
   Scenario copy = scenario;
   if (seed != scenario.world.seed) {
     copy.world.seed = seed;
-    read_seeded_parts(Fields(copy.document->root()), copy);
+    read_seeded_parts(ObjectFields(copy.document->root()), copy);
   }
   return copy;
 }

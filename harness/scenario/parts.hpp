@@ -11,19 +11,23 @@
 
 namespace invar2d::harness {
 
-void read_world(const Fields& top, Scenario& scenario);
+void read_world(const ObjectFields& top, Scenario& scenario);
 /// Also notes the Tiled map among the scenario's files.
-void read_tile_map(const Fields& top, Scenario& scenario);
+void read_tile_map(const ObjectFields& top, Scenario& scenario);
 /// Shapes, bodies and populations.
-void read_bodies(const Fields& top, Scenario& scenario);
-void read_joints(const Fields& top, Scenario& scenario);
-void read_script(const Fields& top, Scenario& scenario);
-void read_checks(const Fields& top, Scenario& scenario);
+void read_bodies(const ObjectFields& top, Scenario& scenario);
+void read_joints(const ObjectFields& top, Scenario& scenario);
+void read_script(const ObjectFields& top, Scenario& scenario);
+void read_checks(const ObjectFields& top, Scenario& scenario);
 /// Warns of names and groups that nothing in the scenario has.
-void find_unknown_groups(const Fields& top, Scenario& scenario);
+void find_unknown_groups(const ObjectFields& top, Scenario& scenario);
 
 /// Whether a listed body or a member of a population has this name.
 [[nodiscard]] bool has_body(const Scenario& scenario, std::string_view name);
+/// Fails if no body may be called so. `name` may be no value.
+void refuse_reserved_name(const Value& name, const WorldDef& world);
+/// Whether it is "$a" or "$b".
+[[nodiscard]] bool is_trigger_body(std::string_view name);
 /// The `tilemap` of a document that needs no other file.
 [[nodiscard]] Json tile_map_json(const TileMap& map);
 

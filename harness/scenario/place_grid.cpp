@@ -13,6 +13,11 @@ constexpr double search_margin = 1.01;
 
 }  // namespace
 
+std::optional<Spot> torus_of(const WorldDef& world) {
+  return world.boundary == Boundary::wrap ? std::optional(Spot{world.size.x(), world.size.y()})
+                                          : std::nullopt;
+}
+
 double wrapped_coordinate(double coordinate, double size) {
   if (coordinate >= 0 && coordinate < size) {
     return coordinate;

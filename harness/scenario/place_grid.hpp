@@ -47,6 +47,8 @@ class PlaceGrid {
   std::vector<std::uint32_t> next_;
 };
 
+/// The size of the world, if it is a torus.
+[[nodiscard]] std::optional<Spot> torus_of(const WorldDef& world);
 /// `coordinate` brought into [0, size).
 [[nodiscard]] double wrapped_coordinate(double coordinate, double size);
 

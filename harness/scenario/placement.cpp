@@ -10,6 +10,7 @@
 #include "run/interrupt.hpp"
 #include "scenario/crowd.hpp"
 #include "scenario/population.hpp"
+#include "scenario/room.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -19,6 +20,8 @@ constexpr double push_slack = 0.03;
 constexpr int sweeps_per_round = 25;
 /// How many members may be visited without progress before the search ends.
 constexpr std::size_t patience = 300'000;
+/// A sample that needs more is taken as jammed: the whole crowd would be slow to place, at best.
+constexpr std::size_t most_sample_rounds = 16;
 
 /// Uniform random points in the unit square, in the order of a path that winds along strips. So
 /// members with near numbers are near each other, and the core's caches like that.
@@ -163,10 +166,14 @@ void scatter_some(Crowd& crowd, const std::vector<std::uint32_t>& unsettled, Ran
   }
 }
 
-void push_all_apart(Crowd& crowd, std::vector<std::uint32_t> unsettled, Random random) {
+void push_all_apart(Crowd& crowd, std::vector<std::uint32_t> unsettled, Random random,
+                    std::size_t most_rounds) {
   double least_overlap = std::numeric_limits<double>::infinity();
   std::size_t fruitless = 0;
-  while (!unsettled.empty()) {
+  for (std::size_t round = 0; !unsettled.empty(); ++round) {
+    if (round == most_rounds) {
+      crowd.give_up(unsettled[unsettled.size() / 2]);
+    }
     double overlap = 0;
     std::size_t work = 0;
     for (int sweep = 0; sweep < sweeps_per_round && !unsettled.empty(); ++sweep) {
@@ -185,16 +192,26 @@ void push_all_apart(Crowd& crowd, std::vector<std::uint32_t> unsettled, Random r
   }
 }
 
+std::vector<PlacedMember> place_crowd(const Scenario& scenario, Obstacles& obstacles,
+                                      std::size_t most_rounds) {
+  Crowd crowd(scenario, obstacles);
+  push_all_apart(crowd, drop_populations(crowd, scenario.populations),
+                 Random::stream(scenario.world.seed, "placement"), most_rounds);
+  return crowd.take_members();
+}
+
 }  // namespace
 
 std::vector<PlacedMember> place_populations(const Scenario& scenario) {
   if (scenario.populations.empty()) {
     return {};
   }
-  Crowd crowd(scenario);
-  push_all_apart(crowd, drop_populations(crowd, scenario.populations),
-                 Random::stream(scenario.world.seed, "placement"));
-  return crowd.take_members();
+  Obstacles obstacles(scenario);
+  for (const Scenario& sample : check_free_room(scenario, obstacles)) {
+    Obstacles none(sample);
+    place_crowd(sample, none, most_sample_rounds);
+  }
+  return place_crowd(scenario, obstacles, SIZE_MAX);
 }
 
 }  // namespace invar2d::harness

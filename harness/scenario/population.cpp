@@ -1,7 +1,5 @@
 #include "scenario/population.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -11,7 +9,11 @@
 namespace invar2d::harness {
 namespace {
 
-void read_region(const Fields& fields, DrawReader& reader, PopulationPlan& plan) {
+DrawReader population_reader(const std::string& name, const Scenario& scenario) {
+  return {scenario, "population " + name};
+}
+
+void read_region(const ObjectFields& fields, DrawReader& reader, PopulationPlan& plan) {
   const WorldDef& world = reader.scenario.world;
   plan.high = world.size;
   if (!fields["region"]) {
@@ -19,8 +21,8 @@ void read_region(const Fields& fields, DrawReader& reader, PopulationPlan& plan)
   }
   std::vector<double> ends;
   for (const Value corner : fields.items("region")) {
-    for (const Value number : corner.items()) {
-      ends.push_back(reader.read(number).at(0));
+    for (const Draw& end : reader.read_pair(corner, ends.empty() ? "/region/0" : "/region/1")) {
+      ends.push_back(end.at(0));
     }
   }
   for (int axis = 0; axis < 2; ++axis) {
@@ -56,48 +58,31 @@ double estimate_area(const ShapePlan& shape, std::uint64_t count) {
 
 }  // namespace
 
-Population read_population(const Fields& fields, std::string name, const Scenario& scenario) {
-  DrawReader reader{scenario, "population " + name};
+Population count_population(const ObjectFields& fields, std::string name,
+                            const Scenario& scenario) {
+  const Draw count = population_reader(name, scenario).read(fields["count"], "/count", 1, true);
+  return {std::move(name), static_cast<std::uint64_t>(count.at(0)), nullptr, fields.source()};
+}
+
+void plan_population(Population& population, const Scenario& scenario) {
+  const ObjectFields fields(population.source);
+  DrawReader reader = population_reader(population.name, scenario);
   const auto plan = std::make_shared<PopulationPlan>();
-  const auto count = static_cast<std::uint64_t>(reader.read(fields["count"], 1, true).at(0));
   read_region(fields, reader, *plan);
-  plan->speed = reader.read(fields["speed"]);
+  plan->speed = reader.read(fields["speed"], "/speed");
   if (fields["angle"]) {
-    plan->angle = reader.read(fields["angle"]);
+    plan->angle = reader.read(fields["angle"], "/angle");
   }
   reader.ranges.clear();
   plan->body = read_body_plan(fields, reader);
   if (!fields["group"]) {
-    plan->body.base.group = name;
+    plan->body.base.group = population.name;
   }
   plan->directions = reader.stream("directions");
   plan->places = reader.stream("places");
-  plan->area = estimate_area(plan->body.shape, count);
+  plan->area = estimate_area(plan->body.shape, population.count);
   plan->ranges = std::move(reader.ranges);
-  return {std::move(name), count, plan, fields.source()};
-}
-
-void check_room(const std::vector<Population>& populations) {
-  for (const Population& population : populations) {
-    const PopulationPlan& plan = *population.plan;
-    double area = 0;
-    for (const Population& other : populations) {
-      const PopulationPlan& inner = *other.plan;
-      if (inner.low.x() >= plan.low.x() && inner.low.y() >= plan.low.y() &&
-          inner.high.x() <= plan.high.x() && inner.high.y() <= plan.high.y()) {
-        area += inner.area;
-      }
-    }
-    const double most = population.count > most_tried_when_jammed ? jamming_share : 1;
-    const double share = area / ((plan.high.x() - plan.low.x()) * (plan.high.y() - plan.low.y()));
-    if (population.count > 0 && share > most) {
-      population.source.fail(fmt::format(
-          "({}) does not fit: {} would cover {:.0f}% of its region; lower the count or the size, "
-          "or widen the region",
-          in_quotes(population.name), area == plan.area ? "it" : "with the others there, it",
-          100 * share));
-    }
-  }
+  population.plan = plan;
 }
 
 std::string member_name(const Population& population, std::uint64_t member) {

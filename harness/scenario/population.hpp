@@ -29,15 +29,10 @@ struct PlacedMember {
   Pose pose;
 };
 
-[[nodiscard]] Population read_population(const Fields& fields, std::string name,
-                                         const Scenario& scenario);
-/// Random packings jam a little above this share of the room. For more members than the count,
-/// finding that out by trying would take long.
-inline constexpr double jamming_share = 0.76;
-inline constexpr std::uint64_t most_tried_when_jammed = 2000;
-
-/// Refuses populations that cover more than their regions can hold, before any is placed.
-void check_room(const std::vector<Population>& populations);
+/// Without its plan, which takes far longer to make.
+[[nodiscard]] Population count_population(const ObjectFields& fields, std::string name,
+                                          const Scenario& scenario);
+void plan_population(Population& population, const Scenario& scenario);
 
 [[nodiscard]] std::string member_name(const Population& population, std::uint64_t member);
 /// The number of the member of that name, if there is one.

@@ -18,7 +18,7 @@ std::string jointed_body(const Value& value, const Scenario& scenario) {
   return name;
 }
 
-JointType read_joint_type(const Fields& joint) {
+JointType read_joint_type(const ObjectFields& joint) {
   const std::string word = joint["type"] ? joint.word("type") : "distance";
   const JointType type = word == "spring"   ? JointType::spring
                          : word == "hinge"  ? JointType::hinge
@@ -51,7 +51,7 @@ JointType read_joint_type(const Fields& joint) {
   return type;
 }
 
-ListedJoint read_joint(const Fields& joint, const Scenario& scenario) {
+ListedJoint read_joint(const ObjectFields& joint, const Scenario& scenario) {
   ListedJoint listed{joint.text("name"), jointed_body(joint["a"], scenario)};
   listed.source = joint.source();
   if (joint["b"]) {
@@ -76,7 +76,7 @@ ListedJoint read_joint(const Fields& joint, const Scenario& scenario) {
     def.limits = {limits->x(), limits->y()};
   }
   if (joint["motor"]) {
-    const Fields motor(joint["motor"]);
+    const ObjectFields motor(joint["motor"]);
     def.motor = {motor.number("speed").value_or(0), motor["max_torque"].number()};
   }
   def.stiffness = joint.number("stiffness").value_or(0);
@@ -122,10 +122,10 @@ bool joint_comes_first(const ListedJoint& x, const ListedJoint& y) {
 
 }  // namespace
 
-void read_joints(const Fields& top, Scenario& scenario) {
+void read_joints(const ObjectFields& top, Scenario& scenario) {
   std::vector<ListedJoint>& joints = scenario.joints;
   for (const Value item : top.items("joints")) {
-    joints.push_back(read_joint(Fields(item), scenario));
+    joints.push_back(read_joint(ObjectFields(item), scenario));
   }
   std::stable_sort(joints.begin(), joints.end(), joint_comes_first);
   for (std::size_t k = 1; k < joints.size(); ++k) {

@@ -1,24 +1,22 @@
-#include <algorithm>
-#include <array>
+#include <utility>
 
 #include "io/text.hpp"
 #include "scenario/body_plan.hpp"
+#include "scenario/input_file.hpp"
 #include "scenario/parts.hpp"
 
 namespace invar2d::harness {
 namespace {
 
-/// A name that an input file can hold.
 std::string read_action_name(const Value& value) {
   std::string name = lower_case(trimmed(value.text()));
-  if (name.empty() || name.find_first_of(" \t\n\r#=,;\"") != std::string::npos ||
-      name.find_first_of("+-") == 0) {
+  if (!is_action_name(name)) {
     value.fail("must be one word such as \"fire\" or \"p2.aim\", not " + in_quotes(name));
   }
   return name;
 }
 
-Trigger read_trigger(const Fields& on) {
+Trigger read_trigger(const ObjectFields& on) {
   const Member& cause = on.one_of({"press", "release", "touch", "impact"});
   if (cause.key != "impact") {
     on.refuse({"min_impulse"}, "goes only with \"impact\"");
@@ -34,7 +32,7 @@ Trigger read_trigger(const Fields& on) {
 
 std::string read_target(const Value& value, const ScriptEntry& entry) {
   std::string name = value.text();
-  if (!same_ignoring_case(name, "$a") && !same_ignoring_case(name, "$b")) {
+  if (!is_trigger_body(name)) {
     return name;
   }
   if (!entry.on || !entry.on->action.empty()) {
@@ -43,7 +41,7 @@ std::string read_target(const Value& value, const ScriptEntry& entry) {
   return lower_case(name);
 }
 
-MotorAction read_motor_action(const Fields& motor, const Scenario& scenario) {
+MotorAction read_motor_action(const ObjectFields& motor, const Scenario& scenario) {
   const std::string name = motor.text("joint");
   std::vector<std::string> names;
   for (const ListedJoint& joint : scenario.joints) {
@@ -62,20 +60,31 @@ MotorAction read_motor_action(const Fields& motor, const Scenario& scenario) {
                       suggestion(name, names));
 }
 
-CastAction read_cast(const Fields& cast, const Scenario& scenario) {
+CastAction read_cast(const ObjectFields& cast, const Scenario& scenario) {
   CastAction action{cast["name"] ? cast.text("name") : "cast", read_vector(cast["from"]),
                     read_vector(cast["to"])};
   if (cast["shape"]) {
-    DrawReader reader{scenario, "cast " + action.name};
-    action.shape = read_shape_plan(cast["shape"], reader).at(0);
+    action.shape = read_shape(cast["shape"], "cast " + action.name, scenario);
   }
   action.angle = cast.number("angle").value_or(0);
   return action;
 }
 
+SpawnAction read_spawn(const ObjectFields& body, const Scenario& scenario) {
+  refuse_reserved_name(body["name"], scenario.world);
+  std::string name = body.text("name");
+  if (name.empty()) {
+    name = "spawn" + std::to_string(scenario.script.size());
+    while (has_body(scenario, name)) {
+      name += '_';
+    }
+  }
+  return {read_body(body, std::move(name), scenario)};
+}
+
 /// The actions whose value is an object with a "body".
 ScriptAction read_body_action(const Member& action, const ScriptEntry& entry) {
-  const Fields fields(action.value);
+  const ObjectFields fields(action.value);
   const std::string body = read_target(fields["body"], entry);
   if (action.key == "impulse") {
     return ImpulseAction{body, read_vector(fields["impulse"]), fields.vector("point")};
@@ -96,7 +105,8 @@ ScriptAction read_body_action(const Member& action, const ScriptEntry& entry) {
                        fields.number("spin").value_or(0), fields.number("mass").value_or(0)}};
 }
 
-ScriptAction read_action(const Fields& fields, const ScriptEntry& entry, const Scenario& scenario) {
+ScriptAction read_action(const ObjectFields& fields, const ScriptEntry& entry,
+                         const Scenario& scenario) {
   const Member& action = fields.one_of({"press", "release", "impulse", "split", "spawn", "remove",
                                         "set", "motor", "cast", "tamper"});
   if (action.key == "press") {
@@ -107,90 +117,33 @@ ScriptAction read_action(const Fields& fields, const ScriptEntry& entry, const S
     return PressAction{read_action_name(action.value), 0};
   }
   if (action.key == "spawn") {
-    const Fields body(action.value);
-    const std::string name = body.text("name");
-    return SpawnAction{read_body(
-        body, name.empty() ? "spawn" + std::to_string(scenario.script.size()) : name, scenario)};
+    return read_spawn(ObjectFields(action.value), scenario);
   }
   if (action.key == "remove") {
     return RemoveAction{read_target(action.value, entry)};
   }
   if (action.key == "motor") {
-    return read_motor_action(Fields(action.value), scenario);
+    return read_motor_action(ObjectFields(action.value), scenario);
   }
   if (action.key == "cast") {
-    return read_cast(Fields(action.value), scenario);
+    return read_cast(ObjectFields(action.value), scenario);
   }
   return read_body_action(action, entry);
 }
 
-void read_equals(const Value& value, Check& check) {
-  // A hash or a name may look like a number.
-  constexpr std::array<std::string_view, 4> texts{"hash", "scenario", "body", "name"};
-  const std::string field = lower_case(check.metric.substr(check.metric.rfind('.') + 1));
-  const bool is_text = std::find(texts.begin(), texts.end(), field) != texts.end();
-  const std::string word = value.kind() == Value::Kind::text ? value.text() : "";
-  if (value.kind() == Value::Kind::list) {
-    value.fail("must be one number; end the metric in .x, .y or .length to pick from a vector");
-  }
-  if (!is_text && (value.kind() == Value::Kind::boolean || same_ignoring_case(word, "true") ||
-                   same_ignoring_case(word, "false"))) {
-    check.equals = value.boolean() ? 1 : 0;
-  } else if (is_text || (value.kind() == Value::Kind::text && !parse_number(word, true))) {
-    check.equals_text = value.text();
-  } else {
-    check.equals = value.number();
-  }
-}
-
-Check read_check(const Fields& fields) {
-  Check check{std::string(trimmed(fields.text("metric"))), fields.number("min"),
-              fields.number("max")};
-  check.source = fields.source();
-  if (fields["equals"]) {
-    read_equals(fields["equals"], check);
-    check.within = fields.number("within").value_or(0);
-  } else {
-    fields.refuse({"within"}, "goes only with \"equals\"");
-    if (!check.min && !check.max) {
-      check.source.fail("needs \"min\", \"max\" or \"equals\"");
-    }
-  }
-  if (check.min && check.max && *check.min > *check.max) {
-    fields["min"].fail("is above \"max\", so nothing could pass");
-  }
-  const std::string when = fields.word("when");
-  if (when == "always" || when == "ever") {
-    check.when = when == "always" ? Check::When::always : Check::When::ever;
-  } else if (!when.empty() && when != "end") {
-    check.when = Check::When::step;
-    check.step = fields["when"].whole();
-  }
-  return check;
-}
-
 }  // namespace
 
-void read_script(const Fields& top, Scenario& scenario) {
+void read_script(const ObjectFields& top, Scenario& scenario) {
   for (const Value item : top.items("script")) {
-    const Fields fields(item);
+    const ObjectFields fields(item);
     ScriptEntry entry{.source = item};
     if (const Member& when = fields.one_of({"step", "on"}); when.key == "step") {
       entry.step = when.value.whole();
     } else {
-      entry.on = read_trigger(Fields(when.value));
+      entry.on = read_trigger(ObjectFields(when.value));
     }
     entry.action = read_action(fields, entry, scenario);
     scenario.script.push_back(std::move(entry));
-  }
-}
-
-void read_checks(const Fields& top, Scenario& scenario) {
-  for (const Value item : top.items("checks")) {
-    scenario.checks.push_back(read_check(Fields(item)));
-  }
-  for (const Value item : top.items("must_fail")) {
-    scenario.must_fail.push_back({std::string(trimmed(item.text())), item});
   }
 }
 

@@ -18,7 +18,7 @@ Json with_name(const std::string& name, const Json& record) {
 }
 
 /// Default names come from places in a list, so they are written down before anyone edits it.
-void write_names(const Scenario& scenario, const Fields& top, Json& json) {
+void write_names(const Scenario& scenario, const ObjectFields& top, Json& json) {
   std::map<const char*, std::string> names;
   for (const ListedBody& body : scenario.bodies) {
     names[body.source.source().data()] = body.def.name;
@@ -71,7 +71,7 @@ void append_members(const Population& population, const PlacedMember* placed, Js
 }  // namespace
 
 Json resolved(const Scenario& scenario) {
-  const Fields top(scenario.document->root());
+  const ObjectFields top(scenario.document->root());
   Json json = {{"version", scenario_version},
                {"name", scenario.name},
                {"seed", scenario.world.seed},

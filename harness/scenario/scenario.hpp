@@ -108,13 +108,4 @@ struct BuiltWorld {
 /// and opens the books.
 [[nodiscard]] BuiltWorld build_world(const Scenario& scenario, WorldOptions options = {});
 
-// For the parameters of a game.
-
-/// A shape, or the name of one of the scenario's.
-[[nodiscard]] Shape read_shape(const Value& value, const Scenario& scenario);
-/// The keys that `value` leaves out keep their values from `defaults`.
-[[nodiscard]] SplitRule read_split_rule(const Value& value, const Scenario& scenario,
-                                        const SplitRule& defaults = {});
-[[nodiscard]] Vec2 read_vector(const Value& value);
-
 }  // namespace invar2d::harness

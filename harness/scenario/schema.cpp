@@ -94,9 +94,19 @@ Json schema_of(const Format& format, bool varies, Json& definitions) {
   return Json::object();
 }
 
+/// An object that names other rules stays open, as they may be another program's.
+void add_game_schema(const Key& game, Json& schema, Json& definitions) {
+  Json branch = Json::object();
+  branch["if"]["properties"]["rules"]["const"] = game.name;
+  branch["if"]["required"].push_back("rules");
+  branch["then"] = schema_of(game.format, false, definitions);
+  schema["allOf"].push_back(branch);
+  schema["properties"]["rules"]["examples"].push_back(game.name);
+}
+
 }  // namespace
 
-Json scenario_schema() {
+Json scenario_schema(std::span<const Key> games) {
   // Draft 7 is the newest that editors support in full. The other two keys are for VS Code.
   Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"},
                  {"title", "invar2d scenario"},
@@ -104,6 +114,9 @@ Json scenario_schema() {
                  {"allowTrailingCommas", true}};
   Json definitions = Json::object();
   schema.update(schema_of(scenario_format(), false, definitions));
+  for (const Key& game : games) {
+    add_game_schema(game, schema["properties"]["game"], definitions);
+  }
   schema["definitions"] = definitions;
   return schema;
 }

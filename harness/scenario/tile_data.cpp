@@ -17,46 +17,60 @@ namespace {
 constexpr std::uint32_t tile_id_bits = 0x0FFFFFFF;
 constexpr std::size_t unpacked_block_bytes = std::size_t{1} << 16U;
 
-class TileCounter {
+/// Puts a block's tiles into a map, row by row.
+class TileWriter {
  public:
-  TileCounter(const Value& data, std::uint64_t count,
-              const std::function<void(std::uint64_t)>& solid)
-      : data_(data), count_(count), solid_(solid) {}
+  TileWriter(const TileBlock& block, TileMap& map)
+      : block_(block),
+        map_(map),
+        count_(block.width * block.height),
+        cell_((block.row - map.first_row) * map.columns + block.column - map.first_column),
+        row_end_(cell_ + block.width) {}
 
   void add_tile(std::uint32_t tile) {
-    if (seen_ == count_) {
-      data_.fail(fmt::format("has more tiles than the {} of its width and height", count_));
+    if (seen_++ == count_) {
+      fail_with_too_many();
     }
     if ((tile & tile_id_bits) != 0) {
-      solid_(seen_);
+      map_.cells[static_cast<std::size_t>(cell_)] = true;
     }
-    ++seen_;
+    if (++cell_ == row_end_) {
+      row_end_ += map_.columns;
+      cell_ = row_end_ - block_.width;
+    }
   }
 
-  /// Four bytes a tile, the lowest first.
-  void add_bytes(const char* bytes, std::size_t size) {
-    for (std::size_t k = 0; k < size; ++k) {
-      partial_ = partial_ >> 8U | std::uint32_t{static_cast<unsigned char>(bytes[k])} << 24U;
-      if (++bytes_ % 4 == 0) {
-        add_tile(partial_);
-      }
+  /// Four bytes a tile, the lowest first. They may be cut anywhere.
+  void add_bytes(std::string_view bytes) {
+    pending_ += bytes;
+    const std::size_t whole = pending_.size() / 4 * 4;
+    for (std::size_t at = 0; at < whole; at += 4) {
+      const auto* const tile = reinterpret_cast<const unsigned char*>(pending_.data() + at);
+      add_tile(std::uint32_t{tile[0]} | std::uint32_t{tile[1]} << 8U |
+               std::uint32_t{tile[2]} << 16U | std::uint32_t{tile[3]} << 24U);
     }
+    pending_.erase(0, whole);
   }
 
   void finish() const {
-    if (seen_ != count_ || bytes_ % 4 != 0) {
-      data_.fail(fmt::format("has {} tiles{}, but its width and height call for {}", seen_,
-                             bytes_ % 4 != 0 ? " and part of one" : "", count_));
+    if (seen_ != count_ || !pending_.empty()) {
+      block_.data.fail(fmt::format("has {} tiles{}, but its width and height call for {}", seen_,
+                                   pending_.empty() ? "" : " and part of one", count_));
     }
   }
 
  private:
-  Value data_;
-  std::uint64_t count_;
-  const std::function<void(std::uint64_t)>& solid_;
-  std::uint64_t seen_ = 0;
-  std::uint64_t bytes_ = 0;
-  std::uint32_t partial_ = 0;
+  [[noreturn]] void fail_with_too_many() const {
+    block_.data.fail(fmt::format("has more tiles than the {} of its width and height", count_));
+  }
+
+  const TileBlock& block_;
+  TileMap& map_;
+  std::int64_t count_;
+  std::int64_t cell_;
+  std::int64_t row_end_;
+  std::int64_t seen_ = 0;
+  std::string pending_;
 };
 
 std::string decode_base64(const Value& data) {
@@ -87,7 +101,7 @@ std::string decode_base64(const Value& data) {
 }
 
 /// Both zlib and gzip. False if the bytes are damaged or cut short.
-bool unpack_deflate(std::string& packed, TileCounter& tiles) {
+bool unpack_deflate(std::string& packed, TileWriter& tiles) {
   constexpr int either_header = 32;
   z_stream stream{};
   if (inflateInit2(&stream, MAX_WBITS + either_header) != Z_OK) {
@@ -102,12 +116,12 @@ bool unpack_deflate(std::string& packed, TileCounter& tiles) {
     stream.next_out = reinterpret_cast<Bytef*>(block.data());
     stream.avail_out = static_cast<uInt>(block.size());
     status = inflate(&stream, Z_NO_FLUSH);
-    tiles.add_bytes(block.data(), block.size() - stream.avail_out);
+    tiles.add_bytes({block.data(), block.size() - stream.avail_out});
   }
   return status == Z_STREAM_END;
 }
 
-bool unpack_zstd(const std::string& packed, TileCounter& tiles) {
+bool unpack_zstd(const std::string& packed, TileWriter& tiles) {
   const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
                                                                         ZSTD_freeDCtx);
   if (!context) {
@@ -121,7 +135,7 @@ bool unpack_zstd(const std::string& packed, TileCounter& tiles) {
     if (ZSTD_isError(wanted) != 0) {
       return false;
     }
-    tiles.add_bytes(block.data(), output.pos);
+    tiles.add_bytes({block.data(), output.pos});
     if (input.pos == input.size && (wanted == 0 || output.pos < output.size)) {
       return wanted == 0;
     }
@@ -130,9 +144,9 @@ bool unpack_zstd(const std::string& packed, TileCounter& tiles) {
 
 }  // namespace
 
-void read_tile_data(const Value& data, const Value& compression, std::uint64_t count,
-                    const std::function<void(std::uint64_t)>& solid) {
-  TileCounter tiles(data, count, solid);
+void read_tile_data(const TileBlock& block, const Value& compression, TileMap& map) {
+  const Value& data = block.data;
+  TileWriter tiles(block, map);
   if (data.kind() != Value::Kind::text) {
     for (const Value tile : data.items()) {
       tiles.add_tile(static_cast<std::uint32_t>(tile.whole(UINT32_MAX)));
@@ -142,7 +156,9 @@ void read_tile_data(const Value& data, const Value& compression, std::uint64_t c
   static const std::vector<std::string> methods{"zlib", "gzip", "zstd"};
   std::string bytes = decode_base64(data);
   if (!compression || trimmed(compression.text()).empty()) {
-    tiles.add_bytes(bytes.data(), bytes.size());
+    for (std::size_t at = 0; at < bytes.size(); at += unpacked_block_bytes) {
+      tiles.add_bytes(std::string_view(bytes).substr(at, unpacked_block_bytes));
+    }
   } else if (const std::string& method = methods[compression.choice(methods)];
              !(method == "zstd" ? unpack_zstd(bytes, tiles) : unpack_deflate(bytes, tiles))) {
     data.fail("is damaged: it does not unpack as " + method);

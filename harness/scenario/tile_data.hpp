@@ -1,17 +1,24 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <string_view>
+#include <invar2d/tile_map.hpp>
 
 #include "io/document.hpp"
 
 namespace invar2d::harness {
 
-/// Calls `solid` with the index of each tile of a Tiled layer's or chunk's "data" that is not
-/// empty. The data is a list, or base64 that is packed by `compression`. Fails unless it holds
-/// exactly `count` tiles, and never unpacks more than a block beyond that.
-void read_tile_data(const Value& data, const Value& compression, std::uint64_t count,
-                    const std::function<void(std::uint64_t)>& solid);
+/// A rectangle of tiles: a finite map's whole layer, or one chunk of an infinite map's.
+struct TileBlock {
+  Value data;
+  std::int64_t column = 0;
+  std::int64_t row = 0;
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+};
+
+/// Marks the block's solid tiles in `map`, which must have room for it. The data is a list, or
+/// base64 that is packed by `compression`. Fails unless it holds exactly the block's tiles, and
+/// never unpacks much more than those.
+void read_tile_data(const TileBlock& block, const Value& compression, TileMap& map);
 
 }  // namespace invar2d::harness

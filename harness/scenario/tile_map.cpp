@@ -8,6 +8,7 @@
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "scenario/format.hpp"
+#include "scenario/limits.hpp"
 #include "scenario/parts.hpp"
 #include "scenario/tiled.hpp"
 
@@ -15,8 +16,6 @@ namespace invar2d::harness {
 namespace {
 
 constexpr double default_tile_size = 32;
-
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }
 
 /// Copies the row only if it has escapes, so that a map beyond the limit costs no more memory.
 std::int64_t row_length(const Value& row) {
@@ -54,7 +53,7 @@ void read_rows(const Value& rows, TileMap& map, std::vector<std::string>& warnin
   }
 }
 
-void read_runs(const Fields& fields, TileMap& map) {
+void read_runs(const ObjectFields& fields, TileMap& map) {
   const Value runs = fields["runs"];
   const std::string text = runs.text();
   const char* const end = text.data() + text.size();
@@ -78,7 +77,7 @@ void read_runs(const Fields& fields, TileMap& map) {
   }
 }
 
-TileMap load_tiled(const Fields& fields, Scenario& scenario) {
+TileMap load_tiled(const ObjectFields& fields, Scenario& scenario) {
   namespace fs = std::filesystem;
   const fs::path folder = fs::path(scenario.document->file()).parent_path();
   std::string name = fields.text("tiled");
@@ -90,6 +89,7 @@ TileMap load_tiled(const Fields& fields, Scenario& scenario) {
   if (!fs::is_regular_file(path, error)) {
     fields["tiled"].fail(": there is no file " + path);
   }
+  skim_tiled_map_for_limits(path, fields.text("layer"));
   std::string text = read_text(path);
   if (trimmed(text).starts_with('<')) {
     throw InputError({path}, "is XML; in Tiled, save or export the map as JSON (.tmj or .json)");
@@ -116,8 +116,8 @@ std::string runs_text(const TileMap& map) {
 
 }  // namespace
 
-void read_tile_map(const Fields& top, Scenario& scenario) {
-  const Fields fields(top["tilemap"]);
+void read_tile_map(const ObjectFields& top, Scenario& scenario) {
+  const ObjectFields fields(top["tilemap"]);
   if (fields.members().empty()) {
     return;
   }

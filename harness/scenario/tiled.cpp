@@ -8,6 +8,7 @@
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "scenario/fields.hpp"
+#include "scenario/limits.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/tile_data.hpp"
 
@@ -25,9 +26,10 @@ struct TiledLayer {
   double offset_y = 0;
 };
 
-void collect_layers(const Fields& owner, const TiledLayer& group, std::vector<TiledLayer>& layers) {
+void collect_layers(const ObjectFields& owner, const TiledLayer& group,
+                    std::vector<TiledLayer>& layers) {
   for (const Value item : owner.items("layers")) {
-    const Fields fields(item);
+    const ObjectFields fields(item);
     const std::string name = fields.text("name");
     const bool has_tiles = fields["data"] || fields["chunks"];
     const TiledLayer layer{item,
@@ -65,7 +67,7 @@ std::string layer_paths(const std::vector<TiledLayer>& layers) {
   return paths;
 }
 
-TiledLayer choose_layer(const Fields& map, const Value& choice) {
+TiledLayer choose_layer(const ObjectFields& map, const Value& choice) {
   std::vector<TiledLayer> all;
   collect_layers(map, {}, all);
   std::vector<TiledLayer> layers = all;
@@ -96,17 +98,8 @@ TiledLayer choose_layer(const Fields& map, const Value& choice) {
   return found[0];
 }
 
-/// A rectangle of tiles: a finite map's whole layer, or one chunk of an infinite map's.
-struct TileBlock {
-  Value data;
-  std::int64_t column = 0;
-  std::int64_t row = 0;
-  std::int64_t width = 0;
-  std::int64_t height = 0;
-};
-
-std::vector<TileBlock> read_blocks(const Fields& map, const Fields& layer) {
-  const auto block_of = [](const Fields& fields, const Fields& fallback) {
+std::vector<TileBlock> read_blocks(const ObjectFields& map, const ObjectFields& layer) {
+  const auto block_of = [](const ObjectFields& fields, const ObjectFields& fallback) {
     const auto side = [&](const char* key) {
       const Value value = fields[key] ? fields[key] : fallback.source().at(key);
       if (value.whole() > max_tiles) {
@@ -122,13 +115,13 @@ std::vector<TileBlock> read_blocks(const Fields& map, const Fields& layer) {
   }
   std::vector<TileBlock> blocks;
   for (const Value chunk : layer.items("chunks")) {
-    const Fields fields(chunk);
+    const ObjectFields fields(chunk);
     blocks.push_back(block_of(fields, fields));
   }
   return blocks;
 }
 
-void fill_cells(const std::vector<TileBlock>& blocks, const Fields& layer, TileMap& map) {
+void fill_cells(const std::vector<TileBlock>& blocks, const ObjectFields& layer, TileMap& map) {
   if (blocks.empty()) {
     return;
   }
@@ -149,14 +142,7 @@ void fill_cells(const std::vector<TileBlock>& blocks, const Fields& layer, TileM
     layer.source().fail(fmt::format("has chunks of more than {} tiles", max_tiles));
   }
   for (const TileBlock& block : blocks) {
-    const std::int64_t corner =
-        (block.row - map.first_row) * map.columns + block.column - map.first_column;
-    read_tile_data(block.data, layer["compression"],
-                   static_cast<std::uint64_t>(block.width * block.height), [&](std::uint64_t tile) {
-                     const auto index = static_cast<std::int64_t>(tile);
-                     map.cells[static_cast<std::size_t>(corner + index / block.width * map.columns +
-                                                        index % block.width)] = true;
-                   });
+    read_tile_data(block, layer["compression"], map);
   }
 }
 
@@ -190,7 +176,7 @@ bool is_tiled_document(const Value& root) {
   if (root.kind() != Value::Kind::object) {
     return false;
   }
-  const Fields fields(root);
+  const ObjectFields fields(root);
   const Value type = fields["type"];
   const std::string kind = type && type.kind() == Value::Kind::text ? fields.word("type") : "";
   return fields["tiledversion"] || kind == "map" || kind == "tileset" ||
@@ -200,6 +186,7 @@ bool is_tiled_document(const Value& root) {
 
 bool is_tiled_map(const std::string& path) {
   try {
+    skim_scenario_for_limits(path);
     return is_tiled_document(Document(read_text(path), path).root());
   } catch (const InputError&) {
     return false;
@@ -207,20 +194,23 @@ bool is_tiled_map(const std::string& path) {
 }
 
 TileMap read_tiled_map(const Value& map, const Value& layer, std::vector<std::string>& warnings) {
-  const Fields fields(map);
+  const ObjectFields fields(map);
   if (fields["orientation"] && fields.word("orientation") != "orthogonal") {
     fields["orientation"].fail("is " + in_quotes(fields.text("orientation")) +
                                ", but only orthogonal maps can be used");
   }
   const TiledLayer chosen = choose_layer(fields, layer);
   TileMap tiles{read_tile_side(map.at("tilewidth")), read_tile_side(map.at("tileheight"))};
-  const Fields layer_fields(chosen.source);
+  const ObjectFields layer_fields(chosen.source);
   fill_cells(read_blocks(fields, layer_fields), layer_fields, tiles);
 
   const double across = chosen.offset_x / tiles.tile_width;
   const double down = chosen.offset_y / tiles.tile_height;
-  if (across == std::floor(across) && down == std::floor(down) &&
-      std::abs(across) + std::abs(down) < farthest_cell) {
+  if (across == std::floor(across) && down == std::floor(down)) {
+    if (std::abs(static_cast<double>(tiles.first_column) + across) > farthest_cell ||
+        std::abs(static_cast<double>(tiles.first_row) + down) > farthest_cell) {
+      chosen.source.fail(fmt::format("is offset to more than {} tiles away", farthest_cell));
+    }
     tiles.first_column += static_cast<std::int64_t>(across);
     tiles.first_row += static_cast<std::int64_t>(down);
   } else {

@@ -14,7 +14,8 @@
 #include <utility>
 #include <vector>
 
-// A game is one class derived from `Rules`. docs/own-game.md shows a whole one.
+// A game is one class derived from `Rules`. docs/own-game.md shows a whole one. `Setup` and
+// `Fields` are there to be called, not derived from: later versions may add to them.
 
 namespace invar2d {
 
@@ -70,7 +71,7 @@ class Setup {
   /// The name of one of the scenario's bodies, which must be of this type.
   virtual std::string body_name(std::string_view key, std::string_view fallback, BodyType type) = 0;
   /// For what a range cannot say, such as a minimum above a maximum.
-  [[noreturn]] virtual void refuse(std::string_view key, std::string_view cause) = 0;
+  [[noreturn]] void refuse(std::string_view key, std::string_view cause) const;
 
   [[nodiscard]] virtual const WorldDef& world() const = 0;
   /// The scenario's `shapes`, in the order of their names.

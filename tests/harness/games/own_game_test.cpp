@@ -187,6 +187,8 @@ TEST(GameSetup, MistakesAreNamedWithTheirPlace) {
               HasSubstr("game.share must be from 0 to 1, not 2"));
   EXPECT_THAT(game_refusal(R"("rules": "sampler", "count": 1.5)"), HasSubstr("whole number"));
   EXPECT_THAT(game_refusal(R"("rules": "sampler", "count": 1e30)"), HasSubstr("game.count"));
+  EXPECT_THAT(game_refusal(R"("rules": "sampler", "count": null)"), HasSubstr("count is null"));
+  EXPECT_EQ(game_refusal(R"("rules": "sampler", "split": null)"), "accepted");
   EXPECT_THAT(game_refusal(R"("rules": "sampler", "lit": [])"), HasSubstr("game.lit"));
   EXPECT_THAT(game_refusal(R"("rules": "dodger", "max_rock_speed": 1)"),
               HasSubstr(R"("min_rock_speed" must not be above "max_rock_speed")"));
@@ -196,6 +198,31 @@ TEST(GameSetup, MistakesAreNamedWithTheirPlace) {
   EXPECT_THAT(game_refusal(R"("rules": "platformer")", hero), HasSubstr("needs a kinematic body"));
   EXPECT_THAT(game_refusal(R"("rules": "platformer", "player": "heor")", hero),
               HasSubstr(R"(did you mean "hero")"));
+}
+
+TEST(GameSetup, AnActionMustHaveANameThatAnInputFileCanHold) {
+  const harness::Scenario scenario = harness::parse_scenario(R"({"game": {"rules": "g"}})", "s");
+  for (const char* name : {"", "a b", "a;b", "a//b", "a\"", "a=", "-a"}) {
+    const std::vector<GameType> own{{"g", [&](invar2d::Setup& setup) {
+                                       setup.action(name);
+                                       return std::make_unique<Sampler>();
+                                     }}};
+    EXPECT_THROW(static_cast<void>(harness::make_game(scenario, own)), harness::InputError) << name;
+  }
+}
+
+TEST(GameSetup, AGameIsDescribedAsFarAsItGetsWithoutAScenario) {
+  const std::vector<GameType> own{game_type<Sampler>("sampler"),
+                                  {"wave", [](invar2d::Setup& setup) -> std::unique_ptr<Rules> {
+                                     setup.refuse("level", "is needed");
+                                   }}};
+  const std::vector<harness::Key> games = harness::describe_games(own);
+  ASSERT_EQ(games.size(), 5U);
+  EXPECT_THAT(games[0].format.words,
+              testing::ElementsAre("rules", "share", "count", "lit", "title", "token", "split"));
+  EXPECT_EQ(games[0].format.keys[1].help, "Default: 0.5.");
+  EXPECT_FALSE(games[0].format.other_keys);
+  EXPECT_TRUE(games[1].format.other_keys);
 }
 
 TEST(GameHooks, ARefusedStartIsBadInput) {

@@ -141,7 +141,9 @@ TEST(Populations, SpelledOutTheyGiveTheSameBits) {
     {"count": {"between": [5, 9]}, "shape": {"box": [1, {"between": [0.5, 1]}]},
      "velocity": [{"between": [-9, 9]}, 1], "material": {"friction": {"between": [0, 1]}},
      "split": {"generations": {"between": [1, 3]}}, "angle": {"between": [0, 1]}},
-    {"name": "chips", "count": 4, "shape": "chip"}]})");
+    {"name": "chips", "count": 4, "shape": "chip"},
+    {"count": 2, "shape": {"polygon": [[0, 0], [{"between": [0.5, 1]}, 0], [0, 1]]},
+     "\nmass": {"between": [1, 2]}}]})");
   const Json plain = spelled_out(scenario);
   EXPECT_FALSE(plain.contains("populations"));
   EXPECT_EQ(hash_after(scenario_from_json(plain, "plain"), 60), hash_after(scenario, 60));
@@ -157,6 +159,20 @@ TEST(Populations, ListedBodiesTakeRoomFromALargeOne) {
   };
   EXPECT_THAT(refusal(beside_a_block(60'000)), HasSubstr("(\"gas\") does not fit"));
   EXPECT_EQ(build_world(parsed(beside_a_block(3000))).world.dynamic_body_count(), 3000U);
+}
+
+TEST(Populations, AJamIsFoundOnASampleHoweverManyTheyAre) {
+  // Ten million of these would take hours to place. Each has an area of 5.
+  const std::string text = R"({"world": {"size": [1e4, 7e3]}, "populations": [{"name": "ells",
+    "count": 1e7, "shape": {"polygon": [[0, 0], [3, 0], [3, 1], [1, 1], [1, 3], [0, 3]]}}]})";
+  EXPECT_THAT(refusal(text), HasSubstr("(\"ells\") does not fit: no way was found"));
+  expect_all_apart(crowd(R"({"box": [1, 1]})", 600, 0.6, 1));
+}
+
+TEST(Populations, SmallOnesInOneRegionCountAsALargeOne) {
+  EXPECT_THAT(refusal(R"({"world": {"size": [60, 60]}, "populations": [
+    {"count": 1500, "shape": {"box": [1, 1]}}, {"count": 1500, "shape": {"box": [1, 1]}}]})"),
+              HasSubstr("with the others there, it would cover 83%"));
 }
 
 TEST(Populations, ASignalEndsTheirPlacing) {

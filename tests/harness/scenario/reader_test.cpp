@@ -49,6 +49,14 @@ TEST(ScenarioReader, APolygonWithoutAPositionStaysWhereItIsDrawn) {
   EXPECT_EQ(scenario.bodies[0].def.name, "body0");
 }
 
+TEST(ScenarioReader, ANameLeftOutOrEmptyGetsAFreeOne) {
+  const Scenario scenario = parsed(R"({"name": "", "script": [{"step": 0, "spawn": {}}],
+    "bodies": [{"name": ""}, {"name": "body0"}, {"name": "spawn0"}]})");
+  EXPECT_EQ(scenario.name, "s");
+  EXPECT_EQ(scenario.bodies.at(1).def.name, "body0_");
+  EXPECT_EQ(std::get<SpawnAction>(scenario.script.at(0).action).body.name, "spawn0_");
+}
+
 TEST(ScenarioReader, AFileAsPeopleTypeItResolvesLikeTheCleanOne) {
   const Json clean = resolved(parsed(R"({"steps": 120, "dt": 0.5, "world": {"boundary": "walls"},
     "bodies": [{"name": "7", "type": "static", "sensor": true, "position": [1, -2]}],
@@ -71,6 +79,8 @@ TEST(ScenarioReader, EachMistakeIsNamed) {
       {R"({"steps": 1.5})", "steps must be a whole number"},
       {R"({"steps": "1,000"})", "no thousands separator"},
       {R"({"dt": null})", "dt is null"},
+      {R"({"tilemap": {"rows": [], "tile_size": null}})", "tile_size is null"},
+      {R"({"checks": [{"metric": "bodies", "min": 0, "equals": null}]})", "equals is null"},
       {R"({"dt": "1/0"})", "dt must be above 0"},
       {R"({"version": 2, "novel": 1})", "version is 2"},
       {R"({"tiledversion": "1.9"})", "Tiled, not a scenario"},
@@ -81,15 +91,20 @@ TEST(ScenarioReader, EachMistakeIsNamed) {
       {R"({"bodies": [{"shape": {"circle": -1}}]})", "circle must be above 0, not -1"},
       {R"({"bodies": [{"shape": {"circle": 1, "box": [1, 1]}}]})", "has both"},
       {R"({"bodies": [{"shape": {"polygon": [[0,0],[1,1],[1,0],[0,1]]}}]})", "crosses itself"},
-      {R"({"bodies": [{"shape": {"rock": {"vertices": 10001}}}]})", "at most 10000"},
+      {R"({"bodies": [{"shape": {"rock": {"vertices": 10001}}}]})", "from 3 to 10000"},
       {R"({"shapes": {"bar": {"circle": 1}}, "bodies": [{"shape": "bsr"}]})", "mean \"bar\"?"},
       {R"({"bodies": [{"mass": {"between": [1, 2]}}]})", "only a population"},
       {R"({"bodies": [{"split": {"child_shape": "random"}}]})", "no \"shapes\""},
       {R"({"bodies": [{"name": "a"}, {"name": "a"}]})", "names must be unique"},
       {R"({"bodies": [{"name": "g#1"}], "populations": [{"name": "g", "count": 2}]})", "unique"},
-      {R"({"populations": [{"count": 1e12}]})", "count must be at least 0 and at most"},
+      {R"({"populations": [{"count": 1e12}]})", "count must be from 0 to 10000000"},
       {R"({"populations": [{"count": 6e6}, {"count": 6e6}]})", "count of bodies to 12000000"},
       {R"({"populations": [{"speed": {"between": [2, 1]}}]})", "the lower number first"},
+      {R"({"populations": [{"split": {"min_kick": {"between": [0, 101]}}}]})", "min_kick above"},
+      {R"({"bodies": [{"name": "$A"}]})", "a meaning of its own"},
+      {R"({"world": {"boundary": "walls"}, "script": [{"step": 0, "spawn": {"name": "walls"}}]})",
+       "a meaning of its own"},
+      {R"({"script": [{"on": {"press": "a//b"}, "remove": "a"}]})", "one word"},
       {R"({"populations": [{"position": [1, 1]}]})", "\"region\""},
       {R"({"joints": [{"a": "ghost"}]})", "no body has that name"},
       {R"({"bodies": [{}], "joints": [{"a": "body0"}]})", "\"anchor_b\""},
@@ -133,6 +148,14 @@ TEST(ScenarioOverrides, ApplyInOrderAndTheFlagsWin) {
   EXPECT_EQ(dump(resolved(scenario)),
             R"({"version":1,"name":"s","seed":18446744073709551615,"steps":4,"dt":"1/8",)"
             R"("world":{"gravity":[0,-7]},"populations":[{"name":"gas","count":5,"speed":6}]})");
+}
+
+TEST(ScenarioOverrides, SetOneSideOfTheDefaultWorldAndTakeAShapeAway) {
+  const Scenario scenario = parsed(R"({"shapes": {"a": {"circle": 1}, "b": {"circle": 2}}})",
+                                   {.sets = {"world.size.y=50", "shapes.a=null"}});
+  EXPECT_EQ(scenario.world.size, Vec2(480, 50));
+  EXPECT_EQ(scenario.shapes.size(), 1U);
+  EXPECT_EQ(dump(resolved(scenario)["shapes"]), R"({"b":{"circle":2}})");
 }
 
 TEST(ScenarioOverrides, AMistakeNamesItsFlag) {

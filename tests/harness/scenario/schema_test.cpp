@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "games/game.hpp"
 #include "io/text_file.hpp"
 #include "scenario/format.hpp"
 #include "scenarios.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 /// JSON Schema, as far as ours uses it. A keyword that it does not know fails the test.
 struct Validator {
-  Json root = scenario_schema();
+  Json root = scenario_schema(describe_games());
 
   [[nodiscard]] bool accepts(const Json& value, const Json& schema) const {
     if (schema.is_boolean()) {
@@ -38,29 +39,36 @@ struct Validator {
         return word == "enum" ? option == value : accepts(value, option);
       });
     }
+    if (word == "allOf") {
+      return std::all_of(rule.begin(), rule.end(), [&](const Json& branch) {
+        return !accepts(value, branch.at("if")) || accepts(value, branch.at("then"));
+      });
+    }
     if (word == "items" || word == "required") {
       const Json& each = word == "items" ? value : rule;
       return std::all_of(each.begin(), each.end(), [&](const Json& item) {
         return word == "items" ? accepts(item, rule) : value.contains(item.get<std::string>());
       });
     }
-    if (word == "additionalProperties") {
+    if (word == "properties" || word == "additionalProperties") {
       const Json known = schema.value("properties", Json::object());
       for (auto member = value.begin(); member != value.end(); ++member) {
-        if (!accepts(*member, known.value(member.key(), rule))) {
+        const bool applies = known.contains(member.key()) == (word == "properties");
+        if (applies && !accepts(*member, known.value(member.key(), rule))) {
           return false;
         }
       }
       return true;
     }
     const std::map<std::string, bool> bounds{
-        {"minimum", value >= rule},         {"maximum", value <= rule},
-        {"exclusiveMinimum", value > rule}, {"exclusiveMaximum", value < rule},
-        {"minItems", rule <= value.size()}, {"maxItems", rule >= value.size()}};
+        {"const", value == rule},           {"minimum", value >= rule},
+        {"maximum", value <= rule},         {"exclusiveMinimum", value > rule},
+        {"exclusiveMaximum", value < rule}, {"minItems", rule <= value.size()},
+        {"maxItems", rule >= value.size()}};
     if (bounds.contains(word)) {
       return bounds.at(word);
     }
-    EXPECT_THAT(word, testing::AnyOf("$schema", "title", "description", "definitions", "properties",
+    EXPECT_THAT(word, testing::AnyOf("$schema", "title", "description", "definitions", "examples",
                                      "allowComments", "allowTrailingCommas"));
     return true;
   }
@@ -97,6 +105,21 @@ TEST_F(Schema, RefusesWhatTheReaderRefuses) {
   }
 }
 
+TEST_F(Schema, KnowsTheParametersOfEachGame) {
+  const Validator validator;
+  for (const char* game :
+       {R"("wave", "lives": 5, "split": {"separation": 1})", R"("dodger-exact", "rock_spin": 2)",
+        R"("platformer", "player": "me", "jump_speed": 1)", R"("lander", "fuel": 1)"}) {
+    EXPECT_TRUE(validator.accepts_text(R"({"game": {"rules": )" + std::string(game) + "}}"))
+        << game;
+  }
+  for (const char* game : {R"("wave", "lives": 0)", R"("wave", "lives": 1.5)",
+                           R"("dodger", "rock_spin": 2)", R"("platformer", "sped": 1)"}) {
+    EXPECT_FALSE(validator.accepts_text(R"({"game": {"rules": )" + std::string(game) + "}}"))
+        << game;
+  }
+}
+
 void expect_keys_in(const std::string& page, const Format& format) {
   for (const Key& key : format.keys) {
     EXPECT_NE(page.find('`' + key.name + '`'), std::string::npos) << key.name;
@@ -109,6 +132,13 @@ void expect_keys_in(const std::string& page, const Format& format) {
 
 TEST_F(Schema, TheManualNamesEveryKey) {
   expect_keys_in(read(INVAR2D_SOURCE_DIR "/docs/scenario.md"), scenario_format());
+  const std::string page = read(INVAR2D_SOURCE_DIR "/docs/games.md");
+  for (const Key& game : describe_games()) {
+    for (const Key& key : game.format.keys) {
+      EXPECT_TRUE(key.name == "rules" || page.find('`' + key.name + '`') != std::string::npos)
+          << key.name;
+    }
+  }
 }
 
 }  // namespace

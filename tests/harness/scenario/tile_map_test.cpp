@@ -92,6 +92,8 @@ TEST_F(TiledMaps, ChunksAndGroupOffsetsPlaceTheCells) {
       {"x": 0, "y": 0, "width": 2, "height": 1, "data": [0, 1]},
       {"x": -4, "y": -1, "width": 2, "height": 1, "data": [1, 0]}]}]})"),
             R"({"tile_size":[16,8],"first_cell":[-2,-2],"rows":["#.....",".....#"]})");
+  EXPECT_THAT(load(R"({"x": 2147483648, "offsetx": 16, "data": [1, 1, 1, 1, 1, 1]})"),
+              HasSubstr("tiles away"));
   load(R"({"offsetx": 3, "data": [1, 1, 1, 1, 1, 1]})");
   EXPECT_THAT(load_scenario("level/s.json").warnings, testing::ElementsAre(HasSubstr("offset")));
 }

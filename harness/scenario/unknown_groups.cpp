@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "io/text.hpp"
+#include "scenario/parts.hpp"
+#include "scenario/population.hpp"
+
+namespace invar2d::harness {
+
+void find_unknown_groups(const ObjectFields& top, Scenario& scenario) {
+  // A game's rules make bodies and groups of their own.
+  if (scenario.game) {
+    return;
+  }
+  std::set<std::string> groups{"walls", "tiles"};
+  std::set<std::string> spawned;
+  for (const ListedBody& body : scenario.bodies) {
+    groups.insert(body.def.group);
+  }
+  for (const Population& population : scenario.populations) {
+    groups.insert(population.plan->body.base.group);
+  }
+  for (const ScriptEntry& entry : scenario.script) {
+    if (const auto* const spawn = std::get_if<SpawnAction>(&entry.action)) {
+      groups.insert(spawn->body.group);
+      spawned.insert(spawn->body.name);
+    }
+  }
+  const auto check = [&](const ObjectFields& owner, std::string_view key, bool names_too) {
+    constexpr std::size_t most_warnings = 8;
+    for (const Value value : owner.items(key)) {
+      const std::string word = value.text();
+      const std::string family = word.substr(0, word.find('/'));
+      const bool known = groups.contains(word) ||
+                         (names_too && (has_body(scenario, word) || has_body(scenario, family) ||
+                                        spawned.contains(family)));
+      if (!known && scenario.warnings.size() < most_warnings) {
+        const std::vector<std::string> all(groups.begin(), groups.end());
+        scenario.warnings.push_back(warning_at(
+            value, fmt::format("is {}, but no body has that {}{}", in_quotes(word),
+                               names_too ? "name or group" : "group", did_you_mean(word, all))));
+      }
+    }
+  };
+  for (const Value pair : top.items("pairs")) {
+    check(ObjectFields(pair), "groups", false);
+  }
+  for (const ListedBody& body : scenario.bodies) {
+    if (!body.def.ignore.empty()) {
+      check(ObjectFields(body.source), "ignore", false);
+    }
+  }
+  for (const Population& population : scenario.populations) {
+    check(ObjectFields(population.source), "ignore", false);
+  }
+  for (const ScriptEntry& entry : scenario.script) {
+    const ObjectFields trigger(entry.on ? entry.source.find("on") : Value());
+    check(trigger, "touch", true);
+    check(trigger, "impact", true);
+  }
+}
+
+}  // namespace invar2d::harness

@@ -14,7 +14,23 @@ namespace {
 
 constexpr std::size_t most_bytes_kept = 256;
 
-/// Each `pass_` function returns false at a fault of syntax.
+/// What a byte is outside of strings. A comma is a gap, and so is all beyond ASCII, which can only
+/// be a kind of space.
+enum class ByteRole : std::uint8_t { gap, word, other };
+
+constexpr std::array<ByteRole, 256> byte_roles = [] {
+  std::array<ByteRole, 256> roles{};
+  for (std::size_t byte = 0; byte < 0x80; ++byte) {
+    const auto c = static_cast<char>(byte);
+    const bool gap = c == ',' || (c > 0 && c <= ' ');
+    roles[byte] = gap ? ByteRole::gap : is_word_character(c) ? ByteRole::word : ByteRole::other;
+  }
+  return roles;
+}();
+
+ByteRole role_of(char byte) { return byte_roles[static_cast<unsigned char>(byte)]; }
+
+/// A `pass_` function that gives a truth value gives false at a fault of syntax.
 class Skimmer {
  public:
   Skimmer(const std::string& path, const std::function<void(const Skimmed&)>& visit)
@@ -66,61 +82,78 @@ class Skimmer {
     }
   }
 
-  /// Gives what follows. Outside of strings, all that is not ASCII can only be a kind of space.
-  char pass_space() {
+  /// Gives what follows.
+  [[gnu::always_inline]] char pass_space() {
     for (char next = peek();; next = peek()) {
-      if (next == '#' || next == '/') {
-        pass_comment();
-      } else if (next != '\0' && static_cast<signed char>(next) <= ' ') {
+      if (role_of(next) == ByteRole::gap) {
         line_ += next == '\n' ? 1 : 0;
         ++at_;
+      } else if (next == '#' || next == '/') {
+        pass_comment();
       } else {
         return next;
       }
     }
   }
 
-  static void keep(std::string& text, const char* first, const char* end) {
-    text.append(first, std::min<std::size_t>(end - first, most_bytes_kept - text.size()));
+  /// Passes a run of numbers in a list, which most of a large file is. Gives how many they were.
+  std::uint64_t pass_words() {
+    std::uint64_t words = 0;
+    ByteRole before = ByteRole::gap;
+    while (role_of(peek()) != ByteRole::other) {
+      const char* end = at_;
+      std::size_t lines = 0;
+      for (ByteRole role = role_of(*end); role != ByteRole::other; role = role_of(*++end)) {
+        words += role > before ? 1 : 0;
+        lines += *end == '\n' ? 1 : 0;
+        before = role;
+      }
+      line_ += lines;
+      at_ = end;
+    }
+    return words;
+  }
+
+  void keep_up_to(const char* end, std::string& text) {
+    text.append(at_, std::min<std::size_t>(end - at_, most_bytes_kept - text.size()));
+    at_ = end;
   }
 
   bool pass_string(std::string& text, std::uint64_t& characters) {
     text.clear();
     characters = 0;
     ++at_;
-    int escaped = 0;  // how many bytes of an escape are to come
-    while (peek() != '\0' && *at_ != '\n') {
+    while (peek() != '\0' && *at_ != '\n' && *at_ != '"') {
       const char* end = at_;
-      std::uint64_t count = 0;
-      for (; *end != '\0' && *end != '\n' && (*end != '"' || escaped > 0); ++end) {
-        if (escaped > 0) {
-          escaped += *end == 'u' ? 3 : -1;
-        } else {
-          escaped = *end == '\\' ? 1 : 0;
-          count += starts_character(*end) ? 1 : 0;
-        }
+      while (static_cast<signed char>(*end) > '"' && *end != '\\') {
+        ++end;
       }
-      keep(text, at_, end);
-      characters += count;
-      at_ = end;
-      if (*at_ == '"') {
-        return take('"');
+      if (end != at_) {
+        characters += static_cast<std::uint64_t>(end - at_);
+        keep_up_to(end, text);
+      } else if (take('\\')) {
+        pass_escape();
+        ++characters;
+      } else {
+        characters += starts_character(*at_) ? 1 : 0;
+        keep_up_to(at_ + 1, text);
       }
     }
-    return false;
+    return take('"');
   }
 
-  /// Keeps it in `text`, if there is one.
-  bool pass_word(std::string* text) {
-    const bool found = is_word_character(peek());
-    while (is_word_character(peek())) {
-      const char* const end = skip_word(at_);
-      if (text != nullptr) {
-        keep(*text, at_, end);
-      }
-      at_ = end;
+  void pass_escape() {
+    for (int left = peek() == 'u' ? 5 : 1; left > 0 && peek() != '\0'; --left) {
+      ++at_;
     }
-    return found;
+  }
+
+  bool pass_word(std::string& text) {
+    text.clear();
+    while (role_of(peek()) == ByteRole::word) {
+      keep_up_to(skip_word(at_), text);
+    }
+    return !text.empty();
   }
 
   bool pass_key(Skimmed& member) {
@@ -143,17 +176,17 @@ class Skimmer {
     container.size = container.longest_text = 0;
     ++at_;
     while (pass_space() != closer) {
-      if (!is_object && is_word_character(*at_)) {
-        pass_word(nullptr);  // by far the most common value
-      } else if ((is_object && !pass_key(inner)) || !pass_value(inner)) {
+      if (!is_object && role_of(*at_) == ByteRole::word) {
+        container.size += pass_words();
+        continue;
+      }
+      if ((is_object && !pass_key(inner)) || !pass_value(inner)) {
         return false;
-      } else if (inner.kind == Value::Kind::text) {
+      }
+      if (inner.kind == Value::Kind::text) {
         container.longest_text = std::max(container.longest_text, inner.size);
       }
       ++container.size;
-      if (pass_space() != closer && !take(',')) {
-        return false;
-      }
     }
     return take(closer);
   }
@@ -170,7 +203,7 @@ class Skimmer {
       sound = pass_string(value.text, value.size);
     } else {
       value.kind = Value::Kind::number;
-      sound = pass_word(&value.text);
+      sound = pass_word(value.text);
     }
     if (sound && (!value.key.empty() || value.kind == Value::Kind::object)) {
       visit_(value);

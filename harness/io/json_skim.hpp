@@ -19,7 +19,7 @@ struct Skimmed {
   std::size_t line = 0;
   std::string key;                       ///< empty in a list
   Value::Kind kind = Value::Kind::null;  ///< every bare word counts as a number
-  std::string text;                      ///< the start of a string or a number, with its escapes
+  std::string text;                      ///< the start of a string or a number, without escapes
   std::uint64_t size = 0;                ///< its items, members or characters
   std::uint64_t longest_text = 0;        ///< the size of the longest string among its items
 
@@ -29,7 +29,8 @@ struct Skimmed {
 };
 
 /// Visits every member of an object, and every object, after all that is in it. Too deep a nesting
-/// is an `InputError`. At any other fault the walk just ends, and leaves it for `Document` to name.
+/// is an `InputError`. Other faults are left for `Document` to name: the walk ends at them, or
+/// overlooks them if only a comma is amiss.
 void skim_json(const std::string& path, const std::function<void(const Skimmed&)>& visit);
 
 }  // namespace invar2d::harness

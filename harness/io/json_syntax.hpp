@@ -17,7 +17,7 @@ struct SyntaxFault {
 [[nodiscard]] std::optional<SyntaxFault> find_syntax_fault(const std::string& text);
 [[nodiscard]] std::string nesting_complaint();
 
-[[nodiscard]] inline bool is_word_character(char c) {
+[[nodiscard]] constexpr bool is_word_character(char c) {
   return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '.' ||
          c == '-' || c == '+' || c == '_';
 }

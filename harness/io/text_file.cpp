@@ -127,6 +127,9 @@ void TextDecoder::put(char32_t code, std::string& text) {
 std::size_t TextDecoder::decode_bytes(bool last, std::string& text) {
   std::string_view rest = pending_;
   while (!rest.empty() && (last || rest.size() >= 4)) {
+    if (!after_return_ && rest.starts_with("\r\n")) {
+      rest.remove_prefix(1);  // so that the "\n" goes with the plain text after it
+    }
     const auto byte = static_cast<unsigned char>(rest[0]);
     std::size_t length = byte >= 0x80 ? utf8_length(rest) : after_return_ ? 0 : plain_length(rest);
     if (length == 0) {

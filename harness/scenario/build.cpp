@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "io/text.hpp"
+#include "run/interrupt.hpp"
 #include "scenario/fields.hpp"
 #include "scenario/population.hpp"
 #include "scenario/scenario.hpp"
@@ -55,6 +56,7 @@ void spawn_in_order(const Scenario& scenario, World& world, std::map<std::string
   };
   std::make_heap(heap.begin(), heap.end(), later);
   while (!heap.empty()) {
+    throw_if_interrupted();
     std::pop_heap(heap.begin(), heap.end(), later);
     BodyCursor& cursor = *heap.back();
     const BodyId id = located(cursor.source, [&] { return world.spawn(cursor.def); });

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "run/interrupt.hpp"
 #include "scenario/room.hpp"
 
 namespace invar2d::harness {
@@ -21,6 +22,7 @@ std::vector<Footprint> member_footprints(const Scenario& scenario) {
   for (const Population& population : scenario.populations) {
     const ShapePlan& shape = population.plan->body.shape;
     for (std::uint64_t member = 0; member < population.count; ++member) {
+      throw_if_interrupted();
       members.push_back(shape.shared && member > 0 ? members.back()
                                                    : footprint_of(shape.at(member)));
     }

@@ -30,7 +30,7 @@ void refuse_beyond(const std::string& file, const Skimmed& value, double count,
     throw InputError(
         {file, value.line},
         fmt::format("{} comes to {} {}; the limit is {}",
-                    value.depth == 0 ? "the top level" : value.path(), count, things, limit));
+                    value.depth == 0 ? "the scenario" : value.path(), count, things, limit));
   }
 }
 

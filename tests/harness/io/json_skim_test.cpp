@@ -27,18 +27,17 @@ class JsonSkim : public test::CliTest {
 
 TEST_F(JsonSkim, MeasuresTheSameWhereverABlockEnds) {
   const std::string text =
-      "{\"a\": [1, /* ], **/ \"é\\u00e9\\\"\", {\"b\": -2.5e3},], # }\r\n"
+      "{\"a\": [10, 20,/* ], **/ \"é\\u00e9\\\"\", {\"b\": -2.5e3},], # }\r\n"
       "\u00A0\"c\": \"//\"}";
   for (std::size_t rest = 0; rest < text.size() + 4; ++rest) {
     EXPECT_THAT(visits(std::string(65'536 - rest, ' ') + text),
-                ElementsAre("1:a[2].b -2.5e3", "1:a[2] 1", "1:a 3 3", "2:c 2", "1: 2"))
+                ElementsAre("1:a[3].b -2.5e3", "1:a[3] 1", "1:a 4 3", "2:c 2", "1: 2"))
         << rest;
   }
 }
 
 TEST_F(JsonSkim, EndsAtAFaultAndMeasuresNothingThatIsNotWhole) {
-  for (const char* rest :
-       {"[1, 2}}", "[1 2]}", "[1,, 2]}", "[\"x\n\"]}", "[1, /* 2]}", "{1}}", ""}) {
+  for (const char* rest : {"[1, 2}}", "[1: 2]}", "[\"x\n\"]}", "[1, /* 2]}", "{1}}", ""}) {
     EXPECT_THAT(visits(R"({"a": 1, "b": )" + std::string(rest)), ElementsAre("1:a 1")) << rest;
   }
 }

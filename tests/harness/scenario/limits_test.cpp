@@ -36,7 +36,7 @@ TEST_F(LargeFiles, BodiesAndPopulationsCountTogether) {
   const std::string text = R"(, {"Count": "4e6"}, {}], "bodies": [{}, {"count": 9},]})";
   EXPECT_THAT(refusal_of_large(R"({"populations": [{"count": 5999997})" + text), HasSubstr(passed));
   EXPECT_EQ(refusal_of_large(R"({"populations": [{"count": 5999998})" + text),
-            "s.json:1: the top level comes to 10000001 bodies; the limit is 10000000");
+            "s.json:1: the scenario comes to 10000001 bodies; the limit is 10000000");
 }
 
 TEST_F(LargeFiles, APolygonEndsAt10000Vertices) {

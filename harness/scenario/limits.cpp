@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <utility>
@@ -40,6 +41,7 @@ struct SkimmedLayer {
   double width = 0;
   double height = 0;
   bool has_tiles = false;
+  double listed_tiles = 0;
 };
 
 }  // namespace
@@ -83,7 +85,8 @@ void skim_tiled_map_for_limits(const std::string& path, std::string_view layer) 
     if (value.kind == Value::Kind::object) {
       const SkimmedLayer seen = std::exchange(open_layers[value.depth], {});
       if (seen.has_tiles && (wanted.empty() || same_ignoring_case(trimmed(seen.name), wanted))) {
-        refuse_beyond(path, value, seen.width * seen.height, "tiles", max_tiles);
+        refuse_beyond(path, value, std::max(seen.width * seen.height, seen.listed_tiles), "tiles",
+                      max_tiles);
       }
     } else if (SkimmedLayer& owner = open_layers[value.depth - 1]; value.has_key("name")) {
       owner.name = value.text;
@@ -93,6 +96,7 @@ void skim_tiled_map_for_limits(const std::string& path, std::string_view layer) 
       owner.height = skimmed_number(value);
     } else if (value.has_key("data") || value.has_key("chunks")) {
       owner.has_tiles = true;
+      owner.listed_tiles = value.kind == Value::Kind::list ? static_cast<double>(value.size) : 0;
     }
   });
 }

@@ -43,7 +43,7 @@ void ContactFinder::turn_polygons(const Bodies& bodies, std::span<const std::uin
 }
 
 void ContactFinder::collide(const Scene& scene, std::span<const std::uint64_t> keys,
-                            std::span<const WarmStart> resting, Worker& worker,
+                            std::span<const WarmStart> resting, bool simd, Worker& worker,
                             std::vector<Contact>& contacts) const {
   const Bodies& bodies = scene.bodies;
   const auto frame = [&](std::uint32_t body) {
@@ -51,6 +51,7 @@ void ContactFinder::collide(const Scene& scene, std::span<const std::uint64_t> k
                  bodies.has(body, flag::polygon) ? turns_[body].rotation : Rotation{}};
   };
   worker.checks = 0;
+  worker.narrow.start(simd);
   auto rested = std::partition_point(resting.begin(), resting.end(), [&](const WarmStart& warm) {
     return !keys.empty() && warm.key() < keys.front();
   });
@@ -75,9 +76,10 @@ void ContactFinder::collide(const Scene& scene, std::span<const std::uint64_t> k
     Encounter pair{a, b, frame(a), frame(b), {}};
     for_each_near_image(scene, pair, [&] {
       ++worker.checks;
-      worker.narrow.collide(scene, pair, margin, contacts);
+      worker.narrow.collide_soon(scene, pair, margin, contacts);
     });
   }
+  worker.narrow.finish(contacts);
 }
 
 void ContactFinder::find(const Scene& scene, std::span<const std::uint64_t> keys,
@@ -90,17 +92,18 @@ void ContactFinder::find(const Scene& scene, std::span<const std::uint64_t> keys
   contacts.clear();
   const std::size_t chunks = Tasks::chunks(keys.size(), pairs_per_chunk);
   if (!tasks.parallel_for || chunks < 2) {
-    collide(scene, keys, resting, workers_.front(), contacts);
+    collide(scene, keys, resting, tasks.simd, workers_.front(), contacts);
     counters.narrow_checks += workers_.front().checks;
     return;
   }
   workers_.resize(std::max(workers_.size(), chunks));
-  tasks.for_chunks(
-      keys.size(), pairs_per_chunk, [&](std::size_t chunk, std::size_t begin, std::size_t end) {
-        Worker& worker = workers_[chunk];
-        worker.contacts.clear();
-        collide(scene, keys.subspan(begin, end - begin), resting, worker, worker.contacts);
-      });
+  tasks.for_chunks(keys.size(), pairs_per_chunk,
+                   [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                     Worker& worker = workers_[chunk];
+                     worker.contacts.clear();
+                     collide(scene, keys.subspan(begin, end - begin), resting, tasks.simd, worker,
+                             worker.contacts);
+                   });
   for (const Worker& worker : std::span(workers_).first(chunks)) {
     contacts.insert(contacts.end(), worker.contacts.begin(), worker.contacts.end());
     counters.narrow_checks += worker.checks;

@@ -33,7 +33,7 @@ class ContactFinder {
 
   void turn_polygons(const Bodies& bodies, std::span<const std::uint64_t> keys);
   void collide(const Scene& scene, std::span<const std::uint64_t> keys,
-               std::span<const WarmStart> resting, Worker& worker,
+               std::span<const WarmStart> resting, bool simd, Worker& worker,
                std::vector<Contact>& contacts) const;
 
   /// The last angle that was asked for, and its rotation.

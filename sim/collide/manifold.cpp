@@ -46,12 +46,11 @@ std::uint32_t deepest_corner(Corners corners, V2 normal) {
 /// returns false.
 template <class Visit>
 bool for_each_gap(Corners edges, Corners other, const Visit& visit) {
-  constexpr std::size_t few = 12;
-  std::uint32_t deepest = other.size() > few ? deepest_corner(other, edges[0].normal) : 0;
+  std::uint32_t deepest = other.size() > few_corners ? deepest_corner(other, edges[0].normal) : 0;
   for (std::uint32_t edge = 0; edge < edges.size(); ++edge) {
     const V2 normal = edges[edge].normal;
     double least = dot(normal, other[deepest].point);
-    if (other.size() <= few) {
+    if (other.size() <= few_corners) {
       for (const Convex::Corner& corner : other.subspan(1)) {
         least = std::min(least, dot(normal, corner.point));
       }
@@ -80,21 +79,6 @@ Axis widest_axis(Corners edges, Corners other, bool of_b, double margin) {
     return gap <= margin;
   });
   return {widest, best, of_b};
-}
-
-/// A quick test that settles most pairs which do not touch: along the line of the centroids.
-bool clearly_apart(const ConvexPiece& a, const ConvexPiece& b, double margin) {
-  const V2 offset = b.frame.origin - a.frame.origin;
-  const auto reach = [](const ConvexPiece& piece, V2 direction) {
-    const V2 own = unrotate(piece.frame.rotation, direction);
-    double farthest = -endless;
-    for (const Convex::Corner& corner : piece.convex->corners) {
-      farthest = std::max(farthest, dot(own, corner.point));
-    }
-    return farthest;
-  };
-  const double size = std::abs(offset.x) + std::abs(offset.y);
-  return dot(offset, offset) - (reach(a, offset) + reach(b, -offset)) > 2 * margin * size;
 }
 
 bool nearly_inside(Corners corners, V2 point, double tolerance) {
@@ -170,6 +154,19 @@ Manifold disc_on_polygon(const ConvexPiece& disc, const ConvexPiece& polygon, do
 }
 
 }  // namespace
+
+bool clearly_apart(const Convex& a, Rotation turn_a, const Convex& b, Rotation turn_b, V2 offset,
+                   double margin) {
+  const auto reach = [](const Convex& convex, V2 direction) {
+    double farthest = -endless;
+    for (const Convex::Corner& corner : convex.corners) {
+      farthest = std::max(farthest, dot(direction, corner.point));
+    }
+    return farthest;
+  };
+  const double reaches = reach(a, unrotate(turn_a, offset)) + reach(b, unrotate(turn_b, -offset));
+  return dot(offset, offset) - reaches > 2 * margin * (std::abs(offset.x) + std::abs(offset.y));
+}
 
 Manifold collide_half_plane(const ConvexPiece& piece, V2 normal, double offset, double margin) {
   const double room = offset - dot(normal, piece.frame.origin);
@@ -317,7 +314,8 @@ void PieceCollider::collide_polygons(const ConvexPiece& a, const ConvexPiece& b,
                                      double probe) {
   manifold_.count = 0;
   // A wide margin is for pairs that rest, which that test would rarely settle.
-  if (margin < probe && clearly_apart(a, b, margin)) {
+  if (margin < probe && clearly_apart(*a.convex, a.frame.rotation, *b.convex, b.frame.rotation,
+                                      b.frame.origin - a.frame.origin, margin)) {
     return;
   }
   bring_into_b(a, b);
@@ -329,8 +327,7 @@ void PieceCollider::collide_polygons(const ConvexPiece& a, const ConvexPiece& b,
   if (!(of_a.gap <= margin)) {
     return;
   }
-  // Between two flat faces b's wins, so that the normal does not flicker from step to step.
-  const Axis& axis = of_a.gap > of_b.gap + 0.05 * probe ? of_a : of_b;
+  const Axis& axis = of_a.gap > of_b.gap + flat_face_share * probe ? of_a : of_b;
   clip(axis, *b.convex, margin);
   if (manifold_.count > 0 && (a.cover.exists() || b.cover.exists()) && hidden(a, b, probe)) {
     next_exposed(a, b, axis.gap, margin, probe);

@@ -10,6 +10,12 @@
 
 namespace invar2d::detail {
 
+/// Up to this many corners, trying each against each is quicker than any search.
+inline constexpr std::size_t few_corners = 12;
+/// Between two flat faces b's wins, so that the normal does not flicker from step to step: a's gap
+/// must be wider by this share of the probe.
+inline constexpr double flat_face_share = 0.05;
+
 struct ConvexPiece {
   const Convex* convex = nullptr;  ///< null for a disc
   double radius = 0;               ///< a disc's
@@ -66,6 +72,11 @@ inline Clearance disc_clearance(V2 offset, double reach) {
   // Discs at one point have no line of centres; any fixed direction parts them.
   return {distance - reach, distance > 1e-100 * reach ? offset / distance : V2{1, 0}};
 }
+
+/// A quick test that settles most polygons which do not touch: along the line of the centroids,
+/// which is `offset`.
+bool clearly_apart(const Convex& a, Rotation turn_a, const Convex& b, Rotation turn_b, V2 offset,
+                   double margin);
 
 /// A polygon or a disc against the solid half-plane of the points p with normal·p ≥ offset.
 Manifold collide_half_plane(const ConvexPiece& piece, V2 normal, double offset, double margin);

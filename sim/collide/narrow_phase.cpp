@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <span>
+#include <utility>
 
 #include "collide/tiles.hpp"
 
@@ -20,6 +21,17 @@ const Polygon* polygon_of(const Scene& scene, std::uint32_t body) {
 }
 
 bool is_concave(const Polygon* polygon) { return polygon != nullptr && polygon->parts.size() > 1; }
+
+bool is_simple(const Polygon* polygon) {
+  return polygon != nullptr && polygon->parts.size() == 1 &&
+         polygon->parts.front().corners.size() <= few_corners;
+}
+
+/// Whether other fixed things may lie against a body, and hide some of its edges.
+bool may_be_covered(const Scene& scene, std::uint32_t body) {
+  return !scene.bodies.has(body, flag::moves) &&
+         (scene.census.fixed_bodies > 1 || scene.setup.tiles);
+}
 
 struct Circle {
   V2 centre;
@@ -61,8 +73,9 @@ ConvexPiece hull_piece(const Scene& scene, const Encounter& pair) {
 }
 
 /// Fills in all but the points. Contacts are written in place, as copying them shows in a profile.
-Contact& new_contact(const Scene& scene, const Encounter& pair, V2 normal, double thickness,
-                     std::vector<Contact>& contacts) {
+[[gnu::always_inline]] inline Contact& new_contact(const Scene& scene, const Encounter& pair,
+                                                   V2 normal, double thickness,
+                                                   std::vector<Contact>& contacts) {
   const auto either =
       static_cast<std::uint8_t>(scene.bodies.flags[pair.a] | scene.bodies.flags[pair.b]);
   Contact& contact = contacts.emplace_back();
@@ -137,7 +150,7 @@ void NarrowPhase::for_each_piece_pair(const Scene& scene, const Encounter& pair,
   ConvexPiece b{nullptr, bodies.radius[pair.b], {offset_of(pair), pair.frame_b.rotation}, {}};
   if (covered) {
     a.cover.outline = is_concave(polygon_a) ? polygon_a : nullptr;
-    if (!bodies.has(pair.b, flag::moves) && (scene.census.fixed_bodies > 1 || scene.setup.tiles)) {
+    if (may_be_covered(scene, pair.b)) {
       b.cover = {nullptr, &scene, &found_, &pair.frame_b, pair.b, pair.a};
     }
     b.cover.outline = is_concave(polygon_b) ? polygon_b : nullptr;
@@ -220,6 +233,60 @@ void NarrowPhase::collide(const Scene& scene, const Encounter& pair, double marg
         keep(collide_half_plane(hull, -way->direction, -way->distance, margin), 0);
       }
     }
+  }
+}
+
+void NarrowPhase::start(bool simd) {
+  waiting_count_ = 0;
+  some_apart_ = false;
+  simd_ = simd;
+}
+
+void NarrowPhase::collide_soon(const Scene& scene, const Encounter& pair, double margin_share,
+                               std::vector<Contact>& contacts) {
+  const double thickness = pair_thickness(scene.bodies, pair.a, pair.b);
+  const Polygon* polygon_a = polygon_of(scene, pair.a);
+  const Polygon* polygon_b = polygon_of(scene, pair.b);
+  if (polygon_a == nullptr && polygon_b == nullptr && pair.b >= first_body_slot) {
+    collide_discs(scene, pair, margin_share * thickness, thickness, contacts);
+    return;
+  }
+  if (!is_simple(polygon_a) || !is_simple(polygon_b) || may_be_covered(scene, pair.b)) {
+    collide(scene, pair, margin_share, contacts);
+    return;
+  }
+  const Convex& a = polygon_a->parts.front();
+  const Convex& b = polygon_b->parts.front();
+  const ConvexPair::Lengths lengths{offset_of(pair), margin_share * thickness,
+                                    slop_share * thickness};
+  if (lengths.margin < lengths.probe &&
+      clearly_apart(a, pair.frame_a.rotation, b, pair.frame_b.rotation, lengths.offset,
+                    lengths.margin)) {
+    return;
+  }
+  if (waiting_count_ == waiting_.size()) {
+    collide_waiting(contacts);
+  }
+  waiting_[waiting_count_++] = {{pair.frame_a.rotation, pair.frame_b.rotation},
+                                lengths,
+                                a.corners,
+                                b.corners,
+                                contacts.size()};
+  new_contact(scene, pair, {}, thickness, contacts);
+}
+
+void NarrowPhase::collide_waiting(std::vector<Contact>& contacts) {
+  ConvexPairJob job{std::span(waiting_).first(std::exchange(waiting_count_, 0)), contacts.data()};
+  collide_convex_pairs(job, simd_);
+  some_apart_ = some_apart_ || job.some_apart;
+}
+
+void NarrowPhase::finish(std::vector<Contact>& contacts) {
+  if (waiting_count_ > 0) {
+    collide_waiting(contacts);
+  }
+  if (some_apart_) {
+    std::erase_if(contacts, [](const Contact& contact) { return contact.count == 0; });
   }
 }
 

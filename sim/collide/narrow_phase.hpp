@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "collide/contact.hpp"
+#include "collide/convex_pairs.hpp"
 #include "collide/manifold.hpp"
 #include "collide/scene.hpp"
 
@@ -34,6 +36,13 @@ class NarrowPhase {
   void collide(const Scene& scene, const Encounter& pair, double margin_share,
                std::vector<Contact>& contacts);
 
+  /// The same for many pairs, between `start` and `finish`. Simple polygons wait for others to
+  /// share a vector with, so `contacts` is not to be read or changed meanwhile.
+  void collide_soon(const Scene& scene, const Encounter& pair, double margin_share,
+                    std::vector<Contact>& contacts);
+  void start(bool simd);
+  void finish(std::vector<Contact>& contacts);
+
   /// Whether the shapes share any area deeper than `depth`. Inner edges count.
   bool overlap(const Scene& scene, const Encounter& pair, double depth);
 
@@ -45,9 +54,16 @@ class NarrowPhase {
   void for_each_piece_pair(const Scene& scene, const Encounter& pair, double reach, bool covered,
                            const Visit& visit);
 
+  void collide_waiting(std::vector<Contact>& contacts);
+
   PieceCollider collider_;
   Convex tile_;
   std::vector<std::uint32_t> found_;
+
+  std::array<ConvexPair, 32> waiting_;
+  std::size_t waiting_count_ = 0;
+  bool some_apart_ = false;  ///< pairs that waited have left contacts without a point
+  bool simd_ = true;
 };
 
 /// A wall is the half-plane of the points p with normal·p ≥ offset.

@@ -22,6 +22,16 @@ bool ignores(const Catalog& catalog, std::uint32_t a, std::uint32_t b) {
          passes(catalog.traits(b), catalog.traits(a));
 }
 
+bool is_exempt(const Scene& scene, std::uint32_t a, std::uint32_t b) {
+  const bool particular =
+      scene.bodies.has(a, flag::particular) || scene.bodies.has(b, flag::particular);
+  const auto listed = [&](const std::vector<std::uint64_t>& sorted) {
+    return std::binary_search(sorted.begin(), sorted.end(), pair_key(a, b));
+  };
+  return (particular && ignores(scene.catalog, a, b)) || listed(scene.census.jointed) ||
+         listed(scene.entangled);
+}
+
 Surface surface_of(const Scene& scene, std::uint32_t a, std::uint32_t b) {
   const Surface usual = scene.setup.surface;
   const Traits& first = scene.catalog.traits(a);

@@ -27,16 +27,16 @@ struct Scene {
 /// Whether either body passes through the other's group.
 bool ignores(const Catalog& catalog, std::uint32_t a, std::uint32_t b);
 
+/// Whether a pair passes through each other: by their groups, a joint, or being entangled.
+bool is_exempt(const Scene& scene, std::uint32_t a, std::uint32_t b);
+
 /// Whether a pair, in its order, may have contacts at all.
 inline bool may_touch(const Scene& scene, std::uint32_t a, std::uint32_t b) {
   const auto either = static_cast<std::uint8_t>(scene.bodies.flags[a] | scene.bodies.flags[b]);
   const bool sensed = (either & flag::sensor) != 0 && (either & flag::moves) != 0;
-  const auto listed = [&](const std::vector<std::uint64_t>& sorted) {
-    return !sorted.empty() && std::binary_search(sorted.begin(), sorted.end(), pair_key(a, b));
-  };
-  return ((either & flag::dynamic) != 0 || sensed) &&
-         !((either & flag::particular) != 0 && ignores(scene.catalog, a, b)) &&
-         !listed(scene.census.jointed) && !listed(scene.entangled);
+  const bool plain =
+      (either & flag::particular) == 0 && scene.census.jointed.empty() && scene.entangled.empty();
+  return ((either & flag::dynamic) != 0 || sensed) && (plain || !is_exempt(scene, a, b));
 }
 
 Surface surface_of(const Scene& scene, std::uint32_t a, std::uint32_t b);

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "math/lanes.hpp"
+#include "model/bodies.hpp"
 
 // The inner loop of the resting solver. The contacts of a batch share no body, so each has a lane.
 
@@ -14,8 +15,18 @@ struct alignas(32) SolverBody {
   std::array<double, 4> values{};  ///< velocity x and y, spin, and one to fill a vector
 };
 
+/// A body of the solve, as it came. Each motion and the number after it fill one vector.
+struct SolverMember {
+  Motion before;
+  double inverse_mass = 0;
+  Motion gain;  ///< what the forces add in a step
+  double inverse_inertia = 0;
+  std::uint32_t body = 0;
+  std::uint32_t colours = 0;  ///< a bit for each colour that it has a contact of
+};
+
 /// An unused lane is all zeros, and so refers to a body that nothing else does.
-struct alignas(32) ContactBatch {
+struct alignas(64) ContactBatch {
   using Lanes = std::array<double, group_lanes>;
   struct Impulse {
     Lanes now;
@@ -44,6 +55,7 @@ struct alignas(32) ContactBatch {
   Lanes inverse_tangent_mobility;
   Lanes friction;
   Impulse friction_impulse;
+  Lanes tremor;  ///< a parting speed that is too low to come back as an approach
   // The rest is for two points, which are solved together.
   Point second;
   Lanes first_mobility;
@@ -52,6 +64,13 @@ struct alignas(32) ContactBatch {
   Lanes inverse_determinant;
 
   Point& point(int k) { return k == 0 ? first : second; }
+};
+
+struct SetupJob {
+  std::span<ContactBatch> batches;
+  const SolverMember* members = nullptr;
+  bool two_points = false;
+  double approach = 0;  ///< the result: the fastest at any point
 };
 
 enum class Sweep : std::uint8_t {
@@ -76,6 +95,9 @@ struct CarryJob {
   SolverBody* earlier = nullptr;
   double momentum = 0;
 };
+
+/// Works out the masses and mobilities, and lowers the targets, which come as depth over time.
+void set_up_batches(SetupJob& job, bool simd);
 
 /// v ← v + momentum·(v − earlier), and earlier ← v.
 void carry_bodies(CarryJob& job, bool simd);

@@ -5,17 +5,19 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "math/lane_v2-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace invar2d::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// The contacts of some lanes of a batch, while they are solved.
-template <class Tag>
+/// The contacts of some lanes of a batch, while they are solved. A `find_` stage chooses
+/// impulses, and the `apply_` stage after it gives them to the bodies.
+template <class Tag, bool two_points>
 class LaneSolver {
   using Vector = hn::Vec<Tag>;
   using Field = ContactBatch::Lanes;
-  static constexpr std::size_t width = MaxLanes(Tag());
 
   struct Side {
     Vector x;
@@ -33,9 +35,11 @@ class LaneSolver {
         normal_x_(get(batch.normal_x)),
         normal_y_(get(batch.normal_y)),
         momentum_(Set(Tag(), momentum)),
-        change_(Zero(Tag())) {}
+        change_(Zero(Tag())),
+        found_(Zero(Tag())),
+        second_found_(Zero(Tag())) {}
 
-  HWY_INLINE void warm_start(bool two_points) {
+  HWY_INLINE void warm_start() {
     push_along(get(batch_.friction_impulse.now));
     push_apart(batch_.first, get(batch_.first.impulse.now));
     if (two_points) {
@@ -43,14 +47,16 @@ class LaneSolver {
     }
   }
 
-  HWY_INLINE void carry_on(ContactBatch::Impulse& impulse) {
-    const Vector now = get(impulse.now);
-    Store(now + momentum_ * (now - get(impulse.before)), Tag(), &impulse.now[lane_]);
-    Store(now, Tag(), &impulse.before[lane_]);
+  HWY_INLINE void carry_normal_impulses() {
+    carry_on(batch_.first.impulse);
+    if (two_points) {
+      carry_on(batch_.second.impulse);
+    }
   }
 
   /// Stops the slip, with an impulse of at most μ times the normal one.
-  HWY_INLINE void solve_friction(bool two_points) {
+  HWY_INLINE void find_friction() {
+    carry_on(batch_.friction_impulse);
     const Vector slip = (normal_x_ * (b_.y - a_.y) - normal_y_ * (b_.x - a_.x)) +
                         (get(batch_.reach_b) * b_.spin - get(batch_.reach_a) * a_.spin);
     const Vector load = two_points ? get(batch_.first.impulse.now) + get(batch_.second.impulse.now)
@@ -59,19 +65,20 @@ class LaneSolver {
     const Vector wanted =
         get(batch_.friction_impulse.now) - slip * get(batch_.inverse_tangent_mobility);
     const Vector size = Min(Abs(wanted), most);
-    push_along(replace(batch_.friction_impulse, CopySignToAbs(size, wanted)));
+    found_ = CopySignToAbs(size, wanted);
   }
+  HWY_INLINE void apply_friction() { push_along(replace(batch_.friction_impulse, found_)); }
 
   /// λ ← max(0, λ − (u − target)/K)
-  HWY_INLINE void solve_point() {
-    ContactBatch::Point& point = batch_.first;
+  HWY_INLINE void find_point() {
+    const ContactBatch::Point& point = batch_.first;
     const Vector wanted = get(point.impulse.now) - excess(point) * get(point.inverse_mobility);
-    push_apart(point, replace(point.impulse, not_negative(wanted)));
+    found_ = not_negative(wanted);
   }
 
   /// Finds λ ≥ 0 with K·λ + r ≥ 0 and λ·(K·λ + r) = 0, where r is the excess with no impulse: the
   /// first point alone if that leaves the second parting, or the other way round, or else both.
-  HWY_INLINE void solve_two_points() {
+  HWY_INLINE void find_two_points() {
     const Vector k1 = get(batch_.first_mobility);
     const Vector k2 = get(batch_.second_mobility);
     const Vector k12 = get(batch_.cross_mobility);
@@ -85,10 +92,15 @@ class LaneSolver {
     const Vector both2 = not_negative((k12 * r1 - k1 * r2) * get(batch_.inverse_determinant));
     const auto first_only = k12 * alone1 + r2 >= Zero(Tag());
     const auto second_only = k12 * alone2 + r1 >= Zero(Tag());
-    const Vector new1 = IfThenElse(first_only, alone1, IfThenZeroElse(second_only, both1));
-    const Vector new2 = IfThenZeroElse(first_only, IfThenElse(second_only, alone2, both2));
-    push_apart(batch_.first, replace(batch_.first.impulse, new1));
-    push_apart(batch_.second, replace(batch_.second.impulse, new2));
+    found_ = IfThenElse(first_only, alone1, IfThenZeroElse(second_only, both1));
+    second_found_ = IfThenZeroElse(first_only, IfThenElse(second_only, alone2, both2));
+  }
+
+  HWY_INLINE void apply_points() {
+    push_apart(batch_.first, replace(batch_.first.impulse, found_));
+    if (two_points) {
+      push_apart(batch_.second, replace(batch_.second.impulse, second_found_));
+    }
   }
 
   /// Returns how much the velocities changed.
@@ -104,6 +116,12 @@ class LaneSolver {
   /// Not Max, whose result for a signed zero differs between CPUs.
   static HWY_INLINE Vector not_negative(Vector value) {
     return IfThenElseZero(value > Zero(Tag()), value);
+  }
+
+  HWY_INLINE void carry_on(ContactBatch::Impulse& impulse) {
+    const Vector now = get(impulse.now);
+    Store(now + momentum_ * (now - get(impulse.before)), Tag(), &impulse.now[lane_]);
+    Store(now, Tag(), &impulse.before[lane_]);
   }
 
   /// Stores a new impulse, and returns its change.
@@ -134,33 +152,14 @@ class LaneSolver {
     push(Neg(normal_y_), normal_x_, get(batch_.reach_a), get(batch_.reach_b), impulse);
   }
 
-  /// Copies a body with whole vectors, so that the transposing loads find them in the store buffer.
-  static HWY_INLINE void copy(const double* from, double* to) {
-    for (std::size_t k = 0; k < 4; k += width) {
-      Store(Load(Tag(), from + k), Tag(), to + k);
-    }
-  }
-
   HWY_INLINE Side gather(const std::uint32_t* indices) const {
-    alignas(32) double rows[4 * width];
-    HWY_UNROLL(4)
-    for (std::size_t k = 0; k < width; ++k) {
-      copy(bodies_[indices[k]].values.data(), rows + 4 * k);
-    }
-    // On AArch64, GCC compiles an implicit constructor for another target than its members.
-    Side side{Zero(Tag()), Zero(Tag()), Zero(Tag())};
-    Vector unused;
-    LoadInterleaved4(Tag(), rows, side.x, side.y, side.spin, unused);
-    return side;
+    const auto row = load_rows(Tag(), [&](std::size_t k) { return &bodies_[indices[k]]; });
+    return {row.front.x, row.front.y, row.back.x};
   }
 
   HWY_INLINE void scatter(const Side& side, const std::uint32_t* indices) const {
-    alignas(32) double rows[4 * width];
-    StoreInterleaved4(side.x, side.y, side.spin, Zero(Tag()), Tag(), rows);
-    HWY_UNROLL(4)
-    for (std::size_t k = 0; k < width; ++k) {
-      copy(rows + 4 * k, bodies_[indices[k]].values.data());
-    }
+    store_rows(Tag(), {{side.x, side.y}, {side.spin, Zero(Tag())}},
+               [&](std::size_t k) { return &bodies_[indices[k]]; });
   }
 
   ContactBatch& batch_;
@@ -172,39 +171,62 @@ class LaneSolver {
   Vector normal_y_;
   Vector momentum_;
   Vector change_;
+  Vector found_;
+  Vector second_found_;
 };
 
-template <class Tag>
-void sweep(Tag tag, SweepJob& job) {
-  const Sweep kind = job.sweep;
-  const bool two_points = job.two_points;
+/// Takes the solvers through each stage together. The steps of a stage wait for each other, and the
+/// CPU fills the waits of one solver with the steps of the next.
+template <Sweep kind, bool two_points, class Vector, class... Solvers>
+HWY_INLINE void solve_together(Vector& change, Solvers... solvers) {
+  if (kind == Sweep::warm_start) {
+    (solvers.warm_start(), ...);
+  } else {
+    (solvers.carry_normal_impulses(), ...);
+    if (kind == Sweep::velocity) {
+      (solvers.find_friction(), ...);
+      (solvers.apply_friction(), ...);
+    }
+    ((two_points ? solvers.find_two_points() : solvers.find_point()), ...);
+    (solvers.apply_points(), ...);
+  }
+  ((change = Max(change, solvers.finish())), ...);
+}
+
+template <Sweep kind, bool two_points, class Tag>
+void sweep_as(Tag tag, SweepJob& job) {
+  using Solver = LaneSolver<Tag, two_points>;
+  const std::span<ContactBatch> batches = job.batches;
   SolverBody* const bodies = job.bodies;
   const double momentum = job.momentum;
   auto change = Zero(tag);
-  for (ContactBatch& batch : job.batches) {
+  for (std::size_t k = 0; k < batches.size(); k += 2) {
     for (std::size_t lane = 0; lane < group_lanes; lane += Lanes(tag)) {
-      LaneSolver<Tag> solver(batch, lane, bodies, momentum);
-      if (kind == Sweep::warm_start) {
-        solver.warm_start(two_points);
+      if (k + 1 < batches.size()) {
+        solve_together<kind, two_points>(change, Solver(batches[k], lane, bodies, momentum),
+                                         Solver(batches[k + 1], lane, bodies, momentum));
       } else {
-        solver.carry_on(batch.first.impulse);
-        if (two_points) {
-          solver.carry_on(batch.second.impulse);
-        }
-        if (kind == Sweep::velocity) {
-          solver.carry_on(batch.friction_impulse);
-          solver.solve_friction(two_points);
-        }
-        if (two_points) {
-          solver.solve_two_points();
-        } else {
-          solver.solve_point();
-        }
+        solve_together<kind, two_points>(change, Solver(batches[k], lane, bodies, momentum));
       }
-      change = Max(change, solver.finish());
     }
   }
   job.change = GetLane(MaxOfLanes(tag, change));
+}
+
+template <bool two_points, class Tag>
+void sweep_with(Tag tag, SweepJob& job) {
+  if (job.sweep == Sweep::warm_start) {
+    sweep_as<Sweep::warm_start, two_points>(tag, job);
+  } else if (job.sweep == Sweep::velocity) {
+    sweep_as<Sweep::velocity, two_points>(tag, job);
+  } else {
+    sweep_as<Sweep::position, two_points>(tag, job);
+  }
+}
+
+template <class Tag>
+void sweep(Tag tag, SweepJob& job) {
+  job.two_points ? sweep_with<true>(tag, job) : sweep_with<false>(tag, job);
 }
 
 template <class Tag>

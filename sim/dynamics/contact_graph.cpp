@@ -9,18 +9,11 @@ namespace {
 
 constexpr std::size_t colour_count = 32;
 
-using Member = ContactGraph::Member;
-
-/// How much a unit impulse on the levers p changes the speed on the levers q, along one direction.
-double mobility_between(const Member& a, const Member& b, double p_a, double p_b, double q_a,
-                        double q_b) {
-  return (a.inverse_mass + b.inverse_mass) +
-         (a.inverse_inertia * p_a * q_a + b.inverse_inertia * p_b * q_b);
-}
-
-double mobility_between(const Member& a, const Member& b, const ContactPoint& p,
+/// How much a unit impulse at p changes the parting speed at q.
+double mobility_between(const SolverMember& a, const SolverMember& b, const ContactPoint& p,
                         const ContactPoint& q) {
-  return mobility_between(a, b, p.lever_a, p.lever_b, q.lever_a, q.lever_b);
+  return (a.inverse_mass + b.inverse_mass) +
+         (a.inverse_inertia * p.lever_a * q.lever_a + b.inverse_inertia * p.lever_b * q.lever_b);
 }
 
 std::uint32_t batches_for(std::uint32_t contacts) {
@@ -30,34 +23,36 @@ std::uint32_t batches_for(std::uint32_t contacts) {
 }  // namespace
 
 /// Each contact gets its own copy of a body that is not dynamic, so that no two lanes write to one.
-std::uint32_t ContactGraph::enlist(const Bodies& bodies, std::uint32_t body) {
-  if (member_of_[body] != no_member) {
-    return member_of_[body];
-  }
-  const auto member = static_cast<std::uint32_t>(members.size());
-  members.push_back(
-      {body, 0, bodies.inverse_mass(body), bodies.inverse_inertia(body), bodies.motion(body)});
-  motions.push_back(solver_body(bodies.motion(body)));
+std::uint32_t ContactGraph::enlist(const Context& context, std::uint32_t body) {
+  const Bodies& bodies = context.bodies;
+  const auto index = static_cast<std::uint32_t>(members.size());
+  // Written in place: a copy would wait for the divisions.
+  SolverMember& member = members.emplace_back();
+  member.before = bodies.motion(body);
+  member.inverse_mass = bodies.inverse_mass(body);
+  member.gain = context.gain_of(body);
+  member.inverse_inertia = bodies.inverse_inertia(body);
+  member.body = body;
   if (bodies.is_dynamic(body)) {
-    member_of_[body] = member;
+    member_of_[body] = index;
   }
-  return member;
+  return index;
 }
 
 /// Two points so close that they act as one would make a singular pair of rows.
-bool ContactGraph::needs_two_points(const Seat& seat) const {
+inline bool ContactGraph::needs_two_points(const Seat& seat) const {
   if (seat.contact->count < 2) {
     return false;
   }
-  const Member& a = members[seat.a];
-  const Member& b = members[seat.b];
+  const SolverMember& a = members[seat.a];
+  const SolverMember& b = members[seat.b];
   const auto& [p, q] = seat.contact->points;
   const double cross = mobility_between(a, b, p, q);
   return cross * cross < (1 - 1e-4) * mobility_between(a, b, p, p) * mobility_between(a, b, q, q);
 }
 
 /// The lowest colour that neither body has. Past the last, a contact gets a run to itself.
-std::size_t ContactGraph::choose_run(const Seat& seat) {
+inline std::size_t ContactGraph::choose_run(const Seat& seat) {
   std::uint32_t& of_a = members[seat.a].colours;
   std::uint32_t& of_b = members[seat.b].colours;
   const auto colour = static_cast<std::size_t>(std::countr_one(of_a | of_b));
@@ -70,67 +65,31 @@ std::size_t ContactGraph::choose_run(const Seat& seat) {
   return 2 * colour + (seat.two_points ? 1 : 0);
 }
 
-void ContactGraph::fill(const Seat& seat) {
-  const Contact& contact = *seat.contact;
-  const Member& a = members[seat.a];
-  const Member& b = members[seat.b];
-  ContactBatch& batch = batches[seat.batch];
-  const std::size_t lane = seat.lane;
-  if (lane == 0) {
-    batch = {};
-  }
-  batch.a[lane] = seat.a;
-  batch.b[lane] = seat.b;
-  batch.normal_x[lane] = contact.normal.x;
-  batch.normal_y[lane] = contact.normal.y;
-  batch.inverse_mass_a[lane] = a.inverse_mass;
-  batch.inverse_mass_b[lane] = b.inverse_mass;
-  batch.inverse_inertia_a[lane] = a.inverse_inertia;
-  batch.inverse_inertia_b[lane] = b.inverse_inertia;
-  const auto fill_point = [&](ContactBatch::Point& lanes, const ContactPoint& point) {
-    const double mobility = mobility_between(a, b, point, point);
-    lanes.lever_a[lane] = point.lever_a;
-    lanes.lever_b[lane] = point.lever_b;
-    lanes.inverse_mobility[lane] = 1 / mobility;
-    return mobility;
-  };
-  const ContactPoint& first = seat.point(0);
-  const ContactPoint& second = seat.point(1);
-  const double first_mobility = fill_point(batch.first, first);
-  const double reach_a = 0.5 * (first.reach_a + second.reach_a);
-  const double reach_b = 0.5 * (first.reach_b + second.reach_b);
-  batch.reach_a[lane] = reach_a;
-  batch.reach_b[lane] = reach_b;
-  batch.inverse_tangent_mobility[lane] =
-      1 / mobility_between(a, b, reach_a, reach_b, reach_a, reach_b);
-  batch.friction[lane] = contact.surface.friction;
-  if (seat.two_points) {
-    const double second_mobility = fill_point(batch.second, second);
-    const double cross = mobility_between(a, b, first, second);
-    batch.first_mobility[lane] = first_mobility;
-    batch.second_mobility[lane] = second_mobility;
-    batch.cross_mobility[lane] = cross;
-    batch.inverse_determinant[lane] = 1 / (first_mobility * second_mobility - cross * cross);
-  }
-}
-
-void ContactGraph::build(const Bodies& bodies, std::span<const Contact* const> contacts) {
-  for (const Member& member : members) {
+void ContactGraph::build(const Context& context, std::span<const Contact* const> contacts) {
+  for (const SolverMember& member : members) {
     member_of_[member.body] = no_member;
   }
-  member_of_.resize(bodies.count, no_member);
+  member_of_.resize(context.bodies.count, no_member);
   members.assign(1, {});
-  motions.assign(1, {});
   runs_.assign(2 * colour_count, {});
-  seats.clear();
-  for (const Contact* contact : contacts) {
-    const std::uint32_t a = enlist(bodies, contact->a);
-    Seat& seat = seats.emplace_back();
+  const auto member_for = [&](std::uint32_t body) {
+    return member_of_[body] != no_member ? member_of_[body] : enlist(context, body);
+  };
+  seats.resize(contacts.size());
+  for (std::size_t k = 0; k < contacts.size(); ++k) {
+    const Contact* contact = contacts[k];
+    Seat& seat = seats[k];
     seat.contact = contact;
-    seat.a = a;
-    seat.b = enlist(bodies, contact->b);
+    seat.a = member_for(contact->a);
+    seat.b = member_for(contact->b);
+  }
+  motions.resize(members.size());
+  rewind();
+  for (Seat& seat : seats) {
     seat.two_points = needs_two_points(seat);
-    seat.only_point = contact->points[1].depth > contact->points[0].depth ? 1 : 0;
+    seat.only_point = seat.contact->points[1].depth > seat.contact->points[0].depth ? 1 : 0;
+  }
+  for (Seat& seat : seats) {
     seat.batch = static_cast<std::uint32_t>(choose_run(seat));  // the run, until runs are placed
     ++runs_[seat.batch].contacts;
     runs_[seat.batch].two_points = seat.two_points;
@@ -147,6 +106,9 @@ void ContactGraph::build(const Bodies& bodies, std::span<const Contact* const> c
     seat.lane = run.contacts++ % group_lanes;
   }
   std::erase_if(runs_, [](const Run& run) { return run.contacts == 0; });
+  for (const Run& run : runs_) {
+    batches[run.first + batches_for(run.contacts) - 1] = {};  // it may have unused lanes
+  }
 }
 
 void ContactGraph::carry_on(double momentum, const Tasks& tasks) {
@@ -172,22 +134,39 @@ void ContactGraph::impose(std::uint32_t member, const Motion& motion) {
   motions[member] = imposed;
 }
 
-double ContactGraph::sweep(Sweep kind, const Tasks& tasks, double momentum) {
+template <class Work>
+double ContactGraph::most_of_runs(const Tasks& tasks, const Work& work) {
   constexpr std::size_t batches_per_chunk = 256;
-  double change = 0;
+  double most = 0;
   for (const Run& run : runs_) {
     const std::size_t count = batches_for(run.contacts);
-    changes_.resize(Tasks::chunks(count, batches_per_chunk));
-    tasks.for_chunks(count, batches_per_chunk,
-                     [&](std::size_t chunk, std::size_t begin, std::size_t end) {
-                       SweepJob job{std::span(batches).subspan(run.first + begin, end - begin),
-                                    motions.data(), kind, run.two_points, momentum};
-                       sweep_batches(job, tasks.simd);
-                       changes_[chunk] = job.change;
-                     });
-    change = std::max(change, *std::max_element(changes_.begin(), changes_.end()));
+    results_.resize(Tasks::chunks(count, batches_per_chunk));
+    tasks.for_chunks(
+        count, batches_per_chunk, [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+          results_[chunk] =
+              work(std::span(batches).subspan(run.first + begin, end - begin), run.two_points);
+        });
+    most = std::max(most, *std::max_element(results_.begin(), results_.end()));
   }
-  return change;
+  return most;
+}
+
+double ContactGraph::start(const Tasks& tasks) {
+  return most_of_runs(tasks, [&](std::span<ContactBatch> chunk, bool two_points) {
+    SetupJob setup{chunk, members.data(), two_points};
+    set_up_batches(setup, tasks.simd);
+    SweepJob warm_start{chunk, motions.data(), Sweep::warm_start, two_points};
+    sweep_batches(warm_start, tasks.simd);
+    return setup.approach;
+  });
+}
+
+double ContactGraph::sweep(Sweep kind, const Tasks& tasks, double momentum) {
+  return most_of_runs(tasks, [&](std::span<ContactBatch> chunk, bool two_points) {
+    SweepJob job{chunk, motions.data(), kind, two_points, momentum};
+    sweep_batches(job, tasks.simd);
+    return job.change;
+  });
 }
 
 }  // namespace invar2d::detail

@@ -31,21 +31,12 @@ class ContactGraph {
     }
   };
 
-  /// A body of the solve.
-  struct Member {
-    std::uint32_t body = 0;
-    std::uint32_t colours = 0;  ///< a bit for each colour that it has a contact of
-    double inverse_mass = 0;
-    double inverse_inertia = 0;
-    Motion before;
-  };
-
   static constexpr std::uint32_t no_member = 0;
 
-  /// Gives each contact a seat. Each must then be filled, in their order.
-  void build(const Bodies& bodies, std::span<const Contact* const> contacts);
-  /// Fills a lane, but for its targets and impulses, which are zero.
-  void fill(const Seat& seat);
+  /// Gives each contact a seat. Its lane then waits for `RestingSolver::fill`, and `start`.
+  void build(const Context& context, std::span<const Contact* const> contacts);
+  /// Sets up the filled lanes and applies their impulses. Returns the fastest approach before that.
+  double start(const Tasks& tasks);
   /// Returns the most that a contact changed its bodies' velocities.
   double sweep(Sweep kind, const Tasks& tasks, double momentum = 0);
   /// Carries the motions on by a share of their change since the last call. The next sweep must
@@ -60,7 +51,7 @@ class ContactGraph {
   [[nodiscard]] std::uint32_t member_of(std::uint32_t body) const { return member_of_[body]; }
 
   std::vector<Seat> seats;
-  std::vector<Member> members;
+  std::vector<SolverMember> members;
   std::vector<SolverBody> motions;
   std::vector<ContactBatch> batches;
 
@@ -72,14 +63,17 @@ class ContactGraph {
     bool two_points = false;
   };
 
-  std::uint32_t enlist(const Bodies& bodies, std::uint32_t body);
+  std::uint32_t enlist(const Context& context, std::uint32_t body);
   [[nodiscard]] bool needs_two_points(const Seat& seat) const;
   std::size_t choose_run(const Seat& seat);
+  /// The greatest result of `work(batches, two_points)`, over the chunks of each run in turn.
+  template <class Work>
+  double most_of_runs(const Tasks& tasks, const Work& work);
 
   std::vector<std::uint32_t> member_of_;
   std::vector<SolverBody> earlier_motions_;
   std::vector<Run> runs_;
-  std::vector<double> changes_;
+  std::vector<double> results_;
 };
 
 inline Motion motion_of(const SolverBody& body) {

@@ -25,46 +25,57 @@ const WarmStart* take_warm_start(std::span<const WarmStart>& rest, const Contact
   return nullptr;
 }
 
+void copy_contact(const ContactGraph::Seat& seat, double per_time, ContactBatch& batch) {
+  const Contact& contact = *seat.contact;
+  const std::size_t lane = seat.lane;
+  const ContactPoint& first = seat.point(0);
+  const ContactPoint& second = seat.point(1);
+  const auto copy_point = [&](const ContactPoint& point, ContactBatch::Point& lanes) {
+    lanes.lever_a[lane] = point.lever_a;
+    lanes.lever_b[lane] = point.lever_b;
+    lanes.target[lane] = per_time * point.depth;
+  };
+  batch.a[lane] = seat.a;
+  batch.b[lane] = seat.b;
+  batch.normal_x[lane] = contact.normal.x;
+  batch.normal_y[lane] = contact.normal.y;
+  batch.reach_a[lane] = 0.5 * (first.reach_a + second.reach_a);
+  batch.reach_b[lane] = 0.5 * (first.reach_b + second.reach_b);
+  batch.friction[lane] = contact.surface.friction;
+  copy_point(first, batch.first);
+  if (seat.two_points) {
+    copy_point(second, batch.second);
+  }
+}
+
 }  // namespace
 
-/// A gap may close by the middle of the next step. And as an impulse J does the work
-/// J·(u_start + u_end)/2, a contact that began the step parting at u may end it approaching at u,
-/// or it would add energy. Under load that does not go for the tremor of an unfinished solve, on
-/// which a deep pile would creep. Returns the speed at stake.
-double RestingSolver::set_targets(const Context& context, std::span<const WarmStart> warm_starts) {
-  double speed_scale = 0;
-  const double per_time = 1 / context.dt;
+/// Puts each contact in its lane, with the impulses of the last step. One under load has a tremor,
+/// as an unfinished solve leaves: if that came back as an approach, a deep pile would creep.
+void RestingSolver::fill(const Context& context, std::span<const WarmStart> warm_starts) {
+  static constexpr WarmStart unloaded;
+  const double dt = context.dt;
+  const double per_time = 1 / dt;
   loads_.assign(graph_.members.size(), {});
-  for (const ContactGraph::Seat& seat : graph_.seats) {
+  for (const ContactGraph::Seat seat : graph_.seats) {
     const Contact& contact = *seat.contact;
     ContactBatch& batch = graph_.batches[seat.batch];
-    graph_.fill(seat);
-    const WarmStart* warm = take_warm_start(warm_starts, contact);
-    if (warm != nullptr) {
-      const auto [low, high] = warm->normal_force;
-      batch.first.impulse.now[seat.lane] = context.dt * (seat.two_points ? low : low + high);
-      batch.second.impulse.now[seat.lane] = seat.two_points ? context.dt * high : 0;
-      batch.friction_impulse.now[seat.lane] = context.dt * warm->friction_force;
-      // The solve may take this impulse back, but not its rounding.
-      const V2 size =
-          context.dt * (low + high) * V2{std::abs(contact.normal.x), std::abs(contact.normal.y)};
-      loads_[seat.a].impulses += size;
-      loads_[seat.b].impulses += size;
+    copy_contact(seat, per_time, batch);
+    const WarmStart* last = take_warm_start(warm_starts, contact);
+    const WarmStart& warm = last != nullptr ? *last : unloaded;
+    const auto [low, high] = warm.normal_force;
+    batch.first.impulse.now[seat.lane] = dt * (seat.two_points ? low : low + high);
+    if (seat.two_points) {
+      batch.second.impulse.now[seat.lane] = dt * high;
     }
-    const Motion gain_a = context.gain_of(contact.a);
-    const Motion gain_b = context.gain_of(contact.b);
-    const bool bears = warm != nullptr || contact.surface.lossless();
-    const double tremor = bears ? context.rest_speed(contact.a, contact.b) : 0;
-    for (int k = 0; k < seat.points(); ++k) {
-      const ContactPoint& point = seat.point(k);
-      const double now = parting_speed(contact.normal, point, graph_.members[seat.a].before,
-                                       graph_.members[seat.b].before);
-      const double start = now - parting_speed(contact.normal, point, gain_a, gain_b);
-      batch.point(k).target[seat.lane] = std::min({per_time * point.depth, tremor - start, 0.0});
-      speed_scale = std::max(speed_scale, -now);
-    }
+    batch.friction_impulse.now[seat.lane] = dt * warm.friction_force;
+    // The solve may take this impulse back, but not its rounding.
+    const V2 size = dt * (low + high) * V2{std::abs(contact.normal.x), std::abs(contact.normal.y)};
+    loads_[seat.a].impulses += size;
+    loads_[seat.b].impulses += size;
+    const bool bears = last != nullptr || contact.surface.lossless();
+    batch.tremor[seat.lane] = bears ? context.rest_speed(contact.a, contact.b) : 0;
   }
-  return speed_scale;
 }
 
 void RestingSolver::solve_joints(Mechanism& mechanism) {
@@ -139,14 +150,14 @@ void RestingSolver::solve(Context& context, Mechanisms& mechanisms,
     }
     return;
   }
-  graph_.build(context.bodies, resting_);
+  graph_.build(context, resting_);
   // With no force that lasts, the last step's impulses say nothing, and could only add energy.
   if (context.scene.setup.gravity_strength == 0 && context.accelerations.empty() &&
       mechanisms.all.empty()) {
     warm_starts.clear();
   }
-  const double speed_scale = set_targets(context, warm_starts);
-  graph_.sweep(Sweep::warm_start, context.tasks);
+  fill(context, warm_starts);
+  const double speed_scale = graph_.start(context.tasks);
   iterate(context, mechanisms, speed_scale, impacts);
   book(context, warm_starts);
   for (std::size_t member = 1; member < graph_.members.size(); ++member) {

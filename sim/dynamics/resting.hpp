@@ -21,7 +21,7 @@ class RestingSolver {
  private:
   void choose_contacts(const Context& context, Mechanisms& mechanisms,
                        std::span<const Contact> contacts);
-  double set_targets(const Context& context, std::span<const WarmStart> warm_starts);
+  void fill(const Context& context, std::span<const WarmStart> warm_starts);
   void solve_joints(Mechanism& mechanism);
   void solve_touched();
   void iterate(const Context& context, Mechanisms& mechanisms, double speed_scale,

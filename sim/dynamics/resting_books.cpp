@@ -14,7 +14,7 @@ void RestingSolver::book(Context& context, std::vector<WarmStart>& warm_starts) 
   };
   for (std::size_t member = 0; member < loads_.size(); ++member) {
     const Motion average = passage_of(member).mean();
-    const Motion gain = context.gain_of(graph_.members[member].body);
+    const Motion gain = graph_.members[member].gain;
     loads_[member].midway = {average.velocity - 0.5 * gain.velocity,
                              average.spin - 0.5 * gain.spin};
   }
@@ -24,7 +24,7 @@ void RestingSolver::book(Context& context, std::vector<WarmStart>& warm_starts) 
   const double per_time = 1 / context.dt;
   warm_starts.resize(graph_.seats.size());
   auto warm = warm_starts.begin();
-  for (const ContactGraph::Seat& seat : graph_.seats) {
+  for (const ContactGraph::Seat seat : graph_.seats) {
     const Contact& contact = *seat.contact;
     const ContactBatch& batch = graph_.batches[seat.batch];
     const std::size_t lane = seat.lane;
@@ -42,7 +42,9 @@ void RestingSolver::book(Context& context, std::vector<WarmStart>& warm_starts) 
     Load& b = loads_[seat.b];
     Exchange exchange{contact.a, contact.b, contact.shift};
     exchange.add({contact.normal, seat.point(0).lever_a, seat.point(0).lever_b}, first);
-    exchange.add({contact.normal, seat.point(1).lever_a, seat.point(1).lever_b}, second);
+    if (seat.two_points) {
+      exchange.add({contact.normal, seat.point(1).lever_a, seat.point(1).lever_b}, second);
+    }
     normal_work += exchange.work(a.midway, b.midway);
     const Axle across{perp(contact.normal), batch.reach_a[lane], batch.reach_b[lane]};
     friction_work += friction * across.rate(a.midway, b.midway);

@@ -1,0 +1,282 @@
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "collide/convex_pairs.hpp"
+#include "math/lanes.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "collide/convex_pairs_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "math/lane_v2-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace invar2d::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A polygon in each lane. One with fewer corners than `size` repeats its last.
+template <class Tag>
+struct LanePolygon {
+  using Vector = hn::Vec<Tag>;
+  using Point = LaneV2<Vector>;
+  static constexpr std::size_t width = MaxLanes(Tag());
+
+  struct Corner {
+    Point point;
+    Point normal;
+  };
+  /// An edge, and how far another polygon is in front of it.
+  struct Axis {
+    Vector gap;
+    Vector edge;
+  };
+
+  [[nodiscard]] HWY_INLINE Corner at(std::size_t k) const {
+    return {{Load(Tag(), values[k][0]), Load(Tag(), values[k][1])},
+            {Load(Tag(), values[k][2]), Load(Tag(), values[k][3])}};
+  }
+  HWY_INLINE void set(std::size_t k, const Corner& corner) {
+    Store(corner.point.x, Tag(), values[k][0]);
+    Store(corner.point.y, Tag(), values[k][1]);
+    Store(corner.normal.x, Tag(), values[k][2]);
+    Store(corner.normal.y, Tag(), values[k][3]);
+  }
+
+  static HWY_INLINE Corner either(hn::Mask<Tag> mask, const Corner& yes, const Corner& no) {
+    return {choose(mask, yes.point, no.point), choose(mask, yes.normal, no.normal)};
+  }
+  /// The corner that each lane names.
+  [[nodiscard]] HWY_INLINE Corner pick(Vector index) const {
+    Corner picked = at(0);
+    Vector number = Zero(Tag());
+    for (std::size_t k = 1; k < size; ++k) {
+      number += Set(Tag(), 1);
+      picked = either(index == number, at(k), picked);
+    }
+    return picked;
+  }
+
+  [[nodiscard]] HWY_INLINE Vector after(Vector index) const {
+    const Vector next = index + Set(Tag(), 1);
+    return IfThenZeroElse(next == Load(Tag(), count), next);
+  }
+  [[nodiscard]] HWY_INLINE Vector before(Vector index) const {
+    return IfThenElse(index == Zero(Tag()), Load(Tag(), count), index) - Set(Tag(), 1);
+  }
+
+  /// Takes `corners(lane)`, each as `placed` gives it.
+  template <class Corners, class Placed>
+  HWY_INLINE void load(const Corners& corners, const Placed& placed) {
+    HWY_UNROLL(4)
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      count[lane] = static_cast<int>(corners(lane).size());
+    }
+    for (std::size_t k = 0; k < size; ++k) {
+      const auto row = load_rows(Tag(), [&](std::size_t lane) {
+        return &corners(lane)[std::min(k, corners(lane).size() - 1)];
+      });
+      set(k, placed(Corner{row.front, row.back}));
+    }
+  }
+
+  HWY_INLINE void swap_where(hn::Mask<Tag> mask, LanePolygon& other) {
+    for (std::size_t k = 0; k < size; ++k) {
+      const Corner mine = at(k);
+      const Corner theirs = other.at(k);
+      set(k, either(mask, theirs, mine));
+      other.set(k, either(mask, mine, theirs));
+    }
+    const Vector mine = Load(Tag(), count);
+    Store(IfThenElse(mask, Load(Tag(), other.count), mine), Tag(), count);
+    Store(IfThenElse(mask, mine, Load(Tag(), other.count)), Tag(), other.count);
+  }
+
+  [[nodiscard]] HWY_INLINE Axis widest_axis(const LanePolygon& other) const {
+    Axis widest{Set(Tag(), std::numeric_limits<double>::lowest()), Zero(Tag())};
+    Vector number = Zero(Tag());
+    for (std::size_t edge = 0; edge < size; ++edge, number += Set(Tag(), 1)) {
+      const Corner corner = at(edge);
+      Vector least = dot(corner.normal, other.at(0).point);
+      for (std::size_t k = 1; k < size; ++k) {
+        least = Min(least, dot(corner.normal, other.at(k).point));
+      }
+      const Vector gap = least - dot(corner.normal, corner.point);
+      const auto wider = gap > widest.gap;
+      widest = {IfThenElse(wider, gap, widest.gap), IfThenElse(wider, number, widest.edge)};
+    }
+    return widest;
+  }
+
+  [[nodiscard]] HWY_INLINE Vector deepest_corner(Point normal) const {
+    Vector least = dot(normal, at(0).point);
+    Vector deepest = Zero(Tag());
+    Vector number = Zero(Tag());
+    for (std::size_t k = 1; k < size; ++k) {
+      number += Set(Tag(), 1);
+      const Vector height = dot(normal, at(k).point);
+      deepest = IfThenElse(height < least, number, deepest);
+      least = Min(least, height);
+    }
+    return deepest;
+  }
+
+  alignas(32) double values[few_corners][4][width];
+  alignas(32) double count[width];
+  std::size_t size;
+};
+
+template <class Vector>
+struct LaneManifold {
+  LaneV2<Vector> normal;
+  LaneV2<Vector> first;
+  LaneV2<Vector> second;  ///< the same as the first, if there is one point
+  Vector first_depth;
+  Vector second_depth;
+  Vector count;
+};
+
+/// As `PieceCollider::clip`, with the normal pointing out of `reference`.
+template <class Tag, class Vector = hn::Vec<Tag>>
+HWY_INLINE LaneManifold<Vector> clip(const LanePolygon<Tag>& reference,
+                                     const LanePolygon<Tag>& other, Vector edge, Vector gap,
+                                     Vector margin) {
+  using Point = LaneV2<Vector>;
+  const Vector zero = Zero(Tag());
+  const Vector one = Set(Tag(), 1);
+  const auto base = reference.pick(edge);
+  const Point along = perp(base.normal);
+  const Vector width = dot(along, reference.pick(reference.after(edge)).point - base.point);
+
+  const Vector index = other.deepest_corner(base.normal);
+  const auto deepest = other.pick(index);
+  const auto before = other.pick(other.before(index));
+  const auto faces_before = dot(base.normal, before.normal) < dot(base.normal, deepest.normal);
+  const auto measured = [&](Point point) HWY_ATTR {
+    return Point{dot(along, point - base.point), dot(base.normal, point - base.point)};
+  };
+  const Point corner = measured(deepest.point);
+  const Point neighbour =
+      measured(choose(faces_before, before.point, other.pick(other.after(index)).point));
+  const Point high = choose(faces_before, neighbour, corner);
+  const Point low = choose(faces_before, corner, neighbour);
+
+  const auto from_zero = [&](Vector x) HWY_ATTR { return IfThenZeroElse(x < zero, x); };
+  const auto to_width = [&](Vector x) HWY_ATTR { return IfThenElse(width < x, width, x); };
+  const auto spans = And(low.x < high.x, And(low.x <= width, high.x >= zero));
+  const Vector slope = (high.y - low.y) / IfThenElse(spans, high.x - low.x, one);
+  const Point from{from_zero(low.x), low.y + slope * (from_zero(low.x) - low.x)};
+  const Point to{to_width(high.x), high.y + slope * (to_width(high.x) - high.x)};
+  const auto has_from = And(spans, from.y <= margin);
+  const auto has_to = And(spans, to.y <= margin);
+  const auto has_corner = And(gap < zero, corner.y <= margin);
+  const Point first =
+      choose(has_from, from, choose(has_to, to, Point{to_width(from_zero(corner.x)), corner.y}));
+  const Point second = choose(has_to, to, first);
+
+  const auto midway = [&](Point measure) HWY_ATTR {
+    return base.point + measure.x * along + (Set(Tag(), 0.5) * measure.y) * base.normal;
+  };
+  const Vector count = IfThenElseZero(Or(Or(has_from, has_to), has_corner), one) +
+                       IfThenElseZero(And(has_from, has_to), one);
+  return {base.normal, midway(first), midway(second), Neg(first.y), Neg(second.y), count};
+}
+
+/// Writes a manifold about a's centroid to the contacts, as `add_contact` does.
+template <class Tag, class Vector, class ContactOf>
+HWY_INLINE void fill_contacts(Tag tag, const LaneManifold<Vector>& manifold, LaneV2<Vector> offset,
+                              const ContactOf& contact_of) {
+  const LaneV2<Vector> normal = manifold.normal;
+  const auto rising = cross(manifold.second - manifold.first, normal) >= Zero(tag);
+  const auto fill_point = [&](std::size_t k, LaneV2<Vector> arm) HWY_ATTR {
+    const Vector lever = cross(arm, normal);
+    const Vector reach = dot(arm, normal);
+    store_rows(tag, {{lever, lever - cross(offset, normal)}, {reach, reach - dot(offset, normal)}},
+               [&](std::size_t lane) { return &contact_of(lane).points[k]; });
+  };
+  fill_point(0, choose(rising, manifold.first, manifold.second));
+  fill_point(1, choose(rising, manifold.second, manifold.first));
+
+  constexpr std::size_t width = MaxLanes(Tag());
+  alignas(32) double rest[5][width];
+  Store(normal.x, tag, rest[0]);
+  Store(normal.y, tag, rest[1]);
+  Store(IfThenElse(rising, manifold.first_depth, manifold.second_depth), tag, rest[2]);
+  Store(IfThenElse(rising, manifold.second_depth, manifold.first_depth), tag, rest[3]);
+  Store(manifold.count, tag, rest[4]);
+  HWY_UNROLL(4)
+  for (std::size_t lane = 0; lane < width; ++lane) {
+    Contact& contact = contact_of(lane);
+    contact.normal = {rest[0][lane], rest[1][lane]};
+    contact.points[0].depth = rest[2][lane];
+    contact.points[1].depth = rest[3][lane];
+    contact.count = static_cast<std::uint8_t>(rest[4][lane]);
+  }
+}
+
+/// As `PieceCollider::collide_polygons`, in b's coordinates.
+template <class Tag>
+void collide_pairs(Tag tag, ConvexPairJob& job) {
+  using Corner = typename LanePolygon<Tag>::Corner;
+  using Point = LaneV2<hn::Vec<Tag>>;
+  constexpr std::size_t width = MaxLanes(Tag());
+  for (std::size_t first = 0; first < job.pairs.size(); first += width) {
+    std::array<const ConvexPair*, width> pairs{};
+    LanePolygon<Tag> a;
+    LanePolygon<Tag> b;
+    a.size = 3;
+    HWY_UNROLL(4)
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      pairs[lane] = &job.pairs[std::min(first + lane, job.pairs.size() - 1)];
+      a.size = std::max({a.size, pairs[lane]->a.size(), pairs[lane]->b.size()});
+    }
+    b.size = a.size;
+    const auto turns = load_rows(tag, [&](std::size_t lane) { return &pairs[lane]->turns; });
+    const auto lengths = load_rows(tag, [&](std::size_t lane) { return &pairs[lane]->lengths; });
+    const Point turn_b = turns.back;
+    const Point offset = lengths.front;
+    const auto margin = lengths.back.x;
+    const auto probe = lengths.back.y;
+
+    const Point turn = unrotate(turn_b, turns.front);
+    const Point origin = unrotate(turn_b, Point{Zero(tag), Zero(tag)} - offset);
+    a.load([&](std::size_t lane) { return pairs[lane]->a; },
+           [&](const Corner& own) HWY_ATTR {
+             return Corner{origin + rotate(turn, own.point), rotate(turn, own.normal)};
+           });
+    b.load([&](std::size_t lane) { return pairs[lane]->b; },
+           [](const Corner& own) HWY_ATTR { return own; });
+    const auto of_b = b.widest_axis(a);
+    const auto of_a = a.widest_axis(b);
+    const auto a_wins = of_a.gap > of_b.gap + Set(tag, flat_face_share) * probe;
+    b.swap_where(a_wins, a);
+    auto manifold = clip(b, a, IfThenElse(a_wins, of_a.edge, of_b.edge),
+                         IfThenElse(a_wins, of_a.gap, of_b.gap), margin);
+    manifold.count = IfThenElseZero(And(of_a.gap <= margin, of_b.gap <= margin), manifold.count);
+    manifold.normal = rotate(turn_b, choose(a_wins, manifold.normal, -manifold.normal));
+    manifold.first = offset + rotate(turn_b, manifold.first);
+    manifold.second = offset + rotate(turn_b, manifold.second);
+    fill_contacts(tag, manifold, offset,
+                  [&](std::size_t lane) -> Contact& { return job.contacts[pairs[lane]->contact]; });
+    job.some_apart = job.some_apart || !AllFalse(tag, manifold.count == Zero(tag));
+  }
+}
+
+INVAR2D_KERNEL(collide_pairs, ConvexPairJob)
+
+}  // namespace invar2d::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace invar2d::detail {
+
+HWY_EXPORT(collide_pairs_wide);
+
+void collide_convex_pairs(ConvexPairJob& job, bool simd) {
+  INVAR2D_DISPATCH(collide_pairs, simd, job);
+}
+
+}  // namespace invar2d::detail
+#endif

@@ -310,6 +310,7 @@ void PieceCollider::next_exposed(const ConvexPiece& a, const ConvexPiece& b, dou
   manifold_.count = 0;
 }
 
+/// convex_pairs_simd.cpp does the same in lanes, for polygons without a cover.
 void PieceCollider::collide_polygons(const ConvexPiece& a, const ConvexPiece& b, double margin,
                                      double probe) {
   manifold_.count = 0;

@@ -33,7 +33,7 @@ class ContactGraph {
 
   static constexpr std::uint32_t no_member = 0;
 
-  /// Gives each contact a seat. Its lane then waits for `RestingSolver::fill`, and `start`.
+  /// Gives each contact a seat. The caller fills their lanes, and then calls `start`.
   void build(const Context& context, std::span<const Contact* const> contacts);
   /// Sets up the filled lanes and applies their impulses. Returns the fastest approach before that.
   double start(const Tasks& tasks);

@@ -1,25 +1,23 @@
 find_package(GTest REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+include(GoogleTest)
 
-# One program for each folder of sim/ and harness/, such as test_sim_geometry.
+# One program for the tests of sim/ or harness/, and in a unity build one unit: most of the time to
+# compile a test goes to the headers of GoogleTest and Eigen.
 function(invar2d_add_tests layer)
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${layer}/*/*.cpp)
-  list(TRANSFORM sources REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
-  list(REMOVE_DUPLICATES folders)
-  foreach(folder IN LISTS folders)
-    string(MAKE_C_IDENTIFIER test_${folder} target)
-    add_executable(${target})
-    invar2d_configure(${target})
-    invar2d_add_folders(${target} ${folder})
-    target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/${layer})
-    # Optimising the tests' own code would take longer than running it.
-    target_compile_options(${target} PRIVATE -O0)
-    target_compile_definitions(${target} PRIVATE INVAR2D_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(${target} PRIVATE invar2d::${layer} GTest::gmock GTest::gtest_main
-                          ${RAPIDCHECK_LIBRARY} ${ARGN})
-    add_test(NAME ${folder} COMMAND ${target} --gtest_brief=1)
-    set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
-  endforeach()
+  set(target test_${layer})
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*/*.cpp)
+  add_executable(${target} ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+  invar2d_configure(${target})
+  target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/${layer})
+  # Optimising the tests' own code would take longer than running it.
+  target_compile_options(${target} PRIVATE -O0)
+  target_compile_definitions(${target} PRIVATE INVAR2D_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${target} PRIVATE invar2d::${layer} GTest::gmock GTest::gtest_main
+                        ${RAPIDCHECK_LIBRARY} ${ARGN})
+  gtest_discover_tests(${target} TEST_PREFIX ${layer}/ DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       NO_PRETTY_VALUES PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
 find_package(hwy REQUIRED)

@@ -19,14 +19,18 @@ function(invar2d_make_relocatable target)
   endif()
 endfunction()
 
-# Adds the sources of some folders, each folder as one unity group. Highway includes a *_simd.cpp
-# file once for each instruction set, so those stay apart.
+# Adds the sources of some folders, each folder as one unity group. With INVAR2D_UNITY=WHOLE they are
+# all one, which is the least work but takes 3 GB. Highway includes a *_simd.cpp file once for each
+# instruction set, so those stay apart.
 function(invar2d_add_folders target)
   foreach(folder IN LISTS ARGN)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     target_sources(${target} PRIVATE ${sources})
     list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
     string(MAKE_C_IDENTIFIER ${folder} group)
+    if(INVAR2D_UNITY STREQUAL WHOLE)
+      set(group whole)
+    endif()
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynamics/context.hpp"
 #include "model/require.hpp"
 #include "world/fields.hpp"
 
@@ -120,6 +121,8 @@ void check_state(const State& state) {
                        (bodies.is_dynamic(joint.a) || bodies.is_dynamic(joint.b)) &&
                        (joint.limited == 0 || joint.low <= joint.high) && joint.max_torque >= 0,
                    "a joint is of no known kind, or holds nothing");
+    require_stored(joint.substeps >= 0 && joint.substeps <= most_substeps,
+                   "a joint asks for too many substeps");
   }
   check_free_list(state.free_joints, state.joints.size(),
                   [&](std::uint32_t slot) { return state.joints[slot].alive != 0; });

@@ -1,6 +1,7 @@
 #include <rapidcheck.h>
 
 #include "dynamics/impact_law.hpp"
+#include "support/extent.hpp"
 #include "support/polygons.hpp"
 #include "support/worlds.hpp"
 
@@ -91,7 +92,7 @@ TEST(Impacts, AnElasticGasKeepsItsEnergyFor100000Steps) {
   for (const double gravity : {0.0, -1.0}) {
     World world(walled(gas_side(1000), gas_side(1000), {0, gravity}), {.contact_events = false});
     add_gas(world, 1000);
-    run(world, 100'000);
+    run(world, extent(100'000, 500));
     const Ledger ledger = world.ledger();
     EXPECT_NEAR(ledger.end.energy / ledger.start.energy, 1, 1e-13);
     for (const Account account : {Account::overlap, Account::integrator}) {

@@ -1,5 +1,7 @@
 #include "support/jumble.hpp"
 
+#include "support/extent.hpp"
+
 namespace invar2d::test {
 namespace {
 
@@ -46,7 +48,7 @@ testing::AssertionResult stays_sound(std::uint64_t seed) {
 }
 
 TEST(Jumble, BooksCloseNothingEscapesAndEnergyNeverRises) {
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+  for (std::uint64_t seed = 0; seed < extent(300U, 20U); ++seed) {
     EXPECT_TRUE(stays_sound(seed));
   }
 }

@@ -1,3 +1,4 @@
+#include "support/extent.hpp"
 #include "support/worlds.hpp"
 
 namespace invar2d::test {
@@ -67,7 +68,7 @@ TEST(Resting, APyramidOfBase20StandsForTenMinutes) {
       top = world.spawn(box(1, 1, {20 + 0.5 * row + k, 0.5 + row}));
     }
   }
-  run(world, 36'000);
+  run(world, extent(36'000, 300));
   EXPECT_TRUE(near(world.state(top).position, {29.5, 19.5}, 0.03));
   EXPECT_LT(fastest(world), 1e-4);
 }
@@ -75,7 +76,7 @@ TEST(Resting, APyramidOfBase20StandsForTenMinutes) {
 TEST(Resting, APileOf5000DiscsSettles) {
   World world(rough(walled(100, 200, {0, -10}), 0.5), {.contact_events = false});
   Random random = Random::stream(1, "pile");
-  for (int k = 0; k < 5000; ++k) {
+  for (int k = 0; k < extent(5000, 240); ++k) {
     const int row = k / 80;
     const double radius = random.between(0.4, 0.6);
     world.spawn(

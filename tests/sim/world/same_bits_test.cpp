@@ -1,24 +1,28 @@
+#include <algorithm>
 #include <atomic>
 #include <cfenv>
 #include <cstdlib>
 #include <new>
 #include <thread>
 
+#include "support/extent.hpp"
 #include "support/jumble.hpp"
 
 namespace {
 std::atomic<std::size_t> allocations{0};
 std::size_t failing_allocation = 0;  // its number; 0 for none
+
+void* allocate(std::size_t size) { return std::malloc(std::max<std::size_t>(size, 1)); }
 }  // namespace
 
 void* operator new(std::size_t size) {
-  if (void* memory = ++allocations == failing_allocation ? nullptr : std::malloc(size + 1)) {
+  if (void* memory = ++allocations == failing_allocation ? nullptr : allocate(size)) {
     return memory;
   }
   throw std::bad_alloc();
 }
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  return std::malloc(size + 1);
+  return allocate(size);
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
@@ -45,7 +49,7 @@ std::tuple<std::uint64_t, double, double, std::uint64_t> fingerprint(const World
 }
 
 TEST(SameBits, WhateverTheOptions) {
-  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+  for (std::uint64_t seed = 0; seed < extent(20U, 2U); ++seed) {
     const auto play = [&](WorldOptions options) {
       Jumble jumble(seed, std::move(options));
       for (int step = 0; step < 150; ++step) {
@@ -69,7 +73,7 @@ TEST(SameBits, OnAnyNumberOfThreads) {
       World world(falling ? rough(walled(side, side, {-200, -200})) : walled(side, side),
                   std::move(options));
       add_gas(world, 12'000);
-      run(world, 40);
+      run(world, extent(40, 12));
       return std::pair{fingerprint(world), world.counters().pair_checks};
     };
     EXPECT_EQ(play({.parallel_for = from_both_ends}), play({}));

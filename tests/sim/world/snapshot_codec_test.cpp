@@ -115,6 +115,9 @@ TEST_F(StoredSnapshot, RefusesWhatAStepCouldNotTrust) {
     EXPECT_THROW(decoded(root), Error);
   };
   refuses([](auto& root) { root["joints"]["items"]["a"].words[0] = 999; });
+  refuses([](auto& root) {
+    root["joints"]["items"]["substeps"].words[0] = std::bit_cast<std::uint64_t>(1e9);
+  });
   refuses([](auto& root) { root["touches"]["items"]["b"].words[0] = 999; });
   refuses([](auto& root) { root["free_slots"]["items"].words[0] = 3; });
   refuses([](auto& root) { root["spin"]["items"].words.pop_back(); });

@@ -7,7 +7,11 @@ function(invar2d_configure target)
   # even with contraction off.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
                          -fno-tree-vectorize -fno-tree-slp-vectorize)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${INVAR2D_UNITY} UNITY_BUILD_MODE GROUP)
+  if(INVAR2D_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  else()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  endif()
 endfunction()
 
 # Lets a static library go into a shared one, at no cost in speed.

@@ -25,7 +25,7 @@ struct AuditStep {
   /// A deep rollback makes the audit start over: drop all that came before a first step.
   bool is_first = false;
   Amounts totals;
-  Errors residual;  ///< of all four quantities, checked or not; a fall in energy counts too
+  RelativeErrors residual;  ///< of all four quantities, checked or not; a fall in energy counts too
 };
 
 struct AuditOptions {

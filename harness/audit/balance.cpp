@@ -135,7 +135,7 @@ Imbalance Balance::imbalance(const Surroundings& surroundings) const {
        relative(excess.energy, change.energy.size)}};
 }
 
-double error_in(const Errors& errors, Quantity quantity) {
+double error_in(const RelativeErrors& errors, Quantity quantity) {
   const std::array all{errors.mass, errors.momentum, errors.angular_momentum, errors.energy};
   return all[static_cast<std::size_t>(quantity)];
 }

@@ -41,8 +41,8 @@ struct Holdings {
 
 /// What a balance leaves unexplained.
 struct Imbalance {
-  Amounts excess;  ///< after − before − booked
-  Errors error;    ///< its size, over the magnitudes of all that went into it
+  Amounts excess;        ///< after − before − booked
+  RelativeErrors error;  ///< its size, over the magnitudes of all that went into it
 };
 
 /// The books of some bodies from one step to the next.
@@ -65,7 +65,7 @@ enum class Quantity : std::uint8_t { mass, momentum, angular_momentum, energy };
 inline constexpr std::array<std::string_view, 4> quantity_names{"mass", "momentum",
                                                                 "angular_momentum", "energy"};
 
-[[nodiscard]] double error_in(const Errors& errors, Quantity quantity);
+[[nodiscard]] double error_in(const RelativeErrors& errors, Quantity quantity);
 /// A scalar quantity comes as the first of the two.
 [[nodiscard]] Vec2 amount_of(const Amounts& amounts, Quantity quantity);
 

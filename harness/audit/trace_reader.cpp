@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "io/errors.hpp"
+#include "io/interrupt.hpp"
 #include "io/text.hpp"
-#include "run/interrupt.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -10,13 +10,13 @@
 #include "cli/console.hpp"
 #include "cli/page_output.hpp"
 #include "cli/run_flags.hpp"
+#include "io/interrupt.hpp"
 #include "io/text.hpp"
 #include "recording/replay.hpp"
 #include "report/ci_cases.hpp"
 #include "report/html/check_page.hpp"
 #include "report/terminal.hpp"
 #include "run/file_result.hpp"
-#include "run/interrupt.hpp"
 #include "scenario/tiled.hpp"
 
 namespace invar2d::harness {

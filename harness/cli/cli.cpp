@@ -12,10 +12,10 @@
 #include "cli/help.hpp"
 #include "cli/parser.hpp"
 #include "io/errors.hpp"
+#include "io/interrupt.hpp"
 #include "io/text.hpp"
 #include "profile/profile.hpp"
 #include "recording/recording.hpp"
-#include "run/interrupt.hpp"
 #include "search/sweep_file.hpp"
 
 namespace invar2d::harness {

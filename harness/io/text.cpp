@@ -8,6 +8,8 @@
 #include <cmath>
 #include <vector>
 
+#include "io/text_file.hpp"
+
 namespace invar2d::harness {
 namespace {
 
@@ -56,11 +58,12 @@ std::string in_single_quotes(std::string_view text) {
 }
 
 /// As `printf %b` reads it.
-std::string with_escapes(std::string_view text) {
+std::string with_escapes(std::string_view text, bool is_utf8) {
   std::string escaped;
   for (const char c : text) {
-    if (is_control_character(c)) {
-      escaped += c == '\n' ? "\\n" : fmt::format("\\0{:03o}", static_cast<int>(c));
+    const auto byte = static_cast<unsigned char>(c);
+    if (is_control_character(c) || (byte >= 0x80 && !is_utf8)) {
+      escaped += c == '\n' ? "\\n" : fmt::format("\\0{:03o}", static_cast<int>(byte));
     } else {
       escaped.append(c == '\\' ? 2 : 1, c);
     }
@@ -264,10 +267,12 @@ std::string shell_word(std::string_view text) {
   }
   // A shell would drop the line ends that a command prints last.
   const std::string_view start = text.substr(0, text.find_last_not_of('\n') + 1);
-  if (std::none_of(start.begin(), start.end(), is_control_character)) {
+  // A file's name may be in another encoding, which a report could not hold.
+  const bool is_utf8 = decode_text(text) == text;
+  if (is_utf8 && std::none_of(start.begin(), start.end(), is_control_character)) {
     return in_single_quotes(text);
   }
-  return "\"$(printf %b " + in_single_quotes(with_escapes(start)) + ")\"" +
+  return "\"$(printf %b " + in_single_quotes(with_escapes(start, is_utf8)) + ")\"" +
          (start.size() < text.size() ? in_single_quotes(text.substr(start.size())) : "");
 }
 

@@ -9,8 +9,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "io/interrupt.hpp"
 #include "recording/keyframe.hpp"
-#include "run/interrupt.hpp"
 
 namespace invar2d::harness {
 namespace {

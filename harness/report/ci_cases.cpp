@@ -44,7 +44,7 @@ std::vector<std::string> file_row(const FileResult& result) {
     return {"ERROR", result.file, "", "", ""};
   }
   const Report& report = *result.report;
-  const Errors& residual = report.ledger.residual;
+  const RelativeErrors& residual = report.ledger.residual;
   return {report.passed ? "pass" : "FAIL", result.file, report.scenario,
           std::to_string(report.steps),
           fmt::format("{:.2g}", std::max({residual.mass, residual.momentum,

@@ -21,7 +21,7 @@ std::string amounts_row(std::string_view label, const Amounts& amounts) {
                      amounts.angular_momentum + 0.0, amounts.energy + 0.0);
 }
 
-std::string errors_row(std::string_view label, const Errors& errors) {
+std::string errors_row(std::string_view label, const RelativeErrors& errors) {
   return fmt::format("{:<14}{:>13.2g}{:>26.2g}{:>13.2g}{:>13.2g}\n", label, errors.mass,
                      errors.momentum, errors.angular_momentum, errors.energy);
 }

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/interrupt.hpp"
 #include "io/text.hpp"
 #include "run/gate.hpp"
-#include "run/interrupt.hpp"
 #include "run/quantities.hpp"
 
 namespace invar2d::harness {
@@ -23,7 +23,7 @@ struct Suspect {
 };
 
 /// The quantity that a metric such as "residual.mass" is an error of.
-double Errors::*quantity_of(const std::string& metric) {
+double RelativeErrors::*quantity_of(const std::string& metric) {
   const std::string family = metric.substr(0, metric.find('.'));
   if (family == "residual" || family == "split" || family == "drift" || family == "change") {
     for (const auto& quantity : error_members) {
@@ -52,10 +52,10 @@ void name_the_worst(std::vector<Suspect> suspects, CheckResult& check) {
 }
 
 std::string what_went_missing(const World& world, const BodyEvent& split,
-                              double Errors::*quantity) {
+                              double RelativeErrors::*quantity) {
   const Amounts& gain = split.unbooked;
   const std::string parent = in_quotes(split.name);
-  if (quantity == &Errors::mass) {
+  if (quantity == &RelativeErrors::mass) {
     const std::span<const Transfer> transfers = world.transfers();
     const auto was =
         std::find_if(transfers.begin(), transfers.end(), [&](const Transfer& transfer) {
@@ -69,11 +69,11 @@ std::string what_went_missing(const World& world, const BodyEvent& split,
     return fmt::format("a mass of {:.6g} {} when {} split{}", std::abs(gain.mass),
                        gain.mass < 0 ? "went missing" : "came from nowhere", parent, share);
   }
-  if (quantity == &Errors::momentum) {
+  if (quantity == &RelativeErrors::momentum) {
     return fmt::format("the split of {} changed the momentum by ({:.6g}, {:.6g})", parent,
                        gain.momentum.x(), gain.momentum.y());
   }
-  const bool energy = quantity == &Errors::energy;
+  const bool energy = quantity == &RelativeErrors::energy;
   return fmt::format("the split of {} changed the {} by {:+.6g} off the books", parent,
                      energy ? "energy" : "angular momentum",
                      energy ? gain.energy : gain.angular_momentum);
@@ -90,7 +90,7 @@ void blame_splits(const World& world, double SplitErrors::*quantity, double limi
   name_the_worst(std::move(parents), check);
 }
 
-void explain_worst_split(const World& world, double Errors::*quantity, CheckResult& check) {
+void explain_worst_split(const World& world, double RelativeErrors::*quantity, CheckResult& check) {
   for (const BodyEvent& event : world.events().bodies) {
     if (event.type == BodyEventType::split && !check.bodies.empty() &&
         event.name == check.bodies[0]) {
@@ -99,7 +99,7 @@ void explain_worst_split(const World& world, double Errors::*quantity, CheckResu
   }
 }
 
-void blame_unexplained(const World& world, double Errors::*quantity, CheckResult& check) {
+void blame_unexplained(const World& world, double RelativeErrors::*quantity, CheckResult& check) {
   // The rounding of each body is far below the residual of a step that really leaks.
   const double residual = world.audit().residual.*quantity;
   if (!check.metric.starts_with("residual.") && residual <= residual_limit) {
@@ -149,7 +149,7 @@ void blame_deepest_pair(const World& world, CheckResult& check) {
 }
 
 void blame_last_step(const World& world, CheckResult& check) {
-  double Errors::*const quantity = quantity_of(check.metric);
+  double RelativeErrors::*const quantity = quantity_of(check.metric);
   if (check.metric == "finite") {
     blame_not_finite(world, check);
   } else if (check.metric == "deepest_overlap") {

@@ -29,7 +29,7 @@ std::string gate_metric(std::size_t gate) {
 double gate_limit(std::size_t gate) { return gate < quantity_count ? residual_limit : split_limit; }
 
 double gate_error(std::size_t gate, const StepAudit& audit) {
-  const Errors& errors = gate < quantity_count ? audit.residual : audit.split;
+  const RelativeErrors& errors = gate < quantity_count ? audit.residual : audit.split;
   return errors.*error_members[gate % quantity_count].member;
 }
 

@@ -16,14 +16,14 @@ struct NamedMember {
   Type Owner::*member;
 };
 
-inline constexpr std::array<NamedMember<Errors, double>, 4> error_members{{
-    {"mass", &Errors::mass},
-    {"momentum", &Errors::momentum},
-    {"angular_momentum", &Errors::angular_momentum},
-    {"energy", &Errors::energy},
+inline constexpr std::array<NamedMember<RelativeErrors, double>, 4> error_members{{
+    {"mass", &RelativeErrors::mass},
+    {"momentum", &RelativeErrors::momentum},
+    {"angular_momentum", &RelativeErrors::angular_momentum},
+    {"energy", &RelativeErrors::energy},
 }};
 
-inline constexpr std::array<NamedMember<Ledger, Errors>, 3> ledger_errors{{
+inline constexpr std::array<NamedMember<Ledger, RelativeErrors>, 3> ledger_errors{{
     {"residual", &Ledger::residual},
     {"drift", &Ledger::drift},
     {"change", &Ledger::change},

@@ -28,7 +28,7 @@ Json totals_json(const Totals& totals) {
   return json;
 }
 
-void add_errors(Json& json, const Errors& errors) {
+void add_errors(Json& json, const RelativeErrors& errors) {
   for (const auto& quantity : error_members) {
     json[std::string(quantity.name)] = errors.*quantity.member;
   }

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <chrono>
 
+#include "io/interrupt.hpp"
 #include "run/blame.hpp"
 #include "run/gate.hpp"
-#include "run/interrupt.hpp"
 #include "run/sync_test.hpp"
 
 namespace invar2d::harness {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/interrupt.hpp"
 #include "io/text.hpp"
-#include "run/interrupt.hpp"
 #include "scenario/fields.hpp"
 #include "scenario/population.hpp"
 #include "scenario/scenario.hpp"

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "run/interrupt.hpp"
+#include "io/interrupt.hpp"
 #include "scenario/room.hpp"
 
 namespace invar2d::harness {

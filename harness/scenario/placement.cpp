@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "run/interrupt.hpp"
+#include "io/interrupt.hpp"
 #include "scenario/crowd.hpp"
 #include "scenario/population.hpp"
 #include "scenario/room.hpp"

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <map>
 
-#include "run/interrupt.hpp"
+#include "io/interrupt.hpp"
 #include "search/sweep_file.hpp"
 
 namespace invar2d::harness {

@@ -8,8 +8,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "io/interrupt.hpp"
 #include "io/text.hpp"
-#include "run/interrupt.hpp"
 #include "search/scenario_edits.hpp"
 
 namespace invar2d::harness {

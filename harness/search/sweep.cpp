@@ -9,7 +9,7 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
-#include "run/interrupt.hpp"
+#include "io/interrupt.hpp"
 #include "run/threads.hpp"
 #include "search/sweep_file.hpp"
 

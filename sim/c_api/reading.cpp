@@ -14,7 +14,7 @@ invar2d_amounts amounts_to_c(const Amounts& amounts) {
   return {amounts.mass, vector_to_c(amounts.momentum), amounts.angular_momentum, amounts.energy};
 }
 
-invar2d_errors errors_to_c(const Errors& errors) {
+invar2d_errors errors_to_c(const RelativeErrors& errors) {
   return {errors.mass, errors.momentum, errors.angular_momentum, errors.energy};
 }
 

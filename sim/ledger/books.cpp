@@ -15,7 +15,7 @@ void keep_worst(double& worst, double error) {
   }
 }
 
-void keep_worst(Errors& worst, const Errors& errors) {
+void keep_worst(RelativeErrors& worst, const RelativeErrors& errors) {
   keep_worst(worst.mass, errors.mass);
   keep_worst(worst.momentum, errors.momentum);
   keep_worst(worst.angular_momentum, errors.angular_momentum);
@@ -43,7 +43,7 @@ Entry plain(const Amounts& amounts) {
   return {amounts.mass, plain(amounts.momentum), amounts.angular_momentum, amounts.energy};
 }
 
-Errors relative_to(const Entry& imbalance, const Scale& scale) {
+RelativeErrors relative_to(const Entry& imbalance, const Scale& scale) {
   const Scale size = terms_of(imbalance);
   const auto over = [](double error, double sum) { return error / std::max(sum, least_scale); };
   return {over(size.mass, scale.mass), over(size.momentum, scale.momentum),

@@ -27,7 +27,7 @@ struct Books {
   Accounts accounts;
   Scale turnover;  ///< of all impulses and bookings
   double peak_energy_scale = 0;
-  Errors worst_residual;
+  RelativeErrors worst_residual;
   SplitErrors worst_splits;
   std::uint8_t finite = 1;
 
@@ -63,7 +63,7 @@ StepAudit close_step(Books& books, const Measure& now);
 void note_split(SplitErrors& worst, const SplitErrors& errors);
 
 /// Each quantity's size over its scale.
-Errors relative_to(const Entry& imbalance, const Scale& scale);
+RelativeErrors relative_to(const Entry& imbalance, const Scale& scale);
 
 Ledger summarise(const Books& books);
 

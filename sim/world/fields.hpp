@@ -87,7 +87,7 @@ void for_each_member(Visit&& visit, Records&... record) {
     INVAR2D_MEMBER(a), INVAR2D_MEMBER(b), INVAR2D_MEMBER(parts), INVAR2D_MEMBER(normal_force);
     INVAR2D_MEMBER(friction_force);
   } else if constexpr (AllOf<Entry, Records...> || AllOf<Scale, Records...> ||
-                       AllOf<Errors, Records...> || AllOf<SplitErrors, Records...>) {
+                       AllOf<RelativeErrors, Records...> || AllOf<SplitErrors, Records...>) {
     INVAR2D_MEMBER(mass), INVAR2D_MEMBER(momentum), INVAR2D_MEMBER(angular_momentum);
     INVAR2D_MEMBER(energy);
     if constexpr (AllOf<SplitErrors, Records...>) {

@@ -38,7 +38,7 @@ World make_world(const Scene& scene, WorldOptions options) {
   return world;
 }
 
-bool within(const Errors& errors, double limit) {
+bool within(const RelativeErrors& errors, double limit) {
   return errors.mass <= limit && errors.momentum <= limit && errors.angular_momentum <= limit &&
          errors.energy <= limit;
 }

@@ -28,8 +28,8 @@ void mix(std::uint64_t& digest, const Ledger& ledger) {
   for (const Amounts& account : ledger.accounts) {
     mix(digest, account);
   }
-  for (const Errors& errors :
-       std::initializer_list<Errors>{ledger.residual, ledger.drift, ledger.split}) {
+  for (const RelativeErrors& errors :
+       std::initializer_list<RelativeErrors>{ledger.residual, ledger.drift, ledger.split}) {
     mix(digest, {errors.mass, errors.momentum, errors.angular_momentum, errors.energy});
   }
 }

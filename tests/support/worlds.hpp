@@ -38,7 +38,7 @@ inline WorldDef rough(WorldDef def, double friction = 0.6, double restitution = 
   return def;
 }
 
-inline double worst(const Errors& errors) {
+inline double worst(const RelativeErrors& errors) {
   const double sum = errors.mass + errors.momentum + errors.angular_momentum + errors.energy;
   return std::isnan(sum)
              ? sum

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "io/interrupt.hpp"
 #include "report/ci_cases.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/picture.hpp"
-#include "run/interrupt.hpp"
 
 namespace invar2d::harness {
 namespace {

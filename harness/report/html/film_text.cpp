@@ -4,8 +4,8 @@
 #include <bit>
 #include <unordered_map>
 
+#include "io/interrupt.hpp"
 #include "recording/bytes.hpp"
-#include "run/interrupt.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "io/errors.hpp"
+#include "io/interrupt.hpp"
 #include "recording/keyframe.hpp"
-#include "run/interrupt.hpp"
 
 namespace invar2d::harness {
 

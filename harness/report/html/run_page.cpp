@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "io/interrupt.hpp"
 #include "io/output_file.hpp"
 #include "report/html/camera.hpp"
 #include "report/html/gauges.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/picture.hpp"
-#include "run/interrupt.hpp"
 
 namespace invar2d::harness {
 namespace {

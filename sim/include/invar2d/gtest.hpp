@@ -26,14 +26,14 @@ namespace detail {
 
 struct GatedQuantity {
   const char* name;
-  double Errors::*error;
+  double RelativeErrors::*error;
 };
 
 inline constexpr std::array<GatedQuantity, 4> gated_quantities{
-    {{"mass", &Errors::mass},
-     {"momentum", &Errors::momentum},
-     {"angular_momentum", &Errors::angular_momentum},
-     {"energy", &Errors::energy}}};
+    {{"mass", &RelativeErrors::mass},
+     {"momentum", &RelativeErrors::momentum},
+     {"angular_momentum", &RelativeErrors::angular_momentum},
+     {"energy", &RelativeErrors::energy}}};
 
 /// True for a NaN too.
 inline bool beyond_limit(double error, double limit) { return !(error <= limit); }
@@ -56,7 +56,7 @@ inline void blame_splits(const World& world, const GatedQuantity& quantity, doub
   for (const BodyEvent& event : world.events().bodies) {
     if (event.type == BodyEventType::split && beyond_limit(event.errors.*quantity.error, limit)) {
       out << ", the split of " << blamed_name(event.name, event.body);
-      if (quantity.error == &Errors::mass) {
+      if (quantity.error == &RelativeErrors::mass) {
         out << " (unbooked mass " << event.unbooked.mass << ")";
       }
     }
@@ -83,8 +83,8 @@ inline void blame_bodies(const World& world, const GatedQuantity& quantity, std:
 inline std::string gate_failures(const World& world, const StepAudit& worst,
                                  const ConservationLimits& limits) {
   std::ostringstream out;
-  const auto report = [&](const char* gate, const GatedQuantity& quantity, const Errors& errors,
-                          const Errors& last, double limit) {
+  const auto report = [&](const char* gate, const GatedQuantity& quantity,
+                          const RelativeErrors& errors, const RelativeErrors& last, double limit) {
     if (!beyond_limit(errors.*quantity.error, limit)) {
       return false;
     }

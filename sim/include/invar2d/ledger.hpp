@@ -45,7 +45,7 @@ struct Totals : Amounts {
 };
 
 /// For each quantity, |after − before − booked| over the magnitudes of all that went into it.
-struct Errors {
+struct RelativeErrors {
   double mass = 0;
   double momentum = 0;
   double angular_momentum = 0;
@@ -61,7 +61,7 @@ struct Magnitudes {
 };
 
 /// The worst errors of some splits.
-struct SplitErrors : Errors {
+struct SplitErrors : RelativeErrors {
   double spin_momentum = 0;  ///< of ΣIω, for `halves`
   std::uint64_t count = 0;   ///< of the splits
 };
@@ -71,10 +71,10 @@ struct Ledger {
   Totals start;
   Totals end;
   std::array<Amounts, account_names.size()> accounts;
-  Errors residual;    ///< the worst single step
-  Errors drift;       ///< the whole run
-  Errors change;      ///< the whole run, with no booking taken off
-  SplitErrors split;  ///< the worst single split
+  RelativeErrors residual;  ///< the worst single step
+  RelativeErrors drift;     ///< the whole run
+  RelativeErrors change;    ///< the whole run, with no booking taken off
+  SplitErrors split;        ///< the worst single split
   /// The energy in `overlap` and `integrator`, over the largest scale that energy had in a step.
   double numerical = 0;
   bool finite = true;  ///< no state had a NaN or an infinity
@@ -86,7 +86,7 @@ struct Ledger {
 
 /// The errors of one step alone: all that a gate has to read while it passes.
 struct StepAudit {
-  Errors residual;
+  RelativeErrors residual;
   SplitErrors split;
   bool finite = true;
   Magnitudes turnover;  ///< of the step's impulses and bookings
@@ -102,7 +102,7 @@ struct BodyBooks {
   Amounts received;
   /// The size of after − before − received, over the whole world's scale: this body's share of
   /// the step's residual.
-  Errors unexplained;
+  RelativeErrors unexplained;
 };
 
 /// A dynamic body that came or went during the last finished step.

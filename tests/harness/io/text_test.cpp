@@ -119,6 +119,8 @@ TEST(Quoting, UsersTextStaysText) {
   EXPECT_EQ(shell_word("it's $HOME"), R"('it'\''s $HOME')");
   EXPECT_EQ(shell_word(""), "''");
   EXPECT_EQ(shell_word("a\nb\\\t1"), R"x("$(printf %b 'a\nb\\\00111')")x");
+  EXPECT_EQ(shell_word("café"), "'café'");
+  EXPECT_EQ(shell_word("caf\xE9"), R"x("$(printf %b 'caf\0351')")x");
   EXPECT_EQ(csv_field("gas#1"), "gas#1");
   EXPECT_EQ(csv_field("a,\"b\""), R"("a,""b""")");
   EXPECT_EQ(in_quotes("a\x1b[0m\n"), R"("a\x1b[0m\n")");

@@ -7,7 +7,7 @@
 #include <invar2d/queries.hpp>
 #include <nlohmann/json.hpp>
 
-#include "run/interrupt.hpp"
+#include "io/interrupt.hpp"
 #include "scenarios.hpp"
 
 namespace invar2d::harness {

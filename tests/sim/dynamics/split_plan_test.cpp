@@ -171,7 +171,7 @@ TEST(CutPlan, ABeadOnANeedleKeepsItsSpinCutAfterCut) {
 
 TEST(CutPlan, AwkwardCutsOfAwkwardPiecesKeepEverything) {
   Random random = Random::stream(1, "cuts");
-  Errors worst;
+  RelativeErrors worst;
   for (int cuts = 0; cuts < 20'000;) {
     Shape shape = test::random_polygon(random);
     for (int generation = 0; generation < 6; ++generation) {

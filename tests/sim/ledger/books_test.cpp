@@ -13,11 +13,11 @@ World gas_with_books() {
 }
 
 TEST(Books, TamperingShowsInItsQuantityAndItsBody) {
-  const std::vector<std::pair<Tampering, double Errors::*>> cases{
-      {{.velocity = {1e-8, 0}}, &Errors::momentum},
-      {{.velocity = {1e-8, 1e-8}}, &Errors::energy},
-      {{.spin = 1e-6}, &Errors::angular_momentum},
-      {{.mass = 1e-9}, &Errors::mass}};
+  const std::vector<std::pair<Tampering, double RelativeErrors::*>> cases{
+      {{.velocity = {1e-8, 0}}, &RelativeErrors::momentum},
+      {{.velocity = {1e-8, 1e-8}}, &RelativeErrors::energy},
+      {{.spin = 1e-6}, &RelativeErrors::angular_momentum},
+      {{.mass = 1e-9}, &RelativeErrors::mass}};
   for (const auto& [tampering, quantity] : cases) {
     World world = gas_with_books();
     const BodyId culprit = world.bodies()[42];

@@ -1,4 +1,4 @@
-#include "run/interrupt.hpp"
+#include "io/interrupt.hpp"
 
 #include <array>
 #include <atomic>

@@ -61,6 +61,8 @@ void place_circles(Tag tag, PlaceJob& job) {
 
 /// The pairs of one round. Their bits fill a word.
 constexpr std::size_t round_size = 64;
+/// With more, each round asks ahead for the circles of the next.
+constexpr std::size_t most_cached_circles = 200'000;
 
 /// For each pair: its offset, and the sum of its radii.
 template <class Tag>
@@ -109,7 +111,13 @@ HWY_INLINE std::uint64_t find_apart(Tag /*tag*/, const float* offsets, std::size
 template <class Tag>
 void filter_pairs(Tag tag, FilterJob& job) {
   std::array<float, 4 * round_size> offsets{};
+  const bool far_flung = job.bodies.count > most_cached_circles;
   for (std::size_t first = 0; first < job.pairs.size(); first += round_size) {
+    if (far_flung && first + 2 * round_size <= job.pairs.size()) {
+      for (const IndexPair& pair : job.pairs.subspan(first + round_size, round_size)) {
+        __builtin_prefetch(job.circles + Circles::stride * pair.b);
+      }
+    }
     const auto pairs = job.pairs.subspan(first, std::min(round_size, job.pairs.size() - first));
     gather_offsets(tag, job.circles, pairs, offsets.data());
     std::uint64_t near = ~find_apart(tag, offsets.data(), pairs.size(), job.period) &

@@ -66,8 +66,10 @@ std::size_t Impacts::resolve(Context& context, Mechanisms& mechanisms,
   const std::size_t lead = bodies.prefetch_lead();
   for (std::uint32_t index = 0; index < contacts.size(); ++index) {
     if (lead > 0 && index + lead < contacts.size()) {
-      bodies.prefetch_motion(contacts[index + lead].a);
-      bodies.prefetch_motion(contacts[index + lead].b);
+      for (const std::uint32_t body : {contacts[index + lead].a, contacts[index + lead].b}) {
+        bodies.prefetch_for_impact(body);
+        __builtin_prefetch(&changed_[body]);
+      }
     }
     const Contact& contact = contacts[index];
     Suspect suspect{index, contact.a, contact.b};

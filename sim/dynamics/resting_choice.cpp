@@ -26,7 +26,13 @@ void RestingSolver::choose_contacts(const Context& context, Mechanisms& mechanis
                                     std::span<const Contact> contacts) {
   resting_.clear();
   bool some_left_out = false;
-  for (const Contact& contact : contacts) {
+  const std::size_t lead = 2 * context.bodies.prefetch_lead();
+  for (std::size_t index = 0; index < contacts.size(); ++index) {
+    if (lead > 0 && index + lead < contacts.size()) {
+      context.bodies.prefetch_motion(contacts[index + lead].a);
+      context.bodies.prefetch_motion(contacts[index + lead].b);
+    }
+    const Contact& contact = contacts[index];
     if (contact.sensor) {
       continue;
     }

@@ -77,13 +77,20 @@ struct Bodies {
   }
 
   /// In a large world each column of a body is a cache miss. Loops over pairs ask ahead of time.
-  void prefetch_place(std::uint32_t body) const {
+  /// Unless these are inlined first, GCC takes them for functions without effect, and drops them.
+  [[gnu::always_inline]] void prefetch_place(std::uint32_t body) const {
     for (const auto* column : {&x, &y, &radius, &thickness}) {
       __builtin_prefetch(column->data() + body);
     }
   }
-  void prefetch_motion(std::uint32_t body) const {
-    for (const auto* column : {&x, &y, &velocity_x, &velocity_y, &spin, &mass}) {
+  [[gnu::always_inline]] void prefetch_motion(std::uint32_t body) const {
+    for (const auto* column : {&velocity_x, &velocity_y, &spin}) {
+      __builtin_prefetch(column->data() + body);
+    }
+  }
+  [[gnu::always_inline]] void prefetch_for_impact(std::uint32_t body) const {
+    prefetch_motion(body);
+    for (const auto* column : {&x, &y, &mass, &radius}) {
       __builtin_prefetch(column->data() + body);
     }
   }

@@ -328,9 +328,13 @@ void Neighbours::follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to
   if (exhaustive() || (in_range(from) && in_range(to))) {
     return;
   }
-  // The new range takes in the old, so that a body that rattles to and fro soon needs no more.
-  const V2 low = ranges_.origin + V2{ranges_.low_x[body], ranges_.low_y[body]};
-  const V2 high = ranges_.origin + V2{ranges_.high_x[body], ranges_.high_y[body]};
+  // The new range takes in the old and a share more, so that a body that rattles to and fro soon
+  // needs no more, even if it goes a little farther each time.
+  const V2 old_low{ranges_.low_x[body], ranges_.low_y[body]};
+  const V2 old_high{ranges_.high_x[body], ranges_.high_y[body]};
+  const V2 spare = 0.25 * (old_high - old_low);
+  const V2 low = ranges_.origin + (old_low - spare);
+  const V2 high = ranges_.origin + (old_high + spare);
   const Box box =
       give_range(bodies, body, {std::min({from.x, to.x, low.x}), std::min({from.y, to.y, low.y})},
                  {std::max({from.x, to.x, high.x}), std::max({from.y, to.y, high.y})});

@@ -44,6 +44,14 @@ void check_stored_traits(const Traits& traits) {
   require_stored(rule.mode <= SplitMode::arcade, "a body has no known way to split");
 }
 
+/// Vector loops take every slot for a body, and count on the zeros of one that is not.
+bool is_inert(const Bodies& bodies, std::uint32_t slot) {
+  return bodies.position(slot) == V2{} && bodies.angle[slot] == 0 &&
+         bodies.velocity(slot) == V2{} && bodies.spin[slot] == 0 && bodies.radius[slot] == 0 &&
+         bodies.lever[slot] == 0 &&
+         (slot == tiles_slot ? bodies.thickness[slot] >= 0 : bodies.thickness[slot] == 0);
+}
+
 void check_stored_body(const State& state, std::uint32_t body) {
   const Bodies& bodies = state.bodies;
   const bool alive = bodies.has(body, flag::alive);
@@ -51,6 +59,8 @@ void check_stored_body(const State& state, std::uint32_t body) {
                  "a body and its description disagree");
   require_stored(bodies.is_dynamic(body) || (bodies.mass[body] == 0 && bodies.inertia[body] == 0),
                  "a body that is not dynamic has a mass");
+  require_stored((alive && body >= first_body_slot) || is_inert(bodies, body),
+                 "a slot without a body has a place, a motion or a size");
   if (body < first_body_slot) {
     require_stored(
         (bodies.flags[body] & ~flag::particular) == flag::alive && bodies.generation[body] == 1,

@@ -100,6 +100,17 @@ TEST(FastBodies, AWedgedBodyStaysInAndKeepsItsEnergy) {
   EXPECT_EQ(world.ledger().change.energy, 0);
 }
 
+TEST(FastBodies, ARattlingBodyCostsNoMoreWithEachImpact) {
+  World world(walled(100, 10));
+  world.spawn(disc(0.5, {6, 2}, {-1, 0}));
+  BodyDef heavy = disc(0.5, {6, 8}, {-1, -1e8});
+  heavy.mass = 10'000;
+  world.spawn(heavy);
+  run(world, 2);
+  EXPECT_GT(world.counters().impacts, 4000U);
+  EXPECT_LT(world.counters().pair_checks, 30 * world.counters().impacts);
+}
+
 TEST(FastBodies, APaddleSweepsACollapsingRowAhead) {
   World world({.restitution = 0});
   BodyDef def = box(0.2, 4, {0, 0}, {500, 0});

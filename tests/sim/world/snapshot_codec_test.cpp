@@ -126,6 +126,19 @@ TEST_F(StoredSnapshot, RefusesWhatAStepCouldNotTrust) {
   refuses([](auto& root) { root.parts.erase("catalog"); });
 }
 
+TEST_F(StoredSnapshot, RefusesASlotThatHasNoBodyAndMoves) {
+  const std::size_t free_slot = columns()["free_slots"]["items"].words.at(0);
+  const std::size_t padding = columns()["x"]["items"].words.size() - 1;
+  for (const char* field :
+       {"x", "y", "angle", "vx", "vy", "spin", "radius", "thickness", "lever"}) {
+    for (const std::size_t slot : {std::size_t{walls_id.index}, free_slot, padding}) {
+      detail::StoredColumn root = columns();
+      root[field]["items"].words.at(slot) = std::bit_cast<std::uint64_t>(1.0);
+      EXPECT_THROW(decoded(root), Error) << field << " " << slot;
+    }
+  }
+}
+
 TEST_F(StoredSnapshot, AnyWrongValueIsRefusedOrCanBeStepped) {
   detail::StoredColumn root = columns();
   std::vector<std::uint64_t*> words;

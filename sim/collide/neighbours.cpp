@@ -19,11 +19,13 @@ std::size_t escape_cost_among(std::size_t boxes) { return boxes > 300'000 ? 25 :
 /// Bounds are wider than their body by more than any contact margin.
 constexpr double bounds_factor = 1.001 + grip_share;
 
+/// Boxes end here, and one that reaches this edge stands for all beyond it.
+constexpr double float_edge = 1e38F;
+
 /// Rounds outward by more than a float's error. A NaN goes to the edge.
 float float_below(double value) {
-  constexpr double largest = 1e38;
   const double below = value - (0x1p-22 * std::abs(value) + 1e-37);
-  return static_cast<float>(below > -largest ? std::min(below, largest) : -largest);
+  return static_cast<float>(below > -float_edge ? std::min(below, float_edge) : -float_edge);
 }
 float float_above(double value) { return -float_below(-value); }
 
@@ -321,7 +323,8 @@ void Neighbours::update(const Scene& scene, const Destinations& ahead,
 
 void Neighbours::follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to) {
   const auto in_range = [&](V2 point) {
-    const V2 place = point - ranges_.origin;
+    const V2 place{std::clamp(point.x - ranges_.origin.x, -float_edge, float_edge),
+                   std::clamp(point.y - ranges_.origin.y, -float_edge, float_edge)};
     return place.x >= ranges_.low_x[body] && place.x <= ranges_.high_x[body] &&
            place.y >= ranges_.low_y[body] && place.y <= ranges_.high_y[body];
   };

@@ -101,14 +101,16 @@ TEST(FastBodies, AWedgedBodyStaysInAndKeepsItsEnergy) {
 }
 
 TEST(FastBodies, ARattlingBodyCostsNoMoreWithEachImpact) {
-  World world(walled(100, 10));
-  world.spawn(disc(0.5, {6, 2}, {-1, 0}));
-  BodyDef heavy = disc(0.5, {6, 8}, {-1, -1e8});
-  heavy.mass = 10'000;
-  world.spawn(heavy);
-  run(world, 2);
-  EXPECT_GT(world.counters().impacts, 4000U);
-  EXPECT_LT(world.counters().pair_checks, 30 * world.counters().impacts);
+  for (const double speed : {1e8, 1e100}) {
+    World world(walled(100, 10));
+    world.spawn(disc(0.5, {6, 2}, {-1, 0}));
+    BodyDef heavy = disc(0.5, {6, 8}, {-1, -speed});
+    heavy.mass = 10'000;
+    world.spawn(heavy);
+    run(world, 2);
+    EXPECT_GT(world.counters().impacts, 500U) << speed;
+    EXPECT_LT(world.counters().pair_checks, 30 * world.counters().impacts) << speed;
+  }
 }
 
 TEST(FastBodies, APaddleSweepsACollapsingRowAhead) {

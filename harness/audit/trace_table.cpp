@@ -85,12 +85,14 @@ std::optional<double> parse_non_finite(std::string_view text) {
   return std::nullopt;
 }
 
-/// As "1,234" could, and "0,234" and "1,23" could not.
+/// As "1,234" and "1.234" could, and "0,234" and "1,23" could not.
 bool could_group_thousands(std::string_view number) {
+  if (number.size() < 5 || (number[number.size() - 4] != '.' && number[number.size() - 4] != ',')) {
+    return false;
+  }
   number.remove_prefix(std::min(number.find_first_of("0123456789"), number.size()));
-  const std::size_t comma = number.find(',');
-  return comma <= 3 && number.size() == comma + 4 && number.front() != '0' &&
-         number.find_first_not_of("0123456789,") == std::string_view::npos;
+  return number.size() >= 5 && number.size() <= 7 && number.front() != '0' &&
+         number.find_first_not_of("0123456789,.") == std::string_view::npos;
 }
 
 bool means_nothing(std::string_view text) {
@@ -323,7 +325,15 @@ double TraceTable::read_number(Column column) {
   if (point_line_ == 0 && text.find('.') != std::string_view::npos) {
     point_line_ = line_;
   }
+  note_if_doubtful(text);
   return number;
+}
+
+inline void TraceTable::note_if_doubtful(std::string_view number) {
+  if (doubtful_line_ == 0 && could_group_thousands(number)) {
+    doubtful_line_ = line_;
+    doubtful_example_ = number;
+  }
 }
 
 double TraceTable::read_unusual_number(Column column) {
@@ -352,8 +362,8 @@ double TraceTable::read_unusual_number(Column column) {
   }
   if (has_comma && comma_line_ == 0) {
     comma_line_ = line_;
-    comma_example_ = text;
   }
+  note_if_doubtful(text);
   if (has_comma && !comma_is_decimal_) {
     comma_is_decimal_ = separator_ == ';' || !could_group_thousands(text);
   }
@@ -361,17 +371,18 @@ double TraceTable::read_unusual_number(Column column) {
 }
 
 void TraceTable::check_decimal_marks(bool at_end) const {
-  if (comma_line_ != 0 && point_line_ != 0) {
-    throw InputError({path_, comma_line_},
-                     fmt::format("{} has a comma, but a number on line {} has a point; save the "
-                                 "trace with one decimal mark and no thousands separators",
-                                 in_quotes(comma_example_), point_line_));
+  if (comma_line_ != 0 && point_line_ != 0 && doubtful_line_ != 0) {
+    throw InputError({path_, doubtful_line_},
+                     fmt::format("{} could mean two things, as line {} has a comma and line {} has "
+                                 "a point; save the trace with one decimal mark and no thousands "
+                                 "separators",
+                                 in_quotes(doubtful_example_), comma_line_, point_line_));
   }
   if (at_end && comma_line_ != 0 && !comma_is_decimal_) {
-    throw InputError({path_, comma_line_},
+    throw InputError({path_, doubtful_line_},
                      fmt::format("the comma in {} could be a decimal mark or a thousands "
                                  "separator; save the trace with decimal points",
-                                 in_quotes(comma_example_)));
+                                 in_quotes(doubtful_example_)));
   }
 }
 

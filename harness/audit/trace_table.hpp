@@ -35,6 +35,7 @@ class TraceTable {
   [[nodiscard]] RowKind read_kind() const;
   [[nodiscard]] double read_number(Column column);
   [[nodiscard]] double read_unusual_number(Column column);
+  void note_if_doubtful(std::string_view number);
   void check_width() const;
   void check_decimal_marks(bool at_end) const;
   [[noreturn]] void fail(const std::string& cause) const;
@@ -54,8 +55,9 @@ class TraceTable {
   // The first line that showed each form of number, or 0.
   std::size_t point_line_ = 0;
   std::size_t comma_line_ = 0;
+  std::size_t doubtful_line_ = 0;  ///< with a mark that could separate thousands
   bool comma_is_decimal_ = false;  ///< some comma cannot have been a thousands separator
-  std::string comma_example_;
+  std::string doubtful_example_;
 };
 
 }  // namespace invar2d::harness

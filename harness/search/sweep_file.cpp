@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "io/document.hpp"
+#include "io/json_syntax.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {
@@ -174,10 +175,13 @@ SweepReader::SweepReader(const std::string& path) : path_(path), lines_(path) {
 std::optional<RunRecord> SweepReader::next() {
   std::string_view line;
   do {
-    if (!lines_.next(line) || !lines_.line_ended()) {
+    if (!lines_.next(line)) {
       return std::nullopt;
     }
   } while (trimmed(line).empty());
+  if (!lines_.line_ended() && find_syntax_fault(std::string(line))) {
+    return std::nullopt;
+  }
   const Place place{path_, lines_.line_number()};
   RunRecord record;
   try {
@@ -271,7 +275,10 @@ void SweepWriter::read_earlier_runs(const std::function<void(const RunRecord&)>&
                                           to_string(reader.plan().shard), to_string(plan_.shard)));
   }
   while (const std::optional<RunRecord> record = reader.next()) {
-    take(*record);
+    // `begin` drops a line without its end, so that run is done again.
+    if (reader.line_ended()) {
+      take(*record);
+    }
   }
 }
 

@@ -22,8 +22,10 @@ class SweepReader {
   explicit SweepReader(const std::string& path);
 
   [[nodiscard]] const SweepPlan& plan() const { return plan_; }
-  /// Nothing at the end, or at a last line whose writer was stopped before its line end.
+  /// Nothing at the end, or at a last line that breaks off.
   [[nodiscard]] std::optional<RunRecord> next();
+  /// Whether the last run had a line end, which an editor may have dropped.
+  [[nodiscard]] bool line_ended() const { return lines_.line_ended(); }
   [[nodiscard]] std::uint64_t runs_read() const { return runs_read_; }
 
  private:

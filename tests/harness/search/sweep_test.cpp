@@ -150,6 +150,13 @@ TEST_F(Sweep, ShardsMergeIntoTheWhole) {
             untimed(sweep(1)));
 }
 
+TEST_F(Sweep, MergeTakesAWholeLastLineWithoutItsEnd) {
+  const std::string summary = untimed(sweep(1, {"--out", "runs"}));
+  const std::string whole = read("runs");
+  write("runs", whole.substr(0, whole.size() - 1));
+  EXPECT_EQ(untimed(expect_exit(1, {"merge", "runs", "--json"})), summary);
+}
+
 TEST_F(Sweep, MergeNamesWhatKeepsItFromTheWhole) {
   write_shards();
   const auto complaint = [&](const std::string& third) {

@@ -6,7 +6,8 @@ add_library(invar2d_sim STATIC)
 add_library(invar2d::sim ALIAS invar2d_sim)
 invar2d_configure(invar2d_sim)
 invar2d_make_relocatable(invar2d_sim)
-invar2d_add_folders(invar2d_sim math geometry model ledger collide collide/indexes dynamics world)
+invar2d_add_folders(invar2d_sim math geometry model ledger collide collide/indexes dynamics integrate
+                    joints solver contacts islands continuous fracture world)
 target_include_directories(invar2d_sim
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

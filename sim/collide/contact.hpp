@@ -17,7 +17,7 @@ inline constexpr double touch_share = 1e-9;
 inline constexpr double slop_share = 0.002;
 /// A contact under load lasts across a gap this wide. If pushing its neighbours apart made it drop
 /// its load, a deep pile would never come to bear, and would sink like a liquid.
-inline constexpr double grip_share = 0.03;
+inline constexpr double speculative_share = 0.03;
 
 /// A point of a contact, by its arm r from each centroid: r = reach·n − lever·perp(n).
 /// A disc's lever is exactly zero, so rounding never sets it spinning.

@@ -16,7 +16,7 @@ void for_each_near_image(const Scene& scene, Encounter& pair, const Visit& visit
   }
   const V2 offset = pair.frame_b.origin - pair.frame_a.origin;
   const double reach =
-      (1 + grip_share) * (scene.bodies.radius[pair.a] + scene.bodies.radius[pair.b]);
+      (1 + speculative_share) * (scene.bodies.radius[pair.a] + scene.bodies.radius[pair.b]);
   if (2 * reach < std::min(scene.setup.size.x, scene.setup.size.y)) {
     pair.shift = nearest_shift(scene.setup, offset);
     visit();
@@ -70,7 +70,7 @@ void ContactFinder::collide(const Scene& scene, std::span<const std::uint64_t> k
     double margin = touch_share;
     for (; rested != resting.end() && rested->key() <= key; ++rested) {
       if (rested->key() == key) {
-        margin = std::max(margin, rested->loaded() ? grip_share : slop_share);
+        margin = std::max(margin, rested->loaded() ? speculative_share : slop_share);
       }
     }
     Encounter pair{a, b, frame(a), frame(b), {}};

@@ -17,7 +17,7 @@ namespace {
 std::size_t escape_cost_among(std::size_t boxes) { return boxes > 300'000 ? 25 : 10; }
 
 /// Bounds are wider than their body by more than any contact margin.
-constexpr double bounds_factor = 1.001 + grip_share;
+constexpr double bounds_factor = 1.001 + speculative_share;
 
 /// Boxes end here, and one that reaches this edge stands for all beyond it.
 constexpr double float_edge = 1e38F;

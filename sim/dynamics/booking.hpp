@@ -8,7 +8,7 @@ namespace invar2d::detail {
 
 /// One way in which two bodies can push each other: along `direction`, with these levers about
 /// their centroids. A couple has no direction, and equal levers.
-struct Axle {
+struct Jacobian {
   V2 direction;
   double lever_a = 0;
   double lever_b = 0;
@@ -21,7 +21,7 @@ struct Axle {
 
 /// How much a unit impulse along an axle changes its rate, for two free bodies.
 inline double mobility_along(const Bodies& bodies, std::uint32_t a, std::uint32_t b,
-                             const Axle& axle) {
+                             const Jacobian& axle) {
   return (bodies.inverse_mass(a) + bodies.inverse_mass(b)) +
          (bodies.inverse_inertia(a) * axle.lever_a * axle.lever_a +
           bodies.inverse_inertia(b) * axle.lever_b * axle.lever_b);
@@ -36,7 +36,7 @@ struct Exchange {
   double torque_a = 0;  ///< each about its own centroid
   double torque_b = 0;
 
-  void add(const Axle& axle, double amount) {
+  void add(const Jacobian& axle, double amount) {
     impulse += amount * axle.direction;
     torque_a -= amount * axle.lever_a;
     torque_b += amount * axle.lever_b;

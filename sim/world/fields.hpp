@@ -106,7 +106,8 @@ void for_each_member(Visit&& visit, Records&... record) {
   } else {
     static_assert(AllOf<Counters, Records...>, "list this record's members here");
     INVAR2D_MEMBER(body_steps), INVAR2D_MEMBER(pair_checks), INVAR2D_MEMBER(narrow_checks);
-    INVAR2D_MEMBER(contacts), INVAR2D_MEMBER(impacts);
+    INVAR2D_MEMBER(contacts), INVAR2D_MEMBER(impacts), INVAR2D_MEMBER(body_substeps);
+    INVAR2D_MEMBER(solver_rows);
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dynamics/split_plan.hpp"
+#include "fracture/split_plan.hpp"
 #include "world/engine.hpp"
 
 // How bodies come and go. Spawning, removing and splitting are made of these.

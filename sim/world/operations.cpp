@@ -1,7 +1,7 @@
 #include <limits>
 
+#include "contacts/impact_law.hpp"
 #include "dynamics/booking.hpp"
-#include "dynamics/impact_law.hpp"
 #include "math/convert.hpp"
 #include "model/require.hpp"
 #include "world/lifetime.hpp"
@@ -53,6 +53,10 @@ void World::apply_angular_impulse(BodyId body, double impulse, Account account) 
   detail::require_finite(impulse, "the impulse");
   detail::push_body(*engine_, engine_->slot(body), {}, impulse, account);
 }
+
+void World::set_force(BodyId, const Vec2&, double) {}
+void World::apply_force(BodyId, const Vec2&, const std::optional<Vec2>&) {}
+void World::apply_torque(BodyId, double) {}
 
 void World::damp(BodyId body, double velocity_factor, double spin_factor, Account account) {
   using namespace detail;
@@ -123,7 +127,7 @@ double World::bounce(BodyId a, BodyId b, const Vec2& normal, double restitution,
     const double exact = cross(arm, direction);
     return std::abs(exact) > 4 * std::numeric_limits<double>::epsilon() * terms_of(arm) ? exact : 0;
   };
-  const Axle axle{direction, lever(arm_a), lever(arm_a - (apart + exchange.shift))};
+  const Jacobian axle{direction, lever(arm_a), lever(arm_a - (apart + exchange.shift))};
   const double approach = -axle.rate(bodies.motion(exchange.a), bodies.motion(exchange.b));
   const double mobility = mobility_along(bodies, exchange.a, exchange.b, axle);
   if (!(approach > 0 && mobility > 0)) {

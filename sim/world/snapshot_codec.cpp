@@ -193,6 +193,13 @@ void code_value(Coder& coder, StoredColumn& column, Value& value) {
     }
     StoredColumn& items = column["items"];
     for (auto& item : value) {
+      // An earlier revision had fewer accounts.
+      if constexpr (Coder::reads && AllOf<Books::Accounts, Value>) {
+        const StoredColumn& masses = items["mass"]["high"];
+        if (masses.words_read == masses.words.size()) {
+          break;
+        }
+      }
       code_value(coder, items, item);
     }
   } else {

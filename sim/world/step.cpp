@@ -1,4 +1,4 @@
-#include "dynamics/joint_stages.hpp"
+#include "joints/joint_stages.hpp"
 #include "math/float_mode.hpp"
 #include "world/engine.hpp"
 
@@ -50,9 +50,9 @@ void drift(Engine& engine, Context& context, double gravity_time, Laps& laps) {
 void find_contacts(Engine& engine, Context& context, Laps& laps) {
   State& state = engine.state;
   laps.end(&StageSeconds::integrate);
-  const auto candidates =
-      engine.candidates.find(context.scene, state.warm_starts.empty() ? touch_share : grip_share,
-                             context.tasks, context.counters);
+  const auto candidates = engine.candidates.find(
+      context.scene, state.warm_starts.empty() ? touch_share : speculative_share, context.tasks,
+      context.counters);
   laps.end(&StageSeconds::broad_phase);
   engine.contact_finder.untangle(context.scene, state.entangled);
   engine.contact_finder.find(context.scene, candidates, state.warm_starts, context.tasks,

@@ -90,6 +90,10 @@ struct BodyDef {
   /// A sensor reports contacts, and neither pushes nor is pushed. Not even walls stop it.
   bool sensor = false;
   SplitRule split;
+  /// These act on a dynamic body in every step, in world axes, at the centroid.
+  Vec2 force{0, 0};
+  double torque = 0;
+  double gravity_scale = 1;  ///< of its weight, and of its potential energy
 };
 
 struct BodyState {
@@ -100,6 +104,7 @@ struct BodyState {
   double angle = 0;     ///< counts whole turns too
   Vec2 velocity{0, 0};
   double spin = 0;
+  bool asleep = false;
 };
 
 /// A line in world coordinates.

@@ -23,12 +23,13 @@ enum class Account : std::uint8_t {
   wrap,
   overlap,
   integrator,
+  sleep,
 };
 
 /// Indexed by `Account`.
-inline constexpr std::array<std::string_view, 12> account_names{
-    "gravity", "supports", "restitution", "friction", "drag",    "input",
-    "spawn",   "remove",   "split",       "wrap",     "overlap", "integrator"};
+inline constexpr std::array<std::string_view, 13> account_names{
+    "gravity", "supports", "restitution", "friction", "drag",       "input", "spawn",
+    "remove",  "split",    "wrap",        "overlap",  "integrator", "sleep"};
 
 /// The four conserved quantities. Angular momentum is orbital plus spin, about the origin.
 struct Amounts {

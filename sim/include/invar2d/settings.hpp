@@ -48,6 +48,8 @@ struct WorldDef {
   std::vector<PairMaterial> pairs;
   /// Shared, so it must not change while a world has it. A torus has the part within its bounds.
   std::shared_ptr<const TileMap> tiles;
+  /// Stops each island that has been at rest for half a second, until something disturbs it.
+  bool sleep = false;
 };
 
 /// How pairs that may touch are found. `automatic` chooses by how the bodies lie.
@@ -76,6 +78,8 @@ struct Counters {
   std::uint64_t narrow_checks = 0;  ///< pairs whose shapes were compared
   std::uint64_t contacts = 0;       ///< touching pairs, summed over steps
   std::uint64_t impacts = 0;        ///< bounces
+  std::uint64_t body_substeps = 0;  ///< dynamic bodies, summed over the substeps that each took
+  std::uint64_t solver_rows = 0;    ///< constraint rows, summed over every pass on them
 };
 
 /// Where the time of all steps so far went.

@@ -87,6 +87,11 @@ class World {
   void apply_impulse(BodyId body, const Vec2& impulse, const std::optional<Vec2>& point = {},
                      Account account = Account::input);
   void apply_angular_impulse(BodyId body, double impulse, Account account = Account::input);
+  /// Replaces the force and the torque that act in every step. Their work is booked to `input`.
+  void set_force(BodyId body, const Vec2& force, double torque = 0);
+  /// These two add to them for the next step alone. The point is taken as for an impulse.
+  void apply_force(BodyId body, const Vec2& force, const std::optional<Vec2>& point = {});
+  void apply_torque(BodyId body, double torque);
   /// Multiplies velocity and spin.
   void damp(BodyId body, double velocity_factor, double spin_factor = 1,
             Account account = Account::drag);

@@ -1,6 +1,6 @@
 #include <rapidcheck.h>
 
-#include "dynamics/impact_law.hpp"
+#include "contacts/impact_law.hpp"
 #include "support/extent.hpp"
 #include "support/polygons.hpp"
 #include "support/worlds.hpp"

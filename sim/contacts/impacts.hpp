@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "joints/mechanisms.hpp"
+
+namespace invar2d::detail {
+
+/// The impacts in the middle of a step. They go pair by pair in the order of the contacts, pass
+/// after pass, until no touching pair approaches. So a blow travels down a row, as in Newton's
+/// cradle, and each impact conserves what its law does.
+class Impacts {
+ public:
+  /// Returns how many there were.
+  std::size_t resolve(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts);
+
+ private:
+  /// A contact that may approach again after another's impact.
+  struct Suspect {
+    std::uint32_t index = 0;
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+    std::uint32_t seen = 0;  ///< the clock when it was last looked at
+    std::uint32_t impacts = 0;
+  };
+
+  void count_contacts(const Bodies& bodies, std::span<const Contact> contacts);
+  bool try_strike(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts,
+                  Suspect& suspect);
+
+  std::vector<Suspect> suspects_;
+  std::vector<std::uint8_t> contact_counts_;  ///< for each body: none, one or more
+  std::vector<std::uint32_t> changed_;        ///< for each body, the clock at its last impact
+  std::uint32_t clock_ = 0;
+};
+
+}  // namespace invar2d::detail

@@ -1,0 +1,84 @@
+#include "integrate/drift.hpp"
+
+#include "dynamics/booking.hpp"
+#include "integrate/integrate.hpp"
+#include "math/lanes.hpp"
+
+namespace invar2d::detail {
+
+void Drift::plan(const Context& context) {
+  const Bodies& bodies = context.bodies;
+  const std::size_t count = bodies.padded_count();
+  for (auto* column : {&destinations_.x, &destinations_.y, &destinations_.angle}) {
+    column->resize(count);
+  }
+  DriftJob all{&bodies,
+               destinations_.x.data(),
+               destinations_.y.data(),
+               destinations_.angle.data(),
+               0.5 * context.dt,
+               context.dt,
+               context.scene.census.thinnest,
+               context.scene.census.polygons};
+  if (const Ranges* ranges = context.scene.neighbours.ranges()) {
+    all.low_x = ranges->low_x.data();
+    all.low_y = ranges->low_y.data();
+    all.high_x = ranges->high_x.data();
+    all.high_y = ranges->high_y.data();
+    all.origin = ranges->origin;
+  }
+  chunks_.resize(Tasks::chunks(count, bodies_per_chunk));
+  context.tasks.for_chunks(count, bodies_per_chunk,
+                           [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                             DriftJob job = all;
+                             job.begin = begin;
+                             job.end = end;
+                             job.escaped = &chunks_[chunk].escaped;
+                             job.hurried = &chunks_[chunk].hurried;
+                             job.escaped->clear();
+                             job.hurried->clear();
+                             drift_bodies(job, context.tasks.simd);
+                           });
+  Chunk& first = chunks_.front();
+  for (const Chunk& chunk : std::span(chunks_).subspan(1)) {
+    first.escaped.insert(first.escaped.end(), chunk.escaped.begin(), chunk.escaped.end());
+    first.hurried.insert(first.hurried.end(), chunk.hurried.begin(), chunk.hurried.end());
+  }
+}
+
+void Drift::arrive(Bodies& bodies) {
+  bodies.x.swap(destinations_.x);
+  bodies.y.swap(destinations_.y);
+  bodies.angle.swap(destinations_.angle);
+}
+
+void wrap_around(Context& context) {
+  Bodies& bodies = context.bodies;
+  const V2 size = context.scene.setup.size;
+  for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+    const V2 place = bodies.position(body);
+    if (!(place.x < 0 || place.x >= size.x || place.y < 0 || place.y >= size.y) ||
+        !bodies.has(body, flag::moves)) {
+      continue;
+    }
+    const auto inside = [](double coordinate, double period) {
+      const double rest = std::fmod(coordinate, period);
+      const double wrapped = rest < 0 ? rest + period : rest;
+      return wrapped == period ? 0 : wrapped;
+    };
+    const V2 wrapped{inside(place.x, size.x), inside(place.y, size.y)};
+    const V2 jump = wrapped - place;
+    bodies.set_position(body, wrapped);
+    if (bodies.is_dynamic(body)) {
+      book_displacement(context, body, jump, Account::wrap);
+    }
+    const V2 laps = -nearest_shift(context.scene.setup, jump);
+    for (Joint& joint : context.joints) {
+      if (joint.alive != 0 && (joint.a == body || joint.b == body)) {
+        joint.shift += joint.a == body ? laps : -laps;
+      }
+    }
+  }
+}
+
+}  // namespace invar2d::detail

@@ -249,6 +249,15 @@ void Director::perform(const SpawnAction& action, const Firing& firing) {
   built_.world.spawn(body);
 }
 
+void Director::perform(const ForceAction& action, const Firing& firing) {
+  const std::optional<BodyId> body = body_for(firing, action.body);
+  if (body && built_.world.state(*body).type == BodyType::dynamic) {
+    built_.world.set_force(*body, action.force, action.torque);
+  } else if (!script_[firing.entry].on) {
+    throw Error("a force cannot move " + in_quotes(action.body) + ", which is not dynamic");
+  }
+}
+
 void Director::perform(const MotorAction& action, const Firing& firing) {
   const JointId joint = built_.joints.at(action.joint);
   if (built_.world.exists(joint)) {

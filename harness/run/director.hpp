@@ -39,6 +39,7 @@ class Director {
 
   void perform(const PressAction& action, const Firing& firing);
   void perform(const SpawnAction& action, const Firing& firing);
+  void perform(const ForceAction& action, const Firing& firing);
   void perform(const MotorAction& action, const Firing& firing);
   void perform(const CastAction& action, const Firing& firing);
   template <typename BodyAction>

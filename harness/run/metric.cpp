@@ -87,6 +87,7 @@ std::vector<Metric> list_report_metrics() {
       number_metric("dt", [](const Session& s) { return s.world().def().dt; }),
       number_metric("steps", [](const Session& s) { return s.steps(); }),
       number_metric("bodies", [](const Session& s) { return s.world().dynamic_body_count(); }),
+      number_metric("asleep", [](const Session& s) { return count_asleep(s.world()); }),
       number_metric("deepest_overlap",
                     [](const Session& s) { return s.world().deepest_overlap(); }),
       number_metric("tilemap.solid_tiles",

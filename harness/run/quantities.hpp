@@ -29,12 +29,14 @@ inline constexpr std::array<NamedMember<Ledger, RelativeErrors>, 3> ledger_error
     {"change", &Ledger::change},
 }};
 
-inline constexpr std::array<NamedMember<Counters, std::uint64_t>, 5> counter_members{{
+inline constexpr std::array<NamedMember<Counters, std::uint64_t>, 7> counter_members{{
     {"body_steps", &Counters::body_steps},
     {"pair_checks", &Counters::pair_checks},
     {"narrow_checks", &Counters::narrow_checks},
     {"contacts", &Counters::contacts},
     {"impacts", &Counters::impacts},
+    {"body_substeps", &Counters::body_substeps},
+    {"solver_rows", &Counters::solver_rows},
 }};
 
 // Each is indexed by its enumeration.

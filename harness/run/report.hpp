@@ -67,6 +67,7 @@ struct Report {
   double seconds = 0;               ///< of the loop, without building the world
   double ns_per_body_step = 0;
   StageSeconds stage_seconds;  ///< zero without `WorldOptions::stopwatch`
+  std::uint64_t asleep = 0;    ///< dynamic bodies, at the end
 };
 
 /// Whether a metric has a limit that holds in any world: a residual, a split's error or `finite`.

@@ -99,7 +99,7 @@ Json report_json(const Report& report) {
             {"steps", report.steps},          {"dt", report.dt},
             {"passed", report.passed},        {"finite", report.ledger.finite},
             {"hash", hash_text(report.hash)}, {"broadphase", broad_phase_name(report.broad_phase)},
-            {"bodies", report.bodies}};
+            {"bodies", report.bodies},        {"asleep", report.asleep}};
   add_ledger(json, report.ledger);
   for (const auto& counter : counter_members) {
     json["counters"][std::string(counter.name)] = report.counters.*counter.member;

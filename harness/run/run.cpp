@@ -91,7 +91,8 @@ Report measure(const Session& session) {
       .casts = {session.casts().begin(), session.casts().end()},
       .solid_tiles = session.scenario().solid_tiles,
       .game = session.rules() != nullptr ? report_game(*session.rules()) : std::vector<GameValue>(),
-      .stage_seconds = world.stage_seconds()};
+      .stage_seconds = world.stage_seconds(),
+      .asleep = count_asleep(world)};
 }
 
 /// Ends with the failing step where it can, so that `--state` shows the moment.

@@ -173,6 +173,15 @@ std::vector<Difference> differences(const Session& a, const Session& b) {
   return found;
 }
 
+std::uint64_t count_asleep(const World& world) {
+  if (!world.def().sleep) {
+    return 0;
+  }
+  const std::vector<BodyId> bodies = world.bodies();
+  return std::count_if(bodies.begin(), bodies.end(),
+                       [&](BodyId body) { return world.state(body).asleep; });
+}
+
 Identity identify(const World& world, BodyId body) {
   if (body != walls_id && body != tiles_id && !world.exists(body)) {
     for (const BodyEvent& event : world.events().bodies) {

@@ -100,6 +100,9 @@ class Session {
 /// The hashed fields whose bits differ: bodies, the rest of the world, held actions, the game.
 [[nodiscard]] std::vector<Difference> differences(const Session& a, const Session& b);
 
+/// Looks at every body, if the world lets them sleep.
+[[nodiscard]] std::uint64_t count_asleep(const World& world);
+
 /// Who a body of the last step's events is, even if it has gone since.
 struct Identity {
   const std::string& name;

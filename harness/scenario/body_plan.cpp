@@ -227,6 +227,12 @@ BodyPlan read_body_plan(const ObjectFields& fields, DrawReader& reader) {
   writer.put(fields, "/mass", [](BodyDef& b, double v) { b.mass = v; });
   writer.put(fields, "/damping", [](BodyDef& b, double v) { b.damping = v; });
   writer.put(fields, "/spin_damping", [](BodyDef& b, double v) { b.spin_damping = v; });
+  if (const std::vector<Value> force = fields.items("force"); !force.empty()) {
+    writer.put(force[0], "/force/0", [](BodyDef& b, double v) { b.force.x() = v; });
+    writer.put(force[1], "/force/1", [](BodyDef& b, double v) { b.force.y() = v; });
+  }
+  writer.put(fields, "/torque", [](BodyDef& b, double v) { b.torque = v; });
+  writer.put(fields, "/gravity_scale", [](BodyDef& b, double v) { b.gravity_scale = v; });
   const ObjectFields material(fields["material"]);
   writer.put(material, "/material/density", [](BodyDef& b, double v) { b.material.density = v; });
   writer.put(material, "/material/restitution",

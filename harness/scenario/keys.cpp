@@ -116,6 +116,9 @@ std::vector<Key> body_keys() {
       {"ignore", list(text()), "The groups that this body passes through."},
       {"sensor", boolean(), "Reports contacts, and pushes nothing."},
       {"split", split_rule(), "How a split breaks this body. Fragments inherit it."},
+      {"force", vector(), "Acts in every step, in world axes, at the centroid."},
+      {"torque", number(), "Acts in every step."},
+      {"gravity_scale", number(), "Scales its weight and its potential energy. Default: 1."},
   };
 }
 
@@ -143,6 +146,7 @@ Format world() {
       {"size", two(positive()), "Walls and the torus span from 0 to this. Default: [480, 360]."},
       {"gravity", vector(), "A uniform acceleration. Default: [0, 0]."},
       {"attraction", attraction, "Between all dynamic bodies. Not on a torus."},
+      {"sleep", boolean(), "Stops islands that have been at rest for half a second."},
   });
 }
 
@@ -213,6 +217,11 @@ Format script_entry() {
       {"impulse", vector(), "The change of momentum.", required},
       {"point", vector(), "A world point. Default: the centroid."},
   });
+  const Format force = record({
+      target,
+      {"force", vector(), "The new force. Default: [0, 0]."},
+      {"torque", number(), "The new torque. Default: 0."},
+  });
   const Format split = record({
       target,
       {"point", vector(), "A world point on the line. Default: the centroid."},
@@ -256,6 +265,7 @@ Format script_entry() {
       {"motor", motor, "Changes a motor's speed."},
       {"cast", cast, "Reports the first hit of a ray or a shape."},
       {"tamper", tamper, "Changes a body off the books, to prove that a gate can fail."},
+      {"force", force, "Replaces the force and the torque that act on a body in every step."},
   });
 }
 

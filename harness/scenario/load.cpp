@@ -23,7 +23,10 @@ void spell_out_default_vector(Document& document, const std::string& path,
   if (outer == path || document.find(outer)) {
     return;
   }
-  if (key == "gravity" || key == "velocity" || key == "position") {
+  // A script's "force" is a record, whose own "force" is the vector.
+  const std::string part = lower_case(path.substr(outer.size() + 1));
+  const bool is_force_vector = key == "force" && part.find_first_of("xy01") == 0;
+  if (key == "gravity" || key == "velocity" || key == "position" || is_force_vector) {
     document.set(outer, "[0, 0]", origin);
   } else if (same_ignoring_case(outer, "world.size")) {
     const Vec2 size = WorldDef{}.size;

@@ -89,6 +89,10 @@ ScriptAction read_body_action(const Member& action, const ScriptEntry& entry) {
   if (action.key == "impulse") {
     return ImpulseAction{body, read_vector(fields["impulse"]), fields.vector("point")};
   }
+  if (action.key == "force") {
+    return ForceAction{body, fields.vector("force").value_or(Vec2(0, 0)),
+                       fields.number("torque").value_or(0)};
+  }
   if (action.key == "split") {
     const std::optional<Vec2> direction = fields.vector("direction");
     if (direction && direction->x() == 0 && direction->y() == 0) {
@@ -108,7 +112,7 @@ ScriptAction read_body_action(const Member& action, const ScriptEntry& entry) {
 ScriptAction read_action(const ObjectFields& fields, const ScriptEntry& entry,
                          const Scenario& scenario) {
   const Member& action = fields.one_of({"press", "release", "impulse", "split", "spawn", "remove",
-                                        "set", "motor", "cast", "tamper"});
+                                        "set", "motor", "cast", "tamper", "force"});
   if (action.key == "press") {
     return PressAction{read_action_name(action.value), fields.number("value").value_or(1)};
   }

@@ -43,6 +43,7 @@ void read_world(const ObjectFields& top, Scenario& scenario) {
   }
   def.size = world.vector("size").value_or(def.size);
   def.gravity = world.vector("gravity").value_or(def.gravity);
+  def.sleep = world["sleep"] && world["sleep"].boolean();
   if (world["attraction"]) {
     if (def.boundary == Boundary::wrap) {
       world["attraction"].fail(

@@ -67,8 +67,15 @@ struct TamperAction {
   Tampering amounts;
 };
 
-using ScriptAction = std::variant<PressAction, ImpulseAction, SplitAction, SpawnAction,
-                                  RemoveAction, SetAction, MotorAction, CastAction, TamperAction>;
+struct ForceAction {
+  std::string body;
+  Vec2 force{0, 0};
+  double torque = 0;
+};
+
+using ScriptAction =
+    std::variant<PressAction, ImpulseAction, SplitAction, SpawnAction, RemoveAction, SetAction,
+                 MotorAction, CastAction, TamperAction, ForceAction>;
 
 struct Trigger {
   enum class Kind : std::uint8_t { press, release, touch, impact };

@@ -1,32 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <invar2d/body.hpp>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "geometry/shape_access.hpp"
+#include "model/traits.hpp"
 
 namespace invar2d::detail {
-
-/// The keys of a `BodyDef` that never change. Bodies made alike share one.
-struct Traits {
-  Material material;
-  /// The given mass of a body that is not dynamic, which its fragments share out.
-  std::optional<double> latent_mass;
-  double damping = 0;
-  double spin_damping = 0;
-  std::string group;
-  std::vector<std::string> ignore;
-  SplitRule split;
-
-  // `seal` works these out from the rest.
-  std::uint64_t group_key = 0;
-  std::vector<std::uint64_t> ignore_keys;
-  std::uint64_t signature = 0;
-};
 
 struct CatalogEntry {
   std::string name;
@@ -46,13 +28,9 @@ struct Catalog {
   }
 };
 
-/// Groups are compared by this hash of their name.
-std::uint64_t group_key(std::string_view group);
-
-/// Fills in the derived fields.
-void seal(Traits& traits);
-
 /// The hash of all that the physics reads from an entry.
-std::uint64_t signature_of(const CatalogEntry& entry);
+inline std::uint64_t signature_of(const CatalogEntry& entry) {
+  return hash_shape(entry.shape, entry.traits->signature);
+}
 
 }  // namespace invar2d::detail

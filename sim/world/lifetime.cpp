@@ -54,28 +54,11 @@ void check_body(const BodyDef& def) {
   require_finite(def.spin, "spin");
   require(def.type != BodyType::fixed || (plain(def.velocity) == V2{} && def.spin == 0),
           "a static body cannot have a velocity or a spin; make it kinematic");
-  require_positive(def.mass, "mass");
-  require_positive(def.material.density, "density");
-  require_not_negative(def.material.restitution, "restitution");
-  require_not_negative(def.material.friction, "friction");
-  require_not_negative(def.damping, "damping");
-  require_not_negative(def.spin_damping, "spin_damping");
-  const SplitRule& rule = def.split;
-  require_not_negative(rule.separation, "separation");
-  require_positive(rule.scale, "scale");
-  require_finite(rule.spin_factor, "spin_factor");
-  require_positive(rule.min_scale, "min_scale");
-  require_positive(rule.max_scale, "max_scale");
-  require_not_negative(rule.min_kick, "min_kick");
-  require_not_negative(rule.max_kick, "max_kick");
+  check_traits(def);
 }
 
 std::shared_ptr<const Traits> traits_of(Engine& engine, const BodyDef& def) {
-  Traits traits{def.material, def.type == BodyType::dynamic ? std::nullopt : def.mass,
-                def.damping,  def.spin_damping,
-                def.group,    def.ignore,
-                def.split};
-  seal(traits);
+  Traits traits = traits_from(def);
   if (!engine.last_traits || engine.last_traits->signature != traits.signature) {
     engine.last_traits = std::make_shared<const Traits>(std::move(traits));
   }

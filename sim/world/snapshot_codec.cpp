@@ -7,6 +7,7 @@
 
 #include "math/float_mode.hpp"
 #include "model/require.hpp"
+#include "model/trait_table.hpp"
 #include "world/fields.hpp"
 #include "world/state_check.hpp"
 #include "world/stored_columns.hpp"
@@ -51,21 +52,19 @@ void for_each_stored_member(const Visit& visit, Record& record) {
   } else if constexpr (AllOf<StoredCatalog::Body, Record>) {
     visit("name", record.name), visit("shape", record.shape), visit("kind", record.kind);
   } else if constexpr (AllOf<StoredCatalog::Kind, Record>) {
-    // With bindings, a new member does not compile until it is stored too.
-    auto& [material, latent_mass, damping, spin_damping, group, ignore, split, derived_group_key,
-           derived_ignore_keys, derived_signature] = record.traits;
-    auto& [density, restitution, friction] = material;
-    visit("density", density), visit("restitution", restitution), visit("friction", friction);
-    visit("latent_mass", latent_mass), visit("damping", damping);
-    visit("spin_damping", spin_damping), visit("group", group), visit("ignore", ignore);
-    visit("split", split), visit("child_shapes", record.child_shapes);
+    for_each_trait([&]<class Owner, class Value>(const Trait<Owner, Value>& row) {
+      if constexpr (!std::same_as<Owner, SplitRule>) {
+        visit(row.column, row.in(record.traits));
+      }
+    });
+    visit("split", record.traits.split), visit("child_shapes", record.child_shapes);
   } else if constexpr (AllOf<SplitRule, Record>) {
-    auto& [mode, separation, generations, scale, spin_factor, shapes_stored_as_links, lossy,
-           min_scale, max_scale, min_kick, max_kick] = record;
-    visit("mode", mode), visit("separation", separation), visit("generations", generations);
-    visit("scale", scale), visit("spin_factor", spin_factor), visit("lossy", lossy);
-    visit("min_scale", min_scale), visit("max_scale", max_scale);
-    visit("min_kick", min_kick), visit("max_kick", max_kick);
+    for_each_trait([&]<class Owner, class Value>(const Trait<Owner, Value>& row) {
+      // The kind has the shapes, as links.
+      if constexpr (std::same_as<Owner, SplitRule> && !std::same_as<Value, std::vector<Shape>>) {
+        visit(row.column, record.*row.member);
+      }
+    });
   } else {
     for_each_member(visit, record);
   }

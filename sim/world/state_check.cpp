@@ -31,19 +31,6 @@ void check_columns(const State& state) {
       state);
 }
 
-void check_stored_traits(const Traits& traits) {
-  const SplitRule& rule = traits.split;
-  for (const double amount :
-       {traits.material.density.value_or(0), traits.material.restitution.value_or(0),
-        traits.material.friction.value_or(0), traits.latent_mass.value_or(0), traits.damping,
-        traits.spin_damping, rule.separation, rule.scale, std::abs(rule.spin_factor),
-        rule.min_scale, rule.max_scale, rule.min_kick, rule.max_kick}) {
-    require_stored(std::isfinite(amount) && amount >= 0,
-                   "a body's material or rule is out of range");
-  }
-  require_stored(rule.mode <= SplitMode::arcade, "a body has no known way to split");
-}
-
 /// Vector loops take every slot for a body, and count on the zeros of one that is not.
 bool is_inert(const Bodies& bodies, std::uint32_t slot) {
   return bodies.position(slot) == V2{} && bodies.angle[slot] == 0 &&
@@ -77,7 +64,8 @@ void check_stored_body(const State& state, std::uint32_t body) {
                      bodies.thickness[body] > 0 && std::isfinite(bodies.thickness[body]) &&
                      bodies.lever[body] >= 0 && std::isfinite(bodies.lever[body]),
                  "a body and its shape disagree");
-  check_stored_traits(state.catalog->traits(body));
+  require_stored(in_bounds(state.catalog->traits(body)),
+                 "a body's material or rule is out of range");
 }
 
 /// The list must have each of the slots that are not in use, once.

@@ -70,23 +70,14 @@ const Shape& World::shape(BodyId body) const {
 BodyDef World::describe(BodyId body) const {
   const std::uint32_t slot = engine_->slot(body);
   const detail::CatalogEntry& entry = engine_->state.catalog->entries[slot];
-  const detail::Traits& traits = *entry.traits;
   const BodyState now = engine_->body_state(slot);
-  return {entry.name,
-          now.type,
-          entry.shape,
-          now.position,
-          now.angle,
-          now.velocity,
-          now.spin,
-          now.type == BodyType::dynamic ? now.mass : traits.latent_mass,
-          traits.material,
-          traits.damping,
-          traits.spin_damping,
-          traits.group,
-          traits.ignore,
-          engine_->state.bodies.has(slot, detail::flag::sensor),
-          traits.split};
+  BodyDef def{entry.name, now.type, entry.shape, now.position, now.angle, now.velocity, now.spin};
+  detail::copy_traits(*entry.traits, def);
+  if (now.type == BodyType::dynamic) {
+    def.mass = now.mass;
+  }
+  def.sensor = engine_->state.bodies.has(slot, detail::flag::sensor);
+  return def;
 }
 
 const Events& World::events() const { return engine_->journal.closed(); }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/text.hpp"
+#include "scenario/body_keys.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -71,68 +72,102 @@ ShapePlan read_shape_plan(const Value& value, DrawReader& reader) {
   return plan;
 }
 
-/// Puts each number into the plan: a plain one into its base, and a range into its list.
-struct PlanWriter {
-  using Assign = void (*)(BodyDef&, double);
+/// `axis` picks from a vector.
+void assign_number(const BodyKey& row, int axis, BodyDef& def, double number) {
+  const BodySlot slot = row.slot(def);
+  if (double* const* plain = std::get_if<double*>(&slot)) {
+    **plain = number;
+  } else if (Vec2* const* vector = std::get_if<Vec2*>(&slot)) {
+    (**vector)[axis] = number;
+  } else if (const auto* whole = std::get_if<std::optional<std::uint32_t>*>(&slot)) {
+    **whole = static_cast<std::uint32_t>(number);
+  } else {
+    *std::get<std::optional<double>*>(slot) = number;
+  }
+}
 
+/// Reads one key into the plan: a plain value into its base, and a range into its list.
+struct SlotReader {
   BodyPlan& plan;
   DrawReader& reader;
+  const BodyKey& row;
+  const Value& value;
+  const std::string& pointer;
 
-  /// The last part of `pointer` is the number's key in `owner`.
-  void put(const ObjectFields& owner, std::string_view pointer, Assign assign,
-           bool whole = false) const {
-    put(owner[pointer.substr(pointer.rfind('/') + 1)], pointer, assign, whole);
+  void operator()(double* /*number*/) const { put(reader.read(value, pointer)); }
+  template <class Number>
+  void operator()(std::optional<Number>* /*number*/) const {
+    put(reader.read(value, pointer, 0, std::is_integral_v<Number>));
   }
-
-  void put(const Value& value, std::string_view pointer, Assign assign, bool whole = false) const {
-    if (value) {
-      Draw draw = reader.read(value, pointer, 0, whole);
-      assign(plan.base, draw.low);
-      if (draw.low != draw.high) {
-        plan.varied.push_back({std::move(draw), assign});
+  void operator()(Vec2* /*vector*/) const {
+    std::array<Draw, 2> parts = reader.read_pair(value, pointer);
+    put(std::move(parts[0]), 0);
+    put(std::move(parts[1]), 1);
+  }
+  void operator()(bool* flag) const { *flag = value.boolean(); }
+  void operator()(std::string* text) const { *text = value.text(); }
+  void operator()(std::vector<std::string>* texts) const {
+    for (const Value item : value.items()) {
+      texts->push_back(item.text());
+    }
+  }
+  void operator()(BodyType* type) const { *type = static_cast<BodyType>(word_index()); }
+  void operator()(SplitMode* mode) const { *mode = static_cast<SplitMode>(word_index() + 1); }
+  void operator()(Shape* /*shape*/) const {}  // a `ShapePlan` has it
+  void operator()(std::vector<Shape>* shapes) const {
+    shapes->clear();
+    if (row.key.format.words[word_index()] == "random") {
+      for (const auto& [name, shape] : reader.scenario.shapes) {
+        shapes->push_back(shape);
+      }
+      if (shapes->empty()) {
+        value.fail("is \"random\", but the scenario has no \"shapes\" to draw from");
       }
     }
   }
+
+  [[nodiscard]] std::size_t word_index() const {
+    const std::vector<std::string>& words = row.key.format.words;
+    return std::find(words.begin(), words.end(), lower_case(trimmed(value.text()))) - words.begin();
+  }
+
+  void put(Draw draw, int axis = 0) const {
+    if (row.use == BodyKey::Use::dynamic_only && plan.base.type != BodyType::dynamic &&
+        (draw.low != 0 || draw.high != 0)) {
+      value.fail("cannot move a static or kinematic body; leave it out, or make the body dynamic");
+    }
+    assign_number(row, axis, plan.base, draw.low);
+    if (draw.low != draw.high) {
+      plan.varied.push_back({std::move(draw), &row, axis});
+    }
+  }
 };
+
+/// `outer` is the JSON pointer of `fields` within the body.
+void read_body_keys(std::span<const BodyKey> rows, const ObjectFields& fields,
+                    const std::string& outer, BodyPlan& plan, DrawReader& reader) {
+  for (const BodyKey& row : rows) {
+    const Value value = fields[row.key.name];
+    if (!value || row.use == BodyKey::Use::placing) {
+      continue;
+    }
+    const std::string pointer = outer + "/" + row.key.name;
+    if (row.slot == nullptr) {
+      read_body_keys(row.parts, ObjectFields(value), pointer, plan, reader);
+    } else {
+      std::visit(SlotReader{plan, reader, row, value, pointer}, row.slot(plan.base));
+    }
+  }
+}
 
 double highest_draw(const Value& value, double lowest) {
   return value && value.kind() == Value::Kind::object ? read_vector(value.at("between")).y()
                                                       : lowest;
 }
 
-void read_split_into(const Value& value, const PlanWriter& writer) {
+/// `rule` holds the low end of each range.
+void check_split_ranges(const Value& value, const SplitRule& rule) {
   const ObjectFields split(value);
-  SplitRule& rule = writer.plan.base.split;
-  if (const std::string mode = split.word("mode"); !mode.empty()) {
-    rule.mode = mode == "cut"      ? SplitMode::cut
-                : mode == "halves" ? SplitMode::halves
-                                   : SplitMode::arcade;
-  }
-  if (split["lossy"]) {
-    rule.lossy = split["lossy"].boolean();
-  }
-  if (split["child_shape"]) {
-    rule.child_shapes.clear();
-  }
-  if (split.word("child_shape") == "random") {
-    for (const auto& [name, shape] : writer.reader.scenario.shapes) {
-      rule.child_shapes.push_back(shape);
-    }
-    if (rule.child_shapes.empty()) {
-      split["child_shape"].fail("is \"random\", but the scenario has no \"shapes\" to draw from");
-    }
-  }
-  writer.put(
-      split, "/split/generations",
-      [](BodyDef& b, double v) { b.split.generations = static_cast<std::uint32_t>(v); }, true);
-  writer.put(split, "/split/separation", [](BodyDef& b, double v) { b.split.separation = v; });
-  writer.put(split, "/split/scale", [](BodyDef& b, double v) { b.split.scale = v; });
-  writer.put(split, "/split/spin_factor", [](BodyDef& b, double v) { b.split.spin_factor = v; });
-  writer.put(split, "/split/min_scale", [](BodyDef& b, double v) { b.split.min_scale = v; });
-  writer.put(split, "/split/max_scale", [](BodyDef& b, double v) { b.split.max_scale = v; });
-  writer.put(split, "/split/min_kick", [](BodyDef& b, double v) { b.split.min_kick = v; });
-  writer.put(split, "/split/max_kick", [](BodyDef& b, double v) { b.split.max_kick = v; });
-  // The rule holds the low end of each range.
   if (highest_draw(split["min_scale"], rule.min_scale) > rule.max_scale ||
       highest_draw(split["min_kick"], rule.min_kick) > rule.max_kick) {
     value.fail("has a min_scale above its max_scale, or a min_kick above its max_kick");
@@ -200,44 +235,14 @@ Shape ShapePlan::at(std::uint64_t member) const {
 
 void BodyPlan::vary(std::uint64_t member, BodyDef& def) const {
   for (const Varied& number : varied) {
-    number.assign(def, number.draw.at(member));
+    assign_number(*number.row, number.axis, def, number.draw.at(member));
   }
 }
 
 BodyPlan read_body_plan(const ObjectFields& fields, DrawReader& reader) {
   BodyPlan plan{.shape = read_shape_plan(fields["shape"], reader)};
-  BodyDef& base = plan.base;
-  const std::string type = fields.word("type");
-  base.type = type == "static"      ? BodyType::fixed
-              : type == "kinematic" ? BodyType::kinematic
-                                    : BodyType::dynamic;
-  base.group = fields.text("group");
-  for (const Value group : fields.items("ignore")) {
-    base.ignore.push_back(group.text());
-  }
-  base.sensor = fields["sensor"] && fields["sensor"].boolean();
-
-  const PlanWriter writer{plan, reader};
-  read_split_into(fields["split"], writer);
-  if (const std::vector<Value> velocity = fields.items("velocity"); !velocity.empty()) {
-    writer.put(velocity[0], "/velocity/0", [](BodyDef& b, double v) { b.velocity.x() = v; });
-    writer.put(velocity[1], "/velocity/1", [](BodyDef& b, double v) { b.velocity.y() = v; });
-  }
-  writer.put(fields, "/spin", [](BodyDef& b, double v) { b.spin = v; });
-  writer.put(fields, "/mass", [](BodyDef& b, double v) { b.mass = v; });
-  writer.put(fields, "/damping", [](BodyDef& b, double v) { b.damping = v; });
-  writer.put(fields, "/spin_damping", [](BodyDef& b, double v) { b.spin_damping = v; });
-  if (const std::vector<Value> force = fields.items("force"); !force.empty()) {
-    writer.put(force[0], "/force/0", [](BodyDef& b, double v) { b.force.x() = v; });
-    writer.put(force[1], "/force/1", [](BodyDef& b, double v) { b.force.y() = v; });
-  }
-  writer.put(fields, "/torque", [](BodyDef& b, double v) { b.torque = v; });
-  writer.put(fields, "/gravity_scale", [](BodyDef& b, double v) { b.gravity_scale = v; });
-  const ObjectFields material(fields["material"]);
-  writer.put(material, "/material/density", [](BodyDef& b, double v) { b.material.density = v; });
-  writer.put(material, "/material/restitution",
-             [](BodyDef& b, double v) { b.material.restitution = v; });
-  writer.put(material, "/material/friction", [](BodyDef& b, double v) { b.material.friction = v; });
+  read_body_keys(body_keys(), fields, "", plan, reader);
+  check_split_ranges(fields["split"], plan.base.split);
   return plan;
 }
 
@@ -261,7 +266,8 @@ SplitRule read_split_rule(const Value& value, const Scenario& scenario, const Sp
   DrawReader reader{scenario, "split"};
   BodyPlan plan;
   plan.base.split = defaults;
-  read_split_into(value, {plan, reader});
+  read_body_keys(find_body_key("split")->parts, ObjectFields(value), "/split", plan, reader);
+  check_split_ranges(value, plan.base.split);
   return plan.base.split;
 }
 

@@ -16,6 +16,8 @@
 
 namespace invar2d::harness {
 
+struct BodyKey;
+
 /// A number, or a range with a stream of its own.
 struct Draw {
   double low = 0;
@@ -54,7 +56,8 @@ struct ShapePlan {
 struct BodyPlan {
   struct Varied {
     Draw draw;
-    void (*assign)(BodyDef&, double);
+    const BodyKey* row = nullptr;
+    int axis = 0;  ///< of a vector
   };
   BodyDef base;  ///< without the shape
   std::vector<Varied> varied;

@@ -2,130 +2,21 @@
 #include <stdexcept>
 #include <utility>
 
-#include "scenario/format.hpp"
+#include "scenario/body_keys.hpp"
+#include "scenario/key_formats.hpp"
 #include "scenario/scenario.hpp"
 
 namespace invar2d::harness {
-namespace {
 namespace keys {
+namespace {
 
-using Kind = Format::Kind;
 constexpr bool required = true;
-constexpr double largest_exact_whole = 0x1p53;
 
-Format number() { return {.kind = Kind::number}; }
-Format non_negative() { return {.kind = Kind::number, .low = 0}; }
-Format positive() { return {.kind = Kind::number, .low = 0, .above_low = true}; }
-Format whole(double low, double high) { return {.kind = Kind::whole, .low = low, .high = high}; }
-Format whole() { return {.kind = Kind::whole, .low = 0}; }
-Format boolean() { return {.kind = Kind::boolean}; }
-Format text() { return {.kind = Kind::text}; }
-
-Format choice(std::vector<std::string> words) {
-  return {.kind = Kind::choice, .words = std::move(words)};
-}
-
-Format either(const Format& first, const Format& second) {
-  return {.kind = Kind::either, .parts = {first, second}};
-}
-
-Format list(const Format& item) { return {.kind = Kind::list, .parts = {item}}; }
-
-Format list(const Format& item, double fewest, double most, std::string items) {
-  return {
-      .kind = Kind::list, .low = fewest, .high = most, .items = std::move(items), .parts = {item}};
-}
-
-Format two(const Format& item, std::string items = "numbers") {
-  return list(item, 2, 2, std::move(items));
-}
-
-Format vector() { return two(number()); }
-
-Format record(std::vector<Key> all, std::string name = "") {
-  Format format{.kind = Kind::record, .name = std::move(name), .keys = std::move(all)};
-  for (const Key& key : format.keys) {
-    format.words.push_back(key.name);
-  }
-  return format;
-}
-
-Format shape() {
-  const Format rock = record({
-      {"radius", positive(), "The mean distance of the vertices from the centre. Default: 1."},
-      {"vertices", whole(3, max_polygon_vertices), "How many, evenly spaced. Default: 8."},
-      {"roughness",
-       {.kind = Kind::number, .low = 0, .high = 1, .below_high = true},
-       "Each vertex is at the radius times a draw from 1 - this to 1 + this. Default: 0.3."},
-      {"seed", whole(0, largest_exact_whole), "Fixes the outline, whatever the scenario's seed."},
-  });
-  return record(
-      {
-          {"circle", positive(), "A disc of this radius."},
-          {"box", two(positive()), "A rectangle: [width, height]."},
-          {"polygon", list(vector(), 3, max_polygon_vertices, "vertices"),
-           "A simple polygon, convex or concave, wound either way."},
-          {"rock", rock, "A seeded, irregular polygon."},
-      },
-      "shape");
-}
-
-Format material() {
-  return record(
-      {
-          {"density", positive(), "Mass per area. Default: 1."},
-          {"restitution", non_negative(), "0 is dead, 1 elastic, above 1 a bumper. Default: 1."},
-          {"friction", non_negative(), "Coulomb's coefficient. Default: 0."},
-      },
-      "material");
-}
-
-Format split_rule() {
-  return record(
-      {
-          {"mode", choice({"cut", "halves", "arcade"}), "Default: cut, or halves for a disc."},
-          {"separation", non_negative(), "The speed at which the fragments part. Default: 0."},
-          {"generations", whole(0, UINT32_MAX), "After this many, a split removes the body."},
-          {"scale", positive(), "halves: a copy's size over the parent's. Default: 1/sqrt(2)."},
-          {"spin_factor", number(), "halves: a copy's spin over the parent's. Default: 2."},
-          {"child_shape", choice({"parent", "random"}),
-           "halves: the parent's outline (default), or one drawn from the scenario's shapes."},
-          {"lossy", boolean(), "arcade: declares the loss of mass, so that it is booked."},
-          {"min_scale", positive(), "arcade: least radius over the parent's. Default: 0.45."},
-          {"max_scale", positive(), "arcade: most radius over the parent's. Default: 0.55."},
-          {"min_kick", non_negative(), "arcade: least speed of a kick. Default: 40."},
-          {"max_kick", non_negative(), "arcade: most speed of a kick. Default: 100."},
-      },
-      "split");
-}
-
-std::vector<Key> body_keys() {
-  return {
-      {"name", text(), "Unique. Ids follow the order of names."},
-      {"type", choice({"dynamic", "static", "kinematic"}), "Default: dynamic."},
-      {"shape", either(text(), shape()), "A shape, or the name of one. Default: a unit disc."},
-      {"position", vector(), "Of the centroid. Without it, a polygon stays where it is drawn."},
-      {"angle", number(), "In radians, turning +x toward +y."},
-      {"velocity", vector(), "Of the centroid."},
-      {"spin", number(), "In radians per unit of time."},
-      {"mass", positive(), "Default: density times area. Inertia scales with it."},
-      {"material", material(), "What this body sets for itself."},
-      {"damping", non_negative(), "Each step multiplies the velocity by 1/(1 + damping * dt)."},
-      {"spin_damping", non_negative(), "The same for the spin."},
-      {"group", text(), "For pairs, ignore, triggers and checks."},
-      {"ignore", list(text()), "The groups that this body passes through."},
-      {"sensor", boolean(), "Reports contacts, and pushes nothing."},
-      {"split", split_rule(), "How a split breaks this body. Fragments inherit it."},
-      {"force", vector(), "Acts in every step, in world axes, at the centroid."},
-      {"torque", number(), "Acts in every step."},
-      {"gravity_scale", number(), "Scales its weight and its potential energy. Default: 1."},
-  };
-}
-
-Format body() { return record(body_keys(), "body"); }
+Format body() { return record(formats_of(body_keys()), "body"); }
+Format material() { return format_of(body(), "material"); }
 
 Format population() {
-  std::vector<Key> all = body_keys();
+  std::vector<Key> all = formats_of(body_keys());
   std::erase_if(all, [](const Key& key) { return key.name == "position"; });
   all[0].help = "Members are NAME#0, NAME#1 and so on. Also the default group.";
   all.insert(all.begin() + 1, {"count", whole(0, max_bodies), "How many members. Default: 1."});
@@ -306,8 +197,8 @@ Format scenario() {
   });
 }
 
-}  // namespace keys
 }  // namespace
+}  // namespace keys
 
 const Format& scenario_format() {
   static const Format format = keys::scenario();

@@ -5,6 +5,7 @@
 
 #include "io/text.hpp"
 #include "io/text_file.hpp"
+#include "scenario/body_keys.hpp"
 #include "scenario/built_in.hpp"
 #include "scenario/format.hpp"
 #include "scenario/limits.hpp"
@@ -23,10 +24,11 @@ void spell_out_default_vector(Document& document, const std::string& path,
   if (outer == path || document.find(outer)) {
     return;
   }
-  // A script's "force" is a record, whose own "force" is the vector.
-  const std::string part = lower_case(path.substr(outer.size() + 1));
-  const bool is_force_vector = key == "force" && part.find_first_of("xy01") == 0;
-  if (key == "gravity" || key == "velocity" || key == "position" || is_force_vector) {
+  const BodyKey* const row = find_body_key(key);
+  const bool is_vector = key == "gravity" || (row != nullptr && row->is_vector());
+  // A script's "force" is a record, so "force.torque" picks no part of a vector.
+  const bool picks_part = lower_case(path).find_first_of("xy01", outer.size()) == outer.size() + 1;
+  if (is_vector && picks_part) {
     document.set(outer, "[0, 0]", origin);
   } else if (same_ignoring_case(outer, "world.size")) {
     const Vec2 size = WorldDef{}.size;

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "scenario/body_json.hpp"
+
 namespace invar2d::harness {
 namespace {
 
@@ -105,20 +107,7 @@ void move_checks(Json& document, const std::function<std::uint64_t(std::uint64_t
   }
 }
 
-Json pair_json(const Vec2& vector) { return Json::array({vector.x(), vector.y()}); }
-
-Json outline_json(const Shape& shape) {
-  if (shape.is_circle()) {
-    return {{"circle", shape.radius()}};
-  }
-  Json points = Json::array();
-  for (const Vec2& vertex : shape.vertices()) {
-    points.push_back(pair_json(vertex));
-  }
-  return {{"polygon", points}};
-}
-
-/// Writes the last state's bodies over the records that they came from.
+/// Lists the last state's bodies.
 class BodyCopier final : public Observer {
  public:
   BodyCopier(const Json& document, Json& bodies)
@@ -126,23 +115,16 @@ class BodyCopier final : public Observer {
 
   void end(const Session& session, const Report& /*report*/) override {
     for (const BodyId id : session.world().bodies()) {
-      const BodyDef def = session.world().describe(id);
-      const auto record = record_for(records_, def.name);
-      Json body = record == records_.end() ? Json::object() : *record->second;
-      if (body.value("name", "") != def.name) {
-        body["name"] = def.name;
-        body.erase("type");
-        body["shape"] = outline_json(def.shape);
-        body["mass"] = session.world().state(id).mass;
-        if (def.split.generations) {
-          body["split"]["generations"] = *def.split.generations;
+      Json body = body_json(session.world().describe(id));
+      // A reader knows a box or a named shape better than its vertices.
+      if (const auto record = records_.find(session.world().name(id)); record != records_.end()) {
+        for (const char* const key : {"shape", "mass"}) {
+          if (record->second->contains(key)) {
+            body[key] = record->second->at(key);
+          } else {
+            body.erase(key);
+          }
         }
-      }
-      body["position"] = pair_json(def.position);
-      body["angle"] = def.angle;
-      if (def.type != BodyType::fixed) {
-        body["velocity"] = pair_json(def.velocity);
-        body["spin"] = def.spin;
       }
       bodies_.push_back(std::move(body));
     }

@@ -221,8 +221,8 @@ class Shrinker {
     constexpr std::array<std::string_view, 10> kept{"version", "name",  "steps",    "step",
                                                     "checks",  "lossy", "position", "rows",
                                                     "polygon", "body"};
-    constexpr std::array<std::string_view, 5> rounded{"position", "angle", "velocity", "spin",
-                                                      "circle"};
+    constexpr std::array<std::string_view, 7> rounded{"position", "angle", "velocity", "spin",
+                                                      "circle",   "force", "torque"};
     const Json here = best_[place];
     for (const auto& [key, value] : here.items()) {
       const bool is_kept = std::ranges::find(kept, key) != kept.end();
@@ -235,7 +235,7 @@ class Shrinker {
           continue;
         }
       }
-      if (std::ranges::find(rounded, key) != rounded.end()) {
+      if (!value.is_object() && std::ranges::find(rounded, key) != rounded.end()) {
         round_off(place / key);
       } else if (value.is_structured() && !is_kept) {
         cut_keys_under(place / key);

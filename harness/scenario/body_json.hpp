@@ -1,0 +1,13 @@
+#pragma once
+
+#include <invar2d/body.hpp>
+
+#include "io/json.hpp"
+
+namespace invar2d::harness {
+
+/// The body as a scenario lists it, without the keys that have their defaults. Any child shapes
+/// are taken to be the scenario's own.
+[[nodiscard]] Json body_json(BodyDef def);
+
+}  // namespace invar2d::harness

@@ -188,10 +188,12 @@ std::string failures_text(std::span<const CheckResult> checks, bool colour,
 }
 
 std::string report_text(const Report& report, bool colour) {
-  return fmt::format("{}: seed {}, {} steps ({:.6g} s), {} {}, hash {}\n\n",
+  return fmt::format("{}: seed {}, {} steps ({:.6g} s), {} {}{}, hash {}\n\n",
                      painted(printable(report.scenario), Tone::strong, colour), report.seed,
                      report.steps, static_cast<double>(report.steps) * report.dt, report.bodies,
-                     report.bodies == 1 ? "body" : "bodies", hash_text(report.hash)) +
+                     report.bodies == 1 ? "body" : "bodies",
+                     report.asleep > 0 ? fmt::format(" ({} asleep)", report.asleep) : "",
+                     hash_text(report.hash)) +
          ledger_table(report.ledger, colour) + "\n" + outcome_lines(report) +
          (report.passed ? passed_lines(report, colour) : failed_lines(report, colour)) +
          verdict_lines(report, colour);

@@ -143,7 +143,8 @@ Frame Camera::shoot(const Session& session, std::size_t limit, const Focus& focu
     frame.bodies.push_back(
         {actor(actor_key(body), make),
          {state.position.x(), state.position.y(), state.angle, state.velocity.x(),
-          state.velocity.y(), state.spin, state.mass, state.inertia}});
+          state.velocity.y(), state.spin, state.mass, state.inertia},
+         state.asleep});
   }
   add_overlays(world, frame);
   add_game(session, frame);

@@ -118,6 +118,22 @@ class FilmWriter {
     known = {known.number, body.state, &frame, slot};
   }
 
+  /// As runs of slots, awake and asleep in turn. The slots after the last run are awake.
+  void put_sleepers(const Frame& frame) {
+    std::vector<std::size_t> runs{0};
+    for (const Sighting& body : frame.bodies) {
+      if (body.asleep != (runs.size() % 2 == 0)) {
+        runs.push_back(0);
+      }
+      ++runs.back();
+    }
+    runs.resize(runs.size() / 2 * 2);
+    put_count(runs.size());
+    for (const std::size_t run : runs) {
+      put_count(run);
+    }
+  }
+
   /// 0 if the frame does not show the body, and else its slot plus 1.
   [[nodiscard]] std::size_t slot_of(const Frame& frame, std::uint64_t key) const {
     const auto found = known_.find(key);
@@ -156,6 +172,7 @@ class FilmWriter {
     for (std::size_t slot = 0; slot < frame.bodies.size(); ++slot) {
       put_body(frame, slot);
     }
+    put_sleepers(frame);
     put_overlays(frame);
     for (const std::vector<Readout>* readouts : {&frame.held, &frame.game}) {
       put_count(readouts->size());

@@ -32,6 +32,7 @@ struct Sighting {
   std::shared_ptr<const Actor> actor;
   /// x, y, angle, vx, vy, spin, mass and inertia.
   std::array<double, 8> state{};
+  bool asleep = false;
 
   [[nodiscard]] Vec2 position() const { return {state[0], state[1]}; }
   [[nodiscard]] double angle() const { return state[2]; }

@@ -82,7 +82,9 @@ Page run_page_of(const RunSpec& spec, const Report& report) {
           .facts = {{"seed", std::to_string(report.seed)},
                     {"steps", std::to_string(report.steps)},
                     {"dt", brief_number(report.dt)},
-                    {"dynamic bodies", std::to_string(report.bodies)},
+                    {"dynamic bodies",
+                     std::to_string(report.bodies) +
+                         (report.asleep > 0 ? fmt::format(" ({} asleep)", report.asleep) : "")},
                     {"numerical", fmt::format("{:.2g}", report.ledger.numerical)},
                     {"broad phase", std::string(broad_phase_name(report.broad_phase))},
                     {"hash", hash_text(report.hash)}}};

@@ -33,6 +33,7 @@ function curveStyle({ tints, ink }, style) {
     [2, 4],
     [],
     [2, 3],
+    [9, 3, 2, 3],
   ];
   return { colour, dashes: dashes[style] };
 }

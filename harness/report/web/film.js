@@ -110,7 +110,13 @@ class FilmReader extends ByteReader {
       states.set(state, slot * stateSize);
       return actor;
     });
-    return { actors, states };
+    const asleep = new Uint8Array(count);
+    for (let runs = this.count(), run = 0, slot = 0; run < runs; ++run) {
+      const end = slot + this.count();
+      asleep.fill(run % 2, slot, end);
+      slot = end;
+    }
+    return { actors, states, asleep };
   }
 
   #jointEnd = () => ({

@@ -63,6 +63,7 @@ function showBody(player, frames) {
   const isThinned = frames.some((other) => other && other.actors.length < other.allBodies);
   const remarks = [
     player.data.isTrace ? "" : `${chosen.type}${chosen.sensor ? " sensor" : ""}`,
+    frame?.asleep[slotOf(frame, chosen)] && "asleep",
     chosen.group && `group ${chosen.group}`,
     isLit(moment, chosen) && (frames.length > 1 ? "differs" : "blamed"),
     frame ? stateName(player, frame.step) : `${isThinned ? "not shown" : "not there"} at this step`,

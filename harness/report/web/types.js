@@ -61,6 +61,7 @@
  * @property {number} allBodies shown or not
  * @property {Actor[]} actors
  * @property {Float64Array} states those of `stateFields`, for each actor in turn
+ * @property {Uint8Array} asleep 1 or 0 for each actor
  * @property {Float64Array} contacts x, y and the angle of the normal, for each in turn
  * @property {Joint[]} joints
  * @property {Figure[]} figures

@@ -11,6 +11,7 @@ import { isLit, slotOf } from "./scene.js";
 /** @import { Actor, Moment, Scene, State } from "./types.js" */
 
 const mostLabels = 12;
+const sleeperStrength = 0.45;
 
 /**
  * @param {Path2D} path
@@ -84,7 +85,9 @@ function drawBodies({ context, lens }, { frame, poses }, styleOf) {
     addBody(path, lens, actor, poses.subarray(3 * slot));
     const style = styleOf(actor);
     const isDot = actor.radius * lens.scale < 2.5 && style.fill > 0;
-    paint(context, path, isDot ? { ...style, fill: 0.9, alpha: 0 } : style);
+    const { fill, alpha } = isDot ? { fill: 0.9, alpha: 0 } : { fill: style.fill, alpha: 1 };
+    const strength = frame.asleep[slot] ? sleeperStrength : 1;
+    paint(context, path, { ...style, fill: fill * strength, alpha: alpha * strength });
   });
 }
 

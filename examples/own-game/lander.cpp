@@ -21,7 +21,7 @@ class Lander : public invar2d::Rules {
 
   bool before_step(invar2d::World& world, const invar2d::Input& input) override {
     if (input.held(burn_) && fuel_ > 0 && world.exists(craft_)) {
-      world.apply_impulse(craft_, {0, force_ * world.def().dt});
+      world.apply_force(craft_, {0, force_});
       --fuel_;
     }
     return true;

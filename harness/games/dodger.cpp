@@ -152,6 +152,7 @@ class Dodger final : public Rules {
     if (turn != 0) {
       world.move(ship_, {ship.position, angle});
     }
+    // No force: drag and the cap must see this step's thrust before the ship moves.
     if (input.held(actions_.thrust)) {
       world.apply_impulse(ship_, heading(angle) * (ship.mass * parameters_.acceleration * dt));
     }

@@ -64,7 +64,7 @@ class Platformer final : public Rules {
   /// loose bodies with its true speed and the work is booked.
   void plan_move(World& world, const Vec2& velocity) {
     const double dt = world.def().dt;
-    const Vec2 gain = world.def().gravity * dt;
+    const Vec2 gain = world.def().gravity * (world.describe(player_).gravity_scale * dt);
     const BodyState before = world.state(player_);
     // v·dt + ½·g·dt² follows the parabola exactly, so a jump is v²/2g high at any dt.
     const SlideResult slide = move_and_slide(world, player_, (velocity + gain / 2) * dt);

@@ -257,12 +257,11 @@ class Wave final : public Rules {
   }
 
   void fly_ship(World& world, const Input& input) const {
-    const double dt = world.def().dt;
     if (const double turn = steering(input, actions_.left, actions_.right); turn != 0) {
-      world.apply_angular_impulse(ship_, turn * parameters_.torque * dt);
+      world.apply_torque(ship_, turn * parameters_.torque);
     }
     if (input.held(actions_.thrust)) {
-      world.apply_impulse(ship_, heading(world.state(ship_).angle) * (parameters_.thrust * dt));
+      world.apply_force(ship_, heading(world.state(ship_).angle) * parameters_.thrust);
     }
   }
 

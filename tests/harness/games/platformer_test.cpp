@@ -39,6 +39,11 @@ TEST(PlatformerRules, JumpsOnAParabolaAndOnlyFromTheGround) {
   EXPECT_EQ(play.value("grounded"), 1);
 }
 
+TEST(PlatformerRules, AHeavierHeroJumpsLower) {
+  Play play("platformer", "0 +jump\n1 -jump\n", {"bodies.hero.gravity_scale=2"});
+  EXPECT_THAT(play.step(12).body("hero").position, IsAt(48, 337 - 400.0 * 400 / 4000, 1e-6));
+}
+
 TEST(PlatformerRules, JumpsAgainstGravityWhicheverWayItPoints) {
   Play play = room("120 +jump\n121 -jump\n", "", {"world.gravity=[0, -1000]"});
   EXPECT_THAT(play.step(120).body("hero").position, IsAt(100, 15, 1e-6));

@@ -82,6 +82,10 @@ TEST(WaveRules, ThrustPushesAlongTheNose) {
   const double speed = 25'000 * 10 * game_dt / play.body("ship").mass;
   EXPECT_THAT(play.step(10).body("ship").velocity,
               IsAt(speed * std::cos(1), speed * std::sin(1), 1e-12));
+  // A force covers ½·a·t². An impulse before each step would go a tenth farther.
+  const double way = speed * 10 * game_dt / 2;
+  EXPECT_THAT(play.body("ship").position,
+              IsAt(240 + way * std::cos(1), 180 + way * std::sin(1), 1e-11));
   EXPECT_NEAR(play.world().ledger()[Account::input].energy, play.world().ledger().end.energy, 1e-8);
 }
 

@@ -153,10 +153,6 @@ std::vector<Metric> list_body_metrics(const std::string& name) {
       {path + "inertia", state_reader(&BodyState::inertia)},
       {path + "angle", state_reader(&BodyState::angle)},
       {path + "spin", state_reader(&BodyState::spin)},
-      {.path = path + "asleep",
-       .number = body_reader<double>(
-           name, [](const World& world, BodyId body) { return world.state(body).asleep; }),
-       .is_flag = true},
       {path + "radius",
        body_reader<double>(
            name, [](const World& world, BodyId body) { return world.shape(body).radius(); })},
@@ -225,7 +221,7 @@ void resolve_body_metric(Metric& metric, const Session& session) {
   }
   const std::string name = rest.substr(0, dot);
   metric = choose_metric(list_body_metrics(name), path);
-  metric.may_be_absent = last != "exists";
+  metric.may_be_absent = !metric.is_flag;
   roster.require(name, metric);
 }
 

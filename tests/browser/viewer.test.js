@@ -77,6 +77,29 @@ test("a body that flies far off does not leave the start a dot", async (t) => {
   assert.ok((await patchOf(page, "tint-0")).width > 200);
 });
 
+test("a sleeping body is dimmer, and the inspector says so", async (t) => {
+  const scenario = write("sleep.json", {
+    steps: 90,
+    world: { boundary: "walls", size: [20, 20], sleep: true },
+    bodies: [
+      { name: "a", position: [3, 3], velocity: [1, 0], group: "awake" },
+      { name: "b", position: [10, 15], group: "still" },
+      { name: "c", position: [13, 3], velocity: [1, 0], group: "awake" },
+    ],
+  });
+  const page = await pageOf(t, 0, ["run", scenario]);
+  await page.fill("#find", "b");
+  assert.doesNotMatch(await page.innerText("#chosen"), /asleep/);
+  await seek(page, 90);
+  assert.match(await page.innerText("#chosen"), /asleep/);
+  await page.fill("#find", "c");
+  await settle(page);
+  assert.doesNotMatch(await page.innerText("#chosen"), /asleep/);
+  assert.equal((await patchOf(page, "tint-1")).pixels, 0);
+  await seek(page, 0);
+  assert.ok((await patchOf(page, "tint-1")).pixels > 20);
+});
+
 test("a body on a seam shows on both sides", async (t) => {
   const page = await pageOf(t, 0, ["run", orbit(20)]);
   const { width, height } = await patchOf(page, "tint-0");

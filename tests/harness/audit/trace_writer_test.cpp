@@ -31,6 +31,29 @@ TEST_F(OwnTrace, ATorusWithGravityAndDragPasses) {
     "populations": [{"count": 12, "shape": {"box": [1, 0.7]}, "speed": 6, "damping": 0.2}])");
 }
 
+TEST_F(OwnTrace, ForcesAndGravityScalesPassThroughASplitAndARemoval) {
+  for (const std::string boundary : {"walls", "wrap"}) {
+    expect_clean(R"("steps": 150, "world": {"size": [9, 9], "gravity": [1, -10], "boundary": ")" +
+                     boundary + R"("},
+      "material": {"restitution": 0.3, "friction": 0.5},
+      "populations": [{"name": "box", "count": 8, "shape": {"box": [1, 0.7]}, "torque": 0.5,
+                       "force": [{"between": [-5, 5]}, 2], "gravity_scale": {"between": [-1, 2]}}],
+      "script": [{"step": 20, "split": {"body": "box#0"}}, {"step": 30, "remove": "box#1"},
+                 {"step": 40, "force": {"body": "box#2", "torque": -3}},
+                 {"step": 50, "set": {"body": "box#3", "position": [4, 4]}}])",
+                 1);
+  }
+}
+
+TEST_F(OwnTrace, FallingAsleepAndWakingPass) {
+  expect_clean(R"("steps": 200, "material": {"restitution": 0, "friction": 0.6},
+    "world": {"boundary": "walls", "size": [9, 9], "gravity": [0, -10], "sleep": true},
+    "bodies": [{"name": "low", "shape": {"box": [2, 1]}, "position": [4, 0.6]},
+               {"name": "high", "shape": {"box": [1, 1]}, "position": [4.2, 1.8]}],
+    "script": [{"step": 150, "impulse": {"body": "high", "impulse": [2, 0]}}],
+    "checks": [{"metric": "asleep", "equals": 2, "when": 150}, {"metric": "asleep", "equals": 0, "when": 151}])");
+}
+
 TEST_F(OwnTrace, JointsAndMotorsPass) {
   expect_clean(R"("steps": 150, "world": {"gravity": [0, -10]},
     "bodies": [{"name": "arm", "shape": {"box": [2, 0.2]}, "position": [1, 0]},

@@ -44,6 +44,19 @@ TEST_F(Shrink, AFaultThatALateCollisionSetsOffNeedsTwoBodies) {
   EXPECT_LE(small.steps, 2U);
 }
 
+TEST_F(Shrink, ALaterStartKeepsTheForceThatTheScriptSetAndFragmentsShare) {
+  write("big.json", R"({"steps": 200,
+    "bodies": [{"name": "a", "shape": {"box": [2, 2]}, "gravity_scale": 0.5}],
+    "script": [{"step": 10, "force": {"body": "a", "force": [8, 0]}},
+               {"step": 20, "split": {"body": "a", "direction": [1, 0]}}],
+    "checks": [{"metric": "body.a/0.velocity.x", "max": 3.01, "when": "always"}]})");
+  const harness::Scenario small = shrunk({"big.json"}, "body.a/0.velocity.x");
+  ASSERT_EQ(small.bodies.size(), 1U);
+  EXPECT_EQ(small.steps, 1U);
+  EXPECT_NEAR(small.bodies[0].def.force.x(), 4, 1e-14);
+  EXPECT_EQ(small.bodies[0].def.gravity_scale, 0.5);
+}
+
 TEST_F(Shrink, ACheckKeepsFailingOnTheSameSide) {
   const harness::Scenario small =
       shrunk({crowd(R"("checks": [{"metric": "bodies", "min": 2, "max": 4},

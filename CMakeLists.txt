@@ -18,6 +18,7 @@ endif()
 if(PROJECT_IS_TOP_LEVEL)
   # -O3 adds mostly the vectoriser, which has to stay off, and compile time.
   string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  include(scripts/cmake/ccache.cmake)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 

@@ -127,7 +127,12 @@ void DodgerRocks::remove_all(World& world) {
 }
 
 void DodgerRocks::split(World& world, BodyId rock, const Line& path) {
-  for (const BodyId fragment : world.split(rock, path)) {
+  std::vector<BodyId> fragments = world.split(rock, path);
+  // A shot can hit the drawn outline and pass the disc that it is drawn around.
+  if (world.exists(rock)) {
+    fragments = world.split(rock, Line{world.state(rock).position, path.direction});
+  }
+  for (const BodyId fragment : fragments) {
     enlist(world, fragment, fragment_vertices_);
   }
   std::erase_if(rocks_, [&](const Rock& each) { return !world.exists(each.body); });

@@ -23,14 +23,10 @@ struct SplitLine {
 
 V2 random_direction(Random& random) { return rotate(rotation_of(random.angle()), {1, 0}); }
 
-SplitLine line_through(const Piece& parent, const std::optional<Line>& line, Random& random) {
-  if (!line) {
-    return {{}, random_direction(random)};
-  }
-  const V2 point = plain(line->point);
-  const V2 direction = plain(line->direction);
+SplitLine line_from(const Piece& parent, const Line& line) {
+  const V2 point = plain(line.point);
   const double blur = 0x1p-50 * (length(point) + length(parent.position));
-  return {point - parent.position, unit(direction),
+  return {point - parent.position, unit(plain(line.direction)),
           std::min(blur, 0x1p-20 * parent.shape.area() / parent.shape.radius())};
 }
 
@@ -100,18 +96,18 @@ std::vector<V2> offsets_of(const std::vector<CutPiece>& pieces, Rotation rotatio
 /// rounding explains, and passes on what earlier cuts made up for.
 void settle_inertia(const Piece& parent, const std::vector<V2>& offsets,
                     std::vector<Piece>& pieces) {
-  Wide missing{parent.shape.second_moment()};
+  const double plain_inertia = inertia_of(parent.shape, parent.mass);
+  Wide missing{plain_inertia};
   double own_inertia = 0;
   for (std::size_t k = 0; k < pieces.size(); ++k) {
-    missing += -exact_sum(pieces[k].shape.second_moment(),
-                          pieces[k].shape.area() * dot(offsets[k], offsets[k]));
+    missing += -exact_sum(pieces[k].inertia, pieces[k].mass * dot(offsets[k], offsets[k]));
     own_inertia += pieces[k].inertia;
   }
   const double squared_radius = parent.shape.radius() * parent.shape.radius();
-  const double rounding = 0x1p-49 * squared_radius * squared_radius;
   const double density = parent.mass / parent.shape.area();
-  const double excess = (parent.inertia - density * parent.shape.second_moment()) +
-                        density * std::clamp(missing.high, -rounding, rounding);
+  const double rounding = 0x1p-49 * (density * squared_radius) * squared_radius;
+  const double excess =
+      (parent.inertia - plain_inertia) + std::clamp(missing.high, -rounding, rounding);
   if (own_inertia > 0 && matters(excess, parent.inertia)) {
     for (Piece& piece : pieces) {
       piece.inertia += piece.inertia * std::max(excess / own_inertia, -0.5);
@@ -142,7 +138,10 @@ SplitPlan plan_cut(const Piece& parent, const SplitRule& rule, const SplitLine& 
   const double right_share = (right.area / (left.area + right.area)).high;
 
   for (std::size_t k = 0; k < pieces.size(); ++k) {
-    Piece fragment = fragment_of_same_density(parent, ShapeAccess::wrap(pieces[k].polygon));
+    // A share of the pieces' own area, not of the parent's. Rounding a new vertex changes the area
+    // by about 2⁻⁵³·R², which for a sliver is far more than a rounding of its mass.
+    const double share = (Wide{pieces[k].polygon->area} / (left.area + right.area)).high;
+    Piece fragment = fragment_of(parent, ShapeAccess::wrap(pieces[k].polygon), share * parent.mass);
     fragment.position += offsets[k];
     fragment.velocity +=
         parent.spin * perp(offsets[k]) + (pieces[k].left ? right_share : -left_share) * parting;
@@ -177,10 +176,31 @@ double reach_along(const Shape& shape, V2 direction) {
   return reach;
 }
 
+/// Moves each fragment that still lies in or beyond something solid. Moving a mass m of velocity v
+/// by s adds m·s × v to the angular momentum and −m·g·s to the potential energy.
+void move_to_free_places(const Obstacles& obstacles, const Piece& parent, V2 gravity,
+                         SplitPlan& plan) {
+  for (Piece& fragment : plan.fragments) {
+    const V2 way = way_to_free_place(obstacles, parent, fragment);
+    const double lifted = -dot(gravity, fragment.mass * way);
+    fragment.position += way;
+    plan.booked.angular_momentum += cross(fragment.mass * way, fragment.velocity);
+    plan.booked.energy += lifted;
+    plan.booked_potential += lifted;
+  }
+}
+
+/// Whether the halves, with their centroids on the parent's, lie within its outline.
+bool halves_fit_inside(const Shape& parent, const SplitRule& rule) {
+  const Polygon* polygon = ShapeAccess::polygon(parent);
+  return rule.child_shapes.empty() && rule.scale <= 1 &&
+         (polygon == nullptr || polygon->parts.size() == 1);
+}
+
 /// The law is that of true halves, whatever the rule's numbers say: each has m/2, I/4 and 2ω. That
 /// keeps ΣIω and adds ½Iω², and parting adds ½(m/4)s².
 SplitPlan plan_halves(const Piece& parent, const SplitRule& rule, const SplitLine& line, V2 gravity,
-                      Random& random) {
+                      Random& random, const Obstacles* obstacles) {
   const Shape left = shape_of_half(parent.shape, rule, random);
   const Shape right = rule.child_shapes.empty() ? left : shape_of_half(parent.shape, rule, random);
   const V2 normal = perp(line.direction);
@@ -192,18 +212,27 @@ SplitPlan plan_halves(const Piece& parent, const SplitRule& rule, const SplitLin
       (1 + 0x1p-30) * std::max(touching, line_distance) + 0x1p-50 * length(parent.position);
 
   SplitPlan plan;
+  double share = 1;
   for (const double side : {1.0, -1.0}) {
     const Shape& shape = side > 0 ? left : right;
     Piece half = rule.child_shapes.empty() ? scaled_copy_of(parent, shape, rule.scale)
                                            : fragment_of_same_density(parent, shape);
-    half.position += side * distance * normal;
     half.velocity += side * 0.5 * rule.separation * normal;
     half.spin *= rule.spin_factor;
+    if (obstacles != nullptr) {
+      share = std::min(share, free_share_of(*obstacles, half, side * distance * normal));
+    }
     plan.fragments.push_back(std::move(half));
   }
+  // Both stop where the first is stopped. That keeps their centre of mass, and so the law.
+  plan.fragments[0].position += share * distance * normal;
+  plan.fragments[1].position -= share * distance * normal;
   const double reduced_mass = parent.mass / 4;
   plan.booked.energy = 0.5 * parent.inertia * parent.spin * parent.spin +
                        0.5 * reduced_mass * rule.separation * rule.separation;
+  if (obstacles != nullptr && !halves_fit_inside(parent.shape, rule)) {
+    move_to_free_places(*obstacles, parent, gravity, plan);
+  }
   audit_split(parent, gravity, reduced_mass * rule.separation * normal, plan);
   plan.errors.spin_momentum = spin_momentum_error(parent, plan.fragments);
   return plan;
@@ -219,7 +248,8 @@ Shape arcade_shape(const Shape& parent, double radius, Random& random) {
 
 /// The law has three parts: the mass Δm vanishes with the parent's motion; each fragment is moved
 /// by its offset o; and each is kicked by u, which is parallel to o.
-SplitPlan plan_arcade(const Piece& parent, const SplitRule& rule, V2 gravity, Random& random) {
+SplitPlan plan_arcade(const Piece& parent, const SplitRule& rule, V2 gravity, Random& random,
+                      const Obstacles* obstacles) {
   SplitPlan plan;
   const V2 heading = random_direction(random);
   double mass_change = -parent.mass;
@@ -233,11 +263,14 @@ SplitPlan plan_arcade(const Piece& parent, const SplitRule& rule, V2 gravity, Ra
     const double radius = scale * parent.shape.radius();
     Piece fragment = fragment_of(parent, arcade_shape(parent.shape, radius, random),
                                  parent.mass * scale * scale);
-    fragment.position += radius * direction;
+    const double distance = obstacles != nullptr
+                                ? radius * free_share_of(*obstacles, fragment, radius * direction)
+                                : radius;
+    fragment.position += distance * direction;
     fragment.velocity += speed * direction;
     mass_change += fragment.mass;
     inertia_change += fragment.inertia;
-    moved += fragment.mass * radius * direction;
+    moved += fragment.mass * distance * direction;
     kicked += fragment.mass * speed * direction;
     kick_energy += 0.5 * fragment.mass * speed * speed;
     plan.fragments.push_back(std::move(fragment));
@@ -253,26 +286,61 @@ SplitPlan plan_arcade(const Piece& parent, const SplitRule& rule, V2 gravity, Ra
                          kick_energy + 0.5 * inertia_change * parent.spin * parent.spin +
                          plan.booked_potential;
   }
+  if (obstacles != nullptr) {
+    move_to_free_places(*obstacles, parent, gravity, plan);
+  }
   audit_split(parent, gravity, {}, plan);
   return plan;
 }
 
+SplitMode mode_for(const Shape& shape, const SplitRule& rule) {
+  if (rule.mode != SplitMode::automatic) {
+    return rule.mode;
+  }
+  return shape.is_circle() ? SplitMode::halves : SplitMode::cut;
+}
+
 }  // namespace
 
-SplitPlan plan_split(const Piece& parent, const SplitRule& rule, const std::optional<Line>& line,
-                     V2 gravity, Random& random) {
-  if (rule.mode == SplitMode::arcade) {
-    return plan_arcade(parent, rule, gravity, random);
+bool line_hits(const Piece& body, const Line& line) {
+  const SplitLine own = line_from(body, line);
+  const Polygon* polygon = ShapeAccess::polygon(body.shape);
+  if (polygon == nullptr) {
+    return std::abs(cross(own.direction, own.point)) < body.shape.radius() - own.blur;
   }
-  const bool disc = parent.shape.is_circle();
-  if (rule.mode == SplitMode::cut && disc) {
+  const Rotation rotation = rotation_of(body.angle);
+  return line_crosses(*polygon, unrotate(rotation, own.point), unrotate(rotation, own.direction),
+                      own.blur);
+}
+
+// A fragment of radius r starts at most max(R, r) from the centroid, and may then be moved.
+double obstacle_reach(const Piece& parent, const SplitRule& rule) {
+  const SplitMode mode = mode_for(parent.shape, rule);
+  if (mode == SplitMode::cut) {
+    return 0;
+  }
+  // A rock's farthest vertex is within twice its nominal radius of its centroid.
+  const double scale =
+      mode == SplitMode::halves ? rule.scale : 2 * std::max(rule.min_scale, rule.max_scale);
+  return parent.shape.radius() * (std::max(1.0, scale) + scale + free_place_range * (1 + scale));
+}
+
+SplitPlan plan_split(const Piece& parent, const SplitRule& rule, const std::optional<Line>& line,
+                     V2 gravity, Random& random, const Obstacles* obstacles) {
+  if (line && !line_hits(parent, *line)) {
+    return {};
+  }
+  const SplitMode mode = mode_for(parent.shape, rule);
+  if (mode == SplitMode::arcade) {
+    return plan_arcade(parent, rule, gravity, random, obstacles);
+  }
+  if (mode == SplitMode::cut && parent.shape.is_circle()) {
     throw Error("a disc cannot be cut: split it in \"halves\", or give it a polygon");
   }
-  const SplitLine through = line_through(parent, line, random);
-  if (rule.mode == SplitMode::halves || disc) {
-    return plan_halves(parent, rule, through, gravity, random);
-  }
-  return plan_cut(parent, rule, through, gravity);
+  const SplitLine through =
+      line ? line_from(parent, *line) : SplitLine{{}, random_direction(random)};
+  return mode == SplitMode::halves ? plan_halves(parent, rule, through, gravity, random, obstacles)
+                                   : plan_cut(parent, rule, through, gravity);
 }
 
 }  // namespace invar2d::detail

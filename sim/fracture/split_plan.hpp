@@ -6,25 +6,10 @@
 #include <optional>
 #include <vector>
 
-#include "math/v2.hpp"
+#include "fracture/fragment_placement.hpp"
+#include "fracture/piece.hpp"
 
 namespace invar2d::detail {
-
-/// A body as a split sees it.
-struct Piece {
-  Shape shape;
-  double mass = 0;
-  double inertia = 0;
-  V2 position;
-  double angle = 0;
-  V2 velocity;
-  double spin = 0;
-};
-
-/// The same product in every place, so that a body made again from its description has its bits.
-inline double inertia_of(const Shape& shape, double mass) {
-  return mass * (shape.second_moment() / shape.area());
-}
 
 struct SplitPlan {
   std::vector<Piece> fragments;  ///< empty if the line missed
@@ -35,9 +20,15 @@ struct SplitPlan {
   Amounts unbooked;             ///< fragments − parent − booked
 };
 
+/// Whether a line passes through the body, and does not just touch it.
+bool line_hits(const Piece& body, const Line& line);
+
+/// How far from its parent's centroid a split may ask about obstacles. 0 if it does not ask.
+double obstacle_reach(const Piece& parent, const SplitRule& rule);
+
 /// What becomes of `parent`. On a torus, give the image of the line that is nearest to it. Throws
 /// `Error` for a cut through a disc.
 SplitPlan plan_split(const Piece& parent, const SplitRule& rule, const std::optional<Line>& line,
-                     V2 gravity, Random& random);
+                     V2 gravity, Random& random, const Obstacles* obstacles = nullptr);
 
 }  // namespace invar2d::detail

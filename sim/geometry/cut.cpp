@@ -107,13 +107,7 @@ std::vector<std::vector<V2>> rings_on_side(const MarkedOutline& marked, int side
   return rings;
 }
 
-bool has_both_sides(const MarkedOutline& marked) {
-  const auto has = [&](int side) {
-    return std::any_of(marked.nodes.begin(), marked.nodes.end(),
-                       [&](const MarkedOutline::Node& node) { return node.side == side; });
-  };
-  return has(1) && has(-1);
-}
+double rounding_of(const Polygon& polygon) { return 0x1p-48 * polygon.radius; }
 
 /// Leaves out a ring that rounding has collapsed or tangled.
 std::vector<CutPiece> pieces_of(const MarkedOutline& marked) {
@@ -138,13 +132,24 @@ double area_lost(const Polygon& parent, const std::vector<CutPiece>& pieces) {
 
 }  // namespace
 
-std::vector<CutPiece> cut_polygon(const Polygon& polygon, V2 point, V2 direction, double blur) {
+bool line_crosses(const Polygon& polygon, V2 point, V2 direction, double blur) {
   const double offset = cross(direction, point);
-  const double rounding = 0x1p-48 * polygon.radius;
-  blur = std::max(blur, rounding);
-  if (!has_both_sides(mark_outline(polygon.outline, direction, offset, blur))) {
+  blur = std::max(blur, rounding_of(polygon));
+  const auto has_vertex_on = [&](double side) {
+    return std::any_of(polygon.outline.begin(), polygon.outline.end(), [&](V2 vertex) {
+      return side * (cross(direction, vertex) - offset) > blur;
+    });
+  };
+  return has_vertex_on(1) && has_vertex_on(-1);
+}
+
+std::vector<CutPiece> cut_polygon(const Polygon& polygon, V2 point, V2 direction, double blur) {
+  if (!line_crosses(polygon, point, direction, blur)) {
     return {};
   }
+  const double offset = cross(direction, point);
+  const double rounding = rounding_of(polygon);
+  blur = std::max(blur, rounding);
 
   // A feature as fine as rounding, or one that lies within the blur, can spoil a piece. Then the
   // line is blurred otherwise, or moved by a hair. The best attempt stands if none is clean.

@@ -15,8 +15,12 @@ namespace {
 /// Shows a query the solids near a region.
 class QueryScene {
  public:
-  QueryScene(const World& world, const QueryFilter& filter)
-      : engine_(WorldAccess::engine(world)), filter_(filter), size_(engine_.setup.size) {
+  QueryScene(const World& world, const QueryFilter& filter, const std::vector<std::uint32_t>* among)
+      : world_(world),
+        engine_(WorldAccess::engine(world)),
+        filter_(filter),
+        among_(among),
+        size_(engine_.setup.size) {
     if (engine_.setup.wraps) {
       torus_ = size_;
     }
@@ -32,9 +36,9 @@ class QueryScene {
       visit(walls_id, Solid{ring, length(size_), {}, true});
     }
     const Bodies& bodies = engine_.state.bodies;
-    std::vector<std::uint32_t> near;
-    engine_.neighbours.find_between_steps(bodies, region, near);
-    for (const std::uint32_t body : near) {
+    const auto near =
+        among_ != nullptr ? std::vector<std::uint32_t>{} : bodies_near(world_, region);
+    for (const std::uint32_t body : among_ != nullptr ? *among_ : near) {
       if (!bodies.has(body, flag::alive) || (!filter_.sensors && bodies.has(body, flag::sensor))) {
         continue;
       }
@@ -94,8 +98,10 @@ class QueryScene {
     }
   }
 
+  const World& world_;
   const Engine& engine_;
   const QueryFilter& filter_;
+  const std::vector<std::uint32_t>* among_;
   V2 size_;
   std::optional<V2> torus_;
 };
@@ -110,9 +116,17 @@ void keep_first_hit(std::optional<CastHit>& first, BodyId body, const std::optio
 
 }  // namespace
 
+std::vector<std::uint32_t> bodies_near(const World& world, const Region& region) {
+  const Engine& engine = WorldAccess::engine(world);
+  std::vector<std::uint32_t> near;
+  engine.neighbours.find_between_steps(engine.state.bodies, region, near);
+  return near;
+}
+
 std::optional<CastHit> first_hit(const World& world, const Probe& probe, const QueryFilter& filter,
-                                 StartInside start_inside) {
-  const QueryScene scene(world, filter);
+                                 StartInside start_inside,
+                                 const std::vector<std::uint32_t>* among) {
+  const QueryScene scene(world, filter, among);
   const bool inside_hits = start_inside == StartInside::hits;
   const Region start = region_of(probe);
 
@@ -151,8 +165,9 @@ std::optional<CastHit> first_hit(const World& world, const Probe& probe, const Q
 }
 
 std::vector<BodyId> all_overlapped(const World& world, const Probe& probe,
-                                   const QueryFilter& filter) {
-  const QueryScene scene(world, filter);
+                                   const QueryFilter& filter,
+                                   const std::vector<std::uint32_t>* among) {
+  const QueryScene scene(world, filter, among);
   const Region region = region_of(probe);
   std::vector<BodyId> found;
   scene.visit_solids(region, [&](BodyId body, const Solid& solid) {

@@ -15,11 +15,17 @@ enum class StartInside : bool {
   leaves,  ///< freely, but goes no deeper
 };
 
+/// At least the slots of the bodies that reach into a region. Many queries within that region can
+/// share them as `among`, and then ask no broad phase.
+std::vector<std::uint32_t> bodies_near(const World& world, const Region& region);
+
 std::optional<CastHit> first_hit(const World& world, const Probe& probe, const QueryFilter& filter,
-                                 StartInside start_inside);
+                                 StartInside start_inside,
+                                 const std::vector<std::uint32_t>* among = nullptr);
 
 /// Each once, by index. A point counts the edge of a solid as inside.
 std::vector<BodyId> all_overlapped(const World& world, const Probe& probe,
-                                   const QueryFilter& filter);
+                                   const QueryFilter& filter,
+                                   const std::vector<std::uint32_t>* among = nullptr);
 
 }  // namespace invar2d::detail

@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "math/convert.hpp"
+#include "math/direction.hpp"
 #include "model/require.hpp"
 #include "world/lifetime.hpp"
+#include "world/query_scene.hpp"
 
 namespace invar2d {
 namespace detail {
@@ -36,18 +38,61 @@ std::shared_ptr<const Traits> next_generation(std::shared_ptr<const Traits> pare
   return traits;
 }
 
-/// Fragments that merely touch, as those of a cut do, collide from the start.
-void entangle(Engine& engine, const std::vector<BodyId>& fragments) {
+/// The bodies that pass through `body` because they were born overlapping it.
+std::vector<std::uint32_t> entangled_with(const Engine& engine, std::uint32_t body) {
+  std::vector<std::uint32_t> partners;
+  for (const std::uint64_t key : engine.state.entangled) {
+    if (first_of(key) == body || second_of(key) == body) {
+      partners.push_back(first_of(key) == body ? second_of(key) : first_of(key));
+    }
+  }
+  return partners;
+}
+
+/// The walls, the tiles and the bodies near a parent, but for those that it passes through.
+class ParentsObstacles final : public Obstacles {
+ public:
+  ParentsObstacles(const World& world, std::uint32_t parent, double reach,
+                   const std::vector<std::uint32_t>& relatives)
+      : world_(world) {
+    const State& state = WorldAccess::engine(world).state;
+    const V2 centre = state.bodies.position(parent);
+    near_ = bodies_near(world, {centre - V2{reach, reach}, centre + V2{reach, reach}});
+    filter_.accepts = [&state, &relatives, parent](BodyId other) {
+      return other.index != parent && !ignores(*state.catalog, parent, other.index) &&
+             std::find(relatives.begin(), relatives.end(), other.index) == relatives.end();
+    };
+  }
+
+  [[nodiscard]] double free_share(const Probe& probe) const override {
+    const auto hit = first_hit(world_, probe, filter_, StartInside::leaves, &near_);
+    return hit ? hit->fraction : 1;
+  }
+
+  [[nodiscard]] bool overlap(const Probe& probe) const override {
+    return !all_overlapped(world_, probe, filter_, &near_).empty();
+  }
+
+ private:
+  const World& world_;
+  std::vector<std::uint32_t> near_;
+  QueryFilter filter_;
+};
+
+/// Lets each fragment pass through the siblings and `relatives` that it overlaps. Fragments that
+/// merely touch, as those of a cut do, collide from the start.
+void entangle(Engine& engine, const std::vector<BodyId>& fragments,
+              std::vector<std::uint32_t> relatives) {
   std::vector<std::uint64_t>& entangled = engine.state.entangled;
   const Scene scene = engine.context().scene;
-  for (std::size_t second = 1; second < fragments.size(); ++second) {
-    for (std::size_t first = 0; first < second; ++first) {
-      const std::uint64_t key =
-          ordered_key(scene.bodies, fragments[first].index, fragments[second].index);
+  for (const BodyId fragment : fragments) {
+    for (const std::uint32_t relative : relatives) {
+      const std::uint64_t key = ordered_key(scene.bodies, relative, fragment.index);
       if (engine.contact_finder.overlap(scene, key, slop_share)) {
         entangled.insert(std::lower_bound(entangled.begin(), entangled.end(), key), key);
       }
     }
+    relatives.push_back(fragment.index);
   }
 }
 
@@ -104,25 +149,35 @@ std::vector<BodyId> World::split(BodyId body, const std::optional<Line>& line) {
     require_direction(plain(line->direction), "the direction of a split's line");
   }
   const SplitRule& rule = engine.state.catalog->traits(parent).split;
-  if (rule.generations == 0U) {
-    remove(body);
-    return {};
-  }
   const Piece piece = piece_of(engine, parent);
   std::optional<Line> nearest = line;
   if (nearest) {
     const V2 point = plain(nearest->point);
     nearest->point = exported(point + nearest_shift(engine.setup, point - piece.position));
   }
+  if (nearest && !line_hits(piece, *nearest)) {
+    return {};
+  }
+  if (rule.generations == 0U) {
+    remove(body);
+    return {};
+  }
+  const std::vector<std::uint32_t> relatives = entangled_with(engine, parent);
+  std::optional<ParentsObstacles> obstacles;
+  if (const double reach = obstacle_reach(piece, rule);
+      reach > 0 && is_finite(piece.position) && !engine.state.bodies.has(parent, flag::sensor)) {
+    obstacles.emplace(*this, parent, reach, relatives);
+  }
   Random random = engine.state.random;  // a split that misses or throws draws nothing
-  const SplitPlan plan = plan_split(piece, rule, nearest, engine.setup.gravity, random);
+  const SplitPlan plan = plan_split(piece, rule, nearest, engine.setup.gravity, random,
+                                    obstacles ? &*obstacles : nullptr);
   if (plan.fragments.empty()) {
     return {};
   }
   std::for_each(plan.fragments.begin(), plan.fragments.end(), check_weight);
   engine.state.random = random;
   std::vector<BodyId> fragments = replace_by_fragments(engine, parent, plan);
-  entangle(engine, fragments);
+  entangle(engine, fragments, relatives);
   return fragments;
 }
 

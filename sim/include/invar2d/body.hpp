@@ -43,7 +43,7 @@ enum class SplitMode : std::uint8_t {
   automatic,  ///< `cut` for a polygon, `halves` for a disc
   cut,        ///< the pieces on both sides of the line
   halves,     ///< two scaled copies, one on each side of the line
-  arcade,     ///< two small bodies that fly apart; it takes no line, and loses mass
+  arcade,     ///< two small bodies that fly apart; a line need only hit; loses mass
 };
 
 /// How `World::split` breaks a body. Fragments inherit it.

@@ -19,6 +19,19 @@ namespace {
 constexpr std::string_view escape_letters = "\"\\/bfnrt";
 constexpr std::string_view escaped_characters = "\"\\/\b\f\n\r\t";
 
+constexpr bool is_word_character(char c) {
+  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '.' ||
+         c == '-' || c == '+' || c == '_';
+}
+
+/// Past a number or a bare word.
+const char* skip_word(const char* at) {
+  while (is_word_character(*at)) {
+    ++at;
+  }
+  return at;
+}
+
 /// The code unit of a "\uXXXX".
 std::optional<char32_t> escaped_unit(const char* at) {
   if (at[0] != '\\' || at[1] != 'u' || strnlen(at, 6) < 6) {
@@ -71,7 +84,7 @@ class SyntaxChecker {
   void check_value(std::size_t depth) {
     if (*at_ == '{' || *at_ == '[') {
       if (depth == max_json_depth) {
-        fail(at_, nesting_complaint());
+        fail(at_, fmt::format("the nesting is deeper than the limit of {}", max_json_depth));
       }
       check_container(depth + 1);
     } else if (*at_ == '"') {
@@ -177,10 +190,6 @@ const char* skip_string(const char* at) {
 }
 
 }  // namespace
-
-std::string nesting_complaint() {
-  return fmt::format("the nesting is deeper than the limit of {}", max_json_depth);
-}
 
 std::optional<SyntaxFault> find_syntax_fault(const std::string& text) {
   try {

@@ -7,7 +7,6 @@
 #include "io/text_file.hpp"
 #include "scenario/built_in.hpp"
 #include "scenario/format.hpp"
-#include "scenario/limits.hpp"
 #include "scenario/parts.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/tiled.hpp"
@@ -130,7 +129,6 @@ Scenario load_scenario(const std::string& source, const Overrides& overrides) {
     }
     throw InputError({source}, "is a folder; `invar2d check` runs the scenarios in one");
   }
-  skim_scenario_for_limits(source);
   Scenario scenario = parse_scenario(read_text(source), source, overrides);
   scenario.files.insert(scenario.files.begin(), source);
   return scenario;

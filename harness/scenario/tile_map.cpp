@@ -8,7 +8,6 @@
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "scenario/format.hpp"
-#include "scenario/limits.hpp"
 #include "scenario/parts.hpp"
 #include "scenario/tiled.hpp"
 
@@ -89,7 +88,6 @@ TileMap load_tiled(const ObjectFields& fields, Scenario& scenario) {
   if (!fs::is_regular_file(path, error)) {
     fields["tiled"].fail(": there is no file " + path);
   }
-  skim_tiled_map_for_limits(path, fields.text("layer"));
   std::string text = read_text(path);
   if (trimmed(text).starts_with('<')) {
     throw InputError({path}, "is XML; in Tiled, save or export the map as JSON (.tmj or .json)");

@@ -8,7 +8,6 @@
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "scenario/fields.hpp"
-#include "scenario/limits.hpp"
 #include "scenario/scenario.hpp"
 #include "scenario/tile_data.hpp"
 
@@ -186,7 +185,6 @@ bool is_tiled_document(const Value& root) {
 
 bool is_tiled_map(const std::string& path) {
   try {
-    skim_scenario_for_limits(path);
     return is_tiled_document(Document(read_text(path), path).root());
   } catch (const InputError&) {
     return false;

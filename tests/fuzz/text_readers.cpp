@@ -6,7 +6,6 @@
 #include "audit/trace_diff.hpp"
 #include "fuzz/readers.hpp"
 #include "fuzz/small_runs.hpp"
-#include "io/json_skim.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "profile/formats.hpp"
@@ -32,13 +31,7 @@ void try_json(const std::string& bytes) {
   decoder.decode("", true, pieced);
   expect(pieced == text, "text is the same however it arrives");
 
-  std::optional<std::uint64_t> skimmed_members;
-  skim_json(as_file(bytes), [&](const Skimmed& value) {
-    skimmed_members = value.path().empty() ? std::optional(value.size) : std::nullopt;
-  });
-
   const Json ours = parse_json(text, "fuzz.json");
-  expect(!ours.is_object() || skimmed_members == ours.size(), "a skim sees the whole document");
   expect(parse_json(dump_pretty(ours), "again.json") == ours, "JSON reads back as it was written");
   const Json strict = Json::parse(text, nullptr, false);
   expect(strict.is_discarded() || strict == ours, "strict JSON reads as nlohmann-json reads it");

@@ -16,58 +16,49 @@ std::string repeated(const std::string& text, int count) {
   return all;
 }
 
-/// Each file is large and ends in a fault that `Document` would name, so only a skim of it can come
-/// to speak of a limit.
-class LargeFiles : public test::CliTest {
- protected:
-  static std::string write_large(const std::string& name, const std::string& text) {
-    return write(name, text + std::string(1U << 20U, ' ') + "]");
-  }
-  static std::string load_refusal(const std::string& path) {
-    return test::refusal_of([&] { return load_scenario(path); });
-  }
-  static std::string refusal_of_large(const std::string& text) {
-    return load_refusal(write_large("s.json", text));
-  }
-  static constexpr const char* passed = "expected the end of the file";
-};
-
-TEST_F(LargeFiles, BodiesAndPopulationsCountTogether) {
-  const std::string text = R"(, {"Count": "4e6"}, {}], "bodies": [{}, {"count": 9},]})";
-  EXPECT_THAT(refusal_of_large(R"({"populations": [{"count": 5999997})" + text), HasSubstr(passed));
-  EXPECT_EQ(refusal_of_large(R"({"populations": [{"count": 5999998})" + text),
-            "s.json:1: the scenario comes to 10000001 bodies; the limit is 10000000");
+TEST(Limits, BodiesAndPopulationsCountTogether) {
+  const auto with_count = [](int count) {
+    return refusal(fmt::format(
+        R"({{"bodies": [{{}}, {{}}], "populations": [{{"count": {}, "shape": "absent"}},
+{{"Count": "4e6"}}, {{}}]}})",
+        count));
+  };
+  // Within the limit, the reader goes on to the next mistake.
+  EXPECT_THAT(with_count(5'999'997), HasSubstr(R"(names "absent")"));
+  EXPECT_EQ(with_count(5'999'998),
+            "s.json:2:19: populations[2] brings the count of bodies to 10000001; the limit is "
+            "10000000");
 }
 
-TEST_F(LargeFiles, APolygonEndsAt10000Vertices) {
+TEST(Limits, APolygonEndsAt10000Vertices) {
   const std::string start =
       "{\"bodies\": [{},\n{\"shape\": {\"polygon\": [" + repeated("[0,0],", 10'000);
-  EXPECT_THAT(refusal_of_large(start + "]}}]}"), HasSubstr(passed));
-  EXPECT_EQ(refusal_of_large(start + "[0,0]]}}]}"),
-            "s.json:2: bodies[1].shape.polygon comes to 10001 vertices; the limit is 10000");
-  EXPECT_THAT(refusal_of_large(R"({"shapes": {"a": {"rock": {"vertices": 10001}}}})"),
-              HasSubstr("shapes.a.rock.vertices comes to 10001"));
+  EXPECT_THAT(refusal(start + "]}}]}"), HasSubstr("the polygon has no area"));
+  EXPECT_EQ(refusal(start + "[0,0]]}}]}"),
+            "s.json:2:23: bodies[1].shape.polygon must have at most 10000 vertices, not 10001");
+  EXPECT_THAT(refusal(R"({"shapes": {"a": {"rock": {"vertices": 10001}}}})"),
+              HasSubstr("shapes.a.rock.vertices must be from 3 to 10000, not 10001"));
 }
 
-TEST_F(LargeFiles, RowsCountAsLongAsTheLongest) {
-  const std::string start =
-      R"({"tilemap": {"rows": [)" + repeated(R"("",)", 9999) + '"' + repeated("é", 10'000);
-  EXPECT_THAT(refusal_of_large(start + "\"]}}"), HasSubstr(passed));
-  EXPECT_THAT(refusal_of_large(start + "#\"]}}"),
-              HasSubstr("tilemap.rows comes to 100010000 tiles"));
+TEST(Limits, RowsCountAsLongAsTheLongest) {
+  EXPECT_EQ(refusal(R"({"tilemap": {"rows": [)" + repeated(R"("",)", 9999) + '"' +
+                    repeated("é", 10'000) + "#\"]}}"),
+            "s.json:1:22: tilemap.rows spans 10001 by 10000 tiles; the limit is 100000000");
 }
 
-TEST_F(LargeFiles, OnlyTheChosenLayerOfATiledMapCounts) {
-  write_large("map.tmj", R"({"layers": [{"name": "G", "layers": [
-    {"data": [1], "height": 10000, "name": "Fits", "width": 10000},
-    {"chunks": [{"data": "", "height": 1, "width": 1}], "height": 10001, "name": "Vast", "width": 10000}]}]})");
+class TiledLimits : public test::CliTest {};
+
+TEST_F(TiledLimits, OnlyTheChosenLayerCounts) {
+  write("map.tmj", R"({"tilewidth": 1, "tileheight": 1, "layers": [{"name": "G", "layers": [
+    {"data": [1], "height": 1, "name": "Fits", "width": 1},
+    {"data": [1], "height": 10001, "name": "Vast", "width": 10000}]}]})");
   const auto with_layer = [](const char* layer) {
-    return load_refusal(write(
+    return load_scenario(write(
         "s.json", fmt::format(R"({{"tilemap": {{"tiled": "map.tmj", "layer": "{}"}}}})", layer)));
   };
-  EXPECT_THAT(with_layer("Fits"), HasSubstr(passed));
-  EXPECT_THAT(with_layer("G/vast"),
-              HasSubstr("map.tmj:3: layers[0].layers[1] comes to 100010000 tiles"));
+  EXPECT_EQ(with_layer("Fits").solid_tiles, 1U);
+  EXPECT_THAT(test::refusal_of([&] { return with_layer("G/vast"); }),
+              HasSubstr("map.tmj:3:5: layers[0].layers[1] spans 10000 by 10001 tiles; the limit"));
 }
 
 TEST(Limits, PopulationsAreCountedBeforeAnyShapeIsMade) {

@@ -23,23 +23,27 @@ struct ClockFrame {
 };
 
 /// Turns a host's frame times into whole steps. It counts in integers, so it never drifts, and it
-/// reads no timer itself. Bad arguments throw `Error`.
+/// reads no timer itself. Frames of k steps give k steps each, and frames of 1/k step give one in
+/// every k, however their times were rounded. Bad arguments throw `Error`.
 class StepClock {
  public:
   explicit StepClock(const ClockDef& def = {});
 
   /// Takes the time since the last frame.
   ClockFrame advance_ticks(std::int64_t ticks);
-  /// Rounds to ticks, and carries the rounding into the next frame.
+  /// The same in seconds, which need not be a whole number of ticks.
   ClockFrame advance_seconds(double seconds);
 
  private:
-  ClockDef def_;
+  ClockFrame advance(std::int64_t length, std::int64_t rounding, double dropped_seconds);
+
+  double ticks_per_second_ = 0;
   std::int64_t longest_ticks_ = 0;
-  // These two count ticks × `step_denominator`.
+  // These count in a unit that divides both the tick and the step.
+  std::int64_t tick_length_ = 0;
   std::int64_t step_length_ = 0;
-  std::int64_t unspent_ = 0;
-  double tick_rounding_ = 0;
+  std::int64_t unspent_ = 0;  ///< a little outside the step, if one came early or is held back
+  double carry_ = 0;          ///< what `advance_seconds` has rounded away
 };
 
 }  // namespace invar2d

@@ -4,8 +4,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <invar2d/world.hpp>
 
+#include "listing.hpp"
 #include "profile/formats.hpp"
 #include "recording/keyframe.hpp"
 #include "recording/replay.hpp"
@@ -20,6 +22,61 @@ class StoredByRelease01 : public RunTest {
  protected:
   static std::string stored(const std::string& name) {
     return INVAR2D_SOURCE_DIR "/tests/stored/0.1/" + name;
+  }
+
+  static World world_of_snapshot() {
+    const std::string bytes = read(stored("snapshot.bin"));
+    World world(harness::load_scenario(stored("scenario.json")).world);
+    world.restore(Snapshot::decode(std::vector<std::uint8_t>(bytes.begin(), bytes.end())));
+    return world;
+  }
+
+  /// Calls `visit(session)` with each keyframe restored, which must be at `steps`.
+  static void for_each_keyframe(const std::string& name, const std::vector<std::uint64_t>& steps,
+                                const auto& visit) {
+    const harness::Recording recording = harness::read_recording(stored(name + ".rec"));
+    const harness::RunSpec spec = harness::recorded_run(recording, {});
+    std::vector<std::uint64_t> found;
+    for (const harness::Keyframe& keyframe : recording.keyframes) {
+      SCOPED_TRACE(fmt::format("{} at step {}", name, keyframe.step));
+      harness::Session session(spec.scenario, spec.input, {}, {});
+      session.restore(harness::unpack_keyframe(keyframe));
+      EXPECT_EQ(session.steps(), keyframe.step);
+      visit(session);
+      found.push_back(keyframe.step);
+    }
+    EXPECT_EQ(found, steps);
+  }
+
+  /// Later releases may list more, such as a new account. The lines count the bodies and joints.
+  static void expect_as_released(const Listing& listing, const std::string& name) {
+    const std::vector<std::string> released =
+        lines(INVAR2D_SOURCE_DIR "/tests/harness/stored/0.1/" + name + ".txt");
+    ASSERT_THAT(released, testing::Not(testing::IsEmpty())) << name;
+    for (const std::string& line : released) {
+      const std::string what = line.substr(0, line.find(':') + 1);
+      const auto found =
+          std::find_if(listing.lines.begin(), listing.lines.end(),
+                       [&](const std::string& own) { return own.starts_with(what); });
+      EXPECT_EQ(found == listing.lines.end() ? "(missing)" : *found, line);
+    }
+  }
+
+  /// What the release did not have yet must open as if it had never acted.
+  static void expect_later_fields_idle(const World& world) {
+    const Amounts sleep = world.ledger()[Account::sleep];
+    EXPECT_THAT((std::vector{sleep.mass, sleep.momentum.x(), sleep.momentum.y(),
+                             sleep.angular_momentum, sleep.energy}),
+                testing::Each(0.0));
+    EXPECT_EQ(world.counters().body_substeps, 0U);
+    EXPECT_EQ(world.counters().solver_rows, 0U);
+    for (const BodyId body : world.bodies()) {
+      const BodyDef def = world.describe(body);
+      EXPECT_THAT((std::vector{def.force.x(), def.force.y(), def.torque}), testing::Each(0.0))
+          << def.name;
+      EXPECT_EQ(def.gravity_scale, 1) << def.name;
+      EXPECT_FALSE(world.state(body).asleep) << def.name;
+    }
   }
 };
 
@@ -37,26 +94,82 @@ TEST_F(StoredByRelease01, AnInputFileGivesItsChanges) {
                                             Change{30, "fire", 1}, Change{45, "right", 0.37}));
 }
 
-TEST_F(StoredByRelease01, RecordingsReplayToTheirEndAndEachKeyframeOpens) {
+TEST_F(StoredByRelease01, EachKeyframeHoldsWhatTheReleaseReadInIt) {
+  const auto expect_keyframes = [](const std::string& name,
+                                   const std::vector<std::uint64_t>& steps) {
+    for_each_keyframe(name, steps, [&](const harness::Session& session) {
+      expect_as_released(listing_of(session), fmt::format("{}-{}", name, session.steps()));
+      expect_later_fields_idle(session.world());
+    });
+  };
+  expect_keyframes("recording", {0, 16, 32});
+  expect_keyframes("recording-game", {0, 30, 40});
+}
+
+TEST_F(StoredByRelease01, KeyframesFollowTheLawsOfMotion) {
+  for_each_keyframe("recording", {0, 16, 32}, [](const harness::Session& session) {
+    const World& world = session.world();
+    const double time = static_cast<double>(world.steps()) / 64;
+    // Thrown from (10, 50) at a speed of 2 and a spin of 1, with g = 8.
+    const BodyState thrown = world.state(world.find("thrown").value());
+    EXPECT_NEAR(thrown.position.x(), 10 + 2 * time, 1e-12);
+    EXPECT_NEAR(thrown.position.y(), 50 - 4 * time * time, 1e-12);
+    EXPECT_NEAR(thrown.velocity.y(), -8 * time, 1e-12);
+    EXPECT_EQ(thrown.angle, 0.5 + time);
+    // "late" came in step 4 with a mass of 2, and took an impulse of 6.
+    EXPECT_EQ(world.ledger()[Account::spawn].mass, time > 0 ? 2 : 0);
+    EXPECT_NEAR(world.ledger()[Account::input].momentum.x(), time > 0 ? 6 : 0, 1e-12);
+  });
+}
+
+// This reaches what no reading shows: the joints' settings, and the state behind the books.
+TEST_F(StoredByRelease01, ARunGoesOnFromEachKeyframeAndPassesItsChecks) {
   for (const auto& [name, steps] : {std::pair{"recording.rec", 32U}, {"recording-game.rec", 40U}}) {
     const harness::Recording recording = harness::read_recording(stored(name));
-    EXPECT_FALSE(recording.cut_short);
-    EXPECT_EQ(recording.keyframes.size(), 3U);
     for (const harness::Keyframe& keyframe : recording.keyframes) {
-      EXPECT_NO_THROW((void)harness::unpack_keyframe(keyframe));
+      SCOPED_TRACE(fmt::format("{} from step {}", name, keyframe.step));
+      const harness::SessionState state = harness::unpack_keyframe(keyframe);
+      harness::RunSpec spec = harness::recorded_run(recording, {});
+      spec.resume = &state;
+      spec.resume_step = keyframe.step;
+      const harness::Report resumed = harness::run(spec);
+      EXPECT_EQ(resumed.steps, steps);
+      for (const harness::CheckResult& result : resumed.checks) {
+        EXPECT_TRUE(result.passed) << harness::describe(result);
+      }
+      EXPECT_LE(resumed.ledger.drift.energy, 1e-13);
     }
-    harness::RunSpec spec = harness::recorded_run(recording, {});
-    spec.observe_from = steps;
-    const harness::Replay replay = harness::replay(recording, spec);
-    EXPECT_EQ(replay.report.steps, steps);
-    EXPECT_TRUE(replay.report.passed || recording.made_by.physics_revision != physics_revision);
   }
 }
 
+TEST_F(StoredByRelease01, RecordingsReplayToTheirEnd) {
+  for (const auto& [name, steps] : {std::pair{"recording.rec", 32U}, {"recording-game.rec", 40U}}) {
+    const harness::Recording recording = harness::read_recording(stored(name));
+    EXPECT_FALSE(recording.cut_short);
+    EXPECT_EQ(recording.made_by.physics_revision, 1U);
+    const harness::Replay replay = harness::replay(recording, harness::recorded_run(recording, {}));
+    EXPECT_EQ(replay.report.steps, steps);
+    // Only the hashes belong to a revision. Under another, each keyframe is compared instead.
+    const bool same_physics = recording.made_by.physics_revision == physics_revision;
+    for (const harness::CheckResult& result : replay.report.checks) {
+      EXPECT_TRUE(result.passed || (result.metric == "diverged" && !same_physics))
+          << name << ": " << harness::describe(result);
+    }
+    EXPECT_EQ(replay.gaps.size(), same_physics ? 0U : 3U) << name;
+    for (const harness::KeyframeGap& gap : replay.gaps) {
+      EXPECT_TRUE(gap.readable) << name << " at step " << gap.step;
+    }
+  }
+}
+
+TEST_F(StoredByRelease01, ASnapshotHoldsWhatTheReleaseReadInIt) {
+  const World world = world_of_snapshot();
+  expect_as_released(listing_of(world), "snapshot");
+  expect_later_fields_idle(world);
+}
+
 TEST_F(StoredByRelease01, ASnapshotGoesOnFromItsStep) {
-  const std::string bytes = read(stored("snapshot.bin"));
-  World world(harness::load_scenario(stored("scenario.json")).world);
-  world.restore(Snapshot::decode(std::vector<std::uint8_t>(bytes.begin(), bytes.end())));
+  World world = world_of_snapshot();
   EXPECT_EQ(world.steps(), 16U);
   EXPECT_EQ(world.joints().size(), 5U);
   EXPECT_EQ(world.describe(world.find("damped").value()).spin_damping, 2);

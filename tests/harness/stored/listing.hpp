@@ -1,0 +1,208 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <invar2d/rules.hpp>
+#include <invar2d/world.hpp>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "run/session.hpp"
+
+// A state as lines of "what: values". The folders beside this file hold what each release's own
+// code listed for the files that it stored. Numbers round-trip, so equal lines mean equal bits.
+
+namespace invar2d::test {
+
+class Listing {
+ public:
+  /// Twelve digits, for what is worked out from the stored values and may round otherwise.
+  struct Derived {
+    double value = 0;
+  };
+
+  void add(const std::string& what, const auto&... values) {
+    lines.push_back(what + ":" + (words(values) + ...));
+  }
+
+  std::vector<std::string> lines;
+
+ private:
+  template <class Value>
+  static std::string words(const Value& value) {
+    if constexpr (std::is_enum_v<Value>) {
+      return words(static_cast<int>(value));
+    } else {
+      return fmt::format(" {}", value);
+    }
+  }
+  template <class Value>
+  static std::string words(const std::optional<Value>& value) {
+    return value ? words(*value) : " none";
+  }
+  template <class Value>
+  static std::string words(const std::vector<Value>& values) {
+    std::string all = " [";
+    for (const Value& value : values) {
+      all += words(value);
+    }
+    return all + " ]";
+  }
+  static std::string words(const std::string& text) { return " \"" + text + '"'; }
+  static std::string words(Derived number) { return fmt::format(" {:.12g}", number.value); }
+  static std::string words(const Vec2& vector) { return words(vector.x()) + words(vector.y()); }
+  static std::string words(BodyId id) { return fmt::format(" {}/{}", id.index, id.generation); }
+  static std::string words(const Shape& shape) {
+    return shape.is_circle() ? words(shape.radius()) : words(shape.vertices());
+  }
+};
+
+inline void list_bodies(const World& world, Listing& listing) {
+  listing.add("bodies", world.bodies());
+  for (const BodyId body : world.bodies()) {
+    const BodyDef def = world.describe(body);
+    const BodyState state = world.state(body);
+    const SplitRule& split = def.split;
+    listing.add(def.name + " is", body, "type", state.type, "mass", state.mass, "inertia",
+                state.inertia, "shape", def.shape);
+    listing.add(def.name + " moves", "position", state.position, "angle", state.angle, "velocity",
+                state.velocity, "spin", state.spin);
+    listing.add(def.name + " has", "material", def.material.density, def.material.restitution,
+                def.material.friction, "damping", def.damping, def.spin_damping, "group", def.group,
+                "ignore", def.ignore, "sensor", def.sensor, "split", split.mode, split.separation,
+                split.generations, split.scale, split.spin_factor, split.child_shapes.size(),
+                split.lossy, split.min_scale, split.max_scale, split.min_kick, split.max_kick);
+  }
+}
+
+inline void list_joints_and_touches(const World& world, Listing& listing) {
+  using Derived = Listing::Derived;
+  listing.add("joints", world.joints().size());
+  for (const JointId id : world.joints()) {
+    const JointState joint = world.state(id);
+    listing.add(fmt::format("joint {}/{}", id.index, id.generation), "type", joint.type, "bodies",
+                joint.a, joint.b, "anchors", Derived{joint.anchor_a.x()},
+                Derived{joint.anchor_a.y()}, Derived{joint.anchor_b.x()},
+                Derived{joint.anchor_b.y()});
+  }
+  listing.add("touches", world.touches().size());
+  for (const Touch& touch : world.touches()) {
+    listing.add(fmt::format("touch of {} and {}", world.name(touch.a), world.name(touch.b)),
+                "point", touch.point, "normal", touch.normal, "depth", touch.depth);
+  }
+  listing.add("deepest_overlap", world.deepest_overlap());
+}
+
+inline void list_ledger(const Ledger& ledger, Listing& listing) {
+  using Derived = Listing::Derived;
+  const auto add_amounts = [&](const std::string& what, const Amounts& amounts) {
+    listing.add(what, "mass", amounts.mass, "momentum", amounts.momentum, "angular_momentum",
+                amounts.angular_momentum, "energy", amounts.energy);
+  };
+  const auto add_errors = [&](const std::string& what, const RelativeErrors& errors) {
+    listing.add(what, Derived{errors.mass}, Derived{errors.momentum},
+                Derived{errors.angular_momentum}, Derived{errors.energy});
+  };
+  add_amounts("start", ledger.start);
+  add_amounts("end", ledger.end);
+  listing.add("kinetic", ledger.start.kinetic, ledger.end.kinetic);
+  listing.add("potential", ledger.start.potential, ledger.end.potential);
+  for (std::size_t k = 0; k < account_names.size(); ++k) {
+    add_amounts(fmt::format("account {}", account_names[k]), ledger.accounts[k]);
+  }
+  add_errors("residual", ledger.residual);
+  add_errors("drift", ledger.drift);
+  add_errors("change", ledger.change);
+  add_errors("split", ledger.split);
+  listing.add("splits", ledger.split.count, "spin_momentum", ledger.split.spin_momentum);
+  listing.add("numerical", Derived{ledger.numerical});
+  listing.add("finite", ledger.finite);
+}
+
+inline Listing listing_of(const World& world) {
+  Listing listing;
+  listing.add("steps", world.steps());
+  list_bodies(world, listing);
+  list_joints_and_touches(world, listing);
+  list_ledger(world.ledger(), listing);
+  const Counters& counters = world.counters();
+  listing.add("counters", "body_steps", counters.body_steps, "pair_checks", counters.pair_checks,
+              "narrow_checks", counters.narrow_checks, "contacts", counters.contacts, "impacts",
+              counters.impacts);
+
+  // The free slots show only in the handles that come next.
+  Snapshot snapshot;
+  world.save(snapshot);
+  World copy(world.def());
+  copy.restore(snapshot);
+  const BodyId first = copy.spawn({});
+  listing.add("next bodies", first, copy.spawn({}));
+  return listing;
+}
+
+class GameLister final : public Fields {
+ public:
+  explicit GameLister(Listing& listing) : listing_(listing) {}
+
+  void field(std::string_view name, double& value) override { add(name, value); }
+  void field(std::string_view name, std::int64_t& value) override { add(name, value); }
+  void field(std::string_view name, bool& value) override { add(name, value); }
+  void field(std::string_view name, Vec2& value) override { add(name, value); }
+  void field(std::string_view name, BodyId& value) override { add(name, value); }
+  void field(std::string_view name, Random& value) override {
+    add(name, value.seed, value.purpose, value.draws);
+  }
+
+ private:
+  void add(std::string_view name, const auto&... values) {
+    std::string path = "game";
+    for (const auto& [list, item] : lists_) {
+      path += fmt::format(".{}.{}", list, item);
+    }
+    listing_.add(fmt::format("{}.{}", path, name), values...);
+  }
+  std::size_t begin_list(std::string_view name, std::size_t length) override {
+    add(name, length);
+    lists_.emplace_back(name, 0);
+    return length;
+  }
+  void next_item() override { ++lists_.back().second; }
+  void end_list() override { lists_.pop_back(); }
+
+  Listing& listing_;
+  std::vector<std::pair<std::string, std::size_t>> lists_;
+};
+
+inline Listing listing_of(const harness::Session& session) {
+  Listing listing = listing_of(session.world());
+  if (session.rules() != nullptr) {
+    GameLister lister(listing);
+    session.rules()->state(lister);
+  }
+  harness::SessionState state;
+  session.save(state);
+  for (std::size_t k = 0; k < state.held.size(); ++k) {
+    listing.add("held " + session.actions()[k].name, state.held[k]);
+  }
+  listing.add("firings", state.firings.size());
+  for (const harness::Firing& firing : state.firings) {
+    listing.add(fmt::format("firing {}", firing.entry), firing.a, firing.b);
+  }
+  listing.add("casts", state.casts.size());
+  for (const harness::CastResult& cast : state.casts) {
+    listing.add("cast " + cast.name, cast.hit, cast.body, "fraction", cast.fraction, "point",
+                cast.point, "normal", cast.normal);
+  }
+  for (std::size_t k = 0; k < state.checks.size(); ++k) {
+    const harness::CheckMemory& check = state.checks[k];
+    listing.add(fmt::format("check {}", k), "events", check.events, "named", check.named, "seen",
+                check.seen, "failing", check.failing, "since", check.since, "value", check.value,
+                check.text);
+  }
+  return listing;
+}
+
+}  // namespace invar2d::test

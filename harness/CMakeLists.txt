@@ -9,8 +9,16 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 add_library(invar2d_harness STATIC)
 add_library(invar2d::harness ALIAS invar2d_harness)
 invar2d_configure(invar2d_harness)
-invar2d_add_folders(invar2d_harness
-  io scenario games run recording search profile audit report report/html cli)
+# Two units, as each reads and instantiates much the same templates. The first has the loops over
+# bytes, bodies and steps. The second mostly puts text together, and is not worth optimising fully.
+# Of a template that both have, the linker keeps the copy that it meets first. So `run_cli`, which
+# it looks for first, is in the optimised unit.
+invar2d_add_folders(invar2d_harness io scenario games run recording audit cli/cli.cpp UNIT hot)
+invar2d_add_folders(invar2d_harness search profile report report/html cli UNIT cold
+                    RELEASE_OPTIONS -Og)
+if(NOT INVAR2D_UNITY)
+  invar2d_precompile(invar2d_harness <filesystem> <fmt/core.h> <nlohmann/json.hpp>)
+endif()
 target_include_directories(invar2d_harness
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -30,7 +38,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Dev)
   # Unoptimised, placing a large population takes longer than running it.
   set_source_files_properties(scenario/crowd.cpp scenario/footprint.cpp scenario/placement.cpp
                               scenario/place_grid.cpp scenario/obstacles.cpp
-                              PROPERTIES COMPILE_OPTIONS -O1)
+                              PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 add_executable(invar2d main.cpp)

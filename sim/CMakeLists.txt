@@ -6,8 +6,14 @@ add_library(invar2d_sim STATIC)
 add_library(invar2d::sim ALIAS invar2d_sim)
 invar2d_configure(invar2d_sim)
 invar2d_make_relocatable(invar2d_sim)
-invar2d_add_folders(invar2d_sim math geometry model ledger collide collide/indexes dynamics integrate
-                    joints solver contacts islands continuous fracture world)
+invar2d_add_folders(invar2d_sim math geometry collide collide/indexes UNIT collision)
+invar2d_add_folders(invar2d_sim model ledger dynamics integrate joints solver contacts islands
+                    continuous fracture UNIT dynamics)
+invar2d_add_folders(invar2d_sim world)
+invar2d_precompile(invar2d_sim)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  invar2d_precompile(invar2d_sim <immintrin.h>)
+endif()
 target_include_directories(invar2d_sim
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -13,6 +13,9 @@ function(invar2d_add_tests layer)
   target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/${layer})
   # Optimising the tests' own code would take longer than running it.
   target_compile_options(${target} PRIVATE -O0)
+  if(NOT INVAR2D_UNITY)
+    invar2d_precompile(${target} <gmock/gmock.h> <gtest/gtest.h>)
+  endif()
   target_compile_definitions(${target} PRIVATE INVAR2D_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE invar2d::${layer} GTest::gmock GTest::gtest_main
                         ${RAPIDCHECK_LIBRARY} ${ARGN})

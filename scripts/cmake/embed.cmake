@@ -13,6 +13,10 @@ function(invar2d_embed target function)
             -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     DEPENDS ${files} ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
   target_sources(${target} PRIVATE ${output})
+  # As the target's alone, the command would wait for the libraries that it links, and so would
+  # every unit of the target.
+  add_custom_target(${target}_${function} DEPENDS ${output})
+  add_dependencies(${target} ${target}_${function})
 endfunction()
 
 if(CMAKE_SCRIPT_MODE_FILE)

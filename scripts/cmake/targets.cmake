@@ -7,6 +7,7 @@ function(invar2d_configure target)
   # even with contraction off.
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
                          -fno-tree-vectorize -fno-tree-slp-vectorize)
+  target_compile_options(${target} PRIVATE ${invar2d_quick_options})
   if(INVAR2D_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   else()
@@ -23,18 +24,55 @@ function(invar2d_make_relocatable target)
   endif()
 endfunction()
 
-# Adds the sources of some folders, each folder as one unity group. With INVAR2D_UNITY=WHOLE they are
-# all one, which is the least work but takes 3 GB. Highway includes a *_simd.cpp file once for each
-# instruction set, so those stay apart.
+# invar2d_add_folders(TARGET FOLDER_OR_FILE... [UNIT NAME [RELEASE_OPTIONS OPTION...]])
+#
+# Adds those sources that the target does not have yet. A unity build compiles each folder as one
+# unit, or all of these as the one UNIT, which may have options of its own in a release build. With
+# INVAR2D_UNITY=WHOLE the target is one unit, which is the least work but takes 3 GB. Highway
+# includes a *_simd.cpp file once for each instruction set, so those stay apart.
 function(invar2d_add_folders target)
-  foreach(folder IN LISTS ARGN)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" UNIT RELEASE_OPTIONS)
+  get_target_property(added ${target} SOURCES)
+  set(includes "")
+  foreach(path IN LISTS arg_UNPARSED_ARGUMENTS)
+    string(MAKE_C_IDENTIFIER ${path} group)
+    if(NOT path MATCHES "\\.cpp$")
+      string(APPEND path /*.cpp)
+    endif()
+    file(GLOB sources CONFIGURE_DEPENDS ${path})
+    list(REMOVE_ITEM sources ${added})
     target_sources(${target} PRIVATE ${sources})
     list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
-    string(MAKE_C_IDENTIFIER ${folder} group)
     if(INVAR2D_UNITY STREQUAL WHOLE)
       set(group whole)
+    elseif(INVAR2D_UNITY AND arg_RELEASE_OPTIONS)
+      # CMake's unity groups cannot have options, so this unit is written below.
+      set_source_files_properties(${sources} PROPERTIES HEADER_FILE_ONLY ON)
+      foreach(source IN LISTS sources)
+        string(APPEND includes "#include \"${source}\"\n")
+      endforeach()
+      continue()
+    elseif(arg_UNIT)
+      set(group ${arg_UNIT})
     endif()
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   endforeach()
+
+  if(includes)
+    set(unit ${CMAKE_CURRENT_BINARY_DIR}/unity_${arg_UNIT}.cpp)
+    file(CONFIGURE OUTPUT ${unit} CONTENT "@includes@" @ONLY)
+    target_sources(${target} PRIVATE ${unit})
+    set_source_files_properties(${unit} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                                COMPILE_OPTIONS "$<$<CONFIG:Release>:${arg_RELEASE_OPTIONS}>")
+  endif()
+endfunction()
+
+# Precompiles the usual standard headers, Eigen and the given headers. That takes as long as reading
+# them three times, so it is for targets of many units. GCC gives a unit the optimisation level of
+# the precompiled header, so a source with a level of its own needs SKIP_PRECOMPILE_HEADERS.
+function(invar2d_precompile target)
+  if(invar2d_may_precompile)
+    target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <functional> <map>
+                              <memory> <optional> <span> <string> <vector> <Eigen/Core> ${ARGN})
+  endif()
 endfunction()

@@ -13,7 +13,7 @@ invar2d_add_folders(invar2d_harness
   io scenario games run recording search profile audit report report/html cli)
 target_include_directories(invar2d_harness
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sim)
 target_link_libraries(invar2d_harness
   PUBLIC invar2d::sim
   PRIVATE nlohmann_json::nlohmann_json $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt TBB::tbb ZLIB::ZLIB

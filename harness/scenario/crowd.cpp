@@ -23,8 +23,7 @@ std::vector<Footprint> member_footprints(const Scenario& scenario) {
     const ShapePlan& shape = population.plan->body.shape;
     for (std::uint64_t member = 0; member < population.count; ++member) {
       throw_if_interrupted();
-      members.push_back(shape.shared && member > 0 ? members.back()
-                                                   : footprint_of(shape.at(member)));
+      members.push_back(shape.shared && member > 0 ? members.back() : Footprint{shape.at(member)});
     }
   }
   return members;

@@ -2,9 +2,7 @@
 
 #include <invar2d/settings.hpp>
 #include <invar2d/shape.hpp>
-#include <memory>
 #include <optional>
-#include <vector>
 
 // The room that a body takes while populations are placed.
 
@@ -15,24 +13,14 @@ struct Spot {
   double y = 0;
 };
 
-/// A polygon's convex hull, about its centroid.
-struct Hull {
-  std::vector<Spot> corners;
-  std::vector<Spot> normals;  ///< of the edge after each corner; none if there are very many
-  bool exact = false;         ///< whether it is the polygon itself
-};
-
 struct Footprint {
   Shape shape;
-  std::shared_ptr<const Hull> hull;  ///< none for a disc, and for what is never pushed
   Spot centre;
   double angle = 0;
   Spot heading{1, 0};  ///< the cosine and sine of a polygon's angle
 
   void turn_to(double new_angle);
 };
-
-[[nodiscard]] Footprint footprint_of(Shape shape);
 
 struct Extent {
   Spot low;

@@ -10,10 +10,8 @@ std::vector<Footprint> obstacle_footprints(const Scenario& scenario) {
   std::vector<Footprint> obstacles;
   for (const ListedBody& body : scenario.bodies) {
     if (!body.def.sensor) {
-      obstacles.push_back({body.def.shape,
-                           nullptr,
-                           {body.def.position.x(), body.def.position.y()},
-                           body.def.angle});
+      obstacles.push_back(
+          {body.def.shape, {body.def.position.x(), body.def.position.y()}, body.def.angle});
     }
   }
   return obstacles;

@@ -104,7 +104,7 @@ void part_members(Crowd& crowd, std::uint32_t a, std::uint32_t b, Spot offset,
     const Shape& shape = crowd[index].shape;
     const double lever =
         (parting.point.x - centre.x) * normal.y - (parting.point.y - centre.y) * normal.x;
-    const bool turns = crowd[index].hull && crowd.may_turn(index);
+    const bool turns = !shape.is_circle() && crowd.may_turn(index);
     const double unit = crowd[a].shape.area();
     return Side{unit / shape.area(), lever, turns ? lever * unit / shape.second_moment() : 0};
   };

@@ -69,8 +69,7 @@ double free_area(const Room& room, Obstacles& obstacles) {
   constexpr int samples = 20'000;
   constexpr double least_radius = 1e-60;
   const PopulationPlan& plan = *room.owner->plan;
-  Footprint point =
-      footprint_of(Shape::circle(std::max(1e-3 * plan.body.shape.at(0).radius(), least_radius)));
+  Footprint point{Shape::circle(std::max(1e-3 * plan.body.shape.at(0).radius(), least_radius))};
   Random random = Random::stream(0, "free room");
   double free = 0;
   for (int sample = 0; sample < samples; ++sample) {

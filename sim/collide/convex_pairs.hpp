@@ -6,8 +6,8 @@
 #include "collide/contact.hpp"
 #include "collide/manifold.hpp"
 
-// The commonest polygons in vector lanes: convex, of `few_corners` at most, and with no inner edge.
-// They get the very contacts that `PieceCollider` would give them.
+// The commonest polygons in vector lanes: convex, of `few_corners` at most, and with no internal
+// edge. They get the very contacts that `ManifoldFinder` would give them.
 
 namespace invar2d::detail {
 

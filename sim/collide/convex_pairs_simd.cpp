@@ -138,7 +138,7 @@ struct LaneManifold {
   Vector count;
 };
 
-/// As `PieceCollider::clip`, with the normal pointing out of `reference`.
+/// As `ManifoldFinder::clip`, with the normal pointing out of `reference`.
 template <class Tag, class Vector = hn::Vec<Tag>>
 HWY_INLINE LaneManifold<Vector> clip(const LanePolygon<Tag>& reference,
                                      const LanePolygon<Tag>& other, Vector edge, Vector gap,
@@ -216,7 +216,7 @@ HWY_INLINE void fill_contacts(Tag tag, const LaneManifold<Vector>& manifold, Lan
   }
 }
 
-/// As `PieceCollider::collide_polygons`, in b's coordinates.
+/// As `ManifoldFinder::collide_faces`, in b's coordinates.
 template <class Tag>
 void collide_pairs(Tag tag, ConvexPairJob& job) {
   using Corner = typename LanePolygon<Tag>::Corner;

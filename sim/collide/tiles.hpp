@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -43,36 +44,35 @@ inline std::optional<WayOut> way_out_of_tiles(const Setup& setup, V2 point) {
   return shortest;
 }
 
-/// Makes `outline` a tile of that size about its centre.
-inline void shape_as_tile(Convex& outline, V2 size) {
+/// The core of a tile of that size, about its centre.
+inline std::array<Convex::Corner, 4> tile_core(V2 size) {
   const V2 half = 0.5 * size;
-  if (outline.corners.empty() || outline.corners[2].point != half) {
-    outline.corners = {{-half, {0, -1}},
-                       {{half.x, -half.y}, {1, 0}},
-                       {half, {0, 1}},
-                       {{-half.x, half.y}, {-1, 0}}};
-    outline.radius = length(half);
-  }
+  return {{{-half, {0, -1}},
+           {{half.x, -half.y}, {1, 0}},
+           {half, {0, 1}},
+           {{-half.x, half.y}, {-1, 0}}}};
 }
 
-/// Calls `visit(centre, size, id)` for each solid tile that reaches into [low, high], and can have
-/// an outer edge.
+/// Calls `visit(centre, shift, size, id)` for each solid tile that can have an outer edge, and
+/// whose image at centre + shift reaches into [low, high]. Returns how many cells it looked at.
 template <class Visit>
-void for_each_solid_tile(const Setup& setup, V2 low, V2 high, const Visit& visit) {
+std::size_t for_each_solid_tile(const Setup& setup, V2 low, V2 high, const Visit& visit) {
   const TileGrid& tiles = *setup.tiles;
+  std::size_t cells = 0;
   for_each_image(setup, low - setup.size, high, [&](V2 shift) {
     const CellSpan columns = tiles.x.edged_within(low.x - shift.x, high.x - shift.x);
     const CellSpan rows = tiles.y.edged_within(low.y - shift.y, high.y - shift.y);
     for (std::int64_t row = rows.first; row <= rows.last; ++row) {
-      for (std::int64_t column = columns.first; column <= columns.last; ++column) {
+      for (std::int64_t column = columns.first; column <= columns.last; ++column, ++cells) {
         if (tiles.map->solid(column, row)) {
-          visit(V2{tiles.x.middle_of(column), tiles.y.middle_of(row)} + shift,
+          visit(V2{tiles.x.middle_of(column), tiles.y.middle_of(row)}, shift,
                 V2{tiles.x.width_of(column), tiles.y.width_of(row)},
                 static_cast<std::uint64_t>(row) << 32U ^ static_cast<std::uint32_t>(column));
         }
       }
     }
   });
+  return cells;
 }
 
 }  // namespace invar2d::detail

@@ -8,9 +8,12 @@ Face face_of(const Bodies& bodies, std::span<const Contact> contacts, std::size_
   double low = first.lever_a;
   double high = contact.points[1].lever_a;
   const auto join = [&](const Contact& other) {
-    const bool same_partner = other.b == contact.b ? other.shift == contact.shift
-                                                   : !bodies.has(other.b, flag::moves) &&
-                                                         !bodies.has(contact.b, flag::moves);
+    // Two images of a partner are one surface, unless it can turn: each turns about its own centre.
+    const bool same_partner =
+        other.b == contact.b
+            ? other.shift == contact.shift ||
+                  (!bodies.is_dynamic(contact.b) && bodies.spin[contact.b] == 0)
+            : !bodies.has(other.b, flag::moves) && !bodies.has(contact.b, flag::moves);
     if (same_partner && !other.sensor && other.surface == contact.surface &&
         dot(other.normal, contact.normal) > 1 - 1e-14) {
       low = std::min(low, other.points[0].lever_a);

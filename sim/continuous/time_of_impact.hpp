@@ -24,7 +24,8 @@ struct TimeOfImpact {
 
 /// Finds when a pair first touches and approaches faster than `least_speed`.
 /// A slower approach is left to the contacts in the middle of the step.
-/// A sensor need only touch.
+/// A sensor need only touch. A pair that only clips may be missed: by 2% of its thickness, or by
+/// 25% in a long search. The work of a search is bounded, and depends on nothing but the pair.
 class ImpactSearch {
  public:
   /// The contacts of a pair are all found within this share of its thickness at the time given.
@@ -35,6 +36,9 @@ class ImpactSearch {
 
   NarrowPhase& narrow() { return narrow_; }
 
+  /// How often the last search looked at the pair's shapes.
+  [[nodiscard]] std::uint32_t looks() const { return looks_; }
+
  private:
   struct Search;
   struct Approach {
@@ -42,10 +46,13 @@ class ImpactSearch {
     double speed = 0;
   };
 
-  std::optional<TimeOfImpact> march(const Search& search, double from, double to);
-  std::optional<Approach> deepest_approach(const Search& search, double time, double margin);
-  double refine(const Search& search, double clear, double hit, Approach approach);
+  std::optional<TimeOfImpact> search_bodies(Search& search, double duration);
+  std::optional<TimeOfImpact> search_image(Search& search, double from, double to);
+  std::optional<TimeOfImpact> advance(Search& search, double from, double to);
+  std::optional<Approach> deepest_approach(Search& search, double time, double margin);
+  double refine(Search& search, double clear, bool touched, double hit, Approach approach);
 
+  std::uint32_t looks_ = 0;
   NarrowPhase narrow_;
   std::vector<Contact> contacts_;
 };

@@ -12,18 +12,17 @@ namespace {
 
 Probe probe_of_piece(const Piece& piece, V2 shift, V2 motion) {
   const V2 start = piece.position + shift;
-  return {ShapeAccess::polygon(piece.shape),
-          piece.shape.radius(),
-          {start, rotation_of(piece.angle)},
-          motion,
-          slack_at(start, piece.shape.radius())};
+  return {
+      {ShapeAccess::polygon(piece.shape), piece.shape.radius(), {start, rotation_of(piece.angle)}},
+      motion,
+      slack_at(start, piece.shape.radius())};
 }
 
 /// A few points that are inside a piece, which the centroid of a concave one need not be.
 std::vector<V2> points_inside(const Piece& piece) {
   constexpr std::size_t most_points = 4;
   const Probe probe = probe_of_piece(piece, {}, {});
-  const std::size_t count = count_inner_points(probe);
+  const std::size_t count = probe.collider_count();
   const std::size_t taken = std::min(count, most_points);
   std::vector<V2> points(taken);
   for (std::size_t k = 0; k < taken; ++k) {
@@ -43,7 +42,7 @@ struct PlaceJudge {
   [[nodiscard]] bool sees_parent(V2 shift) const {
     return std::any_of(in_parent.begin(), in_parent.end(), [&](V2 from) {
       return std::any_of(in_fragment.begin(), in_fragment.end(), [&](V2 to) {
-        const Probe ray{nullptr, 0, {from, {}}, to + shift - from, slack_at(from, 0)};
+        const Probe ray{{nullptr, 0, {from, {}}}, to + shift - from, slack_at(from, 0)};
         return obstacles.free_share(ray) == 1;
       });
     });

@@ -138,6 +138,28 @@ std::vector<Convex> merge_into_parts(Mesh& mesh, double flatness) {
   return parts;
 }
 
+/// Parts come in the order of the outline, so consecutive ones are mostly near each other.
+void add_groups(Polygon& polygon, std::uint32_t first, std::uint32_t count) {
+  const auto parts = std::span(polygon.parts).subspan(first, count);
+  V2 low = parts.front().centre;
+  V2 high = low;
+  for (const Convex& part : parts) {
+    low = {std::min(low.x, part.centre.x), std::min(low.y, part.centre.y)};
+    high = {std::max(high.x, part.centre.x), std::max(high.y, part.centre.y)};
+  }
+  PartGroup group{0.5 * (low + high), 0, first, count};
+  for (const Convex& part : parts) {
+    group.radius = std::max(group.radius, length(part.centre - group.centre) + part.radius);
+  }
+  const std::size_t index = polygon.groups.size();
+  polygon.groups.push_back(group);
+  if (count > PartGroup::small) {
+    add_groups(polygon, first, count / 2);
+    add_groups(polygon, first + count / 2, count - count / 2);
+  }
+  polygon.groups[index].next = static_cast<std::uint32_t>(polygon.groups.size());
+}
+
 double perimeter_of(std::span<const V2> ring) {
   double perimeter = 0;
   V2 previous = ring.back();
@@ -170,6 +192,9 @@ void add_parts(Polygon& polygon) {
   polygon.half_thickness = std::max(0.5 * narrowest_limb(mesh, 2 * mean_depth), mean_depth / 16);
   polygon.parts = merge_into_parts(mesh, flatness);
   polygon.hull = std::move(hull);
+  if (polygon.parts.size() > PartGroup::small) {
+    add_groups(polygon, 0, static_cast<std::uint32_t>(polygon.parts.size()));
+  }
 }
 
 }  // namespace

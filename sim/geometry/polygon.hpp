@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
@@ -20,12 +21,25 @@ struct Convex {
   double radius = 0;
 };
 
+/// A circle around some consecutive parts. In a list of these, a group is followed by its two
+/// halves, unless it is small.
+struct PartGroup {
+  static constexpr std::uint32_t small = 8;
+
+  V2 centre;
+  double radius = 0;
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+  std::uint32_t next = 0;  ///< the group after all of its own
+};
+
 /// A simple polygon about its centroid: one outline for mass and cuts, convex parts for collision.
 struct Polygon {
-  std::vector<V2> outline;    ///< turns +x toward +y; no repeated points
-  std::vector<Convex> parts;  ///< tile the outline; exactly one if it is convex
-  Convex hull;                ///< empty if the outline is convex
-  V2 centroid;                ///< among the points that it was made from
+  std::vector<V2> outline;        ///< turns +x toward +y; no repeated points
+  std::vector<Convex> parts;      ///< tile the outline; exactly one if it is convex
+  std::vector<PartGroup> groups;  ///< a bounding volume hierarchy; empty if the parts are few
+  Convex hull;                    ///< empty if the outline is convex
+  V2 centroid;                    ///< among the points that it was made from
   double area = 0;
   double second_moment = 0;  ///< about the centroid, at density 1
   double radius = 0;

@@ -1,17 +1,11 @@
 #include "geometry/probe.hpp"
 
 #include "geometry/outline.hpp"
-#include "geometry/sweeps.hpp"
-#include "math/direction.hpp"
+#include "geometry/own_images.hpp"
+#include "geometry/separation.hpp"
 
 namespace invar2d::detail {
 namespace {
-
-/// The solid's coordinates, placed in the probe's.
-Frame seen_from(const Probe& probe, const Solid& solid) {
-  const V2 axis = unrotate(probe.frame.rotation, {solid.frame.rotation.c, solid.frame.rotation.s});
-  return {to_local(probe.frame, solid.frame.origin), {axis.x, axis.y}};
-}
 
 double slack_between(const Probe& probe, const Solid& solid) {
   return probe.slack + slack_at(solid.frame.origin, solid.radius);
@@ -28,7 +22,7 @@ bool stays_clear(const Probe& probe, V2 motion, const Solid& solid) {
 std::pair<Probe, Solid> with_roles_swapped(const Probe& probe, const Solid& disc) {
   const double slack = slack_between(probe, disc);
   // A radius of 0 keeps the polygon's size from being counted in the slack a second time.
-  return {{nullptr, disc.radius, {disc.frame.origin, {}}, -probe.motion, slack},
+  return {{{nullptr, disc.radius, {disc.frame.origin, {}}}, -probe.motion, slack},
           {probe.polygon->outline, 0, probe.frame}};
 }
 
@@ -38,11 +32,21 @@ bool meets_own_edge(const Probe& probe, V2 a, V2 b, double slack) {
   if (a == b) {
     return false;
   }
-  if (probe.polygon == nullptr) {
-    return distance_to_edge(a, b) <= (probe.is_point() ? slack : probe.radius - slack);
+  const std::array<Convex::Corner, 2> edge = segment_core(a, b);
+  // A point is on an edge that is within rounding; a shape must be deeper than that.
+  const double limit = probe.is_point() ? slack : -slack;
+  for (std::size_t index = 0; index < probe.collider_count(); ++index) {
+    const BoundingCircle bound = probe.own_bound(index);
+    if (std::abs(dot(edge[0].normal, bound.centre - a)) > bound.radius + 2 * slack) {
+      continue;
+    }
+    const Collider own = probe.collider(index);
+    const double gap = separation({own.core, own.radius, {}}, {edge, 0, {}}, limit).gap;
+    if (gap < limit || (gap == limit && !own.has_faces())) {
+      return true;
+    }
   }
-  return std::any_of(probe.polygon->parts.begin(), probe.polygon->parts.end(),
-                     [&](const Convex& part) { return edge_enters_convex(part, a, b, slack); });
+  return false;
 }
 
 std::optional<ProbeHit> sweep_to_own_edge(const Probe& probe, V2 motion, V2 a, V2 b, double slack) {
@@ -50,18 +54,35 @@ std::optional<ProbeHit> sweep_to_own_edge(const Probe& probe, V2 motion, V2 a, V
     return std::nullopt;
   }
   if (probe.polygon == nullptr) {
-    return probe.is_point() ? sweep_point_to_edge(motion, a, b, slack)
-                            : sweep_disc_to_edge(probe.radius, motion, a, b, slack);
+    return cast_to_edge(point_core, probe.radius, motion, a, b, slack);
   }
   const V2 direction = unit(motion);
   std::optional<ProbeHit> first;
-  for (const Convex& part : probe.polygon->parts) {
-    if (cross(direction, a - part.centre) >= -part.radius &&
-        cross(direction, b - part.centre) <= part.radius) {
-      keep_earlier(first, sweep_convex_to_edge(part, motion, a, b, slack));
+  for (std::size_t index = 0; index < probe.collider_count(); ++index) {
+    const BoundingCircle bound = probe.own_bound(index);
+    if (cross(direction, a - bound.centre) >= -bound.radius &&
+        cross(direction, b - bound.centre) <= bound.radius) {
+      const Collider own = probe.collider(index);
+      keep_earlier(first, cast_to_edge(own.core, own.radius, motion, a, b, slack));
     }
   }
   return first;
+}
+
+/// Whether a place on the edge from `a` to `b` lies against another image of the solid. All are in
+/// the coordinates in which `frame` places the solid.
+bool is_on_a_seam(const Solid& solid, const Frame& frame, V2 a, V2 b, V2 place, double slack) {
+  if (solid.wound == nullptr) {
+    return false;
+  }
+  // Kept off the edge's ends, where the point would lie on the image's outline too.
+  const V2 along = unit(b - a);
+  const double span = dot(along, b - a);
+  const double step = std::min(4 * slack, 0.25 * span);
+  const V2 outside =
+      a + std::clamp(dot(along, place - a), step, span - step) * along - 4 * slack * perp(along);
+  return own_image_contains(*solid.wound, solid.frame.rotation, solid.period,
+                            to_local(frame, outside));
 }
 
 std::optional<ProbeHit> placed_in_world(const Probe& probe, std::optional<ProbeHit> hit) {
@@ -73,17 +94,27 @@ std::optional<ProbeHit> placed_in_world(const Probe& probe, std::optional<ProbeH
 }
 
 bool overlaps_ring(const Probe& probe, const Solid& solid) {
-  const Frame frame = seen_from(probe, solid);
+  const Frame frame = seen_from(probe.frame, solid.frame);
   const double slack = slack_between(probe, solid);
+  bool on_a_seam = false;
   V2 a = to_world(frame, solid.ring.back());
   for (const V2 vertex : solid.ring) {
     const V2 b = to_world(frame, vertex);
     if (meets_own_edge(probe, a, b, slack)) {
-      return !probe.is_point();
+      if (!probe.is_point()) {
+        return true;
+      }
+      if (!is_on_a_seam(solid, frame, a, b, {}, slack)) {
+        return false;
+      }
+      on_a_seam = true;
     }
     a = b;
   }
-  for (std::size_t k = 0; k < count_inner_points(probe); ++k) {
+  if (on_a_seam) {
+    return true;
+  }
+  for (std::size_t k = 0; k < probe.collider_count(); ++k) {
     if (solid_contains(solid, inner_point(probe, k))) {
       return true;
     }
@@ -92,14 +123,17 @@ bool overlaps_ring(const Probe& probe, const Solid& solid) {
 }
 
 std::optional<ProbeHit> sweep_to_ring(const Probe& probe, const Solid& solid) {
-  const Frame frame = seen_from(probe, solid);
+  const Frame frame = seen_from(probe.frame, solid.frame);
   const double slack = slack_between(probe, solid);
   const V2 motion = unrotate(probe.frame.rotation, probe.motion);
   std::optional<ProbeHit> first;
   V2 a = to_world(frame, solid.ring.back());
   for (const V2 vertex : solid.ring) {
     const V2 b = to_world(frame, vertex);
-    keep_earlier(first, sweep_to_own_edge(probe, motion, a, b, slack));
+    const std::optional<ProbeHit> hit = sweep_to_own_edge(probe, motion, a, b, slack);
+    if (hit && !is_on_a_seam(solid, frame, a, b, hit->point, slack)) {
+      keep_earlier(first, hit);
+    }
     a = b;
   }
   return placed_in_world(probe, first);
@@ -108,16 +142,7 @@ std::optional<ProbeHit> sweep_to_ring(const Probe& probe, const Solid& solid) {
 }  // namespace
 
 Region region_of(const Probe& probe) {
-  V2 low{-probe.radius, -probe.radius};
-  V2 high = -low;
-  if (probe.polygon != nullptr) {
-    std::swap(low, high);
-    for (const Convex::Corner& corner : hull_of(*probe.polygon).corners) {
-      const V2 point = rotate(probe.frame.rotation, corner.point);
-      low = {std::min(low.x, point.x), std::min(low.y, point.y)};
-      high = {std::max(high.x, point.x), std::max(high.y, point.y)};
-    }
-  }
+  const auto [low, high] = extent_of(probe.hull());
   const V2 margin{2 * probe.slack, 2 * probe.slack};
   return {probe.frame.origin + low - margin, probe.frame.origin + high + margin};
 }
@@ -172,9 +197,9 @@ std::optional<ProbeHit> sweep_probe(const Probe& probe, const Solid& solid) {
     return ProbeHit{hit->fraction, hit->point + hit->fraction * probe.motion, -hit->normal};
   }
   return placed_in_world(
-      probe, sweep_disc_to_disc(probe.radius, unrotate(probe.frame.rotation, probe.motion),
-                                to_local(probe.frame, solid.frame.origin), solid.radius,
-                                slack_between(probe, solid)));
+      probe, cast_disc_to_disc(probe.radius, unrotate(probe.frame.rotation, probe.motion),
+                               to_local(probe.frame, solid.frame.origin), solid.radius,
+                               slack_between(probe, solid)));
 }
 
 bool probe_meets_edge(const Probe& probe, V2 a, V2 b) {
@@ -189,15 +214,8 @@ std::optional<ProbeHit> sweep_probe(const Probe& probe, V2 a, V2 b) {
                                            probe.slack + slack_at(a, 0)));
 }
 
-std::size_t count_inner_points(const Probe& probe) {
-  return probe.polygon == nullptr ? 1 : probe.polygon->parts.size();
-}
-
-V2 inner_point(const Probe& probe, std::size_t index) {
-  if (probe.polygon == nullptr) {
-    return probe.frame.origin;
-  }
-  const std::vector<Convex::Corner>& corners = probe.polygon->parts[index].corners;
+V2 inner_point(const Probe& probe, std::size_t collider) {
+  const Core corners = probe.collider(collider).core;
   V2 sum;
   for (const Convex::Corner& corner : corners) {
     sum += corner.point;

@@ -3,8 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "geometry/polygon.hpp"
-#include "geometry/region.hpp"
+#include "geometry/casts.hpp"
 
 // Casts and overlap tests. What is probed is always a disc or the outer edges of a solid, so an
 // inner edge can never give a hit. Shapes that meet by no more than rounding only touch: they do
@@ -13,38 +12,17 @@
 namespace invar2d::detail {
 
 /// A point, a disc or a polygon, and the way it moves.
-struct Probe {
-  const Polygon* polygon = nullptr;
-  double radius = 0;  ///< 0 for a point
-  Frame frame;
+struct Probe : PlacedShape {
   V2 motion;
   double slack = 0;  ///< the rounding of its coordinates
 
   [[nodiscard]] bool is_point() const { return polygon == nullptr && radius == 0; }
 };
 
-/// The rounding that a shape of this place and radius has gathered, with room to spare.
-inline double slack_at(V2 position, double radius) {
-  return 0x1p-45 * (std::abs(position.x) + std::abs(position.y) + radius);
-}
-
 /// Around the probe where it starts, with its slack.
 Region region_of(const Probe& probe);
 /// All that a region covers on its way from one shift to another.
 Region swept(const Region& region, V2 first_shift, V2 last_shift);
-
-struct ProbeHit {
-  double fraction = 0;
-  V2 point;
-  V2 normal;  ///< out of what was hit
-};
-
-/// Keeps the earlier of two hits, or else the first.
-inline void keep_earlier(std::optional<ProbeHit>& first, const std::optional<ProbeHit>& other) {
-  if (other && (!first || other->fraction < first->fraction)) {
-    first = other;
-  }
-}
 
 /// The hit of a probe that starts inside something.
 ProbeHit hit_at_start(const Probe& probe);
@@ -55,6 +33,9 @@ struct Solid {
   double radius = 0;
   Frame frame;
   bool hollow = false;  ///< the ring turns +y toward +x, and all around it is solid
+  /// Set for a polygon that may lie against its own images, on a torus of size `period`.
+  const Polygon* wound = nullptr;
+  V2 period;
 };
 
 /// Includes the solid's edge.
@@ -72,8 +53,8 @@ std::optional<ProbeHit> sweep_probe(const Probe& probe, const Solid& solid);
 bool probe_meets_edge(const Probe& probe, V2 a, V2 b);
 std::optional<ProbeHit> sweep_probe(const Probe& probe, V2 a, V2 b);
 
-/// A probe that meets no edge of a solid is inside it if one of these points is.
-std::size_t count_inner_points(const Probe& probe);
-V2 inner_point(const Probe& probe, std::size_t index);
+/// A point inside one of its colliders. A probe that meets no edge of a solid is inside it if one
+/// of these is.
+V2 inner_point(const Probe& probe, std::size_t collider);
 
 }  // namespace invar2d::detail

@@ -28,12 +28,13 @@ V2 checked_point(const Vec2& point) {
 
 Probe ray_probe(const Vec2& from, const Vec2& to) {
   const V2 start = checked_point(from);
-  return {nullptr, 0, {start, {}}, checked_point(to) - start, slack_at(start, 0)};
+  return {{nullptr, 0, {start, {}}}, checked_point(to) - start, slack_at(start, 0)};
 }
 
 Probe shape_probe(const Shape& shape, const Pose& from, const Vec2& to) {
   const Frame frame = checked_frame(shape, from);
-  return {ShapeAccess::polygon(shape), shape.radius(), frame, checked_point(to) - frame.origin,
+  return {{ShapeAccess::polygon(shape), shape.radius(), frame},
+          checked_point(to) - frame.origin,
           slack_at(frame.origin, shape.radius())};
 }
 

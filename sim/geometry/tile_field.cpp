@@ -61,7 +61,7 @@ bool TileField::overlaps(const Probe& probe) const {
   if (visit_edges(region_of(probe), [&](V2 a, V2 b) { return probe_meets_edge(probe, a, b); })) {
     return !probe.is_point();
   }
-  for (std::size_t k = 0; k < count_inner_points(probe); ++k) {
+  for (std::size_t k = 0; k < probe.collider_count(); ++k) {
     if (contains(inner_point(probe, k))) {
       return true;
     }

@@ -1,6 +1,6 @@
 #include "geometry/tile_grid.hpp"
 
-#include "geometry/probe.hpp"
+#include "geometry/casts.hpp"
 
 namespace invar2d::detail {
 

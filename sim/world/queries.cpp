@@ -77,7 +77,7 @@ std::vector<BodyId> overlap_box(const World& world, const Rect& box, const Query
                            {},
                            polygon.radius});
   return all_overlapped(
-      world, detail::Probe{&polygon, polygon.radius, {origin, {}}, {}, slack_at(origin, 0)},
+      world, detail::Probe{{&polygon, polygon.radius, {origin, {}}}, {}, slack_at(origin, 0)},
       filter);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "geometry/own_images.hpp"
 #include "geometry/shape_queries.hpp"
 #include "geometry/tile_field.hpp"
 #include "math/convert.hpp"
@@ -49,7 +50,12 @@ class QueryScene {
           const Shape& shape = engine_.state.catalog->entries[body].shape;
           const Rotation rotation =
               shape.is_circle() ? Rotation{} : rotation_of(bodies.angle[body]);
-          visit(engine_.id_of(body), solid_of(shape, {position + shift, rotation}));
+          Solid solid = solid_of(shape, {position + shift, rotation});
+          if (torus_ && may_meet_own_image(shape.radius(), size_)) {
+            solid.wound = ShapeAccess::polygon(shape);
+            solid.period = size_;
+          }
+          visit(engine_.id_of(body), solid);
         }
       });
     }

@@ -67,7 +67,7 @@ TEST(ConvexPairs, ABoxOnAnotherTouchesAtTheEndsOfWhatTheyShare) {
   EXPECT_EQ(contacts[1].count, 0);
 }
 
-TEST(ConvexPairs, HaveTheBitsOfThePieceColliderOnEveryTarget) {
+TEST(ConvexPairs, HaveTheBitsOfTheManifoldFinderOnEveryTarget) {
   Random random{1};
   std::vector<Shape> shapes{Shape::box(1, 1), Shape::box(2, 0.5)};
   for (std::size_t corners = 3; corners <= few_corners; ++corners) {
@@ -75,7 +75,7 @@ TEST(ConvexPairs, HaveTheBitsOfThePieceColliderOnEveryTarget) {
   }
   constexpr double probe = 0.001;
   constexpr double margin = 0.015;
-  PieceCollider collider;
+  ManifoldFinder finder;
   std::vector<ConvexPair> pairs;
   std::vector<Manifold> expected;
   std::array<int, 3> counts{};
@@ -84,21 +84,18 @@ TEST(ConvexPairs, HaveTheBitsOfThePieceColliderOnEveryTarget) {
     const bool upright = k % 3 == 0;
     const auto piece = [&](V2 origin) {
       const auto last = static_cast<std::int64_t>(upright ? 1 : shapes.size() - 1);
-      return ConvexPiece{&convex_of(shapes[random.integer(0, last)]),
-                         0,
-                         {origin, rotation_of(upright ? 0 : random.between(-3, 3))}};
+      return Collider{convex_of(shapes[random.integer(0, last)]).corners,
+                      0,
+                      {origin, rotation_of(upright ? 0 : random.between(-3, 3))}};
     };
     const auto place = [&] {
       return upright ? 0.25 * static_cast<double>(random.integer(-6, 6)) : random.between(-2, 2);
     };
-    const ConvexPiece a = piece({});
-    const ConvexPiece b = piece({place(), place()});
-    pairs.push_back({{a.frame.rotation, b.frame.rotation},
-                     {b.frame.origin, margin, probe},
-                     a.convex->corners,
-                     b.convex->corners,
-                     k});
-    expected.push_back(collider.collide(a, b, margin, probe));
+    const Collider a = piece({});
+    const Collider b = piece({place(), place()});
+    pairs.push_back(
+        {{a.frame.rotation, b.frame.rotation}, {b.frame.origin, margin, probe}, a.core, b.core, k});
+    expected.push_back(finder.collide(a, b, {}, margin, probe));
     ++counts[expected.back().count];
   }
   EXPECT_GT(*std::min_element(counts.begin(), counts.end()), 300);

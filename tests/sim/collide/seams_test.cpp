@@ -1,12 +1,12 @@
+#include "support/pair_scene.hpp"
 #include "support/tile_maps.hpp"
-#include "support/worlds.hpp"
 
-// Inner edges, between tiles, fixed bodies and the parts of a polygon, give no contact.
+// Internal edges, between tiles, fixed bodies and the parts of a polygon, give no contact.
 
 namespace invar2d::test {
 namespace {
 
-enum class Floor { tiles, boxes, comb };
+enum class Floor { tiles, boxes, wedges, comb };
 
 /// A floor whose top is y = 0, from x = 0 to 200, with a seam at every whole x.
 World world_on(Floor floor, WorldDef def) {
@@ -19,6 +19,12 @@ World world_on(Floor floor, WorldDef def) {
   for (int k = 0; k < 200; ++k) {
     if (floor == Floor::boxes) {
       world.spawn(fixed(box(1, 1, {k + 0.5, -0.5})));
+    }
+    if (floor == Floor::wedges) {
+      for (const Shape& wedge : {Shape::polygon({{k, 0}, {k + 1, -0.1}, {k + 1, 0}}),
+                                 Shape::polygon({{k, 0}, {k, -1}, {k + 1, -1}, {k + 1, -0.1}})}) {
+        world.spawn(fixed({.shape = wedge, .position = wedge.centroid()}));
+      }
     }
     comb.insert(comb.begin(), {199 - k, 0});
     comb.emplace_back(200 - k, -1);
@@ -72,7 +78,35 @@ TEST_P(Seams, ASpikeDoesNotSlipIntoOne) {
   EXPECT_TRUE(near(world.state(body).velocity, {0, 3}, 1e-9));
 }
 
-INSTANTIATE_TEST_SUITE_P(Floors, Seams, testing::Values(Floor::tiles, Floor::boxes, Floor::comb));
+INSTANTIATE_TEST_SUITE_P(Floors, Seams,
+                         testing::Values(Floor::tiles, Floor::boxes, Floor::wedges, Floor::comb));
+
+TEST(WideMargins, ATiledFloorGivesWhatAWholeOneDoes) {
+  Random random = Random::stream(1, "margins");
+  for (int trial = 0; trial < 500; ++trial) {
+    World world({.tiles = tile_map({"############", "############"}, 1)});
+    BodyDef def = trial % 4 == 0 ? disc(0.5, {0, 0}) : box(3, 1, {0, 0});
+    def.angle = random.between(-0.3, 0.3);
+    const double low =
+        trial % 4 == 0 ? 0.5 : 0.5 * std::cos(def.angle) + 1.5 * std::abs(std::sin(def.angle));
+    const double gap = random.between(0, 0.5);
+    def.position = {random.between(5, 7), 2 + low + gap};
+    const BodyId body = world.spawn(def);
+    double nearest = 1;
+    double first = 9;
+    double last = -9;
+    for (const detail::Contact& contact : PairScene(world).contacts(body, tiles_id, 4)) {
+      ASSERT_NEAR(contact.normal.y, -1, 1e-11) << trial;
+      nearest = std::min(nearest, -contact.depth());
+      first = std::min(first, contact.points[0].lever_a);
+      last = std::max(last, contact.points[1].lever_a);
+    }
+    ASSERT_NEAR(nearest, gap, 1e-11) << trial;
+    if (trial % 4 != 0) {
+      ASSERT_GT(last - first, 3 * std::cos(def.angle) - 1e-9) << "both corners, " << trial;
+    }
+  }
+}
 
 TEST(Tiles, AMillionCostNoMoreThanThoseNearby) {
   const auto checks = [](std::int64_t side) {

@@ -199,6 +199,10 @@ struct Lookout {
   }
 
   void add_colliders(const Side& a, const Side& b, bool b_is_floor) {
+    if (outlook.work > limits.most_work) {
+      add({}, endless);
+      return;
+    }
     const Separation way = separation(a.collider, b.collider);
     const double closing = dot(a.body.motion.velocity - b.body.motion.velocity, way.normal);
     Times times =
@@ -213,7 +217,7 @@ struct Lookout {
       times = later_of(times, times_along_faces(floor, b_is_floor ? a : b, limits));
     }
     add(times, way.gap);
-    outlook.in_reach = true;
+    ++outlook.collider_pairs;
     outlook.work += a.collider.core.size() + b.collider.core.size();
   }
 };

@@ -21,6 +21,7 @@ struct LookLimits {
   double stride = 0;       ///< how much deeper the pair may be at the next look
   double thickness = 0;    ///< the pair's
   double least_speed = 0;  ///< a slower approach is no impact; `any_touch` if every touch counts
+  std::size_t most_work = 0;  ///< a look that would take more vouches for no time at all
 
   static constexpr double any_touch = -std::numeric_limits<double>::infinity();
 };
@@ -30,8 +31,8 @@ struct Outlook {
   double quiet_time = 0;
   double safe_time = 0;   ///< before this, it sinks in by less than the stride
   bool touching = false;  ///< some colliders that are not quiet up to the horizon touch now
-  bool in_reach = false;  ///< some colliders were tried
-  std::size_t work = 0;   ///< in corners, circles and cells
+  std::size_t collider_pairs = 0;  ///< that were within reach
+  std::size_t work = 0;            ///< in corners, circles and cells
 };
 
 /// `a` and `b` stand for the pair's bodies, placed about a's centroid. `b` is at rest, and its

@@ -26,8 +26,10 @@ double fineness_after(std::uint32_t looks) {
 constexpr std::size_t most_work = std::size_t{1} << 18U;
 /// What a look or a lap costs, whatever it finds.
 constexpr std::size_t fixed_work = 32;
-/// Bodies of thousands of corners still get this many looks.
-constexpr std::uint32_t least_looks = 16;
+/// A body of thousands of corners adds this much for each, so that it still gets its looks.
+constexpr std::size_t work_per_corner = 64;
+/// With no more pairs of colliders in reach than this, the next look reaches farther.
+constexpr std::size_t few_collider_pairs = 4;
 
 /// A sliver may sink further than its own thickness into something thicker, or it would take
 /// thousands of looks.
@@ -108,9 +110,19 @@ double hollow_radius(const Polygon& polygon) {
   return nearest;
 }
 
-/// About the size of a body's colliders.
-double grain_of(const PlacedShape& shape) {
-  return shape.radius / std::sqrt(static_cast<double>(shape.collider_count()));
+/// How far the first look reaches: about the size of the colliders of a body that has several, so
+/// that it finds few of them.
+double first_reach(const Scene& scene, std::uint32_t a, std::uint32_t b) {
+  double reach = b == tiles_slot ? std::max(scene.bodies.radius[a], scene.bodies.thickness[b])
+                                 : scene.bodies.radius[a] + scene.bodies.radius[b];
+  for (const std::uint32_t body : {a, b}) {
+    if (const Polygon* polygon = polygon_of(scene, body);
+        polygon != nullptr && polygon->parts.size() > 1) {
+      const double grain = polygon->radius / std::sqrt(static_cast<double>(polygon->parts.size()));
+      reach = std::min(reach, b == tiles_slot ? std::max(grain, scene.bodies.thickness[b]) : grain);
+    }
+  }
+  return reach;
 }
 
 std::optional<TimeOfImpact> disc_meets_wall(const Scene& scene, const Sweep& disc, double duration,
@@ -142,6 +154,18 @@ struct ImpactSearch::Search {
   std::size_t last_work = 0;  ///< of the last look
 
   [[nodiscard]] bool has_sensor() const { return least_speed == LookLimits::any_touch; }
+
+  /// Most searches never come near their budget, and need not work it out.
+  [[nodiscard]] bool is_spent() const { return work > most_work && work > budget(); }
+
+  [[nodiscard]] std::size_t budget() const {
+    std::size_t sum = most_work;
+    for (const std::uint32_t body : {a.body, b.body}) {
+      const Polygon* polygon = polygon_of(scene, body);
+      sum += polygon != nullptr ? work_per_corner * polygon->outline.size() : 0;
+    }
+    return sum;
+  }
 
   [[nodiscard]] double spin_of(const Sweep& sweep) const {
     return scene.bodies.has(sweep.body, flag::polygon) ? sweep.motion.spin : 0;
@@ -239,7 +263,7 @@ double ImpactSearch::refine(Search& search, double clear, bool touched, double h
       1e-3 * margin_share * pair_thickness(search.scene.bodies, search.a.body, search.b.body);
   std::optional<Approach> last = approach;
   double time = hit;
-  for (int round = 0; round < most_rounds && clear < hit; ++round) {
+  for (int round = 0; round < most_rounds && clear < hit && !search.is_spent(); ++round) {
     if (last && std::abs(last->depth) <= tolerance) {
       return time;
     }
@@ -279,19 +303,18 @@ std::optional<TimeOfImpact> ImpactSearch::advance(Search& search, double from, d
         search.has_sensor() ? time : refine(search, clear, touched, time, *approach), search.shift,
         false};
   };
-  double widening = 1;
+  const double least_reach = first_reach(scene, body_a, body_b);
+  limits.reach = least_reach;
+  limits.most_work = search.budget();
   for (double time = from; time < to;) {
-    if (search.work > most_work && looks_ >= least_looks) {
+    if (search.is_spent()) {
       return TimeOfImpact{clear, search.shift, true};
     }
     const Encounter pair = search.at(time);
     const MovingShape a = search.moving(search.a, shape_a(scene, pair));
     const MovingShape b = search.moving(search.b, shape_b(scene, pair));
-    const double grain =
-        body_b == tiles_slot ? grain_of(a.shape) : std::min(grain_of(a.shape), grain_of(b.shape));
     limits.horizon = to - time;
     limits.stride = fineness_after(looks_) * stride;
-    limits.reach = widening * std::max({grain, bodies.thickness[body_a], bodies.thickness[body_b]});
     ++looks_;
     const Outlook outlook = search.look(pair, a, b, limits);
     search.last_work = outlook.work;
@@ -309,8 +332,8 @@ std::optional<TimeOfImpact> ImpactSearch::advance(Search& search, double from, d
     }
     // Empty space is crossed in doubling strides. Tiles cost by the area, so there it gains
     // nothing.
-    widening =
-        outlook.in_reach || body_b == tiles_slot ? std::max(1.0, widening / 4) : 2 * widening;
+    const bool sparse = outlook.collider_pairs <= few_collider_pairs && body_b != tiles_slot;
+    limits.reach = sparse ? 2 * limits.reach : std::max(least_reach, limits.reach / 4);
     clear = time;
     touched = outlook.touching;
     // A spin can be so fast that a safe step is lost in the rounding of the time.
@@ -367,7 +390,7 @@ std::optional<TimeOfImpact> ImpactSearch::search_bodies(Search& search, double d
   double from = 0;
   do {
     search.work += fixed_work;
-    if (search.work > most_work) {
+    if (search.is_spent()) {
       return TimeOfImpact{from, nearest_shift(setup, offset + from * velocity), true};
     }
     const double to = std::min(duration, from + lap);

@@ -33,16 +33,16 @@ bool meets_own_edge(const Probe& probe, V2 a, V2 b, double slack) {
     return false;
   }
   const std::array<Convex::Corner, 2> edge = segment_core(a, b);
-  // A point is on an edge that is within rounding; a shape must be deeper than that.
-  const double limit = probe.is_point() ? slack : -slack;
+  if (probe.is_point()) {
+    return separation_to_point(edge, {}).gap <= slack;
+  }
   for (std::size_t index = 0; index < probe.collider_count(); ++index) {
     const BoundingCircle bound = probe.own_bound(index);
     if (std::abs(dot(edge[0].normal, bound.centre - a)) > bound.radius + 2 * slack) {
       continue;
     }
     const Collider own = probe.collider(index);
-    const double gap = separation({own.core, own.radius, {}}, {edge, 0, {}}, limit).gap;
-    if (gap < limit || (gap == limit && !own.has_faces())) {
+    if (cores_are_within(own.core, edge, own.radius - slack)) {
       return true;
     }
   }

@@ -86,6 +86,16 @@ Separation separation_to_point(Core core, V2 point) {
   return best;
 }
 
+bool cores_are_within(Core a, Core b, double limit) {
+  if (a.size() == 1) {
+    return separation_to_point(b, a[0].point).gap < limit;
+  }
+  // The faces settle any depth, and bound any gap from below.
+  return widest_face(a, b, limit).gap < limit && widest_face(b, a, limit).gap < limit &&
+         ((limit <= 0 && a.size() + b.size() > 4) ||
+          separation({a, 0, {}}, {b, 0, {}}).gap < limit);
+}
+
 Separation separation(const Collider& a, const Collider& b, double limit) {
   const double radii = a.radius + b.radius;
   if (!a.has_faces() || !b.has_faces()) {

@@ -38,6 +38,9 @@ inline Separation disc_separation(V2 offset, double reach) {
 /// From a core that has faces to a point in its coordinates.
 Separation separation_to_point(Core core, V2 point);
 
+/// Whether the gap between two cores in the same coordinates is under `limit`. `b` has faces.
+bool cores_are_within(Core a, Core b, double limit);
+
 // The steps of `separation`, which manifolds and casts take too.
 
 /// The coordinates of `inner`, placed in those of `outer`.

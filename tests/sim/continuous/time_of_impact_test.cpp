@@ -187,6 +187,35 @@ TEST(TimeOfImpact, BodiesOfThousandsOfPartsTakeFewLooks) {
   }
 }
 
+TEST(TimeOfImpact, UnitsChangeNoBit) {
+  const auto times_in = [](double metre, double second) {
+    Random random = Random::stream(1, "units");
+    std::vector<double> times;
+    for (int trial = 0; trial < 200; ++trial) {
+      World world({.boundary = Boundary::wrap, .size = {7 * metre, 5 * metre}});
+      const auto spawn_at = [&](double x) {
+        const double pace = std::ldexp(1.0, static_cast<int>(random.integer(4, 16))) / second;
+        return world.spawn({.shape = Shape::rock(metre, 14, 0.4, random),
+                            .position = {x * metre, metre},
+                            .velocity = rotated({pace * metre, 0}, random.angle()),
+                            .spin = random.between(-4, 4) * pace});
+      };
+      const BodyId a = spawn_at(1);
+      const BodyId b = spawn_at(4);
+      PairScene scene(world);
+      if (const auto impact = scene.search.first_impact(scene.scene, scene.sweep(a), scene.sweep(b),
+                                                        half_step * second, metre / second)) {
+        times.push_back(impact->time / second);
+      }
+    }
+    return times;
+  };
+  const std::vector<double> times = times_in(1, 1);
+  EXPECT_GT(times.size(), 50U);
+  EXPECT_EQ(times_in(0x1p-31, 0x1p17), times);
+  EXPECT_EQ(times_in(0x1p25, 0x1p-41), times);
+}
+
 TEST(TimeOfImpact, NoPairSinksInBeforeIt) {
   Random random = Random::stream(1, "impacts");
   const auto some_body = [&](double range) {

@@ -143,6 +143,7 @@ TEST(Colliders, ACastStopsWhereTheGapCloses) {
     const auto gap_at = [&](double fraction) {
       return separation({core, radius, {fraction * motion, {}}}, {edge, 0, {}});
     };
+    ASSERT_EQ(cores_are_within(core, edge, 2.5), gap_at(0).gap + radius < 2.5) << trial;
     const auto hit = cast_to_edge(core, radius, motion, a, b, 1e-13);
     for (int sample = 0; sample < 32; ++sample) {
       ASSERT_GT(gap_at((hit ? hit->fraction : 1) * sample / 32).gap, 0) << trial;

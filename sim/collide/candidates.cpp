@@ -41,7 +41,7 @@ void Candidates::add_neighbours(const Scene& scene, const Tasks& tasks, Counters
   }
 }
 
-void Candidates::add_surroundings(const Scene& scene, double growth) {
+void Candidates::add_surroundings(const Scene& scene, double growth, double lead) {
   const Bodies& bodies = scene.bodies;
   if (scene.setup.walled) {
     const V2 size = scene.setup.size;
@@ -50,14 +50,15 @@ void Candidates::add_surroundings(const Scene& scene, double growth) {
       const V2 place = bodies.position(body);
       const double room =
           std::min(std::min(place.x, size.x - place.x), std::min(place.y, size.y - place.y));
-      if (room <= growth * bodies.radius[body] && bodies.is_dynamic(body)) {
+      const double way = lead == 0 ? 0 : lead * length(bodies.velocity(body));
+      if (room <= growth * (bodies.radius[body] + way) && bodies.is_dynamic(body)) {
         keys_.push_back(pair_key(body, walls_slot));
       }
     }
   }
   if (scene.setup.tiles) {
     for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
-      if (bodies.is_dynamic(body)) {
+      if (bodies.is_dynamic(body) && !bodies.is(body, status::idle)) {
         keys_.push_back(pair_key(body, tiles_slot));
       }
     }
@@ -90,19 +91,19 @@ void Candidates::sort_keys(std::uint32_t slots) {
   sorted_.erase(std::unique(sorted_.begin(), sorted_.end()), sorted_.end());
 }
 
-std::span<const std::uint64_t> Candidates::find(const Scene& scene, double margin_share,
-                                                const Tasks& tasks, Counters& counters) {
+std::vector<std::uint64_t>& Candidates::find(const Scene& scene, double margin_share, double lead,
+                                             const Tasks& tasks, Counters& counters) {
   const double growth = 1.00001 + margin_share;
   const Ranges* ranges = scene.neighbours.ranges();
   circles_.place(scene.bodies, ranges != nullptr ? ranges->origin : V2{},
-                 scene.setup.wraps ? scene.setup.size : V2{}, growth, tasks);
+                 scene.setup.wraps ? scene.setup.size : V2{}, growth, lead, tasks);
   keys_.clear();
   if (scene.neighbours.exhaustive()) {
     add_all_pairs(scene, tasks, counters);
   } else {
     add_neighbours(scene, tasks, counters);
   }
-  add_surroundings(scene, growth);
+  add_surroundings(scene, growth, lead);
   if (keys_.size() < 2) {
     return keys_;
   }

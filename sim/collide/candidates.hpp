@@ -12,15 +12,15 @@ namespace invar2d::detail {
 /// Finds the pairs that are worth the exact test.
 class Candidates {
  public:
-  /// The keys of at least the pairs that are nearer than that share of their thickness: sorted,
-  /// each once. The order depends on the bodies' slots alone.
-  std::span<const std::uint64_t> find(const Scene& scene, double margin_share, const Tasks& tasks,
-                                      Counters& counters);
+  /// The keys of at least the pairs that come nearer than that share of their thickness within the
+  /// time `lead`: sorted, each once. The neighbour lists must cover that time.
+  std::vector<std::uint64_t>& find(const Scene& scene, double margin_share, double lead,
+                                   const Tasks& tasks, Counters& counters);
 
  private:
   void add_all_pairs(const Scene& scene, const Tasks& tasks, Counters& counters);
   void add_neighbours(const Scene& scene, const Tasks& tasks, Counters& counters);
-  void add_surroundings(const Scene& scene, double growth);
+  void add_surroundings(const Scene& scene, double growth, double lead);
   void sort_keys(std::uint32_t slots);
 
   Circles circles_;

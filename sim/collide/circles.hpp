@@ -16,8 +16,10 @@ class Circles {
   /// The floats of a circle: x, y, radius, and one to fill a vector.
   static constexpr std::size_t stride = 4;
 
-  /// `period` is the size of a torus, or zero. Each radius is multiplied by `growth`.
-  void place(const Bodies& bodies, V2 origin, V2 period, double growth, const Tasks& tasks);
+  /// `period` is the size of a torus, or zero. Each radius is multiplied by `growth`, and each
+  /// circle covers its body's way in the time `lead`.
+  void place(const Bodies& bodies, V2 origin, V2 period, double growth, double lead,
+             const Tasks& tasks);
   /// Appends the keys of the pairs whose circles meet.
   void filter(const Bodies& bodies, std::span<const IndexPair> pairs, bool simd,
               std::vector<std::uint64_t>& keys) const;

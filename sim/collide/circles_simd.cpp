@@ -19,6 +19,7 @@ struct PlaceJob {
   V2 origin;
   V2 period;
   double growth;
+  double lead;
   std::size_t begin;
   std::size_t end;
   float* circles;
@@ -49,11 +50,18 @@ void place_circles(Tag tag, PlaceJob& job) {
   const auto period = Set(tag, job.period.x + job.period.y);
   const auto growth = Set(tag, job.growth);
   for (std::size_t k = job.begin; k < job.end; k += Lanes(tag)) {
-    const auto x = LoadU(tag, &bodies.x[k]) - origin_x;
-    const auto y = LoadU(tag, &bodies.y[k]) - origin_y;
+    auto x = LoadU(tag, &bodies.x[k]) - origin_x;
+    auto y = LoadU(tag, &bodies.y[k]) - origin_y;
+    auto radius = LoadU(tag, &bodies.radius[k]) * growth;
+    if (job.lead != 0) {
+      const auto half_x = Set(tag, 0.5 * job.lead) * LoadU(tag, &bodies.velocity_x[k]);
+      const auto half_y = Set(tag, 0.5 * job.lead) * LoadU(tag, &bodies.velocity_y[k]);
+      x += half_x;
+      y += half_y;
+      radius += Sqrt(half_x * half_x + half_y * half_y) * growth;
+    }
     // Wider by more than all the rounding to come.
-    const auto radius =
-        LoadU(tag, &bodies.radius[k]) * growth + (Abs(x) + Abs(y) + period) * Set(tag, 0x1p-21);
+    radius += (Abs(x) + Abs(y) + period) * Set(tag, 0x1p-21);
     StoreInterleaved4(DemoteTo(floats, x), DemoteTo(floats, y), DemoteTo(floats, radius),
                       Zero(floats), floats, job.circles + Circles::stride * k);
   }
@@ -141,12 +149,14 @@ namespace invar2d::detail {
 HWY_EXPORT(place_circles_wide);
 HWY_EXPORT(filter_pairs_wide);
 
-void Circles::place(const Bodies& bodies, V2 origin, V2 period, double growth, const Tasks& tasks) {
+void Circles::place(const Bodies& bodies, V2 origin, V2 period, double growth, double lead,
+                    const Tasks& tasks) {
   circles_.resize(stride * bodies.padded_count());
   period_ = period;
   tasks.for_chunks(bodies.padded_count(), bodies_per_chunk,
                    [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
-                     PlaceJob job{bodies, origin, period, growth, begin, end, circles_.data()};
+                     PlaceJob job{bodies, origin, period, growth,
+                                  lead,   begin,  end,    circles_.data()};
                      INVAR2D_DISPATCH(place_circles, tasks.simd, job);
                    });
 }

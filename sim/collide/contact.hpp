@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -15,9 +16,21 @@ namespace invar2d::detail {
 inline constexpr double touch_share = 1e-9;
 /// Resting bodies may sink in this far, and a resting contact lasts until they are as far apart.
 inline constexpr double slop_share = 0.002;
-/// A contact under load lasts across a gap this wide. If pushing its neighbours apart made it drop
-/// its load, a deep pile would never come to bear, and would sink like a liquid.
+/// A lossy pair has a contact across a gap this wide, and one under load counts as touching there.
+/// If pushing its neighbours apart made it drop its load, a deep pile would never come to bear, and
+/// would sink like a liquid.
 inline constexpr double speculative_share = 0.03;
+/// A lossy pair that would sink in farther in a step meets at its true time. It is above
+/// `speculative_share`, so that closing a gap which the solver knows of is no such impact.
+inline constexpr double sink_share = 0.04;
+/// The speculative contacts of a crowd reach at most this many times the thicker body's thickness.
+/// A pair that closes faster is swept.
+inline constexpr double crowd_reach = 4;
+
+inline double crowd_travel(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
+  return crowd_reach *
+         std::max(bodies.thickness[a], bodies.has(b, flag::moves) ? bodies.thickness[b] : 0);
+}
 
 /// A point of a contact, by its arm r from each centroid: r = reach·n − lever·perp(n).
 /// A disc's lever is exactly zero, so rounding never sets it spinning.
@@ -40,6 +53,12 @@ struct Contact {
   double thickness = 0;  ///< of the thinner moving body
   std::uint8_t count = 0;
   bool sensor = false;
+  bool touching = true;  ///< otherwise it is speculative
+  bool crowded = false;  ///< it may lie as far ahead as the pair goes in a step
+  /// Its own entry among the warm starts, from 1.
+  std::uint32_t warm_start = 0;
+  double load = 0;  ///< the normal force between the two bodies in the last solve
+  V2 impulse;       ///< on b, so far
   std::array<ContactPoint, 2> points;  ///< by rising lever; both the same if `count` is 1
 
   [[nodiscard]] std::uint64_t key() const { return pair_key(a, b); }
@@ -50,6 +69,30 @@ struct Contact {
 inline double parting_speed(V2 normal, const ContactPoint& point, const Motion& a,
                             const Motion& b) {
   return dot(normal, b.velocity - a.velocity) + (point.lever_b * b.spin - point.lever_a * a.spin);
+}
+
+/// How fast a contact's faster point approaches, and how much of that may be rounding.
+struct Closing {
+  double speed = 0;
+  double noise = 0;
+};
+
+inline Closing closing_of(const Contact& contact, const Motion& a, const Motion& b) {
+  const auto& [first, second] = contact.points;
+  const double terms = (std::abs(a.velocity.x) + std::abs(a.velocity.y)) +
+                       (std::abs(b.velocity.x) + std::abs(b.velocity.y)) +
+                       std::abs(a.spin * first.lever_a) + std::abs(b.spin * first.lever_b);
+  return {-std::min(parting_speed(contact.normal, first, a, b),
+                    parting_speed(contact.normal, second, a, b)),
+          1e-12 * terms};
+}
+
+/// Whether either point of a contact would close its gap within `time`.
+inline bool closes_within(const Contact& contact, const Motion& a, const Motion& b, double time) {
+  const auto closes = [&](const ContactPoint& point) {
+    return point.depth - time * parting_speed(contact.normal, point, a, b) > 0;
+  };
+  return closes(contact.points[0]) || closes(contact.points[1]);
 }
 
 inline V2 arm_of(V2 normal, double reach, double lever) {
@@ -63,6 +106,8 @@ struct PairTouch {
   V2 point;
   V2 normal;
   double depth = 0;
+  V2 impulse;             ///< all that b took from a in the step
+  std::uint8_t gone = 0;  ///< one of the bodies has been removed since
 
   [[nodiscard]] std::uint64_t key() const { return pair_key(a, b); }
 };
@@ -71,18 +116,22 @@ inline PairTouch touch_of(const Contact& contact, V2 position_a) {
   const auto& [first, second] = contact.points;
   const V2 arm = arm_of(contact.normal, 0.5 * (first.reach_a + second.reach_a),
                         0.5 * (first.lever_a + second.lever_a));
-  return {contact.a, contact.b, position_a + arm, contact.normal, std::max(contact.depth(), 0.0)};
+  return {
+      contact.a,      contact.b, position_a + arm, contact.normal, std::max(contact.depth(), 0.0),
+      contact.impulse};
 }
 
-/// The impulses of a resting contact in the last step, over its length.
+/// The forces that a resting contact carried in the last solve.
 struct WarmStart {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
   std::uint64_t parts = 0;
   std::array<double, 2> normal_force{};
   double friction_force = 0;
+  std::uint8_t gone = 0;   ///< one of the bodies has been removed since
+  std::uint32_t rank = 0;  ///< scratch space for sorting, and no part of the state
 
-  [[nodiscard]] bool loaded() const { return normal_force[0] + normal_force[1] > 0; }
+  [[nodiscard]] double load() const { return normal_force[0] + normal_force[1]; }
   [[nodiscard]] std::uint64_t key() const { return pair_key(a, b); }
 };
 

@@ -2,34 +2,130 @@
 
 #include <algorithm>
 
+#include "collide/regions.hpp"
 #include "model/joints.hpp"
 
 namespace invar2d::detail {
 namespace {
 
-/// Calls `visit` with each image of b that a's bounding circle may reach.
-template <class Visit>
-void for_each_near_image(const Scene& scene, Encounter& pair, const Visit& visit) {
-  if (!scene.setup.wraps || pair.b < first_body_slot) {
-    visit();
-    return;
+/// Takes the entries of a pair off the front of the table. Pairs must be asked for in their order.
+std::span<const WarmStart> take_warm_starts(std::span<const WarmStart>& rest, std::uint64_t key) {
+  // The pairs of the whole world are never far apart in the table, but those of a group are.
+  constexpr std::size_t few = 8;
+  if (rest.size() > few && rest[few].key() < key) {
+    const auto is_before = [&](const WarmStart& warm) { return warm.key() < key; };
+    rest = {std::partition_point(rest.begin(), rest.end(), is_before), rest.end()};
   }
-  const V2 offset = pair.frame_b.origin - pair.frame_a.origin;
-  const double reach =
-      (1 + speculative_share) * (scene.bodies.radius[pair.a] + scene.bodies.radius[pair.b]);
-  if (2 * reach < std::min(scene.setup.size.x, scene.setup.size.y)) {
-    pair.shift = nearest_shift(scene.setup, offset);
-    visit();
-    return;
+  while (!rest.empty() && rest.front().key() < key) {
+    rest = rest.subspan(1);
   }
-  for_each_image(scene.setup, V2{-reach, -reach} - offset, V2{reach, reach} - offset,
-                 [&](V2 shift) {
-                   pair.shift = shift;
-                   visit();
-                 });
+  std::size_t count = 0;
+  while (count < rest.size() && rest[count].key() == key) {
+    ++count;
+  }
+  const std::span<const WarmStart> own = rest.first(count);
+  rest = rest.subspan(count);
+  return count > 0 && own.front().gone != 0 ? own.first(0) : own;
+}
+
+/// The share of its thickness within which a pair counts as touching.
+double touching_margin(std::span<const WarmStart> own) {
+  if (own.empty()) {
+    return touch_share;
+  }
+  return load_of(own) > 0 ? speculative_share : slop_share;
+}
+
+/// Whether bounds meet within `dt`. This implies that every broad phase finds the pair.
+bool bounds_meet(const Scene& scene, std::uint32_t a, std::uint32_t b, double dt) {
+  const Bodies& bodies = scene.bodies;
+  const V2 place = bodies.position(a);
+  const Region path = path_bounds(place, place + dt * bodies.velocity(a), bodies.radius[a]);
+  if (b < first_body_slot) {
+    return b == tiles_slot || reaches_a_wall(scene.setup, path);
+  }
+  V2 offset = bodies.position(b) - place;
+  offset += nearest_shift(scene.setup, offset);
+  const V2 way = dt * (bodies.velocity(b) - bodies.velocity(a));
+  const double closing = -dot(offset, way);
+  const V2 nearest = closing > 0 ? offset + std::min(closing / dot(way, way), 1.0) * way : offset;
+  const double reach = bodies.radius[a] + bodies.radius[b];
+  return dot(nearest, nearest) <= reach * reach &&
+         (bodies.has(b, flag::moves) || regions_overlap(scene.setup, path, bounds_of(scene, b)));
+}
+
+/// Whether a pair's contacts look a step ahead: within a crowd, and for what lands on one without
+/// a bounce. A visitor that bounces is swept, and so meets the crowd at its true time.
+bool is_crowd_pair(const Bodies& bodies, std::uint32_t a, std::uint32_t b, Surface surface) {
+  const bool crowded_a = bodies.is(a, status::crowded);
+  const bool crowded_b = bodies.is_dynamic(b) ? bodies.is(b, status::crowded) : crowded_a;
+  return surface.restitution == 0 ? crowded_a || crowded_b : crowded_a && crowded_b;
+}
+
+/// The share of its thickness within which a lossy pair gets contacts.
+double speculative_margin(const Scene& scene, std::uint32_t a, std::uint32_t b, Surface surface,
+                          double dt) {
+  const Bodies& bodies = scene.bodies;
+  if (scene.census.crowded == 0 || !is_crowd_pair(bodies, a, b, surface)) {
+    return speculative_share;
+  }
+  const double thickness = pair_thickness(bodies, a, b);
+  const double travel = dt * relative_speed(bodies, a, b);
+  if (!(travel > speculative_share * thickness) || !bounds_meet(scene, a, b, dt)) {
+    return speculative_share;
+  }
+  return std::min(travel, crowd_travel(bodies, a, b)) / thickness;
+}
+
+/// Tells each contact of its past, and drops the speculative ones that will not close.
+void recall(const Scene& scene, const ContactFinder::Request& request,
+            std::vector<Contact>& contacts) {
+  const Bodies& bodies = scene.bodies;
+  std::span<const WarmStart> rest = request.warm_starts;
+  std::span<const WarmStart> own;
+  std::uint64_t key = 0;
+  bool some_stay_open = false;
+  for (Contact& contact : contacts) {
+    if (contact.key() != key) {
+      key = contact.key();
+      own = take_warm_starts(rest, key);
+    }
+    for (const WarmStart& warm : own) {
+      contact.load += warm.load();
+      if (warm.parts == contact.parts && contact.warm_start == 0) {
+        contact.warm_start = static_cast<std::uint32_t>(&warm - request.warm_starts.data()) + 1;
+      }
+    }
+    if (contact.sensor || contact.surface.lossless()) {
+      continue;
+    }
+    const double gap = -contact.depth();
+    contact.touching = gap <= touching_margin(own) * contact.thickness;
+    contact.crowded = is_crowd_pair(bodies, contact.a, contact.b, contact.surface);
+    if (gap > speculative_share * contact.thickness &&
+        !closes_within(contact, bodies.motion(contact.a), bodies.motion(contact.b), request.dt)) {
+      contact.count = 0;
+      some_stay_open = true;
+    }
+  }
+  if (some_stay_open) {
+    std::erase_if(contacts, [](const Contact& contact) { return contact.count == 0; });
+  }
 }
 
 }  // namespace
+
+std::span<const WarmStart> warm_starts_of(std::span<const WarmStart> table, std::uint64_t key) {
+  return take_warm_starts(table, key);
+}
+
+double load_of(std::span<const WarmStart> entries) {
+  double load = 0;
+  for (const WarmStart& warm : entries) {
+    load += warm.load();
+  }
+  return load;
+}
 
 void ContactFinder::turn_polygons(const Bodies& bodies, std::span<const std::uint64_t> keys) {
   turns_.resize(bodies.count);
@@ -42,9 +138,9 @@ void ContactFinder::turn_polygons(const Bodies& bodies, std::span<const std::uin
   }
 }
 
-void ContactFinder::collide(const Scene& scene, std::span<const std::uint64_t> keys,
-                            std::span<const WarmStart> resting, bool simd, Worker& worker,
+void ContactFinder::collide(const Scene& scene, const Request& request, bool simd, Worker& worker,
                             std::vector<Contact>& contacts) const {
+  const std::span<const std::uint64_t> keys = request.keys;
   const Bodies& bodies = scene.bodies;
   const auto frame = [&](std::uint32_t body) {
     return Frame{bodies.position(body),
@@ -52,9 +148,7 @@ void ContactFinder::collide(const Scene& scene, std::span<const std::uint64_t> k
   };
   worker.checks = 0;
   worker.narrow.start(simd);
-  auto rested = std::partition_point(resting.begin(), resting.end(), [&](const WarmStart& warm) {
-    return !keys.empty() && warm.key() < keys.front();
-  });
+  std::span<const WarmStart> rest = request.warm_starts;
   const std::size_t lead = bodies.prefetch_lead();
   for (std::size_t index = 0; index < keys.size(); ++index) {
     if (lead > 0 && index + lead < keys.size()) {
@@ -68,42 +162,46 @@ void ContactFinder::collide(const Scene& scene, std::span<const std::uint64_t> k
       continue;
     }
     double margin = touch_share;
-    for (; rested != resting.end() && rested->key() <= key; ++rested) {
-      if (rested->key() == key) {
-        margin = std::max(margin, rested->loaded() ? speculative_share : slop_share);
-      }
+    if (scene.census.lossy > 0 || !rest.empty()) {
+      const Surface surface = pair_surface(scene, a, b);
+      const bool senses = bodies.has(a, flag::sensor) || bodies.has(b, flag::sensor);
+      margin = senses || surface.lossless() ? touching_margin(take_warm_starts(rest, key))
+                                            : speculative_margin(scene, a, b, surface, request.dt);
     }
     Encounter pair{a, b, frame(a), frame(b), {}};
-    for_each_near_image(scene, pair, [&] {
+    for_each_near_image(scene, pair, margin * bodies.thickness[a], [&] {
       ++worker.checks;
       worker.narrow.collide_soon(scene, pair, margin, contacts);
     });
   }
   worker.narrow.finish(contacts);
+  if (scene.census.lossy > 0 || !request.warm_starts.empty()) {
+    recall(scene, request, contacts);
+  }
 }
 
-void ContactFinder::find(const Scene& scene, std::span<const std::uint64_t> keys,
-                         std::span<const WarmStart> resting, const Tasks& tasks, Counters& counters,
-                         std::vector<Contact>& contacts) {
+void ContactFinder::find(const Scene& scene, const Request& request, const Tasks& tasks,
+                         Counters& counters, std::vector<Contact>& contacts) {
+  const std::span<const std::uint64_t> keys = request.keys;
   constexpr std::size_t pairs_per_chunk = 1024;
-  if (scene.census.polygons) {
+  if (scene.census.polygons > 0) {
     turn_polygons(scene.bodies, keys);
   }
   contacts.clear();
   const std::size_t chunks = Tasks::chunks(keys.size(), pairs_per_chunk);
   if (!tasks.parallel_for || chunks < 2) {
-    collide(scene, keys, resting, tasks.simd, workers_.front(), contacts);
+    collide(scene, request, tasks.simd, workers_.front(), contacts);
     counters.narrow_checks += workers_.front().checks;
     return;
   }
   workers_.resize(std::max(workers_.size(), chunks));
-  tasks.for_chunks(keys.size(), pairs_per_chunk,
-                   [&](std::size_t chunk, std::size_t begin, std::size_t end) {
-                     Worker& worker = workers_[chunk];
-                     worker.contacts.clear();
-                     collide(scene, keys.subspan(begin, end - begin), resting, tasks.simd, worker,
-                             worker.contacts);
-                   });
+  tasks.for_chunks(
+      keys.size(), pairs_per_chunk, [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+        Worker& worker = workers_[chunk];
+        worker.contacts.clear();
+        collide(scene, {keys.subspan(begin, end - begin), request.warm_starts, request.dt},
+                tasks.simd, worker, worker.contacts);
+      });
   for (const Worker& worker : std::span(workers_).first(chunks)) {
     contacts.insert(contacts.end(), worker.contacts.begin(), worker.contacts.end());
     counters.narrow_checks += worker.checks;
@@ -116,13 +214,10 @@ bool ContactFinder::overlap(const Scene& scene, std::uint64_t key, double depth_
   Encounter pair{a, b, frame_of(scene.bodies, a), frame_of(scene.bodies, b), {}};
   const double depth = depth_share * pair_thickness(scene.bodies, a, b);
   bool found = false;
-  for_each_near_image(
-      scene, pair, [&] { found = found || workers_.front().narrow.overlap(scene, pair, depth); });
+  for_each_near_image(scene, pair, 0, [&] {
+    found = found || workers_.front().narrow.overlap(scene, pair, depth);
+  });
   return found;
-}
-
-void ContactFinder::untangle(const Scene& scene, std::vector<std::uint64_t>& entangled) {
-  std::erase_if(entangled, [&](std::uint64_t key) { return !overlap(scene, key, 0); });
 }
 
 }  // namespace invar2d::detail

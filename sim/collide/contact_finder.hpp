@@ -12,14 +12,16 @@ namespace invar2d::detail {
 /// Runs the exact test on the candidates of a step.
 class ContactFinder {
  public:
-  /// Replaces `contacts`, in the order of `keys`. The pairs of `resting` stay in contact across a
-  /// small gap.
-  void find(const Scene& scene, std::span<const std::uint64_t> keys,
-            std::span<const WarmStart> resting, const Tasks& tasks, Counters& counters,
-            std::vector<Contact>& contacts);
+  struct Request {
+    std::span<const std::uint64_t> keys;
+    /// A pair that rested stays in touch across a small gap.
+    std::span<const WarmStart> warm_starts;
+    double dt = 0;  ///< how far the contacts of a crowd look ahead
+  };
 
-  /// Drops the pairs that have come apart.
-  void untangle(const Scene& scene, std::vector<std::uint64_t>& entangled);
+  /// Replaces `contacts`, in the order of the keys.
+  void find(const Scene& scene, const Request& request, const Tasks& tasks, Counters& counters,
+            std::vector<Contact>& contacts);
 
   /// Whether a pair overlaps by more than that share of its thickness, as it stands.
   bool overlap(const Scene& scene, std::uint64_t key, double depth_share);
@@ -32,8 +34,7 @@ class ContactFinder {
   };
 
   void turn_polygons(const Bodies& bodies, std::span<const std::uint64_t> keys);
-  void collide(const Scene& scene, std::span<const std::uint64_t> keys,
-               std::span<const WarmStart> resting, bool simd, Worker& worker,
+  void collide(const Scene& scene, const Request& request, bool simd, Worker& worker,
                std::vector<Contact>& contacts) const;
 
   /// The last angle that was asked for, and its rotation.
@@ -44,5 +45,33 @@ class ContactFinder {
   std::vector<Turn> turns_;
   std::vector<Worker> workers_{1};
 };
+
+/// Calls `visit` with each image of b that comes within `margin` of a's bounding circle.
+template <class Visit>
+void for_each_near_image(const Scene& scene, Encounter& pair, double margin, const Visit& visit) {
+  if (!scene.setup.wraps || pair.b < first_body_slot) {
+    visit();
+    return;
+  }
+  const V2 offset = pair.frame_b.origin - pair.frame_a.origin;
+  const double reach =
+      (1 + slop_share) * (scene.bodies.radius[pair.a] + scene.bodies.radius[pair.b]) + margin;
+  if (2 * reach < std::min(scene.setup.size.x, scene.setup.size.y)) {
+    pair.shift = nearest_shift(scene.setup, offset);
+    visit();
+    return;
+  }
+  for_each_image(scene.setup, V2{-reach, -reach} - offset, V2{reach, reach} - offset,
+                 [&](V2 shift) {
+                   pair.shift = shift;
+                   visit();
+                 });
+}
+
+/// The entries of one pair.
+std::span<const WarmStart> warm_starts_of(std::span<const WarmStart> table, std::uint64_t key);
+
+/// The normal force that those carried.
+double load_of(std::span<const WarmStart> entries);
 
 }  // namespace invar2d::detail

@@ -7,7 +7,6 @@
 
 #include "collide/contact.hpp"
 #include "math/lanes.hpp"
-#include "math/trigonometry.hpp"
 
 namespace invar2d::detail {
 namespace {
@@ -71,8 +70,9 @@ V2 middle_of(const Bodies& bodies) {
 
 }  // namespace
 
-Neighbours::Neighbours(const Setup& setup, BroadPhase kind, Counters& counters)
-    : setup_(setup), counters_(counters) {
+Neighbours::Neighbours(const Setup& setup, const Bodies& bodies, BroadPhase kind,
+                       Counters& counters)
+    : setup_(setup), bodies_(bodies), counters_(counters) {
   if (kind != BroadPhase::brute) {
     index_ = make_box_index(kind);
     late_index_ = make_box_index(kind);
@@ -165,20 +165,8 @@ Box Neighbours::pin(const Scene& scene, std::uint32_t body) {
   constexpr float infinite = std::numeric_limits<float>::infinity();
   ranges_.low_x[body] = ranges_.low_y[body] = -infinite;
   ranges_.high_x[body] = ranges_.high_y[body] = infinite;
-  const Bodies& bodies = scene.bodies;
-  const V2 centre = bodies.position(body) - ranges_.origin;
-  const V2 half{bodies.radius[body], bodies.radius[body]};
-  if (!bodies.has(body, flag::polygon)) {
-    return box_around(centre - half, centre + half);
-  }
-  const Rotation rotation = rotation_of(bodies.angle[body]);
-  Region arms;
-  for (const Convex::Corner& corner : hull_of(*scene.catalog.polygon(body)).corners) {
-    const V2 arm = rotate(rotation, corner.point);
-    arms = {{std::min(arms.low.x, arm.x), std::min(arms.low.y, arm.y)},
-            {std::max(arms.high.x, arm.x), std::max(arms.high.y, arm.y)}};
-  }
-  return box_around(centre + arms.low, centre + arms.high);
+  const Region bounds = bounds_of(scene, body);
+  return box_around(bounds.low - ranges_.origin, bounds.high - ranges_.origin);
 }
 
 inline bool Neighbours::nears_a_wall(const Bodies& bodies, std::uint32_t body,
@@ -341,10 +329,40 @@ void Neighbours::follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to
   const Box box =
       give_range(bodies, body, {std::min({from.x, to.x, low.x}), std::min({from.y, to.y, low.y})},
                  {std::max({from.x, to.x, high.x}), std::max({from.y, to.y, high.y})});
+  add_proxy(bodies, body, box);
+}
+
+void Neighbours::add_proxy(const Bodies& bodies, std::uint32_t body, const Box& box) {
   new_boxes_.assign(1, box);
   pair_up({&body, 1}, Tasks{});
   add(late_, bodies, body, box);
   index_latecomers();
+}
+
+void Neighbours::insert(const Scene& scene, std::uint32_t body) {
+  // So many at once are cheaper to take in together, in the next step.
+  if (late_.boxes.size() > built_.boxes.size() + 64) {
+    invalidate();
+  }
+  if (!valid_) {
+    return;
+  }
+  const Bodies& bodies = scene.bodies;
+  constexpr float infinite = std::numeric_limits<float>::infinity();
+  ranges_.low_x.resize(bodies.padded_count(), -infinite);
+  ranges_.low_y.resize(bodies.padded_count(), -infinite);
+  ranges_.high_x.resize(bodies.padded_count(), infinite);
+  ranges_.high_y.resize(bodies.padded_count(), infinite);
+  const V2 place = bodies.position(body);
+  add_proxy(
+      bodies, body,
+      bodies.has(body, flag::moves) ? give_range(bodies, body, place, place) : pin(scene, body));
+}
+
+void Neighbours::erase(const Scene& scene, std::uint32_t body) {
+  if (valid_) {
+    pin(scene, body);
+  }
 }
 
 std::uint64_t Neighbours::search(const Box& wanted, std::vector<std::uint32_t>& found) const {
@@ -379,6 +397,7 @@ std::uint64_t Neighbours::find(const Region& bounds, std::vector<std::uint32_t>&
   }
   const std::uint64_t compared =
       search(box_around(bounds.low - ranges_.origin, bounds.high - ranges_.origin), found);
+  std::erase_if(found, [&](std::uint32_t body) { return !bodies_.has(body, flag::alive); });
   std::sort(found.begin(), found.end());
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return compared;
@@ -389,6 +408,7 @@ void Neighbours::find_between_steps(const Bodies& bodies, const Region& bounds,
   if (valid_) {
     find(bounds, found);
     found.insert(found.end(), moved_.begin(), moved_.end());
+    std::erase_if(found, [&](std::uint32_t body) { return !bodies.has(body, flag::alive); });
     std::sort(found.begin(), found.end());
     found.erase(std::unique(found.begin(), found.end()), found.end());
     return;

@@ -34,10 +34,14 @@ struct Ranges {
 /// has become the dearer way. They are a superset, with repeats: no result depends on them.
 class Neighbours {
  public:
-  Neighbours(const Setup& setup, BroadPhase kind, Counters& counters);
+  Neighbours(const Setup& setup, const Bodies& bodies, BroadPhase kind, Counters& counters);
 
-  /// Bodies came or went.
+  /// The whole state was replaced.
   void invalidate() { valid_ = false; }
+  /// A body was born, or a fixed one was put somewhere.
+  void insert(const Scene& scene, std::uint32_t body);
+  /// A slot was freed. Its boxes and pairs stay until the next rebuild, as part of the superset.
+  void erase(const Scene& scene, std::uint32_t body);
   /// A body was put somewhere between drifts.
   void note_move(std::uint32_t body);
 
@@ -50,7 +54,7 @@ class Neighbours {
   /// Covers the paths of a drift, in which the `escaped` left their ranges.
   void update(const Scene& scene, const Destinations& ahead, std::span<const std::uint32_t> escaped,
               double dt, const Tasks& tasks);
-  /// Covers a body's new path within a drift.
+  /// Covers a body's new path within a step.
   void follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to);
 
   /// Replaces `found` with at least the bodies that reach into `bounds` on their present paths.
@@ -83,6 +87,7 @@ class Neighbours {
   Box pin(const Scene& scene, std::uint32_t body);
   [[nodiscard]] bool nears_a_wall(const Bodies& bodies, std::uint32_t body, const Box& box) const;
   void add(Proxies& proxies, const Bodies& bodies, std::uint32_t body, const Box& box);
+  void add_proxy(const Bodies& bodies, std::uint32_t body, const Box& box);
   void index_latecomers();
   void pair_up(std::span<const std::uint32_t> escaped, const Tasks& tasks);
   template <class Visit>
@@ -90,6 +95,7 @@ class Neighbours {
   std::uint64_t search(const Box& wanted, std::vector<std::uint32_t>& found) const;
 
   const Setup& setup_;
+  const Bodies& bodies_;
   Counters& counters_;
   std::unique_ptr<BoxIndex> index_;       ///< of `built_`
   std::unique_ptr<BoxIndex> late_index_;  ///< of the first `late_indexed_` of `late_`

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "collide/regions.hpp"
+
 namespace invar2d::detail {
 namespace {
 
@@ -25,11 +27,23 @@ bool ignores(const Catalog& catalog, std::uint32_t a, std::uint32_t b) {
 bool is_exempt(const Scene& scene, std::uint32_t a, std::uint32_t b) {
   const bool particular =
       scene.bodies.has(a, flag::particular) || scene.bodies.has(b, flag::particular);
-  const auto listed = [&](const std::vector<std::uint64_t>& sorted) {
-    return std::binary_search(sorted.begin(), sorted.end(), pair_key(a, b));
-  };
-  return (particular && ignores(scene.catalog, a, b)) || listed(scene.census.jointed) ||
-         listed(scene.entangled);
+  return (particular && ignores(scene.catalog, a, b)) || scene.joint_graph.links(a, b) ||
+         std::binary_search(scene.entangled.begin(), scene.entangled.end(), pair_key(a, b));
+}
+
+Region bounds_of(const Scene& scene, std::uint32_t body) {
+  const Bodies& bodies = scene.bodies;
+  const V2 centre = bodies.position(body);
+  if (!bodies.has(body, flag::polygon) || bodies.has(body, flag::moves)) {
+    return grown({centre, centre}, bodies.radius[body]);
+  }
+  const Rotation rotation = rotation_of(bodies.angle[body]);
+  Region arms;
+  for (const Convex::Corner& corner : hull_of(*scene.catalog.polygon(body)).corners) {
+    const V2 arm = rotate(rotation, corner.point);
+    arms = united(arms, {arm, arm});
+  }
+  return {centre + arms.low, centre + arms.high};
 }
 
 Surface surface_of(const Scene& scene, std::uint32_t a, std::uint32_t b) {

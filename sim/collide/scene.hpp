@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "geometry/region.hpp"
 #include "model/bodies.hpp"
 #include "model/catalog.hpp"
 #include "model/census.hpp"
+#include "model/joint_graph.hpp"
 #include "model/setup.hpp"
 
 namespace invar2d::detail {
@@ -19,6 +21,7 @@ struct Scene {
   const Bodies& bodies;
   const Catalog& catalog;
   const Census& census;
+  const JointGraph& joint_graph;
   /// Sorted keys of the fragments that were born overlapping, and have not yet come apart.
   const std::vector<std::uint64_t>& entangled;
   const Neighbours& neighbours;
@@ -35,11 +38,29 @@ inline bool may_touch(const Scene& scene, std::uint32_t a, std::uint32_t b) {
   const auto either = static_cast<std::uint8_t>(scene.bodies.flags[a] | scene.bodies.flags[b]);
   const bool sensed = (either & flag::sensor) != 0 && (either & flag::moves) != 0;
   const bool plain =
-      (either & flag::particular) == 0 && scene.census.jointed.empty() && scene.entangled.empty();
-  return ((either & flag::dynamic) != 0 || sensed) && (plain || !is_exempt(scene, a, b));
+      (either & flag::particular) == 0 && scene.joint_graph.empty() && scene.entangled.empty();
+  const bool both_exist = (scene.bodies.flags[a] & scene.bodies.flags[b] & flag::alive) != 0;
+  return both_exist && ((either & flag::dynamic) != 0 || sensed) &&
+         (plain || !is_exempt(scene, a, b));
 }
 
 Surface surface_of(const Scene& scene, std::uint32_t a, std::uint32_t b);
+
+/// The same, with no look-up for bodies that have no material and no group.
+inline Surface pair_surface(const Scene& scene, std::uint32_t a, std::uint32_t b) {
+  return ((scene.bodies.flags[a] | scene.bodies.flags[b]) & flag::particular) == 0
+             ? scene.setup.surface
+             : surface_of(scene, a, b);
+}
+
+/// No point of either surface advances on the other faster than this.
+inline double relative_speed(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
+  return length(bodies.velocity(b) - bodies.velocity(a)) +
+         (std::abs(bodies.spin[a]) * bodies.lever[a] + std::abs(bodies.spin[b]) * bodies.lever[b]);
+}
+
+/// Around a body as it stands: tight for a fixed polygon, else around its bounding circle.
+Region bounds_of(const Scene& scene, std::uint32_t body);
 
 /// The thickness of the thinner body of a pair, of those that move.
 inline double pair_thickness(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {

@@ -1,66 +1,74 @@
 #include "contacts/impacts.hpp"
 
-#include "contacts/strike.hpp"
+#include <algorithm>
 
 namespace invar2d::detail {
 namespace {
 
 // A wedged body would bounce for ever, and an inelastic cluster nearly so. What is left of a lossy
-// approach goes to the resting solver; a lossless one goes on in the next step.
+// approach goes to its island; a lossless one goes on in the next step.
 constexpr std::uint32_t most_passes = 1024;
 constexpr std::uint32_t most_lossy_impacts = 8;
 
+/// A pair with no restitution is left to its island, which stops all that it presses on at once. In
+/// a crowd, a pair that would meet within the substep bounces now, a little early.
 bool is_impact(const Context& context, const Contact& contact, std::uint32_t impacts_so_far) {
-  if (contact.sensor) {
+  if (contact.sensor || contact.surface.restitution == 0) {
     return false;
   }
-  const Closing closing =
-      closing_of(contact, context.bodies.motion(contact.a), context.bodies.motion(contact.b));
-  return closing.speed > closing.noise &&
-         (contact.surface.lossless() || (impacts_so_far < most_lossy_impacts &&
-                                         closing.speed > context.rest_speed(contact.a, contact.b)));
+  const Motion a = context.bodies.motion(contact.a);
+  const Motion b = context.bodies.motion(contact.b);
+  const Closing closing = closing_of(contact, a, b);
+  if (!(closing.speed > closing.noise) || contact.surface.lossless()) {
+    return closing.speed > closing.noise;
+  }
+  return impacts_so_far < most_lossy_impacts &&
+         closing.speed > context.restitution_threshold(contact) &&
+         (contact.touching || (contact.crowded && closes_within(contact, a, b, context.dt)));
 }
 
 }  // namespace
 
-bool Impacts::try_strike(Context& context, Mechanisms& mechanisms,
-                         std::span<const Contact> contacts, Suspect& suspect) {
+bool Impacts::try_strike(Context& context, std::span<Contact> contacts, Suspect& suspect) {
   const Contact& contact = contacts[suspect.index];
   suspect.seen = clock_;
   if (!is_impact(context, contact, suspect.impacts) ||
-      !strike(context, mechanisms, contacts, suspect.index, 0)) {
+      !striker_.strike(context, contacts, suspect.index, 0)) {
     return false;
   }
   ++suspect.impacts;
   ++clock_;
   for (const std::uint32_t end : {contact.a, contact.b}) {
-    for_each_shaken(context.bodies, mechanisms, end,
-                    [&](std::uint32_t body) { changed_[body] = clock_; });
+    striker_.for_each_shaken(context, end, [&](std::uint32_t body) { changed_[body] = clock_; });
   }
   return true;
 }
 
 /// Most contacts in a gas are two discs that touch nothing else, and part after one impact.
 void Impacts::count_contacts(const Bodies& bodies, std::span<const Contact> contacts) {
-  contact_counts_.assign(bodies.count, 0);
+  contact_counts_.resize(std::max<std::size_t>(contact_counts_.size(), bodies.count));
+  for (const Contact& contact : contacts) {
+    contact_counts_[contact.a] = contact_counts_[contact.b] = 0;
+  }
   for (const Contact& contact : contacts) {
     for (const std::uint32_t body : {contact.a, contact.b}) {
-      contact_counts_[body] = static_cast<std::uint8_t>(std::min(contact_counts_[body] + 1, 2));
+      const int count = bodies.is_dynamic(body) ? contact_counts_[body] + 1 : 1;
+      contact_counts_[body] = static_cast<std::uint8_t>(std::min(count, 2));
     }
   }
 }
 
-std::size_t Impacts::resolve(Context& context, Mechanisms& mechanisms,
-                             std::span<const Contact> contacts) {
+void Impacts::resolve(Context& context, std::span<Contact> contacts) {
   const Bodies& bodies = context.bodies;
   if (contacts.empty()) {
-    return 0;
+    return;
   }
   if (changed_.size() != bodies.count || clock_ > 1U << 30U) {
     changed_.assign(bodies.count, 0);
     clock_ = 0;
   }
   count_contacts(bodies, contacts);
+  const JointGraph& joints = context.scene.joint_graph;
   suspects_.clear();
   const std::uint32_t start = clock_;
   const std::size_t lead = bodies.prefetch_lead();
@@ -72,9 +80,13 @@ std::size_t Impacts::resolve(Context& context, Mechanisms& mechanisms,
       }
     }
     const Contact& contact = contacts[index];
+    if (contact.surface.restitution == 0) {
+      continue;
+    }
     Suspect suspect{index, contact.a, contact.b};
-    try_strike(context, mechanisms, contacts, suspect);
-    if (contact.count == 2 || contact.surface.friction > 0 || !mechanisms.all.empty() ||
+    try_strike(context, contacts, suspect);
+    if (contact.count == 2 || contact.surface.friction > 0 || joints.holds(contact.a) ||
+        (joints.holds(contact.b) && bodies.is_dynamic(contact.b)) ||
         contact_counts_[contact.a] + contact_counts_[contact.b] > 2) {
       suspects_.push_back(suspect);
     }
@@ -84,11 +96,10 @@ std::size_t Impacts::resolve(Context& context, Mechanisms& mechanisms,
     before_pass = clock_;
     for (Suspect& suspect : suspects_) {
       if (std::max(changed_[suspect.a], changed_[suspect.b]) > suspect.seen) {
-        try_strike(context, mechanisms, contacts, suspect);
+        try_strike(context, contacts, suspect);
       }
     }
   }
-  return clock_ - start;
 }
 
 }  // namespace invar2d::detail

@@ -4,17 +4,18 @@
 #include <span>
 #include <vector>
 
-#include "joints/mechanisms.hpp"
+#include "contacts/strike.hpp"
 
 namespace invar2d::detail {
 
-/// The impacts in the middle of a step. They go pair by pair in the order of the contacts, pass
+/// The impacts in the middle of a substep. They go pair by pair in the order of the contacts, pass
 /// after pass, until no touching pair approaches. So a blow travels down a row, as in Newton's
 /// cradle, and each impact conserves what its law does.
 class Impacts {
  public:
-  /// Returns how many there were.
-  std::size_t resolve(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts);
+  explicit Impacts(Striker& striker) : striker_(striker) {}
+
+  void resolve(Context& context, std::span<Contact> contacts);
 
  private:
   /// A contact that may approach again after another's impact.
@@ -27,9 +28,9 @@ class Impacts {
   };
 
   void count_contacts(const Bodies& bodies, std::span<const Contact> contacts);
-  bool try_strike(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts,
-                  Suspect& suspect);
+  bool try_strike(Context& context, std::span<Contact> contacts, Suspect& suspect);
 
+  Striker& striker_;
   std::vector<Suspect> suspects_;
   std::vector<std::uint8_t> contact_counts_;  ///< for each body: none, one or more
   std::vector<std::uint32_t> changed_;        ///< for each body, the clock at its last impact

@@ -1,14 +1,21 @@
 #pragma once
 
+#include "contacts/assembly.hpp"
 #include "contacts/face.hpp"
-#include "joints/mechanisms.hpp"
 
 namespace invar2d::detail {
 
+struct JointedBlow {
+  const Contact& contact;
+  const Face& face;
+  Triple speed;
+  double lag = 0;
+  double noise = 0;  ///< nothing happens at this approach or less
+};
+
 /// An impact in which at least one body is part of a mechanism, and answers with all of it. Applies
-/// and books all but the energies of the result. Nothing happens at an approach of `noise` or less.
-ImpactResult strike_jointed(Context& context, Mechanisms& mechanisms, const Contact& contact,
-                            const Face& face, const Triple& speed, double gravity_time,
-                            Surface surface, double noise);
+/// and books all but the energies of the result.
+ImpactResult strike_jointed(Context& context, const Mechanisms& mechanisms, Assembly& assembly,
+                            const JointedBlow& blow);
 
 }  // namespace invar2d::detail

@@ -7,12 +7,11 @@ namespace invar2d::detail {
 namespace {
 
 /// A frictionless impact through both centroids, as between discs, turns nothing.
-ImpactResult strike_head_on(Context& context, const Contact& contact, double approach,
-                            double restitution) {
+ImpactResult strike_head_on(Context& context, Contact& contact, double approach, double lag) {
   Bodies& bodies = context.bodies;
   const double give_a = bodies.inverse_mass(contact.a);
   const double give_b = bodies.inverse_mass(contact.b);
-  const ImpactResult result = smooth_impact(give_a + give_b, approach, restitution);
+  const ImpactResult result = smooth_impact(give_a + give_b, approach, contact.surface.restitution);
   const V2 impulse = result.impulse.normal * contact.normal;
   const Motion a = bodies.motion(contact.a);
   const Motion b = bodies.motion(contact.b);
@@ -22,7 +21,10 @@ ImpactResult strike_head_on(Context& context, const Contact& contact, double app
   if (give_b != 0) {
     bodies.set_velocity(contact.b, of_b.after.velocity);
   }
-  book_exchange(context, {contact.a, contact.b, contact.shift, impulse, 0, 0}, of_a, of_b);
+  const Exchange exchange{contact.a, contact.b, contact.shift, impulse, 0, 0};
+  book_exchange(context, exchange, of_a, of_b);
+  book_lag(context, exchange, lag);
+  contact.impulse += impulse;
   return result;
 }
 
@@ -48,32 +50,40 @@ void report_impact(Context& context, std::span<const Contact> contacts, std::siz
 
 }  // namespace
 
-bool strike(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts,
-            std::size_t index, double gravity_time) {
+bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t index, double lag) {
   const Bodies& bodies = context.bodies;
-  const Contact& contact = contacts[index];
-  const Motion a = true_motion(context, contact.a, bodies.motion(contact.a), gravity_time);
-  const Motion b = true_motion(context, contact.b, bodies.motion(contact.b), gravity_time);
+  Contact& contact = contacts[index];
+  Motion a = bodies.motion(contact.a);
+  Motion b = bodies.motion(contact.b);
+  if (lag != 0) {
+    a = true_motion(context, contact.a, a, lag);
+    b = true_motion(context, contact.b, b, lag);
+  }
   const Closing closing = closing_of(contact, a, b);
   if (!(closing.speed > closing.noise)) {
     return false;
   }
-  // Under the rest speed, only a lossless pair bounces, and that is trembling and not an impact.
-  const double rest_speed = context.rest_speed(contact.a, contact.b);
-  const bool lively = closing.speed > rest_speed;
-  const Surface surface =
-      lively || contact.surface.lossless() ? contact.surface : Surface{0, contact.surface.friction};
+  const double threshold = context.restitution_threshold(contact);
+  const Surface surface = contact.surface;
   ImpactResult result;
-  const bool jointed = mechanisms.of(contact.a) != nullptr || mechanisms.of(contact.b) != nullptr;
+  const bool jointed = !context.scene.joint_graph.empty() &&
+                       (holder_of(context, mechanisms_, contact.a) != nullptr ||
+                        holder_of(context, mechanisms_, contact.b) != nullptr);
   if (!jointed && is_head_on(bodies, contact)) {
-    result = strike_head_on(context, contact, closing.speed, surface.restitution);
-  } else if (const Face face = face_of(bodies, contacts, index); jointed) {
-    result = strike_jointed(context, mechanisms, contact, face, face.rates(a, b), gravity_time,
-                            surface, 1e3 * closing.noise + 1e-9 * rest_speed);
+    result = strike_head_on(context, contact, closing.speed, lag);
   } else {
-    result =
-        solve_impact(free_mobility(bodies, contact, face), face.rates(a, b), face.span, surface);
-    apply_exchange(context, face.exchange(contact, result.impulse));
+    const Face face = face_of(bodies, contacts, index);
+    const double noise = 1e3 * closing.noise + 1e-9 * threshold;
+    result = jointed ? strike_jointed(context, mechanisms_, assembly_,
+                                      {contact, face, face.rates(a, b), lag, noise})
+                     : solve_impact(free_mobility(bodies, contact, face), face.rates(a, b),
+                                    face.span, surface);
+    const Exchange exchange = face.exchange(contact, result.impulse);
+    if (!jointed) {
+      apply_exchange(context, exchange);
+    }
+    book_lag(context, exchange, lag);
+    contact.impulse += exchange.impulse;
   }
   if (!(result.approach > 0)) {
     return false;
@@ -83,10 +93,27 @@ bool strike(Context& context, Mechanisms& mechanisms, std::span<const Contact> c
                               result.normal_energy);
     context.books.book_energy(Account::friction, result.friction_energy);
   }
-  if (lively) {
+  // Under the threshold only a lossless pair bounces, and that is trembling and not an impact.
+  if (closing.speed > threshold) {
     report_impact(context, contacts, index, result);
   }
   return true;
+}
+
+void report_stop(Context& context, std::span<const Contact> contacts, double speed) {
+  ++context.counters.impacts;
+  if (context.bounces == nullptr) {
+    return;
+  }
+  const auto push_of = [](const Contact& contact) { return dot(contact.impulse, contact.normal); };
+  const Contact* strongest = &contacts.front();
+  double impulse = 0;
+  for (const Contact& contact : contacts) {
+    impulse += push_of(contact);
+    strongest = push_of(contact) > push_of(*strongest) ? &contact : strongest;
+  }
+  context.bounces->push_back(
+      {touch_of(*strongest, context.bodies.position(strongest->a)), impulse, speed});
 }
 
 }  // namespace invar2d::detail

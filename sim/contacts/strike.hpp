@@ -2,44 +2,39 @@
 
 #include <span>
 
-#include "joints/mechanisms.hpp"
+#include "contacts/assembly.hpp"
 
 namespace invar2d::detail {
 
-/// How fast a contact's faster point approaches, and how much of that may be rounding.
-struct Closing {
-  double speed = 0;
-  double noise = 0;
+/// Resolves impacts one at a time, by the law of impact.
+class Striker {
+ public:
+  explicit Striker(const Mechanisms& mechanisms) : mechanisms_(mechanisms) {}
+
+  /// Resolves the impact of `contacts[index]` and books it, with the bodies where they stand and
+  /// their velocities `lag` behind the forces. The same body's other contacts on that face join in.
+  /// A jointed body answers with its whole mechanism. False if nothing changed.
+  bool strike(Context& context, std::span<Contact> contacts, std::size_t index, double lag);
+
+  /// Calls `visit` for each body whose velocity an impact on `body` changes.
+  template <class Visit>
+  void for_each_shaken(const Context& context, std::uint32_t body, const Visit& visit) const {
+    if (const Mechanism* mechanism = holder_of(context, mechanisms_, body)) {
+      for (const std::uint32_t each : mechanism->bodies()) {
+        visit(each);
+      }
+    } else if (context.bodies.is_dynamic(body)) {
+      visit(body);
+    }
+  }
+
+ private:
+  const Mechanisms& mechanisms_;
+  Assembly assembly_;
 };
 
-inline Closing closing_of(const Contact& contact, const Motion& a, const Motion& b) {
-  const auto& [first, second] = contact.points;
-  const double terms = terms_of(a.velocity) + terms_of(b.velocity) +
-                       std::abs(a.spin * first.lever_a) + std::abs(b.spin * first.lever_b);
-  return {-std::min(parting_speed(contact.normal, first, a, b),
-                    parting_speed(contact.normal, second, a, b)),
-          1e-12 * terms};
-}
-
-/// Resolves the impact of `contacts[index]` and books it, with the bodies where they stand and
-/// their velocities `gravity_time` behind gravity. The same body's other contacts on that face
-/// join in. A jointed body answers with its whole mechanism. False if nothing changed.
-bool strike(Context& context, Mechanisms& mechanisms, std::span<const Contact> contacts,
-            std::size_t index, double gravity_time);
-
-/// Calls `visit` for each body whose velocity an impact on `body` changes.
-template <class Visit>
-void for_each_shaken(const Bodies& bodies, Mechanisms& mechanisms, std::uint32_t body,
-                     const Visit& visit) {
-  if (const Mechanism* mechanism = mechanisms.of(body)) {
-    for (const Link& link : mechanism->links) {
-      if (bodies.is_dynamic(link.body)) {
-        visit(link.body);
-      }
-    }
-  } else if (bodies.is_dynamic(body)) {
-    visit(body);
-  }
-}
+/// Tells of the impact that a solver has stopped dead, at that speed of approach. `contacts` are
+/// those of one pair.
+void report_stop(Context& context, std::span<const Contact> contacts, double speed);
 
 }  // namespace invar2d::detail

@@ -56,7 +56,7 @@ void apply_outside_impulse(Context& context, std::uint32_t body, V2 impulse, dou
 void book_displacement(Context& context, std::uint32_t body, V2 displacement, Account account) {
   const double mass = context.bodies.mass[body];
   const V2 momentum = mass * context.bodies.velocity(body);
-  const V2 weight = mass * context.scene.setup.gravity;
+  const V2 weight = mass * context.gravity_on(body);
   const double angular_momentum = cross(displacement, momentum);
   context.books.book(account, {0, {}, angular_momentum, -dot(weight, displacement)});
   context.books.weigh({0, 0, cross_terms(displacement, momentum), dot_terms(weight, displacement)});

@@ -6,8 +6,8 @@
 
 namespace invar2d::detail {
 
-/// One way in which two bodies can push each other: along `direction`, with these levers about
-/// their centroids. A couple has no direction, and equal levers.
+/// A row of the constraint Jacobian: two bodies push each other along `direction`, with these
+/// levers about their centroids. A couple has no direction, and equal levers.
 struct Jacobian {
   V2 direction;
   double lever_a = 0;
@@ -19,7 +19,7 @@ struct Jacobian {
   }
 };
 
-/// How much a unit impulse along an axle changes its rate, for two free bodies.
+/// The inverse effective mass: how much a unit impulse changes the rate, for two free bodies.
 inline double mobility_along(const Bodies& bodies, std::uint32_t a, std::uint32_t b,
                              const Jacobian& axle) {
   return (bodies.inverse_mass(a) + bodies.inverse_mass(b)) +
@@ -85,7 +85,7 @@ inline Entry given_to(const Bodies& bodies, std::uint32_t body, V2 impulse, doub
                                                   const Passage& passage) {
   const double size = terms_of(impulse);
   const double speeds = terms_of(passage.before.velocity) + terms_of(passage.after.velocity) +
-                        context.scene.setup.gravity_strength * context.dt;
+                        terms_of(context.gravity_on(body)) * context.dt;
   const double spins = std::abs(passage.before.spin) + std::abs(passage.after.spin);
   // A torque that is zero on the whole may be the sum of large ones, as on a flat face.
   const double arm = context.bodies.is_dynamic(body) ? context.bodies.radius[body] : 0;
@@ -126,10 +126,25 @@ double book_reaction(Context& context, const Exchange& exchange, const Passage& 
 /// on their relative motion.
 double apply_exchange(Context& context, const Exchange& exchange);
 
-/// Within a step, velocities lag or lead gravity by `gravity_time`. Energy goes by v + g·τ.
+/// Within a substep, velocities are behind the forces by a time τ, which is negative after the
+/// kicks. The laws of impact and energy go by v + a·τ.
 inline Motion true_motion(const Context& context, std::uint32_t body, const Motion& motion,
-                          double gravity_time) {
-  return {motion.velocity + gravity_time * context.gravity_on(body), motion.spin};
+                          double lag) {
+  return motion + lag * context.acceleration_of(body);
+}
+
+/// An impulse at such a time changes how far the forces act, and so their work by −τ·J·a. Uniform
+/// gravity's part is in the potential energy. This books the rest.
+inline void book_lag(Context& context, const Exchange& exchange, double lag) {
+  if (context.accelerations.empty() || lag == 0) {
+    return;
+  }
+  const Motion applied_a = context.applied_acceleration(exchange.a);
+  const Motion applied_b = context.applied_acceleration(exchange.b);
+  context.books.book_energy(Account::input, -lag * exchange.work(applied_a, applied_b));
+  context.books.book_energy(Account::integrator,
+                            -lag * exchange.work(context.accelerations[exchange.a] - applied_a,
+                                                 context.accelerations[exchange.b] - applied_b));
 }
 
 /// Changes a dynamic body's motion by an impulse from outside, and books it.

@@ -8,12 +8,10 @@
 #include "ledger/body_books.hpp"
 #include "ledger/books.hpp"
 #include "math/tasks.hpp"
+#include "model/applied_forces.hpp"
 #include "model/joints.hpp"
 
 namespace invar2d::detail {
-
-/// Stiff springs and loaded joints cut a step into at most this many.
-inline constexpr double most_substeps = 64;
 
 struct Bounce {
   PairTouch touch;
@@ -26,37 +24,68 @@ struct Context {
   Scene scene;
   Bodies& bodies;
   std::vector<Joint>& joints;
+  const std::vector<AppliedForce>& forces;
   Books& books;
   BodyLedger* body_ledger = nullptr;       ///< null unless each body keeps books
   std::vector<Bounce>* bounces = nullptr;  ///< null unless someone listens
   const Tasks& tasks;
   Counters& counters;
-  double dt = 0;
-  /// Of each body, from springs and attraction. Empty in a world that has neither.
+  double dt = 0;  ///< of the substep
+  /// Of each body, from all forces but uniform gravity. Empty in a world that has none.
   std::span<const Motion> accelerations;
 
   [[nodiscard]] V2 gravity_on(std::uint32_t body) const {
-    return bodies.is_dynamic(body) ? scene.setup.gravity : V2{};
+    return scene.setup.gravity_strength != 0 && bodies.is_dynamic(body)
+               ? bodies.gravity_scale[body] * scene.setup.gravity
+               : V2{};
   }
+  /// The part of `accelerations` that the user's force and torque give.
+  [[nodiscard]] Motion applied_acceleration(std::uint32_t body) const {
+    const AppliedForce* applied = find_force(bodies, forces, body);
+    if (applied == nullptr || !bodies.is_dynamic(body)) {
+      return {};
+    }
+    const Wrench total = applied->total();
+    return {total.force / bodies.mass[body], total.torque / bodies.inertia[body]};
+  }
+  /// From all forces.
   [[nodiscard]] Motion acceleration_of(std::uint32_t body) const {
-    return accelerations.empty() ? Motion{} : accelerations[body];
+    const Motion gravity{gravity_on(body), 0};
+    return accelerations.empty() ? gravity : gravity + accelerations[body];
   }
-  /// What all forces add to a body's motion in a step.
-  [[nodiscard]] Motion gain_of(std::uint32_t body) const {
-    const Motion own = acceleration_of(body);
-    return {dt * (gravity_on(body) + own.velocity), dt * own.spin};
-  }
-  /// The fastest approach that the forces could build up in two steps: 2·dt·(|g| + |a₁| + |a₂|).
-  /// A slower one is rest, and not an impact.
-  [[nodiscard]] double rest_speed(std::uint32_t a, std::uint32_t b) const {
-    double pull = scene.setup.gravity_strength;
+  /// What they add to a body's motion in the substep.
+  [[nodiscard]] Motion gain_of(std::uint32_t body) const { return dt * acceleration_of(body); }
+
+  /// An approach under this speed is rest, and not an impact: the forces could have built it up in
+  /// two steps, 2·dt·(|g| + |a₁| + |a₂|). Springs and attraction count for two substeps only, as a
+  /// stiff spring reverses within a step.
+  [[nodiscard]] double restitution_threshold(std::uint32_t a, std::uint32_t b) const {
+    const auto scale = [&](std::uint32_t body) {
+      return bodies.is_dynamic(body) ? std::abs(bodies.gravity_scale[body]) : 0;
+    };
+    const double step = scene.setup.def.dt;
+    const double gravity = scene.setup.gravity_strength;
+    double speed = gravity != 0 ? step * gravity * std::max(scale(a), scale(b)) : 0;
     if (!accelerations.empty()) {
       for (const std::uint32_t body : {a, b}) {
-        pull += length(accelerations[body].velocity) +
-                std::abs(accelerations[body].spin) * bodies.lever[body];
+        const auto size = [&](const Motion& acceleration) {
+          return length(acceleration.velocity) + std::abs(acceleration.spin) * bodies.lever[body];
+        };
+        const Motion applied = applied_acceleration(body);
+        speed += step * size(applied) + dt * size(accelerations[body] - applied);
       }
     }
-    return 2 * dt * pull;
+    return 2 * speed;
+  }
+  /// The same for a contact. The load that it carries is one more force that presses it shut, so a
+  /// body that rolls round a drum has no impacts.
+  [[nodiscard]] double restitution_threshold(const Contact& contact) const {
+    const double speed = restitution_threshold(contact.a, contact.b);
+    return contact.load == 0
+               ? speed
+               : std::max(speed,
+                          2 * scene.setup.def.dt * contact.load *
+                              (bodies.inverse_mass(contact.a) + bodies.inverse_mass(contact.b)));
   }
 };
 

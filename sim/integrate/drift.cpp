@@ -6,7 +6,7 @@
 
 namespace invar2d::detail {
 
-void Drift::plan(const Context& context) {
+void Drift::plan(const Context& context, double time) {
   const Bodies& bodies = context.bodies;
   const std::size_t count = bodies.padded_count();
   for (auto* column : {&destinations_.x, &destinations_.y, &destinations_.angle}) {
@@ -16,10 +16,10 @@ void Drift::plan(const Context& context) {
                destinations_.x.data(),
                destinations_.y.data(),
                destinations_.angle.data(),
-               0.5 * context.dt,
+               time,
                context.dt,
                context.scene.census.thinnest,
-               context.scene.census.polygons};
+               context.scene.census.polygons > 0};
   if (const Ranges* ranges = context.scene.neighbours.ranges()) {
     all.low_x = ranges->low_x.data();
     all.low_y = ranges->low_y.data();
@@ -34,15 +34,15 @@ void Drift::plan(const Context& context) {
                              job.begin = begin;
                              job.end = end;
                              job.escaped = &chunks_[chunk].escaped;
-                             job.hurried = &chunks_[chunk].hurried;
+                             job.fast = &chunks_[chunk].fast;
                              job.escaped->clear();
-                             job.hurried->clear();
+                             job.fast->clear();
                              drift_bodies(job, context.tasks.simd);
                            });
   Chunk& first = chunks_.front();
   for (const Chunk& chunk : std::span(chunks_).subspan(1)) {
     first.escaped.insert(first.escaped.end(), chunk.escaped.begin(), chunk.escaped.end());
-    first.hurried.insert(first.hurried.end(), chunk.hurried.begin(), chunk.hurried.end());
+    first.fast.insert(first.fast.end(), chunk.fast.begin(), chunk.fast.end());
   }
 }
 
@@ -50,6 +50,21 @@ void Drift::arrive(Bodies& bodies) {
   bodies.x.swap(destinations_.x);
   bodies.y.swap(destinations_.y);
   bodies.angle.swap(destinations_.angle);
+}
+
+void Drift::plan(const Bodies& bodies, std::span<const std::uint32_t> some, double time) {
+  for (const std::uint32_t body : some) {
+    destinations_.x[body] = bodies.x[body] + time * bodies.velocity_x[body];
+    destinations_.y[body] = bodies.y[body] + time * bodies.velocity_y[body];
+    destinations_.angle[body] = bodies.angle[body] + time * bodies.spin[body];
+  }
+}
+
+void Drift::arrive(Bodies& bodies, std::span<const std::uint32_t> some) const {
+  for (const std::uint32_t body : some) {
+    bodies.set_position(body, destinations_.position(body));
+    bodies.angle[body] = destinations_.angle[body];
+  }
 }
 
 void wrap_around(Context& context) {
@@ -73,11 +88,10 @@ void wrap_around(Context& context) {
       book_displacement(context, body, jump, Account::wrap);
     }
     const V2 laps = -nearest_shift(context.scene.setup, jump);
-    for (Joint& joint : context.joints) {
-      if (joint.alive != 0 && (joint.a == body || joint.b == body)) {
-        joint.shift += joint.a == body ? laps : -laps;
-      }
-    }
+    context.scene.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
+      Joint& joint = context.joints[slot];
+      joint.shift += joint.a == body ? laps : -laps;
+    });
   }
 }
 

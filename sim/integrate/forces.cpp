@@ -2,23 +2,11 @@
 
 #include "dynamics/booking.hpp"
 #include "integrate/attraction.hpp"
+#include "joints/spring_joint.hpp"
 #include "math/lanes.hpp"
 
 namespace invar2d::detail {
 namespace {
-
-struct SpringLine {
-  Jacobian axle;
-  double stretch = 0;
-};
-
-SpringLine line_of(const Joint& spring, const Bodies& bodies) {
-  const Anchors anchors = anchors_of(spring, bodies);
-  const double distance = length(anchors.gap);
-  const V2 direction = distance > 0 ? anchors.gap / distance : V2{};
-  return {{direction, cross(anchors.arm_a, direction), cross(anchors.arm_b, direction)},
-          distance - spring.length};
-}
 
 /// What a body takes from a change of motion that it is about to get.
 Entry given_by(const Bodies& bodies, std::uint32_t body, const Motion& gain) {
@@ -28,11 +16,6 @@ Entry given_by(const Bodies& bodies, std::uint32_t body, const Motion& gain) {
 }
 
 }  // namespace
-
-double spring_energy(const Joint& spring, const Bodies& bodies) {
-  const double stretch = line_of(spring, bodies).stretch;
-  return 0.5 * spring.stiffness * stretch * stretch;
-}
 
 double attraction_share(const Context& context, std::uint32_t body) {
   const auto& attraction = context.scene.setup.def.attraction;
@@ -82,10 +65,62 @@ StoredEnergy Forces::stored_energy(const Context& context) {
       }
     }
   }
-  for (const std::uint32_t spring : context.scene.census.springs) {
-    add(spring_energy(context.joints[spring], bodies));
+  if (context.scene.joint_graph.springs() > 0) {
+    for (const Joint& joint : context.joints) {
+      if (joint.is_spring()) {
+        add(spring_energy(joint, bodies));
+      }
+    }
   }
   return {energy.high, scale};
+}
+
+Motion& Forces::acceleration_of(std::uint32_t body) {
+  if (listed_[body] == 0) {
+    accelerated_.push_back(body);
+    listed_[body] = 1;
+  }
+  return accelerations_[body];
+}
+
+void Forces::begin(Context& context) {
+  for (const std::uint32_t body : accelerated_) {
+    accelerations_[body] = {};
+    listed_[body] = 0;
+  }
+  accelerated_.clear();
+  context.accelerations = {};
+  if (context.scene.setup.def.attraction || context.scene.joint_graph.springs() > 0 ||
+      !context.forces.empty()) {
+    const std::size_t count = std::max<std::size_t>(listed_.size(), context.bodies.count);
+    accelerations_.resize(count);
+    listed_.resize(count);
+    context.accelerations = accelerations_;
+  }
+}
+
+void Forces::sample(const Context& context, std::uint32_t body) {
+  const Bodies& bodies = context.bodies;
+  if (context.accelerations.empty() || !bodies.is_dynamic(body)) {
+    return;
+  }
+  Motion sum = context.applied_acceleration(body);
+  if (const auto& attraction = context.scene.setup.def.attraction) {
+    const std::size_t first = body - body % column_padding;
+    AttractionJob job{&bodies,      attraction->softening, first,          first + column_padding,
+                      sums_.data(), field_x_.data(),       field_y_.data()};
+    sum_attraction(job, context.tasks.simd);
+    sum.velocity += attraction->constant * V2{field_x_[body], field_y_[body]};
+  }
+  context.scene.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
+    if (const Joint& joint = context.joints[slot]; joint.is_spring()) {
+      const Exchange pull = spring_impulse(joint, bodies, 1);
+      sum = pushed(sum, body == joint.a ? -pull.impulse : pull.impulse,
+                   body == joint.a ? pull.torque_a : pull.torque_b, bodies.inverse_mass(body),
+                   bodies.inverse_inertia(body));
+    }
+  });
+  acceleration_of(body) = sum;
 }
 
 void Forces::add_attraction(Context& context) {
@@ -94,53 +129,102 @@ void Forces::add_attraction(Context& context) {
   sum_over_pairs(context, true);
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
     if (bodies.is_dynamic(body)) {
-      accelerations_[body].velocity = constant * V2{field_x_[body], field_y_[body]};
+      acceleration_of(body).velocity += constant * V2{field_x_[body], field_y_[body]};
       const double impulses = std::abs(constant) * bodies.mass[body] * sums_[body] * context.dt;
       context.books.weigh({0, impulses, impulses * terms_of(bodies.position(body)), 0});
     }
   }
 }
 
-void Forces::add_springs(Context& context) {
+void Forces::add_spring(Context& context, Joint& spring) {
   const Bodies& bodies = context.bodies;
-  for (const std::uint32_t slot : context.scene.census.springs) {
-    const Joint& spring = context.joints[slot];
-    const SpringLine line = line_of(spring, bodies);
-    Exchange step{spring.a, spring.b, spring.shift};
-    step.add(line.axle, -spring.stiffness * line.stretch * context.dt);
-    const auto accelerate = [&](std::uint32_t body, V2 impulse, double torque) {
-      accelerations_[body] =
-          pushed(accelerations_[body], impulse, torque, bodies.inverse_mass(body) / context.dt,
-                 bodies.inverse_inertia(body) / context.dt);
-      const Passage passage{bodies.motion(body), bodies.motion(body)};
-      context.books.weigh(impulse_terms(context, body, impulse, torque, passage));
-      return passage;
-    };
-    const Passage a = accelerate(spring.a, -step.impulse, step.torque_a);
-    const Passage b = accelerate(spring.b, step.impulse, step.torque_b);
-    // What a moving anchor puts into the spring is no error of the integrator.
-    context.books.book_energy(Account::integrator, -book_reaction(context, step, a, b));
-  }
+  const Exchange step = spring_impulse(spring, bodies, context.dt);
+  const auto accelerate = [&](std::uint32_t body, V2 impulse, double torque) {
+    if (bodies.is_dynamic(body)) {
+      Motion& sum = acceleration_of(body);
+      sum = pushed(sum, impulse, torque, bodies.inverse_mass(body) / context.dt,
+                   bodies.inverse_inertia(body) / context.dt);
+    }
+    const Passage passage{bodies.motion(body), bodies.motion(body)};
+    context.books.weigh(impulse_terms(context, body, impulse, torque, passage));
+    return passage;
+  };
+  const Passage a = accelerate(spring.a, -step.impulse, step.torque_a);
+  const Passage b = accelerate(spring.b, step.impulse, step.torque_b);
+  // What a moving anchor puts into the spring is no error of the integrator.
+  context.books.book_energy(Account::integrator, -book_reaction(context, step, a, b));
+  spring.impulse -= step.impulse;
+  spring.angular_impulse += step.torque_a;
 }
 
-/// Over a step, gravity gives the momentum M g dt and the angular momentum (Σ m x) × g dt.
-void Forces::kick_by_gravity(Context& context, bool book) {
+/// Over a substep, a force gives the momentum F·h and the angular momentum (x × F + T)·h.
+void Forces::add_applied(Context& context, std::uint32_t body) {
+  const Bodies& bodies = context.bodies;
+  const AppliedForce* applied = find_force(bodies, context.forces, body);
+  if (applied == nullptr || !bodies.is_dynamic(body) || bodies.is(body, status::idle)) {
+    return;
+  }
+  acceleration_of(body) = context.applied_acceleration(body);
+  const V2 impulse = context.dt * applied->total().force;
+  const double torque = context.dt * applied->total().torque;
+  const Passage passage{bodies.motion(body), bodies.motion(body)};
+  context.books.book(Account::input,
+                     {0, impulse, cross(bodies.position(body), impulse) + torque, 0});
+  context.books.weigh(impulse_terms(context, body, impulse, torque, passage));
+}
+
+/// The gravity scales, with zeros for the bodies that the world's pass leaves alone.
+const double* Forces::scales_of_active(const Bodies& bodies, bool some_idle) {
+  if (!some_idle) {
+    return bodies.gravity_scale.data();
+  }
+  scales_.resize(bodies.padded_count());
+  for (std::uint32_t body = 0; body < scales_.size(); ++body) {
+    scales_[body] = bodies.is(body, status::idle) ? 0 : bodies.gravity_scale[body];
+  }
+  return scales_.data();
+}
+
+/// Over a substep, gravity gives the momentum M·g·h and the angular momentum (Σ m x) × g·h.
+void Forces::kick_by_gravity(Context& context, const Scope& scope, bool book) {
   Bodies& bodies = context.bodies;
   const V2 gravity = context.scene.setup.gravity;
   if (gravity == V2{}) {
     return;
   }
   const V2 gain = 0.5 * context.dt * gravity;
-  for (std::uint32_t body = 0; context.body_ledger != nullptr && body < bodies.count; ++body) {
-    context.body_ledger->credit(body, given_by(bodies, body, {gain, 0}));
+  const auto credit = [&](std::uint32_t body) {
+    if (context.body_ledger != nullptr && !bodies.is(body, status::idle)) {
+      context.body_ledger->credit(body,
+                                  given_by(bodies, body, {bodies.gravity_scale[body] * gain, 0}));
+    }
+  };
+  if (scope.is_world()) {
+    for (std::uint32_t body = 0; context.body_ledger != nullptr && body < bodies.count; ++body) {
+      credit(body);
+    }
+    const double* scales =
+        scales_of_active(bodies, scope.leaves_some_out || context.scene.census.asleep > 0);
+    moments_.resize(Tasks::chunks(bodies.padded_count(), bodies_per_chunk));
+    context.tasks.for_chunks(bodies.padded_count(), bodies_per_chunk,
+                             [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                               GravityJob job{&bodies, scales, gain,
+                                              begin,   end,    book ? &moments_[chunk] : nullptr};
+                               pull_bodies(job, context.tasks.simd);
+                             });
+  } else {
+    MassMoments sum;
+    for (const std::uint32_t body : scope.bodies) {
+      credit(body);
+      const double mass = bodies.mass[body] * bodies.gravity_scale[body];
+      const V2 moment = mass * bodies.position(body);
+      sum = {sum.mass + Wide{mass}, sum.x + Wide{moment.x}, sum.y + Wide{moment.y},
+             sum.mass_terms + std::abs(mass),
+             sum.terms + V2{std::abs(moment.x), std::abs(moment.y)}};
+      bodies.set_velocity(body, bodies.velocity(body) + bodies.gravity_scale[body] * gain);
+    }
+    moments_.assign(1, sum);
   }
-  moments_.resize(Tasks::chunks(bodies.padded_count(), bodies_per_chunk));
-  context.tasks.for_chunks(
-      bodies.padded_count(), bodies_per_chunk,
-      [&](std::size_t chunk, std::size_t begin, std::size_t end) {
-        GravityJob job{&bodies, gain, begin, end, book ? &moments_[chunk] : nullptr};
-        pull_bodies(job, context.tasks.simd);
-      });
   if (!book) {
     return;
   }
@@ -148,26 +232,31 @@ void Forces::kick_by_gravity(Context& context, bool book) {
   for (const MassMoments& part : moments_) {
     context.books.book(Account::gravity,
                        {0, part.mass.high * whole, cross({part.x.high, part.y.high}, whole), 0});
-    context.books.weigh({0, 0, cross_terms(part.terms, whole), part.mass.high * dot(gain, gain)});
+    context.books.weigh({0, (part.mass_terms - std::abs(part.mass.high)) * terms_of(whole),
+                         cross_terms(part.terms, whole), part.mass_terms * dot(gain, gain)});
   }
 }
 
-/// The work of these kicks goes to `integrator`. With the change of the stored energy, which the
-/// step books there too, it would cancel if dt were zero.
+/// An applied force's work goes to `input`, and the rest to `integrator`. With the change of the
+/// stored energy, which the step books there too, that would cancel if dt were zero.
 void Forces::kick_by_accelerations(Context& context) {
   Bodies& bodies = context.bodies;
-  for (std::uint32_t body = first_body_slot; body < context.accelerations.size(); ++body) {
-    const Motion& acceleration = accelerations_[body];
-    if (acceleration.velocity == V2{} && acceleration.spin == 0) {
+  const double time = 0.5 * context.dt;
+  for (const std::uint32_t body : accelerated_) {
+    if (accelerations_[body] == Motion{}) {
       continue;
     }
-    const Motion gain{0.5 * context.dt * acceleration.velocity,
-                      0.5 * context.dt * acceleration.spin};
+    const Motion gain = time * accelerations_[body];
+    const Motion applied = time * context.applied_acceleration(body);
+    const Passage passage{bodies.motion(body), bodies.motion(body) + gain};
+    const auto work_of = [&](const Motion& part) {
+      return power(bodies.mass[body] * part.velocity, bodies.inertia[body] * part.spin,
+                   passage.mean());
+    };
     const Entry given = given_by(bodies, body, gain);
-    const Motion before = bodies.motion(body);
-    const Passage passage{before, {before.velocity + gain.velocity, before.spin + gain.spin}};
     bodies.set_motion(body, passage.after);
-    context.books.book_energy(Account::integrator, given.energy);
+    context.books.book_energy(Account::input, work_of(applied));
+    context.books.book_energy(Account::integrator, work_of(gain - applied));
     context.books.weigh(
         impulse_terms(context, body, given.momentum, bodies.inertia[body] * gain.spin, passage));
     if (context.body_ledger != nullptr) {
@@ -176,53 +265,38 @@ void Forces::kick_by_accelerations(Context& context) {
   }
 }
 
-/// No mode is faster than ω² = S_a + S_b of some spring, where S sums k/m over a body's springs.
-int Forces::substeps_needed(const Context& context) {
-  const Bodies& bodies = context.bodies;
-  const std::vector<std::uint32_t>& springs = context.scene.census.springs;
-  if (springs.empty()) {
-    return 1;
-  }
-  sums_.assign(bodies.count, 0);
-  for (const std::uint32_t slot : springs) {
-    const Joint& spring = context.joints[slot];
-    for (const auto& [body, arm] :
-         {std::pair{spring.a, spring.anchor_a}, std::pair{spring.b, spring.anchor_b}}) {
-      sums_[body] += spring.stiffness *
-                     (bodies.inverse_mass(body) + bodies.inverse_inertia(body) * dot(arm, arm));
-    }
-  }
-  double fastest = 0;
-  for (const std::uint32_t slot : springs) {
-    fastest = std::max(fastest, sums_[context.joints[slot].a] + sums_[context.joints[slot].b]);
-  }
-  return static_cast<int>(
-      std::clamp(std::ceil(std::sqrt(fastest) * context.dt), 1.0, most_substeps));
-}
-
-void Forces::first_kick(Context& context) {
-  kick_by_gravity(context, true);
-  const bool attracts = context.scene.setup.def.attraction.has_value();
-  if (!attracts && context.scene.census.springs.empty()) {
+void Forces::first_kick(Context& context, const Scope& scope) {
+  kick_by_gravity(context, scope, true);
+  begin(context);
+  if (context.accelerations.empty()) {
     return;
   }
-  accelerations_.assign(context.bodies.count, {});
-  if (attracts) {
+  for (const std::uint32_t body : scope.bodies) {
+    add_applied(context, body);
+  }
+  for (std::size_t k = 0; scope.is_world() && k < context.forces.size(); ++k) {
+    add_applied(context, context.forces[k].body);
+  }
+  if (context.scene.setup.def.attraction) {
     add_attraction(context);
   }
-  add_springs(context);
-  context.accelerations = accelerations_;
+  for (const std::uint32_t spring : scope.springs) {
+    add_spring(context, context.joints[spring]);
+  }
   kick_by_accelerations(context);
 }
 
-void Forces::second_kick(Context& context) {
+void Forces::second_kick(Context& context, const Scope& scope) {
   kick_by_accelerations(context);
-  kick_by_gravity(context, false);
+  kick_by_gravity(context, scope, false);
 }
 
 void apply_drag(Context& context) {
   const Bodies& bodies = context.bodies;
-  for (const std::uint32_t body : context.scene.census.damped) {
+  for (std::uint32_t body = 0; context.scene.census.damped > 0 && body < bodies.count; ++body) {
+    if (!bodies.has(body, flag::damped) || bodies.is(body, status::asleep)) {
+      continue;
+    }
     const Traits& traits = context.scene.catalog.traits(body);
     // v/(1 + c·dt) = v − v·c·dt/(1 + c·dt)
     const auto loss = [&](double damping) {
@@ -231,20 +305,6 @@ void apply_drag(Context& context) {
     apply_outside_impulse(
         context, body, -loss(traits.damping) * bodies.mass[body] * bodies.velocity(body),
         -loss(traits.spin_damping) * bodies.inertia[body] * bodies.spin[body], Account::drag);
-  }
-  for (const std::uint32_t slot : context.scene.census.springs) {
-    const Joint& spring = context.joints[slot];
-    if (spring.damping == 0) {
-      continue;
-    }
-    // Implicit, J = −c·dt·u_after, so that no damping is strong enough to overshoot.
-    const Jacobian axle = line_of(spring, bodies).axle;
-    const double mobility = mobility_along(bodies, spring.a, spring.b, axle);
-    const double grip = spring.damping * context.dt;
-    Exchange exchange{spring.a, spring.b, spring.shift};
-    exchange.add(axle, -grip * axle.rate(bodies.motion(spring.a), bodies.motion(spring.b)) /
-                           (1 + grip * mobility));
-    context.books.book_energy(Account::drag, apply_exchange(context, exchange));
   }
 }
 

@@ -37,29 +37,31 @@ struct DriftJob {
   std::size_t begin = 0;
   std::size_t end = 0;
   std::vector<std::uint32_t>* escaped = nullptr;
-  std::vector<std::uint32_t>* hurried = nullptr;  ///< fast against the thinnest partner
+  std::vector<std::uint32_t>* fast = nullptr;  ///< fast against the thinnest partner
 };
 
 /// x + v·t for the bodies from `begin` to `end`, which also finds those that need more care.
 void drift_bodies(DriftJob& job, bool simd);
 
-/// Σ m and Σ m x, with the magnitudes of the terms of the latter.
+/// Σ m and Σ m x, with the magnitudes of their terms. Each m is times its gravity scale.
 struct MassMoments {
   Wide mass;
   Wide x;
   Wide y;
+  double mass_terms = 0;
   V2 terms;
 };
 
 struct GravityJob {
   Bodies* bodies = nullptr;
+  const double* scales = nullptr;  ///< of gravity, for each body
   V2 gain;
   std::size_t begin = 0;
   std::size_t end = 0;
   MassMoments* moments = nullptr;  ///< filled in unless null
 };
 
-/// v + gain for the dynamic bodies from `begin` to `end`.
+/// v + scale·gain for the dynamic bodies from `begin` to `end`.
 void pull_bodies(GravityJob& job, bool simd);
 
 }  // namespace invar2d::detail

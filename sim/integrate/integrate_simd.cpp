@@ -49,7 +49,7 @@ void drift(Tag tag, DriftJob& shared_job) {
   const auto speed_per_thickness = Set(tag, 0.999 * fast_share / job.dt);
   for (std::size_t block = job.begin; block < job.end; block += 64) {
     std::uint64_t escaped = 0;
-    std::uint64_t hurried = 0;
+    std::uint64_t fast = 0;
     const std::size_t stop = std::min(block + 64, job.end);
     for (std::size_t k = block; k < stop; k += Lanes(tag)) {
       const auto x = LoadU(tag, from_x + k);
@@ -69,7 +69,7 @@ void drift(Tag tag, DriftJob& shared_job) {
       if (job.polygons) {
         room -= Abs(spin) * LoadU(tag, levers + k);
       }
-      hurried |= bits_of(tag, vx * vx + vy * vy > room * Abs(room)) << (k - block);
+      fast |= bits_of(tag, vx * vx + vy * vy > room * Abs(room)) << (k - block);
       if (job.low_x != nullptr) {
         escaped |= bits_of(tag, Or(leaves(x, to_x, job.origin.x, job.low_x + k, job.high_x + k),
                                    leaves(y, to_y, job.origin.y, job.low_y + k, job.high_y + k)))
@@ -77,7 +77,7 @@ void drift(Tag tag, DriftJob& shared_job) {
       }
     }
     list_bits(escaped, block, *job.escaped);
-    list_bits(hurried, block, *job.hurried);
+    list_bits(fast, block, *job.fast);
   }
 }
 
@@ -87,9 +87,11 @@ void sum_moments(Tag tag, GravityJob& job) {
   LaneSum mass;
   LaneSum moment_x;
   LaneSum moment_y;
+  LaneSum mass_terms;
   LaneSum terms_x;
   LaneSum terms_y;
   for (std::size_t lane = 0; lane < group_lanes; lane += Lanes(tag)) {
+    auto m_terms = Zero(tag);
     auto x_terms = Zero(tag);
     auto y_terms = Zero(tag);
     for (std::size_t block = job.begin; block < job.end; block += sum_block) {
@@ -98,12 +100,13 @@ void sum_moments(Tag tag, GravityJob& job) {
       auto y_sum = Zero(tag);
       const std::size_t stop = std::min(block + sum_block, job.end);
       for (std::size_t k = block + lane; k < stop; k += group_lanes) {
-        const auto m = LoadU(tag, &bodies.mass[k]);
+        const auto m = LoadU(tag, &bodies.mass[k]) * LoadU(tag, job.scales + k);
         const auto mx = m * LoadU(tag, &bodies.x[k]);
         const auto my = m * LoadU(tag, &bodies.y[k]);
         m_sum += m;
         x_sum += mx;
         y_sum += my;
+        m_terms += Abs(m);
         x_terms += Abs(mx);
         y_terms += Abs(my);
       }
@@ -111,23 +114,28 @@ void sum_moments(Tag tag, GravityJob& job) {
       moment_x.add(tag, lane, x_sum);
       moment_y.add(tag, lane, y_sum);
     }
+    mass_terms.add(tag, lane, m_terms);
     terms_x.add(tag, lane, x_terms);
     terms_y.add(tag, lane, y_terms);
   }
   *job.moments = {mass.total(),
                   moment_x.total(),
                   moment_y.total(),
+                  mass_terms.rough_total(),
                   {terms_x.rough_total(), terms_y.rough_total()}};
 }
 
 template <class Tag>
 void pull(Tag tag, GravityJob& job) {
   const double* const mass = job.bodies->mass.data();
+  const double* const scales = job.scales;
   const auto pull_along = [&, end = job.end](double* velocity, double gain) HWY_ATTR {
     for (std::size_t k = job.begin; gain != 0 && k < end; k += Lanes(tag)) {
       const auto before = LoadU(tag, velocity + k);
-      StoreU(IfThenElse(LoadU(tag, mass + k) == Zero(tag), before, before + Set(tag, gain)), tag,
-             velocity + k);
+      const auto scale = LoadU(tag, scales + k);
+      StoreU(IfThenElse(LoadU(tag, mass + k) * scale == Zero(tag), before,
+                        before + scale * Set(tag, gain)),
+             tag, velocity + k);
     }
   };
   pull_along(job.bodies->velocity_x.data(), job.gain.x);

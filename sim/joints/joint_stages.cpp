@@ -3,181 +3,212 @@
 #include <algorithm>
 #include <utility>
 
+#include "joints/joint_kind.hpp"
+#include "solver/row_books.hpp"
+
 namespace invar2d::detail {
 namespace {
 
-using Row = Mechanism::Row;
-
-bool is_turn(const Row& row) { return row.axle.direction == V2{}; }
-
-/// How far the rows are from being met: the worst length, and the worst error over its tolerance.
-struct Misfit {
-  double length = 0;
-  double worst = 0;
-};
-
-Misfit misfit_of(const Context& context, const Mechanism& mechanism) {
-  constexpr double tolerance = 1e-8;
-  Misfit misfit;
-  for (const Row& row : mechanism.rows) {
-    const double error = row.role == RowRole::hold ? std::abs(row.error) : -row.error;
-    const Joint& joint = context.joints[row.joint];
-    const double unit = is_turn(row) ? 1 : pair_thickness(context.bodies, joint.a, joint.b);
-    misfit.worst = std::max(misfit.worst, error / (tolerance * unit));
-    misfit.length = std::max(misfit.length, is_turn(row) ? 0 : error);
+unsigned take_jolts(Context& context, const Mechanism& mechanism) {
+  unsigned jolts = 0;
+  for (const std::uint32_t joint : mechanism.joints()) {
+    jolts |= std::exchange(context.joints[joint].jolted, 0);
   }
-  return misfit;
+  return jolts;
+}
+
+/// Leaves that share of each holding row's rate.
+void project_velocities(Context& context, Mechanism& mechanism, double share, Account account) {
+  DirectSolver& solver = mechanism.load(context);
+  for (Row& row : solver.rows) {
+    row.target *= share;
+  }
+  solver.prepare();
+  solver.solve(context.counters);
+  context.books.book_energy(account, commit_rows(context, solver, 0).holds);
+}
+
+/// J = −c·h·(θ·u_end + (1 − θ)·u_start). With θ = ½ that is of second order, but reverses the rate
+/// of a light body. The least θ that does not is 1 − m/(c·h).
+void aim_damper(const RowSystem& system, double grip, double start, Row& row) {
+  const double theta = std::max(0.5, 1 - 1 / (grip * system.inverse_mass(row)));
+  row.compliance = 1 / (grip * theta);
+  row.target = -(1 - theta) / theta * start;
+  row.bound_by(no_bound);
+}
+
+/// A rigid row reflects its rate, u_end = −u_start, so that its impulse does no work. Solving for
+/// u_end = 0 would drain a pendulum. A compliant one is a spring whose stretch −F/k changes by the
+/// mean rate: (u_start + u_end)·h/2 = −(J/h − F_before)/k.
+void aim_hold(const Context& context, double start, Row& row) {
+  const double substeps = context.scene.setup.def.dt / context.dt;
+  row.compliance *= 2 * substeps * substeps;
+  row.target = row.compliance * row.impulse - start;
+}
+
+/// Under a tension F a link with the arms r vibrates at ω² = Σ F·r/I, and the ends of a rod at up
+/// to 4F/(m·L). Where there are too few substeps for that, the inertia that is missing for ω·h ≤ 1
+/// is added, as an implicit method would.
+void add_inerters(const Context& context, const Mechanism& mechanism, std::size_t first_link,
+                  std::size_t first_row, RowSystem& system) {
+  const double squared_time = context.dt * context.dt;
+  const auto add = [&](Row row, double missing) {
+    if (missing * system.inverse_mass(row) > 1e-3) {
+      row.role = RowRole::inerter;
+      row.target =
+          row.jacobian.rate(system.links[row.a].before - context.gain_of(system.links[row.a].body),
+                            system.links[row.b].before - context.gain_of(system.links[row.b].body));
+      row.compliance = 1 / missing;
+      row.impulse = 0;
+      row.bound_by(no_bound);
+      system.rows.push_back(row);
+    }
+  };
+  for (std::size_t k = first_row, end = system.rows.size(); k < end; ++k) {
+    const Joint& joint = context.joints[system.rows[k].source];
+    if (kind_of(joint.type()).is_rod) {
+      Row across = system.rows[k];
+      const Anchors anchors = anchors_of(joint, context.bodies);
+      const V2 direction = perp(across.jacobian.direction);
+      across.jacobian = {direction, cross(anchors.arm_a, direction),
+                         cross(anchors.arm_b, direction)};
+      add(across, squared_time * joint.tension / joint.length - 0.5 / system.inverse_mass(across));
+    }
+  }
+  const auto world = static_cast<std::uint32_t>(first_link + mechanism.bodies().size());
+  for (auto link = static_cast<std::uint32_t>(first_link); link < world; ++link) {
+    const std::uint32_t body = system.links[link].body;
+    double stiffness = 0;
+    context.scene.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
+      const Joint& joint = context.joints[slot];
+      stiffness += joint.tension * length(body == joint.a ? joint.anchor_a : joint.anchor_b);
+    });
+    add({.jacobian = {{}, 1, 1}, .a = link, .b = world},
+        squared_time * stiffness - context.bodies.inertia[body]);
+  }
+}
+
+/// Aims the rows at their errors. Returns the worst that is a length, or nothing if all are met.
+std::optional<double> aim_at_errors(const Context& context, DirectSolver& solver) {
+  constexpr double tolerance = 1e-8;
+  const double squared_step = context.scene.setup.def.dt * context.scene.setup.def.dt;
+  bool met = true;
+  double longest = 0;
+  solver.stand_still();
+  for (Row& row : solver.rows) {
+    const Joint& joint = context.joints[row.source];
+    // A compliant row is meant to be stretched by its load.
+    row.target = -(row.error + row.compliance * squared_step * joint.forces[row.place]);
+    const double error = row.role == RowRole::hold    ? std::abs(row.target)
+                         : row.role == RowRole::limit ? row.target
+                                                      : 0;
+    const double unit = row.is_turn() ? 1 : pair_thickness(context.bodies, joint.a, joint.b);
+    met = met && !(error > tolerance * unit);
+    longest = std::max(longest, row.is_turn() ? 0 : error);
+  }
+  return met ? std::nullopt : std::optional{longest};
+}
+
+/// Newton's method, in which the links' motions stand for displacements. The Jacobians of the last
+/// solve serve as long as the links hardly turn.
+void project_positions(Context& context, Mechanism& mechanism) {
+  constexpr int most_rounds = 6;
+  constexpr double most_turn = 0.3;
+  constexpr double slight_turn = 1e-3;
+  DirectSolver& solver = mechanism.solver();
+  double earlier = no_bound;
+  for (int round = 0; round < most_rounds; ++round) {
+    const std::optional<double> longest = aim_at_errors(context, solver);
+    // What is left then is a contradiction, or the stretch of a loop at a dead point.
+    if (!longest || *longest > 0.5 * earlier) {
+      return;
+    }
+    earlier = *longest;
+    solver.solve(context.counters);
+    // Near a dead point the linear answer is far too long.
+    double excess = 1;
+    double turn = 0;
+    for (const Link& link : solver.links) {
+      if (link.is_dynamic()) {
+        excess = std::max({excess, std::abs(link.motion.spin) / most_turn,
+                           length(link.motion.velocity) / (4 * *longest + link.radius)});
+        turn = std::max(
+            {turn, std::abs(link.motion.spin), length(link.motion.velocity) / link.radius});
+      }
+    }
+    for (const Link& link : solver.links) {
+      displace(context, link.body, (1 / excess) * link.motion, Account::integrator);
+    }
+    if (turn > slight_turn) {
+      mechanism.load(context).prepare();
+    } else {
+      mechanism.measure_errors(context);
+    }
+  }
 }
 
 }  // namespace
 
-/// A joint that carries a force F on an arm r is a stiff pendulum, with ω² = F·r/I; a rod of length
-/// L gives F/(m·L). The step is stable for ω·dt < 2, and a light link in a loaded chain easily has
-/// more. An arm must also not turn far in a step, as the drifts are straight.
-int substeps_needed(Context& context, const Mechanism& mechanism) {
-  constexpr double most_phase = 0.7;
-  constexpr double most_turn = 0.1;
-  const Bodies& bodies = context.bodies;
-  const bool single = mechanism.rows.front().joint == mechanism.rows.back().joint;
-  double frequency_squared = 0;
-  double turn_rate = 0;
-  for (const Row& row : mechanism.rows) {
-    const Joint& joint = context.joints[row.joint];
-    const bool rod = joint.type() == JointType::distance;
-    if (rod) {
-      turn_rate = std::max(
-          turn_rate, length(bodies.velocity(joint.b) - bodies.velocity(joint.a)) / joint.length);
-    }
-    for (const auto& [body, anchor] :
-         {std::pair{joint.a, joint.anchor_a}, std::pair{joint.b, joint.anchor_b}}) {
-      const double arm = length(anchor);
-      if (arm > 0 || joint.type() == JointType::slider) {
-        turn_rate = std::max(turn_rate, std::abs(bodies.spin[body]));
-      }
-      if (!bodies.is_dynamic(body)) {
-        continue;
-      }
-      // A body on its only pivot swings about that, and not about its centroid.
-      const double inertia =
-          bodies.inertia[body] + (single && !rod ? bodies.mass[body] * arm * arm : 0);
-      if (joint.motorised != 0 && arm > 0) {
-        const double gain =
-            joint.max_torque * context.dt / (bodies.inertia[body] + bodies.mass[body] * arm * arm);
-        turn_rate = std::max(
-            turn_rate, std::min(std::abs(joint.motor_speed), std::abs(bodies.spin[body]) + gain));
-      }
-      const double give = arm / inertia + (rod ? 2 / (bodies.mass[body] * joint.length) : 0);
-      frequency_squared = std::max(frequency_squared, 2 * joint.tension * give);
-    }
-  }
-  const double needed =
-      context.dt * std::max(std::sqrt(frequency_squared) / most_phase, turn_rate / most_turn);
-  // The load is known only after the fact, and a chain that snapped taut will soon do so again.
-  constexpr double memory = 0.995;
-  double& remembered = context.joints[mechanism.rows.front().joint].substeps;
-  remembered = std::max(memory * remembered, needed < most_substeps ? needed : most_substeps);
-  return std::max(static_cast<int>(std::ceil(remembered)), 1);
-}
-
-/// After a jolt this is a plastic impact. Otherwise the velocity is off by O(dt²) only, and flips
-/// its sign each step; a tenth is enough to keep that from ringing, and drains next to nothing.
-void catch_up(Context& context, Mechanism& mechanism) {
-  unsigned jolts = 0;
-  for (const Row& row : mechanism.rows) {
-    jolts |= std::exchange(context.joints[row.joint].jolted, 0);
-  }
-  mechanism.load(context);
-  for (Row& row : mechanism.rows) {
-    row.target *= jolts != 0 ? 0 : 0.9;
-  }
-  mechanism.solve();
-  mechanism.store(context);
-  for (const Row& row : mechanism.rows) {
-    context.books.book_energy(
-        (jolts & jolt::plastic) != 0 ? Account::restitution : Account::integrator,
-        mechanism.work(context, row, 0));
+void project_jolts(Context& context, Mechanism& mechanism) {
+  if (mechanism.is_rigid() && take_jolts(context, mechanism) != 0) {
+    project_velocities(context, mechanism, 0, Account::restitution);
   }
 }
 
-/// A holding row reflects its rate, u_end = −u_start, so its impulse does no work. Solving for
-/// u_end = 0 would drain a pendulum. A limit lets the gap close by the middle of the next step.
-void aim(const Context& context, Mechanism& mechanism) {
-  mechanism.load(context);
-  for (Row& row : mechanism.rows) {
-    const Joint& joint = context.joints[row.joint];
+void add_aimed_joints(const Context& context, Mechanism& mechanism, RowSystem& system) {
+  const std::size_t first_link = system.links.size();
+  const std::size_t first_row = system.rows.size();
+  mechanism.append_to(context, system);
+  for (Row& row : std::span(system.rows).subspan(first_row)) {
+    const Joint& joint = context.joints[row.source];
     const double start =
-        mechanism.rate(row) - row.axle.rate(context.gain_of(joint.a), context.gain_of(joint.b));
-    switch (row.role) {
-      case RowRole::hold:
-        row.target = -start;
-        break;
-      case RowRole::limit:
-        row.target = -std::max({row.error / context.dt, start, 0.0});
-        row.high = Mechanism::unbounded;
-        break;
-      case RowRole::motor:
-        row.target = joint.motor_speed;
-        row.high = joint.max_torque * context.dt;
-        row.low = -row.high;
-        break;
+        system.rate(row) - row.jacobian.rate(context.gain_of(joint.a), context.gain_of(joint.b));
+    row.impulse = context.dt * joint.forces[row.place];
+    if (row.role == RowRole::hold) {
+      aim_hold(context, start, row);
+    } else if (row.role == RowRole::damper) {
+      aim_damper(system, joint.damping * context.dt, start, row);
+    } else if (row.role == RowRole::limit) {
+      // As for a contact: the gap may close by the middle of the next substep.
+      row.target = -std::max({row.error / context.dt, start, 0.0});
+      row.high = no_bound;
+    } else {
+      row.target = joint.motor_speed;
+      row.bound_by(joint.max_torque * context.dt);
+      // A motor that presses on a stop would leave the rounding of both in the motion.
+      row.impulse = std::clamp(row.impulse, row.low, row.high);
     }
+  }
+  if (mechanism.overloaded) {
+    add_inerters(context, mechanism, first_link, first_row, system);
   }
 }
 
-void settle_accounts(Context& context, const Mechanism& mechanism) {
-  mechanism.store(context);
-  for (const Row& row : mechanism.rows) {
-    context.joints[row.joint].tension = 0;
-  }
-  for (const Row& row : mechanism.rows) {
-    Joint& joint = context.joints[row.joint];
-    joint.tension += is_turn(row) ? 0 : std::abs(row.impulse) / context.dt;
-    joint.jolted |= row.role == RowRole::limit && row.impulse > 0 ? jolt::plastic : 0;
-    const double work = mechanism.work(context, row, -0.5 * context.dt);
-    const double against_forces =
-        0.5 * context.dt * row.impulse *
-        row.axle.rate(context.acceleration_of(joint.a), context.acceleration_of(joint.b));
-    const double own = row.role == RowRole::hold ? 0 : work - against_forces;
-    context.books.book_energy(row.role == RowRole::motor ? Account::input : Account::restitution,
-                              own);
-    context.books.book_energy(Account::integrator, work - own);
+void keep_joint_forces(Context& context, const RowSystem& system) {
+  V2 pull;
+  for (const Row& row : system.rows) {
+    if (row.of_contact() || row.role == RowRole::inerter) {
+      continue;
+    }
+    Joint& joint = context.joints[row.source];
+    const double force = row.impulse / context.dt;
+    joint.forces[row.place] = force;
+    pull = (row.place == 0 ? V2{} : pull) + force * row.jacobian.direction;
+    joint.tension = row.role == RowRole::damper ? 0 : length(pull);
+    joint.jolted |= row.role == RowRole::limit && force > 0 ? jolt::plastic : 0;
   }
 }
 
-/// Newton's method, in which the links' motions stand for displacements.
-void close_gaps(Context& context, Mechanism& mechanism) {
-  constexpr int most_rounds = 6;
-  constexpr double most_turn = 0.3;
-  Bodies& bodies = context.bodies;
-  for (int round = 0; round < most_rounds; ++round) {
-    mechanism.load(context);
-    const Misfit misfit = misfit_of(context, mechanism);
-    if (!(misfit.worst > 1)) {
-      return;
-    }
-    mechanism.stand_still();
-    for (Row& row : mechanism.rows) {
-      row.target = -row.error;
-    }
-    mechanism.solve();
-    // Near a dead point the linear answer is far too long.
-    double excess = 1;
-    for (const Link& link : mechanism.links) {
-      if (bodies.is_dynamic(link.body)) {
-        excess = std::max(
-            {excess, std::abs(link.motion.spin) / most_turn,
-             length(link.motion.velocity) / (4 * misfit.length + bodies.radius[link.body])});
-      }
-    }
-    for (const Link& link : mechanism.links) {
-      if (bodies.is_dynamic(link.body)) {
-        const V2 displacement = link.motion.velocity / excess;
-        bodies.set_position(link.body, bodies.position(link.body) + displacement);
-        bodies.angle[link.body] += link.motion.spin / excess;
-        book_displacement(context, link.body, displacement, Account::integrator);
-      }
-    }
+/// Without a jolt the rates are off by O(h²) only, and flip their sign in each substep. A tenth is
+/// enough to keep that from ringing, and drains next to nothing.
+void project_joints(Context& context, Mechanism& mechanism) {
+  if (!mechanism.is_rigid()) {
+    return;
   }
+  const unsigned jolts = take_jolts(context, mechanism);
+  project_velocities(context, mechanism, jolts != 0 ? 0 : 0.9,
+                     (jolts & jolt::plastic) != 0 ? Account::restitution : Account::integrator);
+  project_positions(context, mechanism);
 }
 
 }  // namespace invar2d::detail

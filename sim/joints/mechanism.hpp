@@ -1,86 +1,72 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "joints/joint_rows.hpp"
-#include "solver/skyline.hpp"
+#include "solver/direct_solver.hpp"
 
 namespace invar2d::detail {
 
-/// A body as a solver holds it.
-struct Link {
-  std::uint32_t body = 0;
-  LinkPose pose;
-  Motion before;
-  Motion motion;
-  double inverse_mass = 0;
-  double inverse_inertia = 0;
-  Motion start;  ///< of the solve in progress
-};
-
-Link link_of(const Bodies& bodies, std::uint32_t body);
-
-/// Dynamic bodies that rigid joints connect, with what they are anchored to. Its rows are solved
-/// together and exactly, so that no ratio of masses makes a chain stretch.
+/// Dynamic bodies that joints connect, with what they are anchored to. It lasts until one of them
+/// gains or loses a joint, and so does the analysis of its matrix.
 class Mechanism {
  public:
-  /// The bound of an impulse that has none.
-  static constexpr double unbounded = std::numeric_limits<double>::infinity();
+  /// Its joints, oldest first.
+  Mechanism(const Bodies& all_bodies, const std::vector<Joint>& all_joints,
+            std::span<const std::uint32_t> joints);
 
-  struct Row : JointRow {
-    std::uint32_t joint = 0;
-    std::uint32_t a = 0;  ///< among the links
-    std::uint32_t b = 0;
-    double target = 0;  ///< the rate that `solve` seeks
-    double low = 0;     ///< the bounds of the impulse
-    double high = 0;
-    double impulse = 0;
-    double start = 0;   ///< the impulse as the solve in progress began
-    bool free = false;  ///< solved for, and not held at a bound
-  };
-
-  /// `link_index` maps a body to its link. It comes and leaves filled with `no_link`.
-  Mechanism(const Context& context, std::span<const std::uint32_t> joints,
-            std::vector<std::uint32_t>& link_index);
-  static constexpr std::uint32_t no_link = ~std::uint32_t{0};
-
-  /// Takes the bodies as they are now. Holding rows then seek to keep their rates, and the others
-  /// are off.
-  void load(const Context& context);
-  /// For a solve in which motions stand for displacements, and open no joint any further.
-  void stand_still();
-  /// Lets a row's impulse go up to this size either way; 0 turns it off.
-  void set_bound(Row& row, double size);
-  /// Takes back all impulses since `load`, and keeps the targets.
-  void rewind();
-  /// Changes the links' motions until each row has its target rate, or is at a bound.
-  void solve();
-  /// Gives the bodies the links' motions, and books the rows' impulses but for their energy.
-  void store(Context& context) const;
-
-  [[nodiscard]] double rate(const Row& row) const {
-    return row.axle.rate(links[row.a].motion, links[row.b].motion);
+  /// Its dynamic bodies, oldest first.
+  [[nodiscard]] std::span<const std::uint32_t> bodies() const {
+    return std::span(slots_).first(dynamic_count_);
   }
-  /// The work of a row's impulse since `load`, with velocities `gravity_time` behind gravity.
-  [[nodiscard]] double work(const Context& context, const Row& row, double gravity_time) const;
-  Link& link(std::uint32_t body);
+  /// The bodies that it is anchored to. The world is always the first.
+  [[nodiscard]] std::span<const std::uint32_t> anchors() const {
+    return std::span(slots_).subspan(dynamic_count_);
+  }
+  [[nodiscard]] const std::vector<std::uint32_t>& joints() const { return joints_; }
+  [[nodiscard]] const std::vector<std::uint32_t>& springs() const { return springs_; }
+  [[nodiscard]] bool is_rigid() const { return springs_.size() < joints_.size(); }
+  [[nodiscard]] bool has_rows() const { return row_count_ > 0; }
+  /// The compliance of a row that holds, in a solve for an impulse over a whole step.
+  [[nodiscard]] double give(const Row& row) const { return row.is_turn() ? turn_give_ : give_; }
 
-  std::vector<Link> links;
-  std::vector<Row> rows;
+  /// Adds its links, in the order of `bodies` and `anchors`, and its rows, as the bodies stand.
+  /// Rows that hold seek to keep their rates, and the others are off.
+  void append_to(const Context& context, RowSystem& system);
+  /// The same into its own solver, which is emptied first.
+  DirectSolver& load(const Context& context);
+  DirectSolver& solver() { return solver_; }
+  /// Gives the rows of its own solver the errors that they have now.
+  void measure_errors(const Context& context);
+
+  /// It needs more substeps than it may take.
+  bool overloaded = false;
+  // These follow from the joints and the masses, and are worked out when first needed.
+  std::size_t work = 0;  ///< of one solve, as `DirectSolver::work` counts it
+  std::optional<double> spring_frequency;
 
  private:
-  [[nodiscard]] double coupling(const Row& first, const Row& second) const;
-  void factor();
-  void push(const Row& row, double amount);
-  bool advance();
-  bool release();
+  struct Ends {
+    std::uint32_t a = 0;  ///< among `slots_`
+    std::uint32_t b = 0;
+  };
 
-  Skyline matrix_;
-  std::vector<double> change_;
-  bool factored_ = false;
+  void choose_compliance(const Bodies& all_bodies, const std::vector<Joint>& all_joints);
+  template <class Visit>
+  void for_each_row(const Context& context, const Visit& visit);
+
+  std::vector<std::uint32_t> slots_;
+  std::size_t dynamic_count_ = 0;
+  std::vector<std::uint32_t> joints_;
+  std::vector<std::uint32_t> springs_;
+  std::vector<Ends> ends_;
+  std::size_t row_count_ = 0;
+  double give_ = 0;
+  double turn_give_ = 0;
+  std::vector<Frame> frames_;
+  DirectSolver solver_;
 };
 
 }  // namespace invar2d::detail

@@ -3,69 +3,78 @@
 #include <algorithm>
 
 namespace invar2d::detail {
-namespace {
 
-/// Which joints hold which dynamic body, as sorted keys of (body, joint).
-std::vector<std::uint64_t> list_holds(const Context& context) {
-  std::vector<std::uint64_t> holds;
-  for (std::uint32_t slot = 0; slot < context.joints.size(); ++slot) {
-    const Joint& joint = context.joints[slot];
-    for (const std::uint32_t body : {joint.a, joint.b}) {
-      if (joint.is_rigid() && context.bodies.is_dynamic(body)) {
-        holds.push_back(pair_key(body, slot));
+/// Breaks up the mechanisms of the changed bodies, whose other bodies then count as changed too.
+void Mechanisms::dissolve() {
+  for (std::size_t k = 0, count = changed_.size(); k < count; ++k) {
+    if (const Mechanism* mechanism = of(changed_[k])) {
+      for (const std::uint32_t body : mechanism->bodies()) {
+        of_[body] = nullptr;
+        changed_.push_back(body);
       }
     }
   }
-  std::sort(holds.begin(), holds.end());
-  return holds;
+  std::erase_if(all_, [&](const auto& each) { return of(each->bodies().front()) == nullptr; });
 }
 
-/// The joints connected to `first`, breadth first. Each is given `mark` in `marks`.
-std::vector<std::uint32_t> reach_from(const Context& context,
-                                      const std::vector<std::uint64_t>& holds, std::uint32_t first,
-                                      std::vector<std::uint8_t>& marks, std::uint8_t mark) {
-  std::vector<std::uint32_t> order{first};
-  marks[first] = mark;
-  for (std::size_t next = 0; next < order.size(); ++next) {
-    const Joint& joint = context.joints[order[next]];
-    for (const std::uint32_t body : {joint.a, joint.b}) {
-      for (auto hold = std::lower_bound(holds.begin(), holds.end(), pair_key(body, 0));
-           hold != holds.end() && first_of(*hold) == body; ++hold) {
-        if (marks[second_of(*hold)] != mark) {
-          marks[second_of(*hold)] = mark;
-          order.push_back(second_of(*hold));
-        }
+void Mechanisms::gather(const Bodies& bodies, const std::vector<Joint>& joints,
+                        const JointGraph& graph, std::uint32_t first) {
+  std::vector<std::uint32_t> found;
+  std::vector<std::uint32_t> members{first};
+  reached_[first] = true;
+  for (std::size_t next = 0; next < members.size(); ++next) {
+    const std::uint32_t body = members[next];
+    graph.for_each_joint(body, [&](std::uint32_t slot) {
+      const std::uint32_t other = joints[slot].other_than(body);
+      if (body == joints[slot].a || !bodies.is_dynamic(other)) {
+        found.push_back(slot);
+      }
+      if (bodies.is_dynamic(other) && !reached_[other]) {
+        reached_[other] = true;
+        members.push_back(other);
+      }
+    });
+  }
+  if (!found.empty()) {
+    std::sort(found.begin(), found.end(),
+              [&](std::uint32_t p, std::uint32_t q) { return joints[p].birth < joints[q].birth; });
+    all_.push_back(std::make_unique<Mechanism>(bodies, joints, found));
+  }
+  for (const std::uint32_t body : members) {
+    of_[body] = found.empty() ? nullptr : all_.back().get();
+    reached_[body] = false;
+  }
+}
+
+void Mechanisms::update(const Bodies& bodies, const std::vector<Joint>& joints,
+                        const JointGraph& graph) {
+  if (!valid_) {
+    all_.clear();
+    of_.clear();
+    reached_.clear();
+    changed_.clear();
+    for (const Joint& joint : joints) {
+      if (joint.alive != 0) {
+        changed_.insert(changed_.end(), {joint.a, joint.b});
       }
     }
+    valid_ = true;
   }
-  return order;
-}
-
-}  // namespace
-
-void Mechanisms::rebuild(const Context& context) {
-  all.clear();
-  const std::vector<std::uint64_t> holds = list_holds(context);
-  if (holds.empty()) {
+  if (changed_.empty()) {
     return;
   }
-  index_.assign(context.bodies.count, Mechanism::no_link);
-  std::vector<std::uint32_t> link_index = index_;
-  std::vector<std::uint8_t> marks(context.joints.size(), 0);
-  for (const std::uint64_t hold : holds) {
-    if (marks[second_of(hold)] != 0) {
-      continue;
-    }
-    // Reverse Cuthill–McKee: from a far end and backwards, which keeps the matrix narrow.
-    const std::uint32_t far_end = reach_from(context, holds, second_of(hold), marks, 1).back();
-    std::vector<std::uint32_t> order = reach_from(context, holds, far_end, marks, 2);
-    std::reverse(order.begin(), order.end());
-    for (const Link& link : all.emplace_back(context, order, link_index).links) {
-      if (context.bodies.is_dynamic(link.body)) {
-        index_[link.body] = static_cast<std::uint32_t>(all.size() - 1);
-      }
+  dissolve();
+  of_.resize(bodies.count);
+  reached_.resize(bodies.count);
+  for (const std::uint32_t body : changed_) {
+    if (bodies.is_dynamic(body) && of_[body] == nullptr) {
+      gather(bodies, joints, graph, body);
     }
   }
+  changed_.clear();
+  std::sort(all_.begin(), all_.end(), [&](const auto& p, const auto& q) {
+    return joints[p->joints().front()].birth < joints[q->joints().front()].birth;
+  });
 }
 
 }  // namespace invar2d::detail

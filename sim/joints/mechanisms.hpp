@@ -1,27 +1,40 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "joints/mechanism.hpp"
 
 namespace invar2d::detail {
 
-/// Sorts the rigid joints of a world into mechanisms.
+/// Sorts the joints of a world into mechanisms. A change makes only those anew that it touches.
 class Mechanisms {
  public:
-  /// After a body or a joint came or went.
-  void rebuild(const Context& context);
+  /// The whole state was replaced.
+  void invalidate() { valid_ = false; }
+  /// A body gained or lost a joint, or its mass changed.
+  void note_change(std::uint32_t body) { changed_.push_back(body); }
+  /// Before any of the rest is asked for.
+  void update(const Bodies& bodies, const std::vector<Joint>& joints, const JointGraph& graph);
 
-  /// Null for a body that is not dynamic, or that no rigid joint holds.
-  [[nodiscard]] Mechanism* of(std::uint32_t body) {
-    return all.empty() || index_[body] == Mechanism::no_link ? nullptr : &all[index_[body]];
+  /// By the age of their oldest joints.
+  [[nodiscard]] const std::vector<std::unique_ptr<Mechanism>>& all() const { return all_; }
+  /// Null for a body that is not dynamic, or has no joint.
+  [[nodiscard]] Mechanism* of(std::uint32_t body) const {
+    return body < of_.size() ? of_[body] : nullptr;
   }
 
-  std::vector<Mechanism> all;
-
  private:
-  std::vector<std::uint32_t> index_;
+  void dissolve();
+  void gather(const Bodies& bodies, const std::vector<Joint>& joints, const JointGraph& graph,
+              std::uint32_t first);
+
+  std::vector<std::unique_ptr<Mechanism>> all_;
+  std::vector<Mechanism*> of_;
+  std::vector<std::uint32_t> changed_;
+  std::vector<bool> reached_;
+  bool valid_ = false;
 };
 
 }  // namespace invar2d::detail

@@ -90,7 +90,8 @@ inline Scale content_terms(const Bodies& bodies, std::uint32_t body, V2 gravity)
   return {std::abs(content.mass), terms_of(content.momentum),
           cross_terms(bodies.position(body), content.momentum) +
               std::abs(bodies.inertia[body] * bodies.spin[body]),
-          std::abs(content.energy) + dot_terms(content.mass * gravity, bodies.position(body))};
+          std::abs(content.energy) + dot_terms(content.mass * bodies.gravity_scale[body] * gravity,
+                                               bodies.position(body))};
 }
 
 }  // namespace invar2d::detail

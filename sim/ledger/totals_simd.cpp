@@ -81,7 +81,7 @@ void sum_motion(Tag tag, TotalsJob& job) {
                     angular_terms.rough_total(), std::abs(0.5 * twice.high)};
 }
 
-/// −Σ m g·x.
+/// −Σ m s g·x, with s the gravity scale.
 template <class Tag>
 void sum_potential(Tag tag, TotalsJob& job) {
   const Bodies& bodies = job.bodies;
@@ -95,7 +95,7 @@ void sum_potential(Tag tag, TotalsJob& job) {
       auto sum = Zero(tag);
       const std::size_t stop = std::min(block + sum_block, job.end);
       for (std::size_t k = block + lane; k < stop; k += group_lanes) {
-        const auto m = LoadU(tag, &bodies.mass[k]);
+        const auto m = LoadU(tag, &bodies.mass[k]) * LoadU(tag, &bodies.gravity_scale[k]);
         const auto along_x = m * gravity_x * LoadU(tag, &bodies.x[k]);
         const auto along_y = m * gravity_y * LoadU(tag, &bodies.y[k]);
         sum -= along_x + along_y;

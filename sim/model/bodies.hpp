@@ -29,10 +29,36 @@ inline constexpr std::uint8_t damped = 64;
 inline constexpr std::uint8_t moves = dynamic | kinematic;
 }  // namespace flag
 
+/// What changes as a body lives.
+namespace status {
+inline constexpr std::uint8_t asleep = 1;
+/// It was part of a large island in the last solve, so its contacts are speculative.
+inline constexpr std::uint8_t crowded = 2;
+/// An operation has changed its motion since the last step.
+inline constexpr std::uint8_t jolted = 4;
+// These two are clear between steps.
+/// It has taken this step already, in substeps of its own.
+inline constexpr std::uint8_t stepped = 8;
+/// It woke after the contacts were found.
+inline constexpr std::uint8_t woke_late = 16;
+/// The world's own pass over all bodies leaves these alone.
+inline constexpr std::uint8_t idle = asleep | stepped;
+}  // namespace status
+
 struct Motion {
   V2 velocity;
   double spin = 0;
+
+  bool operator==(const Motion&) const = default;
 };
+
+inline Motion operator+(const Motion& a, const Motion& b) {
+  return {a.velocity + b.velocity, a.spin + b.spin};
+}
+inline Motion operator-(const Motion& a, const Motion& b) {
+  return {a.velocity - b.velocity, a.spin - b.spin};
+}
+inline Motion operator*(double s, const Motion& a) { return {s * a.velocity, s * a.spin}; }
 
 inline Motion mean(const Motion& a, const Motion& b) {
   return {0.5 * (a.velocity + b.velocity), 0.5 * (a.spin + b.spin)};
@@ -42,6 +68,9 @@ inline Motion mean(const Motion& a, const Motion& b) {
 /// for its generation. Only dynamic bodies have mass and inertia, so sums need no mask.
 struct Bodies {
   std::uint32_t count = 0;  ///< slots ever used
+  std::uint64_t births = 0;
+  /// No body has taken the slot of an older one, so slots sort as births do.
+  std::uint8_t in_birth_order = 1;
   std::vector<double> x;
   std::vector<double> y;
   std::vector<double> angle;
@@ -54,14 +83,28 @@ struct Bodies {
   std::vector<double> thickness;  ///< how deep something may sink in: a disc's radius
   /// The longest lever of an edge's normal: spin × lever bounds how fast the surface advances.
   std::vector<double> lever;
+  std::vector<double> gravity_scale;
+  /// Wherever the order of bodies bears on a result, it is this one. That of slots would let a
+  /// distant removal, which frees a slot, change it.
+  std::vector<std::uint64_t> birth;
   std::vector<std::uint64_t> signature;  ///< the hash of its shape and traits
   std::vector<std::uint32_t> generation;
+  std::vector<std::uint32_t> force_entry;  ///< among the applied forces, from 1
+  std::vector<std::uint32_t> steps_at_rest;
+  std::vector<std::uint32_t> next_sleeper;  ///< the bodies of a sleeping island form a ring
   std::vector<std::uint8_t> flags;
+  std::vector<std::uint8_t> status;
   std::vector<std::uint32_t> free_slots;
 
   [[nodiscard]] std::size_t padded_count() const { return x.size(); }
   [[nodiscard]] bool has(std::uint32_t body, std::uint8_t any_of) const {
     return (flags[body] & any_of) != 0;
+  }
+  [[nodiscard]] bool is(std::uint32_t body, std::uint8_t any_of) const {
+    return (status[body] & any_of) != 0;
+  }
+  [[nodiscard]] bool is_older(std::uint32_t a, std::uint32_t b) const {
+    return in_birth_order != 0 ? a < b : birth[a] < birth[b];
   }
   [[nodiscard]] bool is_dynamic(std::uint32_t body) const { return has(body, flag::dynamic); }
   [[nodiscard]] V2 position(std::uint32_t body) const { return {x[body], y[body]}; }
@@ -97,6 +140,10 @@ struct Bodies {
   /// How many pairs ahead to ask; 0 if the world fits the cache.
   [[nodiscard]] std::size_t prefetch_lead() const { return count > 20'000 ? 6 : 0; }
 
+  void mark(std::uint32_t body, std::uint8_t bits) { status[body] |= bits; }
+  void unmark(std::uint32_t body, std::uint8_t bits) {
+    status[body] &= static_cast<std::uint8_t>(~bits);
+  }
   void set_position(std::uint32_t body, V2 position) {
     x[body] = position.x;
     y[body] = position.y;
@@ -118,12 +165,17 @@ inline std::uint64_t pair_key(std::uint32_t a, std::uint32_t b) {
 inline std::uint32_t first_of(std::uint64_t key) { return static_cast<std::uint32_t>(key >> 32U); }
 inline std::uint32_t second_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
 
-/// The key of a pair in its one order: a dynamic body before one that is not, else by slot.
+/// The key of a pair in its one order: a dynamic body before one that is not, else the older first.
 inline std::uint64_t ordered_key(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
-  const auto rank = [&](std::uint32_t body) {
-    return pair_key(bodies.is_dynamic(body) ? 0 : 1, body);
-  };
-  return rank(a) < rank(b) ? pair_key(a, b) : pair_key(b, a);
+  const bool a_first =
+      bodies.is_dynamic(a) == bodies.is_dynamic(b) ? bodies.is_older(a, b) : bodies.is_dynamic(a);
+  return a_first ? pair_key(a, b) : pair_key(b, a);
+}
+
+/// The order in which pairs are taken wherever that bears on a result.
+inline bool is_older_pair(const Bodies& bodies, std::uint64_t p, std::uint64_t q) {
+  return first_of(p) != first_of(q) ? bodies.is_older(first_of(p), first_of(q))
+                                    : bodies.is_older(second_of(p), second_of(q));
 }
 
 }  // namespace invar2d::detail

@@ -1,42 +1,51 @@
 #include "model/census.hpp"
 
-#include <algorithm>
 #include <limits>
+#include <optional>
 
 namespace invar2d::detail {
+namespace {
 
-void take_census(const Setup& setup, const Bodies& bodies, const std::vector<Joint>& joints,
-                 Census& census) {
-  census.bodies = census.dynamic_bodies = census.fixed_bodies = 0;
-  census.polygons = false;
+bool can_lose(std::optional<double> restitution, std::optional<double> friction) {
+  return !Surface{restitution.value_or(1), friction.value_or(0)}.lossless();
+}
+
+}  // namespace
+
+void count_body(const Bodies& bodies, const Catalog& catalog, std::uint32_t body, int change,
+                Census& census) {
+  const auto count = [&](std::uint32_t& tally, bool counts) { tally += counts ? change : 0; };
+  count(census.dynamic_bodies, bodies.is_dynamic(body));
+  count(census.fixed_bodies, !bodies.has(body, flag::moves));
+  count(census.polygons, bodies.has(body, flag::polygon));
+  count(census.damped, bodies.has(body, flag::damped));
+  count(census.asleep, bodies.is(body, status::asleep));
+  count(census.crowded, bodies.is(body, status::crowded));
+  if (bodies.has(body, flag::particular)) {
+    const Material& material = catalog.traits(body).material;
+    count(census.lossy, can_lose(material.restitution, material.friction));
+  }
+  if (bodies.thickness[body] < census.thinnest) {
+    census.thinnest = bodies.thickness[body];
+    census.thinnest_bodies = 0;
+  }
+  count(census.thinnest_bodies, bodies.thickness[body] == census.thinnest);
+}
+
+Census take_census(const Setup& setup, const Bodies& bodies, const Catalog& catalog) {
+  Census census;
   census.thinnest = setup.tiles ? bodies.thickness[tiles_slot] : std::numeric_limits<double>::max();
-  census.damped.clear();
+  census.thinnest_bodies = 1;
+  census.lossy = setup.surface.lossless() ? 0 : 1;
+  for (const PairRule& pair : setup.pairs) {
+    census.lossy += can_lose(pair.restitution, pair.friction) ? 1 : 0;
+  }
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
-    if (!bodies.has(body, flag::alive)) {
-      continue;
-    }
-    ++census.bodies;
-    census.dynamic_bodies += bodies.is_dynamic(body) ? 1 : 0;
-    census.fixed_bodies += bodies.has(body, flag::moves) ? 0 : 1;
-    census.polygons = census.polygons || bodies.has(body, flag::polygon);
-    census.thinnest = std::min(census.thinnest, bodies.thickness[body]);
-    if (bodies.has(body, flag::damped)) {
-      census.damped.push_back(body);
+    if (bodies.has(body, flag::alive)) {
+      count_body(bodies, catalog, body, 1, census);
     }
   }
-
-  census.springs.clear();
-  census.jointed.clear();
-  for (std::uint32_t slot = 0; slot < joints.size(); ++slot) {
-    const Joint& joint = joints[slot];
-    if (joint.is_spring()) {
-      census.springs.push_back(slot);
-    }
-    if (joint.alive != 0 && joint.b != walls_slot) {
-      census.jointed.push_back(ordered_key(bodies, joint.a, joint.b));
-    }
-  }
-  std::sort(census.jointed.begin(), census.jointed.end());
+  return census;
 }
 
 }  // namespace invar2d::detail

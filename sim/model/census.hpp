@@ -1,28 +1,35 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "model/bodies.hpp"
-#include "model/joints.hpp"
+#include "model/catalog.hpp"
 #include "model/setup.hpp"
 
 namespace invar2d::detail {
 
-/// What a world contains, so that a feature that it does not use costs it nothing. Taken again
-/// whenever a body or a joint comes or goes.
+/// What a world contains, so that a feature that it does not use costs it nothing. No result
+/// depends on it.
 struct Census {
-  std::uint32_t bodies = 0;
   std::uint32_t dynamic_bodies = 0;
   std::uint32_t fixed_bodies = 0;
-  bool polygons = false;
-  double thinnest = 0;  ///< of all bodies and the tiles
-  std::vector<std::uint32_t> damped;
-  std::vector<std::uint32_t> springs;
-  std::vector<std::uint64_t> jointed;  ///< sorted keys of the pairs that a joint links
+  std::uint32_t polygons = 0;
+  std::uint32_t damped = 0;
+  std::uint32_t asleep = 0;
+  std::uint32_t crowded = 0;
+  /// The world's material, its pairs and the bodies that can make a contact lose energy.
+  std::uint32_t lossy = 0;
+  double thinnest = 0;  ///< no body and no tile is thinner
+  /// How many are that thin. With none left, the census is worth taking again.
+  std::uint32_t thinnest_bodies = 0;
+
+  bool operator==(const Census&) const = default;
 };
 
-void take_census(const Setup& setup, const Bodies& bodies, const std::vector<Joint>& joints,
-                 Census& census);
+Census take_census(const Setup& setup, const Bodies& bodies, const Catalog& catalog);
+
+/// Counts a body in, with a `change` of 1, or out, with −1.
+void count_body(const Bodies& bodies, const Catalog& catalog, std::uint32_t body, int change,
+                Census& census);
 
 }  // namespace invar2d::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <invar2d/joint.hpp>
 
@@ -13,6 +14,12 @@ inline constexpr std::uint8_t plastic = 1;    ///< an operation, or a stop at a 
 inline constexpr std::uint8_t numerical = 2;  ///< an impact, which leaves an error of O(dt)
 }  // namespace jolt
 
+/// No joint constrains more coordinates, with its limits and its motor.
+inline constexpr std::size_t most_joint_rows = 5;
+
+/// Stiff springs and loaded joints cut a step into at most this many.
+inline constexpr double most_substeps = 256;
+
 /// A slot for a joint. Anchors are in their body's own coordinates.
 struct Joint {
   std::uint32_t generation = 0;
@@ -24,6 +31,7 @@ struct Joint {
   std::uint8_t motorised = 0;
   /// Why the velocities of its bodies may not fit it: bits of `jolt`.
   std::uint8_t jolted = 0;
+  std::uint64_t birth = 0;  ///< orders joints as `Bodies::birth` does bodies
   V2 anchor_a;
   V2 anchor_b;
   V2 shift;          ///< from b to the image of b that the joint holds
@@ -36,12 +44,17 @@ struct Joint {
   double high = 0;
   double motor_speed = 0;
   double max_torque = 0;
-  double tension = 0;   ///< the size of the force that it last carried
-  double substeps = 0;  ///< the most that its mechanism has needed of late
+  std::array<double, most_joint_rows> forces{};  ///< of its rows, in the last substep
+  double tension = 0;                            ///< the size of the force that they add up to
+  double substeps = 0;                           ///< the most that its mechanism has needed of late
+  /// All that it gave a in the last step that a was awake. The second is about a's centroid.
+  V2 impulse;
+  double angular_impulse = 0;
 
   [[nodiscard]] JointType type() const { return static_cast<JointType>(kind); }
   [[nodiscard]] bool is_spring() const { return alive != 0 && type() == JointType::spring; }
   [[nodiscard]] bool is_rigid() const { return alive != 0 && type() != JointType::spring; }
+  [[nodiscard]] std::uint32_t other_than(std::uint32_t body) const { return body == a ? b : a; }
 };
 
 /// A joint's anchors, in world directions.

@@ -55,7 +55,7 @@ struct alignas(64) ContactBatch {
   Lanes inverse_tangent_mobility;
   Lanes friction;
   Impulse friction_impulse;
-  Lanes tremor;  ///< a parting speed that is too low to come back as an approach
+  Lanes tolerance;  ///< a parting speed that is too low to come back as an approach
   // The rest is for two points, which are solved together.
   Point second;
   Lanes first_mobility;

@@ -52,7 +52,8 @@ class LaneSetup {
   HWY_INLINE Vector set_point(ContactBatch::Point& point) {
     const Vector now = parting_speed(point, before_a_, before_b_);
     const Vector start = now - parting_speed(point, gain_a_, gain_b_);
-    put(point.target, lesser(lesser(get(point.target), get(batch_.tremor) - start), Zero(Tag())));
+    put(point.target,
+        lesser(lesser(get(point.target), get(batch_.tolerance) - start), Zero(Tag())));
     put(point.inverse_mobility, inverse(mobility(point, point)));
     put(point.impulse.before, Zero(Tag()));
     return IfThenElseZero(now < Zero(Tag()), Neg(now));

@@ -12,17 +12,19 @@ Engine::Engine(WorldDef def, WorldOptions world_options)
     : setup(make_setup(std::move(def))),
       options(std::move(world_options)),
       tasks{options.parallel_for, options.simd},
-      neighbours(setup, options.broad_phase, state.counters),
+      neighbours(setup, state.bodies, options.broad_phase, state.counters),
       journal(options.contact_events) {
   state.catalog = std::make_shared<Catalog>();
   state.random = Random::stream(setup.def.seed, "splits");
   add_surroundings(*this);
+  restart();
 }
 
 Context Engine::context() {
-  return {{setup, state.bodies, *state.catalog, census, state.entangled, neighbours},
+  return {{setup, state.bodies, *state.catalog, census, joint_graph, state.entangled, neighbours},
           state.bodies,
           state.joints,
+          state.forces,
           state.books,
           options.body_books ? &body_ledger : nullptr,
           journal.bounces(),
@@ -32,23 +34,59 @@ Context Engine::context() {
           {}};
 }
 
-void Engine::take_stock() {
-  if (std::exchange(census_is_stale, false)) {
-    take_census(setup, state.bodies, state.joints, census);
-    mechanisms.rebuild(context());
-  }
-}
-
-void Engine::restructured() {
-  census_is_stale = true;
-  stored_energy.reset();
+void Engine::restart() {
+  census = take_census(setup, state.bodies, *state.catalog);
+  joint_graph.rebuild();
+  mechanisms.invalidate();
   neighbours.invalidate();
+  touch_index.invalidate();
+  warm_start_index.invalidate();
+  stored_energy.reset();
+  sleep.forget();
+  some_jolted = true;
 }
 
 void Engine::jolt(std::uint32_t body) {
-  for (Joint& joint : state.joints) {
-    if (joint.is_rigid() && (joint.a == body || joint.b == body)) {
-      joint.jolted |= jolt::plastic;
+  joint_graph.for_each_joint(body, [&](std::uint32_t joint) {
+    state.joints[joint].jolted |= state.joints[joint].is_rigid() ? jolt::plastic : 0;
+  });
+  if (state.bodies.is_dynamic(body)) {
+    state.bodies.mark(body, status::jolted);
+    some_jolted = true;
+  }
+  disturb_around(body);
+}
+
+void Engine::disturb_around(std::uint32_t body) {
+  if (!setup.def.sleep) {
+    return;
+  }
+  const Bodies& bodies = state.bodies;
+  sleep.disturb(body);
+  joint_graph.for_each_joint(
+      body, [&](std::uint32_t joint) { sleep.disturb(state.joints[joint].other_than(body)); });
+  if (census.asleep == 0) {
+    return;
+  }
+  touch_index.for_each(state.touches, body, [&](const PairTouch& touch) {
+    // What a sensor senses does not lean on it. But one that stands still must be looked at anew.
+    if (!bodies.is_dynamic(body) ||
+        !(bodies.has(touch.a, flag::sensor) || bodies.has(touch.b, flag::sensor))) {
+      sleep.disturb(touch.a == body ? touch.b : touch.a);
+    }
+  });
+}
+
+void Engine::disturb_overlapped(std::uint32_t body) {
+  if (census.asleep == 0 || state.bodies.is_dynamic(body)) {
+    return;
+  }
+  const Scene scene = context().scene;
+  neighbours.find_between_steps(state.bodies, bounds_of(scene, body), listed);
+  for (const std::uint32_t other : listed) {
+    if (state.bodies.is(other, status::asleep) && may_touch(scene, other, body) &&
+        contact_finder.overlap(scene, pair_key(other, body), 0)) {
+      sleep.disturb(other);
     }
   }
 }
@@ -94,7 +132,8 @@ BodyState Engine::body_state(std::uint32_t body) const {
           exported(bodies.position(body)),
           bodies.angle[body],
           exported(bodies.velocity(body)),
-          bodies.spin[body]};
+          bodies.spin[body],
+          bodies.is(body, status::asleep)};
 }
 
 }  // namespace invar2d::detail

@@ -8,14 +8,25 @@
 #include "collide/contact_finder.hpp"
 #include "collide/neighbours.hpp"
 #include "contacts/impacts.hpp"
-#include "continuous/fast_bodies.hpp"
+#include "continuous/continuous_collision.hpp"
 #include "integrate/drift.hpp"
 #include "integrate/forces.hpp"
-#include "solver/resting.hpp"
+#include "islands/islands.hpp"
+#include "model/pair_index.hpp"
 #include "world/journal.hpp"
 #include "world/state.hpp"
 
 namespace invar2d::detail {
+
+/// What a step changes as it goes, kept so that it can be taken again after a breach.
+struct Checkpoint {
+  Bodies bodies;
+  std::vector<Joint> joints;
+  Books books;
+  Counters counters;
+  Census census;
+  BodyLedger body_ledger;
+};
 
 /// What is behind a `World`.
 struct Engine {
@@ -26,23 +37,15 @@ struct Engine {
   const Tasks tasks;
   State state;
 
-  // Worked out from the state
+  // Worked out from the state, and kept up to date as it changes
   Census census;
+  JointGraph joint_graph{state.joints};
   Mechanisms mechanisms;
-  bool census_is_stale = true;
-  std::optional<StoredEnergy> stored_energy;
   Neighbours neighbours;
-
-  // The stages, with their scratch space
-  Drift drift;
-  FastBodies fast_bodies;
-  Forces forces;
-  Candidates candidates;
-  ContactFinder contact_finder;
-  std::vector<Contact> contacts;
-  Impacts impacts;
-  RestingSolver resting;
-  Totaliser totaliser;
+  PairIndex touch_index;
+  PairIndex warm_start_index;
+  std::optional<StoredEnergy> stored_energy;
+  bool some_jolted = false;
 
   // What the caller reads
   Journal journal;
@@ -50,16 +53,44 @@ struct Engine {
   StepAudit audit;
   StageSeconds stage_seconds;
 
+  // The stages, with their scratch space
+  Drift drift;
+  Forces forces;
+  Candidates candidates;
+  ContactFinder contact_finder;
+  Striker striker{mechanisms};
+  Impacts impacts{striker};
+  Islands islands{mechanisms, census};
+  Sleep sleep{state.bodies, state.joints, joint_graph, census};
+  SubstepGroups groups{mechanisms, neighbours, sleep};
+  ContinuousCollision continuous{{mechanisms, neighbours, drift.destinations(), striker, forces,
+                                  sleep, groups, journal.passing_touches()}};
+  Totaliser totaliser;
+
+  // What passes between them
+  Scope world_scope;
+  Checkpoint checkpoint;
+  std::vector<std::uint32_t> jolted;  ///< oldest first
+  std::vector<std::uint32_t> seeds;   ///< of the groups
+  std::vector<std::uint32_t> listed;
+  std::vector<Contact> contacts;
+  std::vector<Contact> spare_contacts;
+  std::vector<WarmStart> carried;         ///< by the last substep
+  std::vector<WarmStart> carried_before;  ///< by the one before
+  std::vector<WarmStart> next_warm_starts;
+
   std::shared_ptr<const Traits> last_traits;  ///< of the last body made, for the next to share
 
   /// Valid until the catalog is edited.
   Context context();
-  /// Brings the census and the mechanisms up to date.
-  void take_stock();
-  /// Bodies or joints came or went.
-  void restructured();
-  /// Something from outside changed a body's velocity.
+  /// Works everything out anew, after the whole state was replaced.
+  void restart();
+  /// Something from outside changed a body's motion or its place.
   void jolt(std::uint32_t body);
+  /// Wakes a body and all that it touches or is jointed to.
+  void disturb_around(std::uint32_t body);
+  /// Wakes the sleepers that a body which is not dynamic has been put into.
+  void disturb_overlapped(std::uint32_t body);
   Catalog& edit_catalog();
   /// Clears the events, the audit and the bodies' own books.
   void forget_last_step();

@@ -28,6 +28,8 @@ void for_each_field(Visit&& visit, States&... state) {
   constexpr auto physics = Field::Kind::physics;
   constexpr auto record = Field::Kind::record;
   visit(Field{"slots", physics}, state.bodies.count...);
+  visit(Field{"births", physics}, state.bodies.births...);
+  visit(Field{"in_birth_order", physics}, state.bodies.in_birth_order...);
   visit(Field{"x", column}, state.bodies.x...);
   visit(Field{"y", column}, state.bodies.y...);
   visit(Field{"angle", column}, state.bodies.angle...);
@@ -39,12 +41,19 @@ void for_each_field(Visit&& visit, States&... state) {
   visit(Field{"radius", column}, state.bodies.radius...);
   visit(Field{"thickness", column}, state.bodies.thickness...);
   visit(Field{"lever", column}, state.bodies.lever...);
+  visit(Field{"gravity_scale", column}, state.bodies.gravity_scale...);
+  visit(Field{"birth", column}, state.bodies.birth...);
   visit(Field{"signature", column}, state.bodies.signature...);
   visit(Field{"generation", column}, state.bodies.generation...);
+  visit(Field{"force_entry", column}, state.bodies.force_entry...);
+  visit(Field{"steps_at_rest", column}, state.bodies.steps_at_rest...);
+  visit(Field{"next_sleeper", column}, state.bodies.next_sleeper...);
   visit(Field{"flags", column}, state.bodies.flags...);
+  visit(Field{"status", column}, state.bodies.status...);
   visit(Field{"free_slots", physics}, state.bodies.free_slots...);
   visit(Field{"joints", physics}, state.joints...);
   visit(Field{"free_joints", physics}, state.free_joints...);
+  visit(Field{"forces", physics}, state.forces...);
   visit(Field{"touches", physics}, state.touches...);
   visit(Field{"warm_starts", physics}, state.warm_starts...);
   visit(Field{"entangled", physics}, state.entangled...);
@@ -79,13 +88,18 @@ void for_each_member(Visit&& visit, Records&... record) {
     INVAR2D_MEMBER(shift), INVAR2D_MEMBER(axis), INVAR2D_MEMBER(angle), INVAR2D_MEMBER(length);
     INVAR2D_MEMBER(stiffness), INVAR2D_MEMBER(damping), INVAR2D_MEMBER(low), INVAR2D_MEMBER(high);
     INVAR2D_MEMBER(motor_speed), INVAR2D_MEMBER(max_torque), INVAR2D_MEMBER(tension);
-    INVAR2D_MEMBER(substeps);
+    INVAR2D_MEMBER(substeps), INVAR2D_MEMBER(birth), INVAR2D_MEMBER(forces);
+    INVAR2D_MEMBER(impulse), INVAR2D_MEMBER(angular_impulse);
+  } else if constexpr (AllOf<Wrench, Records...>) {
+    INVAR2D_MEMBER(force), INVAR2D_MEMBER(torque);
+  } else if constexpr (AllOf<AppliedForce, Records...>) {
+    INVAR2D_MEMBER(body), INVAR2D_MEMBER(lasting), INVAR2D_MEMBER(next), INVAR2D_MEMBER(previous);
   } else if constexpr (AllOf<PairTouch, Records...>) {
     INVAR2D_MEMBER(a), INVAR2D_MEMBER(b), INVAR2D_MEMBER(point), INVAR2D_MEMBER(normal);
-    INVAR2D_MEMBER(depth);
+    INVAR2D_MEMBER(depth), INVAR2D_MEMBER(impulse), INVAR2D_MEMBER(gone);
   } else if constexpr (AllOf<WarmStart, Records...>) {
     INVAR2D_MEMBER(a), INVAR2D_MEMBER(b), INVAR2D_MEMBER(parts), INVAR2D_MEMBER(normal_force);
-    INVAR2D_MEMBER(friction_force);
+    INVAR2D_MEMBER(friction_force), INVAR2D_MEMBER(gone);
   } else if constexpr (AllOf<Entry, Records...> || AllOf<Scale, Records...> ||
                        AllOf<RelativeErrors, Records...> || AllOf<SplitErrors, Records...>) {
     INVAR2D_MEMBER(mass), INVAR2D_MEMBER(momentum), INVAR2D_MEMBER(angular_momentum);

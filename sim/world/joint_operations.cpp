@@ -1,20 +1,20 @@
+#include <utility>
+
+#include "joints/spring_joint.hpp"
 #include "math/convert.hpp"
 #include "model/require.hpp"
-#include "world/engine.hpp"
+#include "world/lifetime.hpp"
 
 namespace invar2d {
 namespace detail {
 namespace {
 
-bool has_two_anchors(JointType type) {
-  return type == JointType::distance || type == JointType::spring;
-}
-
 void check_joint(const JointDef& def) {
+  require(def.type <= JointType::weld, "the joint is of no known type");
   for (const auto& anchor : {def.anchor, def.anchor_a, def.anchor_b}) {
     require_finite(anchor ? plain(*anchor) : V2{}, "an anchor");
   }
-  if (has_two_anchors(def.type)) {
+  if (kind_of(def.type).two_anchors) {
     require(!def.anchor, "a distance joint or a spring takes anchor_a and anchor_b, not anchor");
     require(def.b || def.anchor_b, "a distance joint or a spring to the world needs anchor_b");
   } else {
@@ -29,13 +29,12 @@ void check_joint(const JointDef& def) {
   require_not_negative(def.length, "length");
   require_not_negative(def.damping, "damping");
   if (def.limits) {
-    require(def.type == JointType::hinge || def.type == JointType::slider,
-            "only a hinge or a slider has limits");
+    require(kind_of(def.type).takes_limits, "only a hinge or a slider has limits");
     require_finite(V2{def.limits->low, def.limits->high}, "limits");
     require(def.limits->low <= def.limits->high, "the low limit must not be above the high one");
   }
   if (def.motor) {
-    require(def.type == JointType::hinge, "only a hinge has a motor");
+    require(kind_of(def.type).takes_motor, "only a hinge has a motor");
     require_finite(def.motor->speed, "the motor's speed");
     require_not_negative(def.motor->max_torque, "max_torque");
   }
@@ -48,7 +47,7 @@ void place_anchors(const Engine& engine, const JointDef& def, Joint& joint) {
   const auto point = [](const std::optional<Vec2>& given, V2 otherwise) {
     return given ? plain(*given) : otherwise;
   };
-  const bool two_anchors = has_two_anchors(def.type);
+  const bool two_anchors = kind_of(def.type).two_anchors;
   const V2 on_a = point(two_anchors ? def.anchor_a : def.anchor, a.origin);
   const V2 on_b = two_anchors ? point(def.anchor_b, b.origin) : on_a;
   const V2 shift_a = nearest_shift(engine.setup, on_a - a.origin);
@@ -69,11 +68,11 @@ Joint make_joint(const Engine& engine, const JointDef& def) {
           "a joint needs at least one dynamic body");
   joint.kind = static_cast<std::uint8_t>(def.type);
   joint.alive = 1;
-  joint.jolted = jolt::plastic;
+  joint.jolted = joint.is_rigid() ? jolt::plastic : 0;
   place_anchors(engine, def, joint);
   joint.angle = bodies.angle[joint.a] - bodies.angle[joint.b];
   const double distance = length(anchors_of(joint, bodies).gap);
-  require(def.type != JointType::distance || distance > 0,
+  require(!kind_of(def.type).is_rod || distance > 0,
           "the anchors of a distance joint are at one point; use a hinge");
   joint.length = def.type == JointType::spring ? def.length.value_or(distance) : distance;
   joint.stiffness = def.stiffness;
@@ -110,11 +109,17 @@ JointId World::add_joint(const JointDef& def) {
   const std::uint32_t slot = state.free_joints.back();
   state.free_joints.pop_back();
   joint.generation = state.joints[slot].generation + 1;
+  joint.birth = state.bodies.births++;
   state.joints[slot] = joint;
+  engine_->joint_graph.add(slot);
   if (joint.is_spring()) {
     state.books.book_energy(Account::spawn, spring_energy(joint, state.bodies));
   }
-  engine_->restructured();
+  for (const std::uint32_t body : {joint.a, joint.b}) {
+    engine_->sleep.disturb(body);
+    engine_->mechanisms.note_change(body);
+  }
+  engine_->stored_energy.reset();
   return {slot, joint.generation};
 }
 
@@ -125,16 +130,17 @@ void World::remove(JointId joint) {
   if (slot.is_spring()) {
     state.books.book_energy(Account::remove, -spring_energy(slot, state.bodies));
   }
-  slot = {slot.generation};
-  state.free_joints.push_back(joint.index);
-  engine_->restructured();
+  erase_joint(*engine_, joint.index);
 }
 
 void World::set_motor_speed(JointId joint, double speed) {
   detail::Joint& slot = engine_->state.joints[detail::joint_slot(*this, joint)];
   detail::require(slot.motorised != 0, "the joint has no motor");
   detail::require_finite(speed, "the motor's speed");
-  slot.motor_speed = speed;
+  if (std::exchange(slot.motor_speed, speed) != speed) {
+    engine_->sleep.disturb(slot.a);
+    engine_->sleep.disturb(slot.b);
+  }
 }
 
 bool World::exists(JointId joint) const {

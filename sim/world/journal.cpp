@@ -9,20 +9,7 @@
 namespace invar2d::detail {
 namespace {
 
-/// Calls `visit` for each of `these` that is not among `those`. Both are sorted.
-template <class Visit>
-void for_each_missing(std::span<const PairTouch> these, std::span<const PairTouch> those,
-                      const Visit& visit) {
-  auto other = those.begin();
-  for (const PairTouch& touch : these) {
-    while (other != those.end() && other->key() < touch.key()) {
-      ++other;
-    }
-    if (other == those.end() || other->key() != touch.key()) {
-      visit(touch);
-    }
-  }
-}
+bool by_key(const PairTouch& p, const PairTouch& q) { return p.key() < q.key(); }
 
 }  // namespace
 
@@ -31,35 +18,49 @@ double Journal::note_contacts(const Bodies& bodies, std::span<const Contact> con
   touching_.clear();
   double deepest = 0;
   for (const Contact& contact : contacts) {
+    if (!contact.touching && contact.impulse == V2{}) {
+      continue;
+    }
     deepest = std::max(deepest, contact.sensor ? 0 : contact.depth());
     if (touching_.empty() || touching_.back().key() != contact.key()) {
       touching_.push_back(touch_of(contact, bodies.position(contact.a)));
-    } else if (contact.depth() > touching_.back().depth) {
-      touching_.back() = touch_of(contact, bodies.position(contact.a));
+      continue;
     }
+    PairTouch& touch = touching_.back();
+    const V2 impulse = touch.impulse + contact.impulse;
+    if (contact.depth() > touch.depth) {
+      touch = touch_of(contact, bodies.position(contact.a));
+    }
+    touch.impulse = impulse;
+  }
+  if (bodies.in_birth_order == 0) {
+    std::sort(touching_.begin(), touching_.end(), by_key);
   }
   return deepest;
 }
 
 void Journal::merge_passing() {
   const auto order = [](const PairTouch& touch) {
-    return std::tuple{touch.key(),   -touch.depth,   touch.point.x,
-                      touch.point.y, touch.normal.x, touch.normal.y};
+    return std::tuple{touch.key(),    -touch.depth,   touch.point.x,   touch.point.y,
+                      touch.normal.x, touch.normal.y, touch.impulse.x, touch.impulse.y};
   };
   std::erase_if(passing_, [](const PairTouch& touch) {
-    return std::isnan(touch.depth + terms_of(touch.point) + terms_of(touch.normal));
+    return std::isnan(touch.depth + terms_of(touch.point) + terms_of(touch.normal) +
+                      terms_of(touch.impulse));
   });
   std::sort(passing_.begin(), passing_.end(),
             [&](const PairTouch& p, const PairTouch& q) { return order(p) < order(q); });
   merged_.clear();
   std::merge(touching_.begin(), touching_.end(), passing_.begin(), passing_.end(),
-             std::back_inserter(merged_),
-             [](const PairTouch& p, const PairTouch& q) { return p.key() < q.key(); });
-  merged_.erase(
-      std::unique(merged_.begin(), merged_.end(),
-                  [](const PairTouch& p, const PairTouch& q) { return p.key() == q.key(); }),
-      merged_.end());
-  touching_.swap(merged_);
+             std::back_inserter(merged_), by_key);
+  touching_.clear();
+  for (const PairTouch& touch : merged_) {
+    if (touching_.empty() || touching_.back().key() != touch.key()) {
+      touching_.push_back(touch);
+    } else {
+      touching_.back().impulse += touch.impulse;
+    }
+  }
   passing_.clear();
 }
 
@@ -81,41 +82,60 @@ void Journal::note_impact(const Bodies& bodies, const Bounce& bounce) {
   }
 }
 
+/// Tells of each of `these` that is not among `those`, by the ages of the bodies. Both are sorted.
+void Journal::tell_missing(const Bodies& bodies, ContactEventType type,
+                           std::span<const PairTouch> these, std::span<const PairTouch> those) {
+  const std::size_t first = pending_.contacts.size();
+  auto other = those.begin();
+  for (const PairTouch& touch : these) {
+    while (other != those.end() && other->key() < touch.key()) {
+      ++other;
+    }
+    if (touch.gone == 0 &&
+        (other == those.end() || other->key() != touch.key() || other->gone != 0)) {
+      tell(bodies, type,
+           {type == ContactEventType::contact_end ? PairTouch{touch.a, touch.b} : touch});
+    }
+  }
+  if (bodies.in_birth_order == 0) {
+    std::sort(pending_.contacts.begin() + first, pending_.contacts.end(),
+              [&](const ContactEvent& p, const ContactEvent& q) {
+                return is_older_pair(bodies, pair_key(p.a.index, p.b.index),
+                                     pair_key(q.a.index, q.b.index));
+              });
+  }
+}
+
 void Journal::close_contacts(const Bodies& bodies, std::vector<PairTouch>& touches) {
   if (!passing_.empty()) {
     merge_passing();
   }
   if (contact_events_) {
-    for_each_missing(touching_, touches, [&](const PairTouch& touch) {
-      tell(bodies, ContactEventType::contact_begin, {touch});
-    });
+    tell_missing(bodies, ContactEventType::contact_begin, touching_, touches);
     for (const Bounce& bounce : bounces_) {
       tell(bodies, ContactEventType::impact, bounce);
     }
-    for_each_missing(touches, touching_, [&](const PairTouch& touch) {
-      tell(bodies, ContactEventType::contact_end, {{touch.a, touch.b}});
-    });
+    tell_missing(bodies, ContactEventType::contact_end, touches, touching_);
     bounces_.clear();
   }
   touches.swap(touching_);
   touching_.clear();
 }
 
-void Journal::end_contacts(const Bodies& bodies, std::uint32_t body,
-                           std::vector<PairTouch>& touches) {
-  const auto has_body = [&](const PairTouch& touch) { return touch.a == body || touch.b == body; };
-  for (const PairTouch& touch : touches) {
-    if (contact_events_ && has_body(touch)) {
-      tell(bodies, ContactEventType::contact_end, {{touch.a, touch.b}});
-    }
+void Journal::end_contact(const Bodies& bodies, const PairTouch& touch) {
+  if (contact_events_) {
+    tell(bodies, ContactEventType::contact_end, {{touch.a, touch.b}});
   }
-  std::erase_if(touches, has_body);
 }
 
-void Journal::clear() {
+void Journal::forget_contacts() {
   touching_.clear();
   passing_.clear();
   bounces_.clear();
+}
+
+void Journal::clear() {
+  forget_contacts();
   pending_.contacts.clear();
   closed_.contacts.clear();
   // These may hold a spawn for every body of a large world, so give the memory back.

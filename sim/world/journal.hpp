@@ -17,13 +17,15 @@ class Journal {
   std::vector<Bounce>* bounces() { return contact_events_ ? &bounces_ : nullptr; }
   /// For the pairs that meet during a drift.
   std::vector<PairTouch>& passing_touches() { return passing_; }
-  /// The contacts in the middle of a step. Returns the deepest overlap of solid bodies.
+  /// The contacts in the middle of a substep. Returns the deepest overlap of solid bodies.
   double note_contacts(const Bodies& bodies, std::span<const Contact> contacts);
 
   /// Replaces the last step's `touches` with this one's, and tells what began and ended.
   void close_contacts(const Bodies& bodies, std::vector<PairTouch>& touches);
-  /// Ends the contacts of a body that is about to go.
-  void end_contacts(const Bodies& bodies, std::uint32_t body, std::vector<PairTouch>& touches);
+  /// One of its bodies is about to go.
+  void end_contact(const Bodies& bodies, const PairTouch& touch);
+  /// Drops all that the step has found so far.
+  void forget_contacts();
 
   /// An impact between steps.
   void note_impact(const Bodies& bodies, const Bounce& bounce);
@@ -37,6 +39,8 @@ class Journal {
 
  private:
   void merge_passing();
+  void tell_missing(const Bodies& bodies, ContactEventType type, std::span<const PairTouch> these,
+                    std::span<const PairTouch> those);
   void tell(const Bodies& bodies, ContactEventType type, const Bounce& what);
 
   bool contact_events_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "joints/spring_joint.hpp"
 #include "math/convert.hpp"
 #include "model/require.hpp"
 #include "world/fields.hpp"
@@ -29,6 +30,7 @@ std::uint32_t take_slot(Engine& engine) {
   if (!bodies.free_slots.empty()) {
     const std::uint32_t body = bodies.free_slots.back();
     bodies.free_slots.pop_back();
+    bodies.in_birth_order = 0;
     return body;
   }
   if (bodies.count == bodies.padded_count()) {
@@ -54,6 +56,11 @@ void check_body(const BodyDef& def) {
   require_finite(def.spin, "spin");
   require(def.type != BodyType::fixed || (plain(def.velocity) == V2{} && def.spin == 0),
           "a static body cannot have a velocity or a spin; make it kinematic");
+  require_finite(plain(def.force), "force");
+  require_finite(def.torque, "torque");
+  require_finite(def.gravity_scale, "gravity_scale");
+  require(def.type == BodyType::dynamic || (plain(def.force) == V2{} && def.torque == 0),
+          "only a dynamic body can have a force or a torque");
   check_traits(def);
 }
 
@@ -74,7 +81,7 @@ void add_surroundings(Engine& engine) {
     traits.group = name;
     seal(traits);
     const std::uint32_t slot =
-        insert_body(engine, name, {}, 0, std::make_shared<const Traits>(std::move(traits)));
+        insert_body(engine, name, {}, {}, std::make_shared<const Traits>(std::move(traits)));
     bodies.radius[slot] = bodies.thickness[slot] = 0;
     // Their group matters only to a body with a group or a list of its own, or to a listed pair.
     bodies.flags[slot] = flag::alive | (engine.setup.pairs.empty() ? 0 : flag::particular);
@@ -89,11 +96,12 @@ void check_weight(const Piece& piece) {
           "the body's mass or inertia is too small or too large to compute with");
 }
 
-std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece, std::uint8_t kind,
-                          std::shared_ptr<const Traits> traits) {
+std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece,
+                          const Heritage& heritage, std::shared_ptr<const Traits> traits) {
   Bodies& bodies = engine.state.bodies;
   const std::uint32_t body = take_slot(engine);
   const Polygon* polygon = ShapeAccess::polygon(piece.shape);
+  const std::uint8_t kind = heritage.kind;
   const bool dynamic = (kind & flag::dynamic) != 0;
   bodies.set_position(body, piece.position);
   bodies.angle[body] = piece.angle;
@@ -104,6 +112,8 @@ std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece, 
   bodies.thickness[body] = polygon != nullptr ? polygon->half_thickness : piece.shape.radius();
   bodies.lever[body] = polygon != nullptr ? longest_lever(*polygon) : 0;
   bodies.flags[body] = flags_from(*traits, kind) | (polygon != nullptr ? flag::polygon : 0);
+  bodies.gravity_scale[body] = heritage.gravity_scale;
+  bodies.birth[body] = bodies.births++;
   ++bodies.generation[body];
   CatalogEntry& entry = engine.edit_catalog().entries[body];
   entry = {std::move(name), piece.shape, std::move(traits)};
@@ -111,25 +121,45 @@ std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece, 
   if (engine.options.body_books) {
     engine.body_ledger.open(bodies, body);
   }
-  engine.restructured();
+  count_body(bodies, *engine.state.catalog, body, 1, engine.census);
+  engine.neighbours.insert(engine.context().scene, body);
+  engine.stored_energy.reset();
+  engine.disturb_overlapped(body);
   return body;
+}
+
+void erase_joint(Engine& engine, std::uint32_t slot) {
+  Joint& joint = engine.state.joints[slot];
+  for (const std::uint32_t body : {joint.a, joint.b}) {
+    engine.sleep.disturb(body);
+    engine.mechanisms.note_change(body);
+  }
+  engine.joint_graph.remove(slot);
+  joint = {joint.generation};
+  engine.state.free_joints.push_back(slot);
+  engine.stored_energy.reset();
 }
 
 void erase_body(Engine& engine, std::uint32_t body) {
   State& state = engine.state;
-  engine.journal.end_contacts(state.bodies, body, state.touches);
-  const auto has_body = [&](std::uint64_t key) {
-    return first_of(key) == body || second_of(key) == body;
-  };
-  std::erase_if(state.warm_starts, [&](const WarmStart& warm) { return has_body(warm.key()); });
-  std::erase_if(state.entangled, has_body);
-  for (std::uint32_t slot = 0; slot < state.joints.size(); ++slot) {
-    Joint& joint = state.joints[slot];
-    if (joint.alive != 0 && has_body(pair_key(joint.a, joint.b))) {
-      joint = {joint.generation};
-      state.free_joints.push_back(slot);
-    }
+  engine.disturb_around(body);
+  std::vector<std::uint64_t> ended;
+  engine.touch_index.for_each(state.touches, body, [&](PairTouch& touch) {
+    ended.push_back(touch.key());
+    touch.gone = 1;
+  });
+  std::sort(ended.begin(), ended.end(),
+            [&](std::uint64_t p, std::uint64_t q) { return is_older_pair(state.bodies, p, q); });
+  for (const std::uint64_t key : ended) {
+    engine.journal.end_contact(state.bodies, {first_of(key), second_of(key)});
   }
+  engine.warm_start_index.for_each(state.warm_starts, body, [](WarmStart& warm) { warm.gone = 1; });
+  std::erase_if(state.entangled,
+                [&](std::uint64_t key) { return first_of(key) == body || second_of(key) == body; });
+  engine.joint_graph.for_each_joint(body, [&](std::uint32_t joint) { erase_joint(engine, joint); });
+  erase_force(state.bodies, state.forces, body);
+  count_body(state.bodies, *state.catalog, body, -1, engine.census);
+
   const std::uint32_t generation = state.bodies.generation[body];
   for_each_column(state, [&](auto& column) { column[body] = 0; });
   state.bodies.generation[body] = generation;
@@ -138,16 +168,17 @@ void erase_body(Engine& engine, std::uint32_t body) {
   if (engine.options.body_books) {
     engine.body_ledger.open(state.bodies, body);
   }
-  engine.restructured();
+  engine.neighbours.erase(engine.context().scene, body);
+  engine.stored_energy.reset();
 }
 
 double stored_share(Engine& engine, std::uint32_t body) {
   double share = attraction_share(engine.context(), body);
-  for (const Joint& joint : engine.state.joints) {
-    if (joint.is_spring() && (joint.a == body || joint.b == body)) {
+  engine.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
+    if (const Joint& joint = engine.state.joints[slot]; joint.is_spring()) {
       share += spring_energy(joint, engine.state.bodies);
     }
-  }
+  });
   engine.state.books.weigh({0, 0, 0, std::abs(share)});
   return share;
 }
@@ -156,7 +187,8 @@ void book_holdings(Engine& engine, std::uint32_t body, Account account, double s
   const Bodies& bodies = engine.state.bodies;
   const V2 gravity = engine.setup.gravity;
   Entry held = content_of(bodies, body);
-  held.energy += stored_share(engine, body) - dot(held.mass * gravity, bodies.position(body));
+  held.energy += stored_share(engine, body) -
+                 dot(held.mass * bodies.gravity_scale[body] * gravity, bodies.position(body));
   engine.state.books.book(account, sign > 0 ? held : -held);
   engine.state.books.weigh(content_terms(bodies, body, gravity));
 }
@@ -192,7 +224,11 @@ BodyId World::spawn(const BodyDef& def) {
   const std::uint8_t moves = def.type == BodyType::kinematic ? flag::kinematic : 0;
   const std::uint8_t kind =
       (def.type == BodyType::dynamic ? flag::dynamic : moves) | (def.sensor ? flag::sensor : 0);
-  const std::uint32_t body = insert_body(engine, def.name, piece, kind, traits_of(engine, def));
+  const std::uint32_t body =
+      insert_body(engine, def.name, piece, {kind, def.gravity_scale}, traits_of(engine, def));
+  if (const Wrench applied{plain(def.force), def.torque}; applied != Wrench{}) {
+    edit_force(engine.state.bodies, engine.state.forces, body).lasting = applied;
+  }
   book_holdings(engine, body, Account::spawn, 1);
   note_transfer(engine, Transfer::Kind::spawn, body);
   engine.journal.note(body_event(engine, BodyEventType::spawn, body));

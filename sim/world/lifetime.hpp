@@ -12,9 +12,17 @@ void add_surroundings(Engine& engine);
 
 /// Throws `Error` unless the step can compute with its mass and inertia.
 void check_weight(const Piece& piece);
-/// Gives a body a slot, and books nothing. `kind` has its type's flag and `flag::sensor`.
-std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece, std::uint8_t kind,
-                          std::shared_ptr<const Traits> traits);
+/// What a body gets from its definition, or a fragment from its parent.
+struct Heritage {
+  std::uint8_t kind = 0;  ///< its type's flag, and `flag::sensor`
+  double gravity_scale = 0;
+};
+
+/// Gives a body a slot, and books nothing.
+std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece,
+                          const Heritage& heritage, std::shared_ptr<const Traits> traits);
+/// Frees a joint's slot, and books nothing.
+void erase_joint(Engine& engine, std::uint32_t slot);
 /// Frees a body's slot with its joints and contacts, and books nothing.
 void erase_body(Engine& engine, std::uint32_t body);
 

@@ -19,7 +19,7 @@ V2 arm_to(const Engine& engine, std::uint32_t body, V2 point) {
 }
 
 void push_body(Engine& engine, std::uint32_t body, V2 impulse, double torque, Account account) {
-  if (engine.state.bodies.is_dynamic(body)) {
+  if (engine.state.bodies.is_dynamic(body) && (impulse != V2{} || torque != 0)) {
     Context context = engine.context();
     apply_outside_impulse(context, body, impulse, torque, account);
     engine.jolt(body);
@@ -31,7 +31,46 @@ void change_motion(Engine& engine, std::uint32_t body, const Motion& motion, Acc
   Bodies& bodies = engine.state.bodies;
   push_body(engine, body, bodies.mass[body] * (motion.velocity - bodies.velocity(body)),
             bodies.inertia[body] * (motion.spin - bodies.spin[body]), account);
+  if (bodies.motion(body) != motion) {
+    engine.jolt(body);
+  }
   bodies.set_motion(body, motion);
+}
+
+/// Null for a body that is not dynamic, or if there is nothing to change.
+AppliedForce* force_on(Engine& engine, std::uint32_t body, const Wrench& wrench) {
+  require_finite(wrench.force, "the force");
+  require_finite(wrench.torque, "the torque");
+  Bodies& bodies = engine.state.bodies;
+  return bodies.is_dynamic(body) && (wrench != Wrench{} || bodies.force_entry[body] != 0)
+             ? &edit_force(bodies, engine.state.forces, body)
+             : nullptr;
+}
+
+void add_force(Engine& engine, std::uint32_t body, const Wrench& wrench) {
+  if (AppliedForce* applied = force_on(engine, body, wrench)) {
+    applied->next = {applied->next.force + wrench.force, applied->next.torque + wrench.torque};
+  }
+}
+
+/// On a torus, a body that is put across a seam has gone the short way, and its joints go on
+/// holding the images that they did. After a longer jump they hold the one that suits their length
+/// best.
+void carry_joints(Engine& engine, std::uint32_t body, V2 jump) {
+  const Setup& setup = engine.setup;
+  const V2 laps = nearest_shift(setup, jump);
+  const V2 way = jump + laps;
+  const bool far = std::abs(way.x) > 0.25 * setup.size.x || std::abs(way.y) > 0.25 * setup.size.y;
+  engine.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
+    Joint& joint = engine.state.joints[slot];
+    joint.shift += body == joint.a ? -laps : laps;
+    const V2 gap = anchors_of(joint, engine.state.bodies).gap;
+    const V2 nearer = nearest_shift(setup, gap);
+    const auto misfit = [&](V2 between) { return std::abs(length(between) - joint.length); };
+    if (far && misfit(gap + nearer) < misfit(gap)) {
+      joint.shift += nearer;
+    }
+  });
 }
 
 }  // namespace
@@ -54,9 +93,28 @@ void World::apply_angular_impulse(BodyId body, double impulse, Account account) 
   detail::push_body(*engine_, engine_->slot(body), {}, impulse, account);
 }
 
-void World::set_force(BodyId, const Vec2&, double) {}
-void World::apply_force(BodyId, const Vec2&, const std::optional<Vec2>&) {}
-void World::apply_torque(BodyId, double) {}
+void World::set_force(BodyId body, const Vec2& force, double torque) {
+  using namespace detail;
+  const FloatMode mode;
+  if (AppliedForce* applied = force_on(*engine_, engine_->slot(body), {plain(force), torque})) {
+    applied->lasting = {plain(force), torque};
+  }
+}
+
+void World::apply_force(BodyId body, const Vec2& force, const std::optional<Vec2>& point) {
+  using namespace detail;
+  const FloatMode mode;
+  const std::uint32_t slot = engine_->slot(body);
+  require_finite(plain(force), "the force");
+  require_finite(point ? plain(*point) : V2{}, "the point");
+  const V2 arm = point ? arm_to(*engine_, slot, plain(*point)) : V2{};
+  add_force(*engine_, slot, {plain(force), cross(arm, plain(force))});
+}
+
+void World::apply_torque(BodyId body, double torque) {
+  const detail::FloatMode mode;
+  detail::add_force(*engine_, engine_->slot(body), {{}, torque});
+}
 
 void World::damp(BodyId body, double velocity_factor, double spin_factor, Account account) {
   using namespace detail;
@@ -79,7 +137,6 @@ void World::set_velocity(BodyId body, const Vec2& velocity, double spin, Account
   require_finite(spin, "spin");
   if (engine_->state.bodies.has(slot, flag::moves)) {
     change_motion(*engine_, slot, {plain(velocity), spin}, account);
-    engine_->jolt(slot);
   }
 }
 
@@ -92,18 +149,23 @@ void World::move(BodyId body, const Pose& pose, Account account) {
   require_finite(plain(pose.position), "position");
   require_finite(pose.angle, "angle");
   Context context = engine.context();
-  book_displacement(context, slot, plain(pose.position) - bodies.position(slot), account);
+  const V2 jump = plain(pose.position) - bodies.position(slot);
+  book_displacement(context, slot, jump, account);
   context.books.book_energy(account, -stored_share(engine, slot));
   bodies.set_position(slot, plain(pose.position));
   bodies.angle[slot] = pose.angle;
+  if (engine.setup.wraps) {
+    carry_joints(engine, slot, jump);
+  }
   context.books.book_energy(account, stored_share(engine, slot));
   engine.stored_energy.reset();
   engine.jolt(slot);
   if (bodies.has(slot, flag::moves)) {
     engine.neighbours.note_move(slot);
   } else {
-    engine.neighbours.invalidate();
+    engine.neighbours.insert(context.scene, slot);
   }
+  engine.disturb_overlapped(slot);
 }
 
 double World::bounce(BodyId a, BodyId b, const Vec2& normal, double restitution,
@@ -127,14 +189,14 @@ double World::bounce(BodyId a, BodyId b, const Vec2& normal, double restitution,
     const double exact = cross(arm, direction);
     return std::abs(exact) > 4 * std::numeric_limits<double>::epsilon() * terms_of(arm) ? exact : 0;
   };
-  const Jacobian axle{direction, lever(arm_a), lever(arm_a - (apart + exchange.shift))};
-  const double approach = -axle.rate(bodies.motion(exchange.a), bodies.motion(exchange.b));
-  const double mobility = mobility_along(bodies, exchange.a, exchange.b, axle);
+  const Jacobian along{direction, lever(arm_a), lever(arm_a - (apart + exchange.shift))};
+  const double approach = -along.rate(bodies.motion(exchange.a), bodies.motion(exchange.b));
+  const double mobility = mobility_along(bodies, exchange.a, exchange.b, along);
   if (!(approach > 0 && mobility > 0)) {
     return 0;
   }
   const ImpactResult impact = smooth_impact(mobility, approach, restitution);
-  exchange.add(axle, impact.impulse.normal);
+  exchange.add(along, impact.impulse.normal);
   Context context = engine.context();
   apply_exchange(context, exchange);
   context.books.book_energy(restitution > 1 ? Account::input : Account::restitution,
@@ -145,7 +207,9 @@ double World::bounce(BodyId a, BodyId b, const Vec2& normal, double restitution,
                impact.impulse.normal,
                approach});
   engine.jolt(exchange.a);
-  engine.jolt(exchange.b);
+  if (bodies.is_dynamic(exchange.b)) {
+    engine.jolt(exchange.b);
+  }
   return impact.impulse.normal;
 }
 
@@ -160,6 +224,8 @@ void World::tamper(BodyId body, const Tampering& tampering) {
                            bodies.spin[slot] + tampering.spin});
   bodies.mass[slot] += tampering.mass;
   engine_->stored_energy.reset();
+  engine_->mechanisms.note_change(slot);
+  engine_->sleep.disturb(slot);
 }
 
 }  // namespace invar2d

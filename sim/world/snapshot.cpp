@@ -57,7 +57,7 @@ void World::restore(const Snapshot& snapshot) {
   const detail::FloatMode mode;
   detail::require(snapshot.state_ && snapshot.state_->catalog, "the snapshot is empty");
   copy_state(*snapshot.state_, engine_->state);
-  engine_->restructured();
+  engine_->restart();
   engine_->forget_last_step();
 }
 

@@ -213,8 +213,20 @@ void code_state(Coder coder, StoredColumn& root, AnyState& state) {
                  state);
 }
 
-/// A column that an earlier revision did not have is all zeros.
+/// A column that an earlier revision did not have is all zeros, but for those that were implied:
+/// every body had its full weight, and all went by their slots.
 void fill_missing_columns(State& state) {
+  Bodies& bodies = state.bodies;
+  if (bodies.birth.empty()) {
+    for (std::uint32_t body = 0; body < bodies.flags.size(); ++body) {
+      const bool alive = bodies.has(body, flag::alive);
+      bodies.birth.push_back(alive ? bodies.births++ : 0);
+      bodies.gravity_scale.push_back(alive && body >= first_body_slot ? 1 : 0);
+    }
+    for (Joint& joint : state.joints) {
+      joint.birth = joint.alive != 0 ? bodies.births++ : 0;
+    }
+  }
   for_each_field(
       [&](Field field, auto& member) {
         if constexpr (requires { member.front() + 0; }) {

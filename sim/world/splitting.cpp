@@ -102,7 +102,12 @@ std::vector<BodyId> replace_by_fragments(Engine& engine, std::uint32_t parent,
   State& state = engine.state;
   const V2 gravity = engine.setup.gravity;
   const bool on_the_books = state.bodies.is_dynamic(parent);
-  const std::uint8_t kind = flag::dynamic | (state.bodies.flags[parent] & flag::sensor);
+  const Heritage heritage{
+      static_cast<std::uint8_t>(flag::dynamic | (state.bodies.flags[parent] & flag::sensor)),
+      state.bodies.gravity_scale[parent]};
+  const AppliedForce* found = find_force(state.bodies, state.forces, parent);
+  const AppliedForce applied = found != nullptr ? *found : AppliedForce{};
+  const double parent_mass = state.bodies.mass[parent];
   const auto traits = next_generation(state.catalog->entries[parent].traits);
   BodyEvent event = body_event(engine, BodyEventType::split, parent);
   event.errors = plan.errors;
@@ -121,7 +126,15 @@ std::vector<BodyId> replace_by_fragments(Engine& engine, std::uint32_t parent,
 
   for (const Piece& piece : plan.fragments) {
     const std::uint32_t body = insert_body(
-        engine, event.name + "/" + std::to_string(event.fragments.size()), piece, kind, traits);
+        engine, event.name + "/" + std::to_string(event.fragments.size()), piece, heritage, traits);
+    if (applied.body == parent) {
+      const auto share_of = [&](const Wrench& whole) {
+        const double share = piece.mass / parent_mass;
+        return Wrench{share * whole.force, share * whole.torque};
+      };
+      edit_force(state.bodies, state.forces, body) = {body, share_of(applied.lasting),
+                                                      share_of(applied.next)};
+    }
     if (on_the_books) {
       state.books.book_energy(Account::split, stored_share(engine, body));
       state.books.weigh(content_terms(state.bodies, body, gravity));
@@ -169,8 +182,9 @@ std::vector<BodyId> World::split(BodyId body, const std::optional<Line>& line) {
     obstacles.emplace(*this, parent, reach, relatives);
   }
   Random random = engine.state.random;  // a split that misses or throws draws nothing
-  const SplitPlan plan = plan_split(piece, rule, nearest, engine.setup.gravity, random,
-                                    obstacles ? &*obstacles : nullptr);
+  const SplitPlan plan = plan_split(
+      piece, rule, nearest, engine.state.bodies.gravity_scale[parent] * engine.setup.gravity,
+      random, obstacles ? &*obstacles : nullptr);
   if (plan.fragments.empty()) {
     return {};
   }

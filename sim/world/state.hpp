@@ -7,6 +7,7 @@
 
 #include "collide/contact.hpp"
 #include "ledger/books.hpp"
+#include "model/applied_forces.hpp"
 #include "model/catalog.hpp"
 #include "model/joints.hpp"
 
@@ -19,6 +20,7 @@ struct State {
   std::shared_ptr<const Catalog> catalog;
   std::vector<Joint> joints;
   std::vector<std::uint32_t> free_joints;
+  std::vector<AppliedForce> forces;
   std::vector<PairTouch> touches;        ///< sorted by key
   std::vector<WarmStart> warm_starts;    ///< sorted by key
   std::vector<std::uint64_t> entangled;  ///< sorted

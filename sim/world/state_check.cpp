@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dynamics/context.hpp"
 #include "model/require.hpp"
 #include "world/fields.hpp"
 
@@ -35,7 +34,7 @@ void check_columns(const State& state) {
 bool is_inert(const Bodies& bodies, std::uint32_t slot) {
   return bodies.position(slot) == V2{} && bodies.angle[slot] == 0 &&
          bodies.velocity(slot) == V2{} && bodies.spin[slot] == 0 && bodies.radius[slot] == 0 &&
-         bodies.lever[slot] == 0 &&
+         bodies.lever[slot] == 0 && bodies.gravity_scale[slot] == 0 &&
          (slot == tiles_slot ? bodies.thickness[slot] >= 0 : bodies.thickness[slot] == 0);
 }
 
@@ -68,6 +67,60 @@ void check_stored_body(const State& state, std::uint32_t body) {
                  "a body's material or rule is out of range");
 }
 
+void check_births(const State& state) {
+  const Bodies& bodies = state.bodies;
+  std::vector<std::uint64_t> births;
+  for (std::uint32_t body = 0; body < bodies.count; ++body) {
+    if (bodies.has(body, flag::alive)) {
+      births.push_back(bodies.birth[body]);
+    }
+  }
+  require_stored(births[0] == 0 &&
+                     (bodies.in_birth_order == 0 || std::is_sorted(births.begin(), births.end())),
+                 "the bodies are out of order");
+  for (const Joint& joint : state.joints) {
+    if (joint.alive != 0) {
+      births.push_back(joint.birth);
+    }
+  }
+  std::sort(births.begin(), births.end());
+  require_stored(births.back() < bodies.births &&
+                     std::adjacent_find(births.begin(), births.end()) == births.end(),
+                 "two bodies or joints are of one age");
+}
+
+/// Each sleeper must follow exactly one, so that they form rings.
+void check_statuses(const Bodies& bodies) {
+  constexpr unsigned lasting = status::asleep | status::crowded | status::jolted;
+  std::vector<bool> follows(bodies.padded_count());
+  for (std::uint32_t body = 0; body < bodies.padded_count(); ++body) {
+    require_stored((bodies.status[body] & ~(bodies.is_dynamic(body) ? lasting : 0)) == 0,
+                   "a body is in no known state");
+    const std::uint32_t next = bodies.next_sleeper[body];
+    if (!bodies.is(body, status::asleep)) {
+      require_stored(next == 0, "a body that is awake is part of a sleeping island");
+      continue;
+    }
+    require_stored(next < bodies.count && bodies.is(next, status::asleep) && !follows[next] &&
+                       bodies.motion(body) == Motion{},
+                   "a sleeping island is broken, or moves");
+    follows[next] = true;
+  }
+}
+
+void check_forces(const State& state) {
+  const Bodies& bodies = state.bodies;
+  for (std::size_t k = 0; k < state.forces.size(); ++k) {
+    const std::uint32_t body = state.forces[k].body;
+    require_stored(
+        body < bodies.count && bodies.is_dynamic(body) && bodies.force_entry[body] == k + 1,
+        "a force acts on no body");
+  }
+  const auto without = std::count(bodies.force_entry.begin(), bodies.force_entry.end(), 0U);
+  require_stored(without + state.forces.size() == bodies.padded_count(),
+                 "a body's force is missing");
+}
+
 /// The list must have each of the slots that are not in use, once.
 template <class InUse>
 void check_free_list(std::vector<std::uint32_t> listed, std::size_t slots, const InUse& in_use) {
@@ -93,7 +146,14 @@ template <class Pair, class Key>
 void check_stored_pairs(const Bodies& bodies, const std::vector<Pair>& pairs, const Key& key_of) {
   std::uint64_t previous = 0;
   for (const Pair& pair : pairs) {
-    check_stored_pair(bodies, key_of(pair));
+    if constexpr (requires { pair.gone; }) {
+      require_stored(std::max(pair.a, pair.b) < bodies.count, "a contact names no slot");
+      if (pair.gone == 0) {
+        check_stored_pair(bodies, key_of(pair));
+      }
+    } else {
+      check_stored_pair(bodies, key_of(pair));
+    }
     require_stored(previous <= key_of(pair), "the contacts are out of order");
     previous = key_of(pair);
   }
@@ -110,6 +170,10 @@ void check_state(const State& state) {
   check_free_list(bodies.free_slots, bodies.count,
                   [&](std::uint32_t slot) { return bodies.has(slot, flag::alive); });
 
+  check_births(state);
+  check_statuses(bodies);
+  check_forces(state);
+
   for (const Joint& joint : state.joints) {
     if (joint.alive == 0) {
       continue;
@@ -121,6 +185,9 @@ void check_state(const State& state) {
                    "a joint is of no known kind, or holds nothing");
     require_stored(joint.substeps >= 0 && joint.substeps <= most_substeps,
                    "a joint asks for too many substeps");
+    require_stored(!bodies.is_dynamic(joint.a) || !bodies.is_dynamic(joint.b) ||
+                       bodies.is(joint.a, status::asleep) == bodies.is(joint.b, status::asleep),
+                   "a joint holds a sleeping body to one that is awake");
   }
   check_free_list(state.free_joints, state.joints.size(),
                   [&](std::uint32_t slot) { return state.joints[slot].alive != 0; });

@@ -1,91 +1,17 @@
+#include <algorithm>
+#include <utility>
+
 #include "joints/joint_stages.hpp"
+#include "joints/substeps.hpp"
 #include "math/float_mode.hpp"
-#include "world/engine.hpp"
+#include "world/substep.hpp"
+#include "world/validate.hpp"
 
 // The step. docs/architecture.md says why it has this order.
 
 namespace invar2d {
 namespace detail {
 namespace {
-
-/// Adds the time since the last lap to a stage, if the host gave a stopwatch.
-class Laps {
- public:
-  explicit Laps(Engine& engine)
-      : engine_(engine), last_(engine.options.stopwatch ? engine.options.stopwatch() : 0) {}
-
-  void end(double StageSeconds::*stage) {
-    if (engine_.options.stopwatch) {
-      const double now = engine_.options.stopwatch();
-      engine_.stage_seconds.*stage += now - last_;
-      last_ = now;
-    }
-  }
-
- private:
-  Engine& engine_;
-  double last_;
-};
-
-/// x ← x + v·dt/2, with the impacts of fast bodies on the way.
-void drift(Engine& engine, Context& context, double gravity_time, Laps& laps) {
-  engine.drift.plan(context);
-  laps.end(&StageSeconds::integrate);
-  engine.neighbours.update(context.scene, engine.drift.destinations(), engine.drift.escaped(),
-                           context.dt, context.tasks);
-  laps.end(&StageSeconds::broad_phase);
-  if (!engine.drift.hurried().empty()) {
-    FastBodies::Stage stage{context,
-                            engine.mechanisms,
-                            engine.neighbours,
-                            engine.drift.destinations(),
-                            engine.journal.passing_touches(),
-                            gravity_time};
-    engine.fast_bodies.resolve(stage, engine.drift.hurried());
-    laps.end(&StageSeconds::impacts);
-  }
-  engine.drift.arrive(context.bodies);
-}
-
-void find_contacts(Engine& engine, Context& context, Laps& laps) {
-  State& state = engine.state;
-  laps.end(&StageSeconds::integrate);
-  const auto candidates = engine.candidates.find(
-      context.scene, state.warm_starts.empty() ? touch_share : speculative_share, context.tasks,
-      context.counters);
-  laps.end(&StageSeconds::broad_phase);
-  engine.contact_finder.untangle(context.scene, state.entangled);
-  engine.contact_finder.find(context.scene, candidates, state.warm_starts, context.tasks,
-                             context.counters, engine.contacts);
-  state.deepest_overlap = std::max(state.deepest_overlap,
-                                   engine.journal.note_contacts(context.bodies, engine.contacts));
-  laps.end(&StageSeconds::narrow_phase);
-}
-
-void advance(Engine& engine, Context& context, Laps& laps) {
-  for (Mechanism& mechanism : engine.mechanisms.all) {
-    catch_up(context, mechanism);
-  }
-  drift(engine, context, 0, laps);
-  engine.forces.first_kick(context);
-  find_contacts(engine, context, laps);
-  const std::size_t impacts = engine.impacts.resolve(context, engine.mechanisms, engine.contacts);
-  laps.end(&StageSeconds::impacts);
-  engine.forces.second_kick(context);
-  engine.resting.solve(context, engine.mechanisms, engine.contacts, impacts,
-                       engine.state.warm_starts);
-  laps.end(&StageSeconds::solver);
-  drift(engine, context, -0.5 * context.dt, laps);
-  for (Mechanism& mechanism : engine.mechanisms.all) {
-    close_gaps(context, mechanism);
-    for (const Link& link : mechanism.links) {
-      if (context.bodies.is_dynamic(link.body)) {
-        engine.neighbours.note_move(link.body);
-      }
-    }
-    laps.end(&StageSeconds::solver);
-  }
-}
 
 StoredEnergy stored_energy(Engine& engine, const Context& context) {
   if (!engine.stored_energy) {
@@ -94,41 +20,180 @@ StoredEnergy stored_energy(Engine& engine, const Context& context) {
   return *engine.stored_energy;
 }
 
+/// Takes in what operations have done since the last step.
+void begin_step(Engine& engine, Context& context) {
+  State& state = engine.state;
+  Bodies& bodies = state.bodies;
+  if (engine.census.thinnest_bodies == 0) {
+    engine.census = take_census(engine.setup, bodies, *state.catalog);
+  }
+  engine.mechanisms.update(bodies, state.joints, engine.joint_graph);
+  for (std::size_t k = 0; engine.setup.def.sleep && k < state.forces.size(); ++k) {
+    AppliedForce& applied = state.forces[k];
+    if (std::exchange(applied.previous, applied.total()) != applied.total()) {
+      engine.sleep.disturb(applied.body);
+    }
+  }
+  std::erase_if(state.entangled, [&](std::uint64_t key) {
+    return !engine.contact_finder.overlap(context.scene, key, 0);
+  });
+  engine.jolted.clear();
+  for (std::uint32_t body = first_body_slot; engine.some_jolted && body < bodies.count; ++body) {
+    if (bodies.is(body, status::jolted) && engine.census.lossy > 0) {
+      engine.jolted.push_back(body);
+    }
+    bodies.unmark(body, status::jolted);
+  }
+  engine.some_jolted = false;
+  std::sort(engine.jolted.begin(), engine.jolted.end(),
+            [&](std::uint32_t a, std::uint32_t b) { return bodies.is_older(a, b); });
+}
+
+/// Readies the mechanisms that are awake. Lists a body of each that needs substeps of its own.
+void begin_mechanisms(Engine& engine, Context& context, std::vector<std::uint32_t>& seeds) {
+  seeds.clear();
+  for (const auto& mechanism : engine.mechanisms.all()) {
+    if (context.bodies.is(mechanism->bodies().front(), status::asleep)) {
+      continue;
+    }
+    for (const std::uint32_t joint : mechanism->joints()) {
+      context.joints[joint].impulse = {};
+      context.joints[joint].angular_impulse = 0;
+    }
+    project_jolts(context, *mechanism);
+    relax_substeps(context, *mechanism);
+    if (substeps_needed(context, *mechanism) > 1 && !engine.setup.def.attraction) {
+      seeds.push_back(mechanism->bodies().front());
+    }
+  }
+}
+
+void save_checkpoint(Engine& engine) {
+  const State& state = engine.state;
+  Checkpoint& saved = engine.checkpoint;
+  saved.bodies = state.bodies;
+  saved.joints = state.joints;
+  saved.books = state.books;
+  saved.counters = state.counters;
+  saved.census = engine.census;
+  saved.body_ledger = engine.body_ledger;
+}
+
+/// The counts of work keep what was spent.
+void return_to_checkpoint(Engine& engine) {
+  State& state = engine.state;
+  const Checkpoint& saved = engine.checkpoint;
+  state.bodies = saved.bodies;
+  state.joints = saved.joints;
+  state.books = saved.books;
+  state.counters.impacts = saved.counters.impacts;
+  engine.census = saved.census;
+  engine.body_ledger = saved.body_ledger;
+  engine.neighbours.invalidate();
+  engine.sleep.forget();
+  engine.journal.forget_contacts();
+}
+
+/// Each group takes the whole step, and then the rest of the world does. After a breach all that is
+/// done again, which gives the same bits wherever there was none.
+void move_bodies(Engine& engine, Context& context, Laps& laps) {
+  constexpr int most_tries = 3;
+  const std::vector<std::uint32_t>& seeds = engine.seeds;
+  SubstepGroups& groups = engine.groups;
+  groups.clear();
+  if (!seeds.empty()) {
+    save_checkpoint(engine);
+  }
+  for (int tries = 1;; ++tries) {
+    const std::size_t breaches = groups.breaches();
+    engine.state.deepest_overlap = 0;
+    engine.next_warm_starts.clear();
+    if (!seeds.empty()) {
+      cover_ways(engine, context, context.dt);
+      groups.form(context, seeds);
+      laps.end(&StageSeconds::broad_phase);
+    }
+    for (SubstepGroups::Group& group : groups.groups()) {
+      groups.enter(context.bodies, group);
+      take_substeps(engine, context, &group, laps);
+      groups.leave(context.bodies);
+    }
+    take_substeps(engine, context, nullptr, laps);
+    groups.release(context.bodies);
+    if (groups.breaches() == breaches || tries == most_tries) {
+      return;
+    }
+    return_to_checkpoint(engine);
+  }
+}
+
+/// Replaces the tables of contacts. Those of sleeping islands stay as they were.
+void close_contacts(Engine& engine) {
+  State& state = engine.state;
+  if (engine.setup.def.sleep) {
+    const auto lasts = [&](const auto& pair) {
+      return pair.gone == 0 && engine.sleep.is_dormant(pair.a, pair.b);
+    };
+    std::copy_if(state.warm_starts.begin(), state.warm_starts.end(),
+                 std::back_inserter(engine.next_warm_starts), lasts);
+    for (const PairTouch& touch : state.touches) {
+      if (lasts(touch)) {
+        engine.journal.passing_touches().push_back(touch);
+        const bool senses =
+            state.bodies.has(touch.a, flag::sensor) || state.bodies.has(touch.b, flag::sensor);
+        state.deepest_overlap = std::max(state.deepest_overlap, senses ? 0 : touch.depth);
+      }
+    }
+    engine.sleep.note_contacts_found();
+  }
+  sort_warm_starts(engine.next_warm_starts);
+  state.warm_starts.swap(engine.next_warm_starts);
+  engine.journal.close_contacts(state.bodies, state.touches);
+  engine.touch_index.invalidate();
+  engine.warm_start_index.invalidate();
+}
+
+void expire_forces(State& state) {
+  for (std::size_t k = state.forces.size(); k-- > 0;) {
+    AppliedForce& applied = state.forces[k];
+    applied.next = {};
+    if (applied.lasting == Wrench{} && applied.previous == Wrench{}) {
+      erase_force(state.bodies, state.forces, applied.body);
+    }
+  }
+}
+
 void simulate(Engine& engine) {
   Laps laps(engine);
-  engine.take_stock();
   Context context = engine.context();
   const StoredEnergy stored_before = stored_energy(engine, context);
-
-  int substeps = engine.forces.substeps_needed(context);
-  for (const Mechanism& mechanism : engine.mechanisms.all) {
-    substeps = std::max(substeps, substeps_needed(context, mechanism));
-  }
-  engine.state.deepest_overlap = 0;
-  context.dt = engine.setup.def.dt / substeps;
-  for (int substep = 0; substep < substeps; ++substep) {
-    advance(engine, context, laps);
-  }
-  context.dt = engine.setup.def.dt;
+  begin_step(engine, context);
+  begin_mechanisms(engine, context, engine.seeds);
+  move_bodies(engine, context, laps);
   apply_drag(context);
   if (engine.setup.wraps) {
     wrap_around(context);
   }
-
-  if (!context.accelerations.empty()) {
+  if (engine.setup.def.attraction || engine.joint_graph.springs() > 0) {
     engine.stored_energy.reset();
     context.books.book_energy(Account::integrator,
                               stored_energy(engine, context).energy - stored_before.energy);
     context.books.weigh({0, 0, 0, stored_before.scale});
   }
-  engine.journal.close_contacts(context.bodies, engine.state.touches);
+  close_contacts(engine);
+  if (engine.setup.def.sleep && !engine.setup.def.attraction) {
+    engine.sleep.put_to_sleep(context, engine.state.touches);
+  }
+  expire_forces(engine.state);
   context.counters.body_steps += engine.census.dynamic_bodies;
   context.counters.contacts += engine.state.touches.size();
   laps.end(&StageSeconds::integrate);
+#ifndef NDEBUG
+  validate(engine);
+#endif
 }
 
 Measure measure(Engine& engine) {
-  engine.take_stock();
   return engine.totaliser.measure(engine.state.bodies, engine.setup.gravity,
                                   stored_energy(engine, engine.context()), engine.tasks);
 }

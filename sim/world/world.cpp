@@ -34,14 +34,7 @@ std::vector<BodyId> World::bodies() const {
   return ids;
 }
 
-std::size_t World::dynamic_body_count() const {
-  if (!engine_->census_is_stale) {
-    return engine_->census.dynamic_bodies;
-  }
-  const std::vector<std::uint8_t>& flags = engine_->state.bodies.flags;
-  return static_cast<std::size_t>(std::count_if(
-      flags.begin(), flags.end(), [](std::uint8_t set) { return set & detail::flag::dynamic; }));
-}
+std::size_t World::dynamic_body_count() const { return engine_->census.dynamic_bodies; }
 
 std::optional<BodyId> World::find(std::string_view name) const {
   const auto& entries = engine_->state.catalog->entries;
@@ -77,6 +70,11 @@ BodyDef World::describe(BodyId body) const {
     def.mass = now.mass;
   }
   def.sensor = engine_->state.bodies.has(slot, detail::flag::sensor);
+  def.gravity_scale = engine_->state.bodies.gravity_scale[slot];
+  if (const auto* applied = find_force(engine_->state.bodies, engine_->state.forces, slot)) {
+    def.force = exported(applied->lasting.force);
+    def.torque = applied->lasting.torque;
+  }
   return def;
 }
 
@@ -87,6 +85,9 @@ std::vector<Touch> World::touches() const {
   std::vector<Touch> touches;
   touches.reserve(engine_->state.touches.size());
   for (const detail::PairTouch& touch : engine_->state.touches) {
+    if (touch.gone != 0) {
+      continue;
+    }
     touches.push_back({engine_->id_of(touch.a), engine_->id_of(touch.b), exported(touch.point),
                        exported(touch.normal), touch.depth});
   }

@@ -14,7 +14,7 @@
 namespace invar2d {
 
 /// Goes up with every change that alters a result.
-inline constexpr std::uint32_t physics_revision = 1;
+inline constexpr std::uint32_t physics_revision = 2;
 
 /// Walls and the torus span [0, size.x] × [0, size.y].
 enum class Boundary : std::uint8_t { open, walls, wrap };

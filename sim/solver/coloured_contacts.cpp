@@ -1,4 +1,4 @@
-#include "solver/contact_graph.hpp"
+#include "solver/coloured_contacts.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -23,7 +23,7 @@ std::uint32_t batches_for(std::uint32_t contacts) {
 }  // namespace
 
 /// Each contact gets its own copy of a body that is not dynamic, so that no two lanes write to one.
-std::uint32_t ContactGraph::enlist(const Context& context, std::uint32_t body) {
+std::uint32_t ColouredContacts::enlist(const Context& context, std::uint32_t body) {
   const Bodies& bodies = context.bodies;
   const auto index = static_cast<std::uint32_t>(members.size());
   // Written in place: a copy would wait for the divisions.
@@ -40,21 +40,21 @@ std::uint32_t ContactGraph::enlist(const Context& context, std::uint32_t body) {
 }
 
 /// Two points so close that they act as one would make a singular pair of rows.
-inline bool ContactGraph::needs_two_points(const Seat& seat) const {
-  if (seat.contact->count < 2) {
+inline bool ColouredContacts::needs_two_points(const Slot& slot) const {
+  if (slot.contact->count < 2) {
     return false;
   }
-  const SolverMember& a = members[seat.a];
-  const SolverMember& b = members[seat.b];
-  const auto& [p, q] = seat.contact->points;
+  const SolverMember& a = members[slot.a];
+  const SolverMember& b = members[slot.b];
+  const auto& [p, q] = slot.contact->points;
   const double cross = mobility_between(a, b, p, q);
   return cross * cross < (1 - 1e-4) * mobility_between(a, b, p, p) * mobility_between(a, b, q, q);
 }
 
 /// The lowest colour that neither body has. Past the last, a contact gets a run to itself.
-inline std::size_t ContactGraph::choose_run(const Seat& seat) {
-  std::uint32_t& of_a = members[seat.a].colours;
-  std::uint32_t& of_b = members[seat.b].colours;
+inline std::size_t ColouredContacts::choose_run(const Slot& slot) {
+  std::uint32_t& of_a = members[slot.a].colours;
+  std::uint32_t& of_b = members[slot.b].colours;
   const auto colour = static_cast<std::size_t>(std::countr_one(of_a | of_b));
   if (colour == colour_count) {
     runs_.emplace_back();
@@ -62,37 +62,39 @@ inline std::size_t ContactGraph::choose_run(const Seat& seat) {
   }
   of_a |= 1U << colour;
   of_b |= 1U << colour;
-  return 2 * colour + (seat.two_points ? 1 : 0);
+  return 2 * colour + (slot.two_points ? 1 : 0);
 }
 
-void ContactGraph::build(const Context& context, std::span<const Contact* const> contacts) {
+void ColouredContacts::build(const Context& context, std::span<Contact* const> contacts) {
   for (const SolverMember& member : members) {
     member_of_[member.body] = no_member;
   }
-  member_of_.resize(context.bodies.count, no_member);
+  member_of_.resize(std::max<std::size_t>(member_of_.size(), context.bodies.count), no_member);
   members.assign(1, {});
   runs_.assign(2 * colour_count, {});
   const auto member_for = [&](std::uint32_t body) {
     return member_of_[body] != no_member ? member_of_[body] : enlist(context, body);
   };
-  seats.resize(contacts.size());
+  slots.resize(contacts.size());
   for (std::size_t k = 0; k < contacts.size(); ++k) {
-    const Contact* contact = contacts[k];
-    Seat& seat = seats[k];
-    seat.contact = contact;
-    seat.a = member_for(contact->a);
-    seat.b = member_for(contact->b);
+    Contact* contact = contacts[k];
+    Slot& slot = slots[k];
+    slot.contact = contact;
+    slot.a = member_for(contact->a);
+    slot.b = member_for(contact->b);
   }
   motions.resize(members.size());
   rewind();
-  for (Seat& seat : seats) {
-    seat.two_points = needs_two_points(seat);
-    seat.only_point = seat.contact->points[1].depth > seat.contact->points[0].depth ? 1 : 0;
+  rows_ = 0;
+  for (Slot& slot : slots) {
+    slot.two_points = needs_two_points(slot);
+    rows_ += slot.points() + 1;
+    slot.only_point = slot.contact->points[1].depth > slot.contact->points[0].depth ? 1 : 0;
   }
-  for (Seat& seat : seats) {
-    seat.batch = static_cast<std::uint32_t>(choose_run(seat));  // the run, until runs are placed
-    ++runs_[seat.batch].contacts;
-    runs_[seat.batch].two_points = seat.two_points;
+  for (Slot& slot : slots) {
+    slot.batch = static_cast<std::uint32_t>(choose_run(slot));  // the run, until runs are placed
+    ++runs_[slot.batch].contacts;
+    runs_[slot.batch].two_points = slot.two_points;
   }
   std::uint32_t total = 0;
   for (Run& run : runs_) {
@@ -100,10 +102,10 @@ void ContactGraph::build(const Context& context, std::span<const Contact* const>
     total += batches_for(std::exchange(run.contacts, 0));
   }
   batches.resize(std::max<std::size_t>(batches.size(), total));
-  for (Seat& seat : seats) {
-    Run& run = runs_[seat.batch];
-    seat.batch = run.first + run.contacts / group_lanes;
-    seat.lane = run.contacts++ % group_lanes;
+  for (Slot& slot : slots) {
+    Run& run = runs_[slot.batch];
+    slot.batch = run.first + run.contacts / group_lanes;
+    slot.lane = run.contacts++ % group_lanes;
   }
   std::erase_if(runs_, [](const Run& run) { return run.contacts == 0; });
   for (const Run& run : runs_) {
@@ -111,7 +113,7 @@ void ContactGraph::build(const Context& context, std::span<const Contact* const>
   }
 }
 
-void ContactGraph::carry_on(double momentum, const Tasks& tasks) {
+void ColouredContacts::carry_on(double momentum, const Tasks& tasks) {
   if (momentum == 0) {
     earlier_motions_ = motions;
     return;
@@ -120,13 +122,13 @@ void ContactGraph::carry_on(double momentum, const Tasks& tasks) {
   carry_bodies(job, tasks.simd);
 }
 
-void ContactGraph::rewind() {
+void ColouredContacts::rewind() {
   for (std::size_t member = 0; member < members.size(); ++member) {
     motions[member] = solver_body(members[member].before);
   }
 }
 
-void ContactGraph::impose(std::uint32_t member, const Motion& motion) {
+void ColouredContacts::impose(std::uint32_t member, const Motion& motion) {
   const SolverBody imposed = solver_body(motion);
   for (std::size_t k = 0; k < 3; ++k) {
     earlier_motions_[member].values[k] += imposed.values[k] - motions[member].values[k];
@@ -135,7 +137,7 @@ void ContactGraph::impose(std::uint32_t member, const Motion& motion) {
 }
 
 template <class Work>
-double ContactGraph::most_of_runs(const Tasks& tasks, const Work& work) {
+double ColouredContacts::most_of_runs(const Tasks& tasks, const Work& work) {
   constexpr std::size_t batches_per_chunk = 256;
   double most = 0;
   for (const Run& run : runs_) {
@@ -151,7 +153,7 @@ double ContactGraph::most_of_runs(const Tasks& tasks, const Work& work) {
   return most;
 }
 
-double ContactGraph::start(const Tasks& tasks) {
+double ColouredContacts::start(const Tasks& tasks) {
   return most_of_runs(tasks, [&](std::span<ContactBatch> chunk, bool two_points) {
     SetupJob setup{chunk, members.data(), two_points};
     set_up_batches(setup, tasks.simd);
@@ -161,7 +163,7 @@ double ContactGraph::start(const Tasks& tasks) {
   });
 }
 
-double ContactGraph::sweep(Pass kind, const Tasks& tasks, double momentum) {
+double ColouredContacts::sweep(Pass kind, const Tasks& tasks, double momentum) {
   return most_of_runs(tasks, [&](std::span<ContactBatch> chunk, bool two_points) {
     SweepJob job{chunk, motions.data(), kind, two_points, momentum};
     sweep_batches(job, tasks.simd);

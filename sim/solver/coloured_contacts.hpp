@@ -12,11 +12,11 @@ namespace invar2d::detail {
 /// Resting contacts laid out for vector lanes and threads. They are coloured so that no two of a
 /// colour share a dynamic body, by a greedy rule that depends on the order of the contacts alone.
 /// The colours are solved one after the other; within one, the order changes no bit.
-class ContactGraph {
+class ColouredContacts {
  public:
   /// A contact's lane.
-  struct Seat {
-    const Contact* contact = nullptr;
+  struct Slot {
+    Contact* contact = nullptr;
     std::uint32_t a = 0;  ///< among `motions`
     std::uint32_t b = 0;
     std::uint32_t batch = 0;
@@ -33,8 +33,8 @@ class ContactGraph {
 
   static constexpr std::uint32_t no_member = 0;
 
-  /// Gives each contact a seat. The caller fills their lanes, and then calls `start`.
-  void build(const Context& context, std::span<const Contact* const> contacts);
+  /// Gives each contact a slot. The caller fills their lanes, and then calls `start`.
+  void build(const Context& context, std::span<Contact* const> contacts);
   /// Sets up the filled lanes and applies their impulses. Returns the fastest approach before that.
   double start(const Tasks& tasks);
   /// Returns the most that a contact changed its bodies' velocities.
@@ -50,7 +50,10 @@ class ContactGraph {
   /// Where a dynamic body is among `members` and `motions`, or `no_member`.
   [[nodiscard]] std::uint32_t member_of(std::uint32_t body) const { return member_of_[body]; }
 
-  std::vector<Seat> seats;
+  /// Of all the contacts: one for each point, and one for friction.
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+
+  std::vector<Slot> slots;
   std::vector<SolverMember> members;
   std::vector<SolverBody> motions;
   std::vector<ContactBatch> batches;
@@ -64,8 +67,8 @@ class ContactGraph {
   };
 
   std::uint32_t enlist(const Context& context, std::uint32_t body);
-  [[nodiscard]] bool needs_two_points(const Seat& seat) const;
-  std::size_t choose_run(const Seat& seat);
+  [[nodiscard]] bool needs_two_points(const Slot& slot) const;
+  std::size_t choose_run(const Slot& slot);
   /// The greatest result of `work(batches, two_points)`, over the chunks of each run in turn.
   template <class Work>
   double most_of_runs(const Tasks& tasks, const Work& work);
@@ -74,6 +77,7 @@ class ContactGraph {
   std::vector<SolverBody> earlier_motions_;
   std::vector<Run> runs_;
   std::vector<double> results_;
+  std::size_t rows_ = 0;
 };
 
 inline Motion motion_of(const SolverBody& body) {

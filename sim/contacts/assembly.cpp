@@ -1,0 +1,57 @@
+#include "contacts/assembly.hpp"
+
+#include <algorithm>
+
+namespace invar2d::detail {
+
+void Assembly::clear(const Bodies& bodies) {
+  for (const Link& each : std::span(solver.links).first(adopted_)) {
+    link_of_[each.body] = no_link;
+  }
+  adopted_ = 0;
+  solver.clear();
+  link_of_.resize(std::max<std::size_t>(link_of_.size(), bodies.count), no_link);
+}
+
+void Assembly::adopt_links() {
+  for (; adopted_ < solver.links.size(); ++adopted_) {
+    link_of_[solver.links[adopted_].body] = static_cast<std::uint32_t>(adopted_);
+  }
+}
+
+std::uint32_t Assembly::link(const Bodies& bodies, std::uint32_t body) {
+  if (link_of_[body] == no_link) {
+    solver.links.push_back(link_of(bodies, body));
+    adopt_links();
+  }
+  return link_of_[body];
+}
+
+/// Both points lie on one tangent, so one row of friction serves them.
+std::span<Row> Assembly::add_contact(const Bodies& bodies, const Contact& contact,
+                                     std::uint32_t index, double time) {
+  const std::size_t first = solver.rows.size();
+  const std::uint32_t a = link(bodies, contact.a);
+  const std::uint32_t b = link(bodies, contact.b);
+  Row row{.role = RowRole::contact, .a = a, .b = b, .source = index, .shift = contact.shift};
+  for (const ContactPoint& point : std::span(contact.points).first(contact.count)) {
+    row.jacobian = {contact.normal, point.lever_a, point.lever_b};
+    row.error = -point.depth;
+    row.target = std::min(point.depth, 0.0) / time;
+    row.high = no_bound;
+    solver.rows.push_back(row);
+    ++row.place;
+  }
+  if (contact.surface.friction > 0) {
+    const auto& [p, q] = contact.points;
+    row.role = RowRole::friction;
+    row.jacobian = {perp(contact.normal), 0.5 * (p.reach_a + q.reach_a),
+                    0.5 * (p.reach_b + q.reach_b)};
+    row.error = row.target = row.high = 0;
+    row.friction = contact.surface.friction;
+    solver.rows.push_back(row);
+  }
+  return std::span(solver.rows).subspan(first);
+}
+
+}  // namespace invar2d::detail

@@ -1,0 +1,227 @@
+#include "continuous/continuous_collision.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "collide/regions.hpp"
+#include "integrate/integrate.hpp"
+
+// Which pairs are swept, and when they meet. impact_events.cpp has what happens then.
+
+namespace invar2d::detail {
+namespace {
+
+double travel_of(const Context& context, std::uint32_t body) {
+  const Bodies& bodies = context.bodies;
+  return context.dt *
+         (length(bodies.velocity(body)) + std::abs(bodies.spin[body]) * bodies.lever[body]);
+}
+
+/// For a heap of events whose top is the first.
+auto comes_later(const Bodies& bodies) {
+  return [&bodies](const auto& p, const auto& q) {
+    if (p.impact.time != q.impact.time) {
+      return p.impact.time > q.impact.time;
+    }
+    return p.key != q.key ? is_older_pair(bodies, q.key, p.key)
+                          : std::tie(p.version_a, p.version_b, p.delayed) >
+                                std::tie(q.version_a, q.version_b, q.delayed);
+  };
+}
+
+}  // namespace
+
+ContinuousCollision::Track& ContinuousCollision::track(std::uint32_t body) {
+  if (!tracks_[body].listed) {
+    tracked_.push_back(body);
+    tracks_[body].listed = true;
+  }
+  return tracks_[body];
+}
+
+double ContinuousCollision::lag_at(const Context& context, double time) const {
+  return request_.before_kicks ? time : time - 0.5 * context.dt;
+}
+
+Sweep ContinuousCollision::sweep_of(const Bodies& bodies, std::uint32_t body, double time) const {
+  const Motion motion = bodies.motion(body);
+  const double since = time - tracks_[body].time;
+  return {body, bodies.position(body) + since * motion.velocity,
+          bodies.angle[body] + since * motion.spin, motion};
+}
+
+Frame ContinuousCollision::frame_at(const Bodies& bodies, std::uint32_t body, double time) const {
+  const Sweep now = sweep_of(bodies, body, time);
+  return {now.position, bodies.has(body, flag::polygon) ? rotation_of(now.angle) : Rotation{}};
+}
+
+bool ContinuousCollision::is_fast(const Context& context, std::uint32_t a, std::uint32_t b) const {
+  const Bodies& bodies = context.bodies;
+  const auto outruns = [&](std::uint32_t body, std::uint32_t partner) {
+    const double partner_thickness =
+        partner == walls_slot ? bodies.thickness[body] : bodies.thickness[partner];
+    return bodies.has(body, flag::moves) &&
+           std::max(tracks_[body].travel, travel_of(context, body)) >
+               fast_travel(bodies.thickness[body], partner_thickness);
+  };
+  // A body that was hit may already lie deep in a wall, so it gets no further grace there.
+  return (tracks_[a].version > 0 && !bodies.is_dynamic(b)) || outruns(a, b) || outruns(b, a);
+}
+
+/// A lossless pair that is not fast bounces as well from where the middle of the substep finds it.
+/// A lossy one would stay there. Within a crowd, speculative contacts see to that.
+bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
+                                      std::uint32_t b) const {
+  const Bodies& bodies = context.bodies;
+  if (context.scene.census.lossy == 0 || bodies.has(a, flag::sensor) ||
+      bodies.has(b, flag::sensor) || pair_surface(context.scene, a, b).lossless()) {
+    return is_fast(context, a, b);
+  }
+  const double travel = context.dt * relative_speed(bodies, a, b);
+  if (!(travel > sink_share * pair_thickness(bodies, a, b))) {
+    return false;
+  }
+  if (!bodies.is(a, status::crowded)) {
+    return true;
+  }
+  return bodies.is_dynamic(b)
+             ? !bodies.is(b, status::crowded) || travel > crowd_travel(bodies, a, b)
+             : is_fast(context, a, b);
+}
+
+void ContinuousCollision::enqueue(const Bodies& bodies, const Event& event) {
+  queue_.push_back(event);
+  std::push_heap(queue_.begin(), queue_.end(), comes_later(bodies));
+}
+
+void ContinuousCollision::predict(Context& context, std::uint64_t key, double time) {
+  Bodies& bodies = context.bodies;
+  const std::uint32_t a = first_of(key);
+  const std::uint32_t b = second_of(key);
+  const double left = 0.5 * context.dt - time;
+  if (left < 0 || !may_touch(context.scene, a, b) || !needs_sweep(context, a, b)) {
+    return;
+  }
+  // A group looks out for strangers by its claims, and has already met all that is not dynamic.
+  const bool together = with_.groups.shares_time(bodies, a) && with_.groups.shares_time(bodies, b);
+  if (!together && (with_.groups.is_in_group() || !bodies.is_dynamic(b) ||
+                    bodies.is(a, status::idle) == bodies.is(b, status::idle))) {
+    return;
+  }
+  ++context.counters.narrow_checks;
+  const double least_speed = sink_share * pair_thickness(bodies, a, b) / context.dt;
+  auto impact = search_.first_impact(context.scene, sweep_of(bodies, a, time),
+                                     sweep_of(bodies, b, time), left, least_speed);
+  if (impact && together) {
+    impact->time += time;
+    enqueue(bodies, {*impact, key, tracks_[a].version, tracks_[b].version});
+  } else if (impact) {
+    with_.groups.note_breach(key);
+  }
+}
+
+void ContinuousCollision::predict_all(Context& context, std::uint32_t body, double time) {
+  const Bodies& bodies = context.bodies;
+  const Setup& setup = context.scene.setup;
+  if (!std::isfinite(travel_of(context, body) + terms_of(bodies.position(body)))) {
+    return;
+  }
+  const Region path = path_bounds(bodies.position(body), with_.destinations.position(body),
+                                  (1 + slop_share) * bodies.radius[body]);
+  context.counters.pair_checks += with_.neighbours.find(path, near_);
+  for (const std::uint32_t other : near_) {
+    if (other != body) {
+      predict(context, ordered_key(bodies, body, other), time);
+    }
+  }
+  if (bodies.is_dynamic(body) && reaches_a_wall(setup, path)) {
+    predict(context, pair_key(body, walls_slot), time);
+  }
+  if (bodies.is_dynamic(body) && setup.tiles) {
+    predict(context, pair_key(body, tiles_slot), time);
+  }
+}
+
+void ContinuousCollision::bring_forward(Context& context, std::uint32_t body, double time) {
+  Bodies& bodies = context.bodies;
+  if (context.scene.census.asleep > 0) {
+    with_.sleep.disturb_in_flight(body);
+  }
+  Track& own = track(body);
+  const Sweep now = sweep_of(bodies, body, time);
+  bodies.set_position(body, now.position);
+  bodies.angle[body] = now.angle;
+  own.time = time;
+  own.travel = std::max(own.travel, travel_of(context, body));
+}
+
+void ContinuousCollision::change_courses(Context& context, double time) {
+  const Bodies& bodies = context.bodies;
+  for (const std::uint32_t body : shaken_) {
+    ++tracks_[body].version;
+    const Sweep end = sweep_of(bodies, body, 0.5 * context.dt);
+    with_.destinations.x[body] = end.position.x;
+    with_.destinations.y[body] = end.position.y;
+    with_.destinations.angle[body] = end.angle;
+    if (with_.groups.is_in_group()) {
+      with_.groups.cover(context, body, bodies.position(body), end.position);
+    } else {
+      with_.neighbours.follow(bodies, body, bodies.position(body), end.position);
+    }
+  }
+  for (const std::uint32_t body : shaken_) {
+    predict_all(context, body, time);
+  }
+}
+
+void ContinuousCollision::resolve(Context& context, const Request& request) {
+  Bodies& bodies = context.bodies;
+  // Here and not at the end, which a drift that throws does not reach.
+  for (const std::uint32_t body : tracked_) {
+    tracks_[body] = {};
+  }
+  tracked_.clear();
+  queue_.clear();
+  tracks_.resize(std::max<std::size_t>(tracks_.size(), bodies.count));
+  request_ = request;
+  for (const std::uint32_t body : request.bodies) {
+    predict_all(context, body, 0);
+  }
+  for (const std::uint64_t key : request.pairs) {
+    predict(context, key, 0);
+  }
+  for (const std::uint32_t body : request.jolted) {
+    if (tracks_[body].version == 0 && with_.groups.shares_time(bodies, body)) {
+      settle(context, pair_key(body, body), 0, Firmness::jolt);
+    }
+  }
+  const auto later = comes_later(bodies);
+  while (!queue_.empty()) {
+    const Event event = queue_.front();
+    // Both ends of a pair may have foreseen the same impact.
+    while (!queue_.empty() && !later(queue_.front(), event)) {
+      std::pop_heap(queue_.begin(), queue_.end(), later);
+      queue_.pop_back();
+    }
+    if (tracks_[first_of(event.key)].version == event.version_a &&
+        tracks_[second_of(event.key)].version == event.version_b) {
+      handle(context, event);
+    }
+  }
+}
+
+void ContinuousCollision::drop_ghosts(const Context& context, std::vector<Contact>& contacts) {
+  const Bodies& bodies = context.bodies;
+  const auto from_here = [&](std::uint32_t body) {
+    return Sweep{body, bodies.position(body), bodies.angle[body], bodies.motion(body)};
+  };
+  std::erase_if(contacts, [&](const Contact& contact) {
+    return contact.crowded && -contact.depth() > speculative_share * contact.thickness &&
+           bodies.is_dynamic(contact.b) &&
+           bodies.is(contact.a, status::crowded) != bodies.is(contact.b, status::crowded) &&
+           !search_.first_impact(context.scene, from_here(contact.a), from_here(contact.b),
+                                 context.dt, 0);
+  });
+}
+
+}  // namespace invar2d::detail

@@ -1,0 +1,226 @@
+#include <algorithm>
+
+#include "collide/contact_finder.hpp"
+#include "collide/regions.hpp"
+#include "continuous/continuous_collision.hpp"
+
+// What happens when a pair meets within a drift.
+
+namespace invar2d::detail {
+namespace {
+
+/// Lossy bodies that hit this often without a flight between are collapsing, and are settled.
+constexpr std::uint32_t lossy_chatter = 8;
+/// A lossless body that does is wedged. A blow that runs down a row hits no body so often.
+constexpr std::uint32_t lossless_chatter = 64;
+
+}  // namespace
+
+/// The pair's contacts come first. A polygon's other fixed supports follow, as they may be part of
+/// the same face.
+void ContinuousCollision::gather_face(Context& context, const Event& event) {
+  const Scene& scene = context.scene;
+  const Bodies& bodies = scene.bodies;
+  const std::uint32_t a = first_of(event.key);
+  const std::uint32_t b = second_of(event.key);
+  const Frame frame_a = frame_at(bodies, a, event.impact.time);
+  const auto collide = [&](std::uint32_t other, bool nearest) {
+    Encounter pair{a, other, frame_a, frame_at(bodies, other, event.impact.time),
+                   event.impact.shift};
+    const auto add = [&] {
+      search_.narrow().collide(scene, pair, ImpactSearch::margin_share, contacts_);
+    };
+    if (nearest) {
+      pair.shift = {};
+      for_each_near_image(scene, pair, 0, add);
+    } else {
+      add();
+    }
+  };
+  contacts_.clear();
+  collide(b, scene.setup.wraps && !bodies.has(b, flag::moves));
+  if (contacts_.empty() || contacts_.front().sensor || bodies.has(b, flag::moves) ||
+      !bodies.has(a, flag::polygon) || scene.census.fixed_bodies == 0) {
+    return;
+  }
+  with_.neighbours.find(
+      grown({frame_a.origin, frame_a.origin}, (1 + slop_share) * bodies.radius[a]), near_);
+  if (scene.setup.tiles) {
+    near_.push_back(tiles_slot);
+  }
+  for (const std::uint32_t other : near_) {
+    if (other != b && !bodies.has(other, flag::moves) && may_touch(scene, a, other)) {
+      collide(other, true);
+    }
+  }
+}
+
+/// The true speed of approach, if it is that of an impact; else 0.
+double ContinuousCollision::impact_speed(const Context& context, const Contact& contact,
+                                         double time) const {
+  const Bodies& bodies = context.bodies;
+  const double lag = lag_at(context, time);
+  const Closing closing =
+      closing_of(contact, true_motion(context, contact.a, bodies.motion(contact.a), lag),
+                 true_motion(context, contact.b, bodies.motion(contact.b), lag));
+  return closing.speed > std::max(closing.noise, context.restitution_threshold(contact))
+             ? closing.speed
+             : 0;
+}
+
+void ContinuousCollision::charge(std::uint64_t key, std::uint32_t cost) {
+  for (const std::uint32_t body : {first_of(key), second_of(key)}) {
+    track(body).spent += cost;
+  }
+}
+
+bool ContinuousCollision::strike(Context& context, const Event& event, std::size_t index) {
+  const double time = event.impact.time;
+  shaken_.clear();
+  const std::uint32_t a = first_of(event.key);
+  const std::uint32_t b = second_of(event.key);
+  const Mechanism* holder = holder_of(context, with_.mechanisms, a);
+  const bool one_mechanism = holder != nullptr && holder == holder_of(context, with_.mechanisms, b);
+  for (const std::uint32_t end : {a, one_mechanism ? walls_slot : b}) {
+    with_.striker.for_each_shaken(context, end,
+                                  [&](std::uint32_t body) { shaken_.push_back(body); });
+  }
+  for (const std::uint32_t body : shaken_) {
+    bring_forward(context, body, time);
+  }
+  for (std::size_t k = 0; request_.before_kicks && k < shaken_.size(); ++k) {
+    with_.forces.sample(context, shaken_[k]);
+  }
+  if (!with_.striker.strike(context, contacts_, index, lag_at(context, time))) {
+    return false;
+  }
+  with_.touches.push_back(touch_of(contacts_[index], context.bodies.position(a)));
+  change_courses(context, time);
+  return true;
+}
+
+/// A lossless body with no room to move would bounce for ever in no time. It is given some: it may
+/// sink in a little before each bounce.
+bool ContinuousCollision::delay_if_wedged(const Context& context, const Event& event,
+                                          double speed) {
+  const std::uint32_t a = first_of(event.key);
+  const std::uint32_t b = second_of(event.key);
+  if (event.delayed || std::max(tracks_[a].chatter, tracks_[b].chatter) < lossless_chatter) {
+    return false;
+  }
+  Event later = event;
+  later.delayed = true;
+  later.impact.time += sink_share * pair_thickness(context.bodies, a, b) / speed;
+  if (later.impact.time <= 0.5 * context.dt) {
+    enqueue(context.bodies, later);
+  }
+  return true;
+}
+
+/// The last resort, for a body that would pass through something fixed: it sticks there.
+bool ContinuousCollision::halt(Context& context, const Event& event) {
+  Bodies& bodies = context.bodies;
+  const std::uint32_t body = first_of(event.key);
+  const std::uint32_t support = second_of(event.key);
+  if (bodies.has(support, flag::moves) || bodies.motion(body) == Motion{}) {
+    return true;
+  }
+  bring_forward(context, body, event.impact.time);
+  const double lag = lag_at(context, event.impact.time);
+  const Motion before = bodies.motion(body);
+  const Exchange exchange{body,
+                          support,
+                          event.impact.shift,
+                          bodies.mass[body] * before.velocity,
+                          -bodies.inertia[body] * before.spin,
+                          0};
+  book_exchange(context, exchange, {before, {}}, {});
+  book_lag(context, exchange, lag);
+  context.books.book_energy(Account::overlap,
+                            exchange.work(true_motion(context, body, 0.5 * before, lag), {}));
+  bodies.set_motion(body, {});
+  contacts_.front().impulse = exchange.impulse;
+  with_.touches.push_back(touch_of(contacts_.front(), bodies.position(body)));
+  shaken_.assign(1, body);
+  change_courses(context, event.impact.time);
+  return true;
+}
+
+/// False if it changed nothing, so that the pair must be looked at again.
+bool ContinuousCollision::meet(Context& context, const Event& event) {
+  const Bodies& bodies = context.bodies;
+  const std::uint32_t a = first_of(event.key);
+  const std::uint32_t b = second_of(event.key);
+  const double time = event.impact.time;
+  const std::uint32_t spent = std::max(track(a).spent, bodies.is_dynamic(b) ? track(b).spent : 0);
+  if (spent >= overdraft) {
+    return contacts_.empty() || halt(context, event);
+  }
+  if (contacts_.empty()) {
+    return false;
+  }
+  std::size_t fastest = 0;
+  const auto closing = [&](std::size_t k) {
+    return closing_of(contacts_[k], bodies.motion(a), bodies.motion(b)).speed;
+  };
+  for (std::size_t k = 1; k < contacts_.size() && contacts_[k].key() == event.key; ++k) {
+    fastest = closing(k) > closing(fastest) ? k : fastest;
+  }
+  Contact& contact = contacts_[fastest];
+  const bool lossless = contact.surface.lossless();
+  const double speed = closing(fastest);
+  bool rattles = !bodies.has(a, flag::polygon) && !bodies.has(b, flag::polygon) && b != tiles_slot;
+  std::uint32_t chatter = 0;
+  for (const auto& [body, partner] : {std::pair{a, b}, std::pair{b, a}}) {
+    if (bodies.is_dynamic(body)) {
+      Track& own = track(body);
+      const double flight = (time - own.time) * speed;
+      own.chatter += flight < (lossless ? touch_share : sink_share) * contact.thickness ? 1 : 0;
+      chatter = std::max(chatter, own.chatter);
+      rattles = rattles && (own.partners[0] == partner || own.partners[1] == partner) &&
+                !context.scene.joint_graph.holds(body);
+      own.partners = {partner, own.partners[own.partners[0] == partner ? 1 : 0]};
+    }
+  }
+  if (lossless && spent < allowance) {
+    if (speed > 0 && delay_if_wedged(context, event, speed)) {
+      return true;
+    }
+    charge(event.key, rattles ? rattle_cost : lossless_cost);
+    return strike(context, event, fastest);
+  }
+  contact.load = load_of(warm_starts_of(request_.warm_starts, event.key));
+  const bool collapses = spent >= allowance || chatter > lossy_chatter;
+  if (!collapses && contact.surface.restitution > 0 && impact_speed(context, contact, time) > 0 &&
+      strike(context, event, fastest)) {
+    charge(event.key, lossy_cost);
+    return true;
+  }
+  charge(event.key, settling_cost);
+  return settle(context, event.key, time, collapses ? Firmness::last_resort : Firmness::usual);
+}
+
+void ContinuousCollision::handle(Context& context, const Event& event) {
+  const Bodies& bodies = context.bodies;
+  const std::uint32_t a = first_of(event.key);
+  const std::uint32_t b = second_of(event.key);
+  const double time = event.impact.time;
+  gather_face(context, event);
+  if (!contacts_.empty()) {
+    with_.touches.push_back(touch_of(contacts_.front(), sweep_of(bodies, a, time).position));
+  }
+  if (bodies.has(a, flag::sensor) || bodies.has(b, flag::sensor)) {
+    return;
+  }
+  if (request_.before_kicks) {
+    with_.forces.sample(context, a);
+    with_.forces.sample(context, b);
+  }
+  // The paths may approach while, with the forces and the joints counted in, the bodies do not; or
+  // the search gave up here. Either way, look again a little later.
+  if (!meet(context, event)) {
+    predict(context, event.key, time + context.dt / 16);
+  }
+}
+
+}  // namespace invar2d::detail

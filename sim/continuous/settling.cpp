@@ -1,0 +1,211 @@
+#include <algorithm>
+
+#include "collide/contact_finder.hpp"
+#include "collide/regions.hpp"
+#include "continuous/continuous_collision.hpp"
+#include "solver/row_books.hpp"
+
+// A plastic impact of a whole cluster of bodies at once, within a drift.
+
+namespace invar2d::detail {
+namespace {
+
+/// The most bodies and mechanisms in a cluster. The rest is met in later events.
+constexpr std::size_t most_in_cluster = 48;
+
+}  // namespace
+
+/// A body brings its mechanism along, unless that is part of a crowd, which the middle of the
+/// substep solves as a whole.
+void ContinuousCollision::enlist(Context& context, std::uint32_t body) {
+  if (!context.bodies.is_dynamic(body) || tracks_[body].place != 0) {
+    return;
+  }
+  ++enlisted_;
+  Mechanism* mechanism = holder_of(context, with_.mechanisms, body);
+  if (mechanism != nullptr && context.bodies.is(body, status::crowded)) {
+    mechanism = nullptr;
+  }
+  if (mechanism != nullptr) {
+    cluster_mechanisms_.push_back(mechanism);
+  }
+  for (const std::uint32_t each :
+       mechanism != nullptr ? mechanism->bodies() : std::span(&body, 1)) {
+    if (track(each).place == 0) {
+      cluster_.push_back(each);
+      tracks_[each].place = static_cast<std::uint32_t>(cluster_.size());
+    }
+    if (request_.before_kicks) {
+      with_.forces.sample(context, each);
+    }
+  }
+}
+
+void ContinuousCollision::gather_around(Context& context, std::uint32_t body, double time,
+                                        Firmness firmness) {
+  Bodies& bodies = context.bodies;
+  const Scene& scene = context.scene;
+  const V2 place = sweep_of(bodies, body, time).position;
+  const Region bounds = grown({place, place}, (1 + speculative_share) * bodies.radius[body]);
+  context.counters.pair_checks += with_.neighbours.find(bounds, near_);
+  if (reaches_a_wall(scene.setup, bounds)) {
+    near_.push_back(walls_slot);
+  }
+  if (scene.setup.tiles) {
+    near_.push_back(tiles_slot);
+  }
+  std::sort(near_.begin(), near_.end(),
+            [&](std::uint32_t p, std::uint32_t q) { return bodies.is_older(p, q); });
+  for (const std::uint32_t other : near_) {
+    const std::uint64_t key = ordered_key(bodies, body, other);
+    const std::uint32_t a = first_of(key);
+    const std::uint32_t b = second_of(key);
+    const bool done = tracks_[other].place != 0 && tracks_[other].place <= tracks_[body].place;
+    const bool shut_out = bodies.is_dynamic(other) && tracks_[other].place == 0 &&
+                          (enlisted_ >= most_in_cluster ||
+                           (bodies.is(body, status::crowded) && bodies.is(other, status::crowded)));
+    if (done || shut_out || bodies.has(a, flag::sensor) || bodies.has(b, flag::sensor) ||
+        !may_touch(scene, a, b) || !with_.groups.shares_time(bodies, other)) {
+      continue;
+    }
+    const std::size_t known = contacts_.size();
+    Encounter pair{a, b, frame_at(bodies, a, time), frame_at(bodies, b, time), {}};
+    for_each_near_image(scene, pair, speculative_share * bodies.thickness[a], [&] {
+      ++context.counters.narrow_checks;
+      search_.narrow().collide(scene, pair, speculative_share, contacts_);
+    });
+    if (contacts_.size() == known) {
+      continue;
+    }
+    if (request_.before_kicks) {
+      with_.forces.sample(context, other);
+    }
+    const double load = load_of(warm_starts_of(request_.warm_starts, key));
+    bool bounces = contacts_.back().surface.lossless() && load == 0;
+    for (Contact& contact : std::span(contacts_).subspan(known)) {
+      contact.load = load;
+      bounces =
+          bounces || (contact.surface.restitution > 0 && impact_speed(context, contact, time) > 0);
+    }
+    if (bounces && firmness != Firmness::last_resort && key != settling_) {
+      contacts_.resize(known);
+    } else {
+      enlist(context, other);
+    }
+  }
+}
+
+/// False if a jolt presses on nothing.
+bool ContinuousCollision::gather_cluster(Context& context, std::uint64_t key, double time,
+                                         Firmness firmness) {
+  const Bodies& bodies = context.bodies;
+  for (const std::uint32_t body : cluster_) {
+    tracks_[body].place = 0;
+  }
+  cluster_.clear();
+  cluster_mechanisms_.clear();
+  contacts_.clear();
+  settling_ = key;
+  enlisted_ = 0;
+  enlist(context, first_of(key));
+  enlist(context, second_of(key));
+  const auto presses = [&](const Contact& contact) {
+    const auto sinks = [&](const ContactPoint& point) {
+      const double speed =
+          parting_speed(contact.normal, point, bodies.motion(contact.a), bodies.motion(contact.b));
+      return std::min(point.depth, 0.0) - context.dt * speed > 0.1 * slop_share * contact.thickness;
+    };
+    return !contact.surface.lossless() && (sinks(contact.points[0]) || sinks(contact.points[1]));
+  };
+  for (std::size_t done = 0, first_bodies = cluster_.size(); done < cluster_.size();) {
+    gather_around(context, cluster_[done++], time, firmness);
+    if (done == first_bodies && firmness == Firmness::jolt &&
+        std::none_of(contacts_.begin(), contacts_.end(), presses)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Gaps may close within a substep, which is too slowly to count as another impact. A motor keeps
+/// its speed if it is strong enough.
+void ContinuousCollision::assemble(const Context& context) {
+  DirectSolver& solver = assembly_.solver;
+  assembly_.clear(context.bodies);
+  for (Mechanism* mechanism : cluster_mechanisms_) {
+    mechanism->append_to(context, solver);
+  }
+  assembly_.adopt_links();
+  for (Row& row : solver.rows) {
+    if (row.role == RowRole::limit) {
+      row.target = std::min(row.target, -std::max(row.error, 0.0) / context.dt);
+      row.high = no_bound;
+    } else if (row.role == RowRole::motor) {
+      row.bound_by(context.joints[row.source].max_torque * context.dt);
+    }
+  }
+  for (std::uint32_t index = 0; index < contacts_.size(); ++index) {
+    assembly_.add_contact(context.bodies, contacts_[index], index, context.dt);
+  }
+}
+
+void ContinuousCollision::report_settling(Context& context) {
+  for (std::size_t first = 0, end = 0; first < contacts_.size(); first = end) {
+    double speed = 0;
+    for (; end < contacts_.size() && contacts_[end].key() == contacts_[first].key(); ++end) {
+      const Contact& contact = contacts_[end];
+      if (contact.impulse != V2{}) {
+        speed = std::max(speed, approaches_[end]);
+        with_.touches.push_back(touch_of(contact, context.bodies.position(contact.a)));
+      }
+    }
+    if (speed > 0) {
+      report_stop(context, std::span(contacts_).subspan(first, end - first), speed);
+    }
+  }
+}
+
+/// False if the pair's course is as it was.
+bool ContinuousCollision::settle(Context& context, std::uint64_t key, double time,
+                                 Firmness firmness) {
+  if (!gather_cluster(context, key, time, firmness)) {
+    return false;
+  }
+  for (const std::uint32_t body : cluster_) {
+    bring_forward(context, body, time);
+  }
+  approaches_.clear();
+  bool had_bounces = false;
+  for (const Contact& contact : contacts_) {
+    approaches_.push_back(impact_speed(context, contact, time));
+    had_bounces = had_bounces || (approaches_.back() > 0 && contact.surface.lossless());
+  }
+  DirectSolver& solver = assembly_.solver;
+  assemble(context);
+  solver.prepare();
+  solver.solve(context.counters);
+  const RowWork work = commit_rows(context, solver, lag_at(context, time), contacts_);
+  // No material takes the energy of a lossless pair that has run out of impacts.
+  const bool numerical =
+      had_bounces && pair_surface(context.scene, first_of(key), second_of(key)).lossless();
+  book_contact_work(context, work.holds + work.stops, work.friction,
+                    numerical ? Account::overlap : Account::restitution);
+  report_settling(context);
+
+  shaken_.clear();
+  bool changed = false;
+  for (const Link& link : solver.links) {
+    if (link.motion == link.before) {
+      continue;
+    }
+    shaken_.push_back(link.body);
+    changed = changed || link.body == first_of(key) || link.body == second_of(key);
+    if (const Mechanism* mechanism = holder_of(context, with_.mechanisms, link.body)) {
+      context.joints[mechanism->joints().front()].jolted |= jolt::plastic;
+    }
+  }
+  change_courses(context, time);
+  return changed;
+}
+
+}  // namespace invar2d::detail

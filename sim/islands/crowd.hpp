@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "islands/island.hpp"
+#include "solver/coloured_contacts.hpp"
+
+namespace invar2d::detail {
+
+/// Solves a large island by projected Gauss–Seidel, in vector lanes and threads. Each mechanism is
+/// one block of the iteration, which its own direct solver meets exactly.
+class CrowdSolver {
+ public:
+  void solve(Context& context, const Island& island);
+
+ private:
+  void fill(const Context& context, const Island& island);
+  void find_heavy_bodies();
+  double change_of_heavy_bodies();
+  void solve_joints(Context& context, const Island& island);
+  void iterate(Context& context, const Island& island, double speed_scale);
+  void book(Context& context, const Island& island);
+  void push_apart(Context& context, const Island& island);
+
+  /// What a body of the solve took part in.
+  struct Load {
+    Motion midway;  ///< its mean motion, less half of what the forces gave it
+    V2 impulses;    ///< the sums of their magnitudes
+    double torques = 0;
+  };
+  struct HeavyBody {
+    std::uint32_t member = 0;
+    V2 velocity;  ///< an iteration ago
+  };
+
+  ColouredContacts lanes_;
+  std::vector<Load> loads_;
+  std::vector<HeavyBody> heavy_;
+  std::size_t iterations_for_heavy_ = 0;
+};
+
+}  // namespace invar2d::detail

@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "islands/crowd.hpp"
+#include "solver/row_books.hpp"
+
+// What the contacts of a crowd book, and keep for the next step.
+
+namespace invar2d::detail {
+
+/// The law is that of `commit_solve`, summed body by body where that is quicker.
+void CrowdSolver::book(Context& context, const Island& island) {
+  const auto passage_of = [&](std::size_t member) {
+    return Passage{lanes_.members[member].before, motion_of(lanes_.motions[member])};
+  };
+  for (std::size_t member = 0; member < loads_.size(); ++member) {
+    const Motion average = passage_of(member).mean();
+    const Motion gain = lanes_.members[member].gain;
+    loads_[member].midway = {average.velocity - 0.5 * gain.velocity,
+                             average.spin - 0.5 * gain.spin};
+  }
+  RunningSum normal_work;
+  RunningSum friction_work;
+  const double per_time = 1 / context.dt;
+  for (const ColouredContacts::Slot slot : lanes_.slots) {
+    Contact& contact = *slot.contact;
+    const ContactBatch& batch = lanes_.batches[slot.batch];
+    const std::size_t lane = slot.lane;
+    const double first = batch.first.impulse.now[lane];
+    const double second = slot.two_points ? batch.second.impulse.now[lane] : 0;
+    const double friction = batch.friction_impulse.now[lane];
+    const double low = per_time * (slot.two_points ? first : 0.5 * first);
+    WarmStart& carried = island.carried[island.index_of(contact)];
+    carried.normal_force = {low, slot.two_points ? per_time * second : low};
+    carried.friction_force = per_time * friction;
+
+    Load& a = loads_[slot.a];
+    Load& b = loads_[slot.b];
+    Exchange exchange{contact.a, contact.b, contact.shift};
+    exchange.add({contact.normal, slot.point(0).lever_a, slot.point(0).lever_b}, first);
+    if (slot.two_points) {
+      exchange.add({contact.normal, slot.point(1).lever_a, slot.point(1).lever_b}, second);
+    }
+    normal_work += exchange.work(a.midway, b.midway);
+    const Jacobian across{perp(contact.normal), batch.reach_a[lane], batch.reach_b[lane]};
+    friction_work += friction * across.rate(a.midway, b.midway);
+    exchange.add(across, friction);
+
+    const V2 size{std::abs(exchange.impulse.x), std::abs(exchange.impulse.y)};
+    a.impulses += size;
+    b.impulses += size;
+    a.torques += std::abs(exchange.torque_a);
+    b.torques += std::abs(exchange.torque_b);
+    if (context.body_ledger != nullptr || leaves_pair(context.bodies, exchange)) {
+      book_transfer(context, exchange, passage_of(slot.a), passage_of(slot.b));
+    }
+    book_lag(context, exchange, -0.5 * context.dt);
+    contact.impulse += exchange.impulse;
+  }
+  for (std::size_t member = 1; member < loads_.size(); ++member) {
+    context.books.weigh(impulse_terms(context, lanes_.members[member].body, loads_[member].impulses,
+                                      loads_[member].torques, passage_of(member)));
+  }
+  book_contact_work(context, normal_work.value(), friction_work.value());
+}
+
+}  // namespace invar2d::detail

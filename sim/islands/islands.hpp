@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "contacts/assembly.hpp"
+#include "dynamics/scope.hpp"
+#include "islands/crowd.hpp"
+#include "islands/disjoint_sets.hpp"
+
+namespace invar2d::detail {
+
+/// Sorts the resting contacts and the mechanisms of a substep into islands, and solves each by
+/// itself, in the way that its own size calls for.
+class Islands {
+ public:
+  Islands(const Mechanisms& mechanisms, Census& census)
+      : mechanisms_(mechanisms), census_(census) {}
+
+  /// `contacts` go by the ages of their bodies. Appends the forces that they carry to `carried`.
+  void solve(Context& context, const Scope& scope, std::span<Contact> contacts,
+             std::span<const WarmStart> warm_starts, std::vector<WarmStart>& carried);
+
+ private:
+  enum class Role : std::uint8_t {
+    none,
+    passive,  ///< it rests only if something presses on one of its bodies
+    resting,
+  };
+
+  /// The island of a set of bodies.
+  struct Tally {
+    std::uint32_t bodies = 0;
+    std::uint32_t contacts = 0;
+    std::uint32_t mechanisms = 0;
+    std::uint32_t first_contact = 0;
+    std::uint32_t first_mechanism = 0;
+    std::uint32_t impacts = 0;
+    double lightest = no_bound;
+    double heaviest = 0;
+    bool rests = false;
+
+    [[nodiscard]] bool is_crowd() const;
+    [[nodiscard]] bool suits_direct_solver() const;
+  };
+
+  bool choose_roles(const Context& context, std::span<const Contact> contacts);
+  [[nodiscard]] std::uint32_t node_of(std::uint32_t body) const;
+  Tally& tally_of(std::uint32_t body) { return tallies_[tally_index_[node_of(body)]]; }
+  void connect(const Context& context, const Scope& scope, std::span<const Contact> contacts);
+  void sort_into_islands(const Scope& scope, std::span<Contact> contacts);
+  void mark_crowds(Bodies& bodies, const Scope& scope);
+  void report_impacts(Context& context, std::span<const Contact> contacts);
+
+  const Mechanisms& mechanisms_;
+  Census& census_;
+  std::vector<Role> roles_;
+  std::vector<double> approaches_;  ///< of the contacts that the solve is to stop dead; else 0
+  DisjointSets sets_;
+  std::vector<std::uint32_t> tally_index_;
+  std::vector<Tally> tallies_;
+  std::vector<Contact*> sorted_contacts_;
+  std::vector<Mechanism*> sorted_mechanisms_;
+  std::vector<WarmStart> carried_;
+  Assembly assembly_;
+  CrowdSolver crowd_;
+};
+
+}  // namespace invar2d::detail

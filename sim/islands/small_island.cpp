@@ -1,0 +1,125 @@
+#include "islands/small_island.hpp"
+
+#include <algorithm>
+
+#include "joints/joint_stages.hpp"
+#include "solver/row_books.hpp"
+
+namespace invar2d::detail {
+namespace {
+
+/// A gap may close by the middle of the next substep. And as an impulse J does the work
+/// J·(u_start + u_end)/2, a contact that began the substep parting at u may end it approaching at
+/// u, or it would add energy.
+void add_resting_contact(const Context& context, const Island& island, const Contact& contact,
+                         Assembly& assembly) {
+  const WarmStart* last = island.last_load(contact);
+  const double tolerance = velocity_tolerance(context, island, contact);
+  const Motion gain_a = context.gain_of(contact.a);
+  const Motion gain_b = context.gain_of(contact.b);
+  for (Row& row :
+       assembly.add_contact(context.bodies, contact, island.index_of(contact), context.dt)) {
+    if (row.role == RowRole::contact) {
+      const double start = assembly.solver.rate(row) - row.jacobian.rate(gain_a, gain_b);
+      row.target = std::min(row.target, tolerance - start);
+    }
+    if (last != nullptr) {
+      row.impulse = context.dt * (row.role == RowRole::friction ? last->friction_force
+                                  : contact.count == 2          ? last->normal_force[row.place]
+                                                                : last->load());
+    }
+  }
+}
+
+void keep_contact_forces(const Context& context, const Island& island, const RowSystem& system) {
+  for (const Row& row : system.rows) {
+    const double force = row.impulse / context.dt;
+    if (row.role == RowRole::friction) {
+      island.carried[row.source].friction_force = force;
+    } else if (row.role == RowRole::contact && island.all_contacts[row.source].count == 2) {
+      island.carried[row.source].normal_force[row.place] = force;
+    } else if (row.role == RowRole::contact) {
+      island.carried[row.source].normal_force = {0.5 * force, 0.5 * force};
+    }
+  }
+}
+
+/// The same rows once more, in which motions stand for displacements.
+void push_small_island_apart(Context& context, const Island& island, DirectSolver& solver) {
+  const Bodies& bodies = context.bodies;
+  // A body that is too large for its gap must not be pushed without end.
+  constexpr double give = 1e-3;
+  double mass = 0;
+  for (const Link& link : solver.links) {
+    mass += bodies.mass[link.body];
+  }
+  solver.stand_still();
+  bool pushes = false;
+  for (Row& row : solver.rows) {
+    if (row.role == RowRole::contact) {
+      const Contact& contact = island.all_contacts[row.source];
+      row.target =
+          push_target(context, contact, -row.error,
+                      row.jacobian.rate(bodies.motion(contact.a), bodies.motion(contact.b)));
+      row.compliance = give / mass;
+      pushes = pushes || row.target > 0;
+    }
+  }
+  if (!pushes) {
+    return;
+  }
+  solver.prepare();
+  solver.solve(context.counters);
+  double share = 1;
+  for (const Link& link : solver.links) {
+    share = std::min(share, allowed_share(bodies, link.body, link.motion));
+  }
+  for (const Link& link : solver.links) {
+    displace(context, link.body, share * link.motion, Account::overlap);
+  }
+}
+
+}  // namespace
+
+/// A resting impulse books J·(ū − a·h/2), with ū the mean relative speed around the whole solve and
+/// a the relative acceleration from all forces. So a body at rest books nothing.
+void commit_solve(Context& context, const RowSystem& system, std::span<Contact> contacts) {
+  const RowWork work = commit_rows(context, system, -0.5 * context.dt, contacts);
+  context.books.book_energy(Account::integrator, work.holds);
+  book_contact_work(context, work.stops, work.friction);
+  keep_joint_forces(context, system);
+}
+
+void solve_mechanism(Context& context, Mechanism& mechanism) {
+  if (!mechanism.has_rows()) {
+    return;
+  }
+  DirectSolver& solver = mechanism.solver();
+  solver.clear();
+  add_aimed_joints(context, mechanism, solver);
+  solver.prepare();
+  solver.solve(context.counters);
+  commit_solve(context, solver);
+}
+
+void solve_small_island(Context& context, const Island& island, Assembly& assembly) {
+  DirectSolver& solver = assembly.solver;
+  assembly.clear(context.bodies);
+  for (Mechanism* mechanism : island.mechanisms) {
+    add_aimed_joints(context, *mechanism, solver);
+  }
+  assembly.adopt_links();
+  for (const Contact* contact : island.contacts) {
+    add_resting_contact(context, island, *contact, assembly);
+  }
+  solver.prepare();
+  solver.solve(context.counters);
+  commit_solve(context, solver, island.all_contacts);
+  keep_contact_forces(context, island, solver);
+  if (std::any_of(island.contacts.begin(), island.contacts.end(),
+                  [](const Contact* contact) { return is_deep(*contact); })) {
+    push_small_island_apart(context, island, solver);
+  }
+}
+
+}  // namespace invar2d::detail

@@ -1,0 +1,123 @@
+#include "joints/substeps.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "joints/joint_kind.hpp"
+
+namespace invar2d::detail {
+namespace {
+
+/// Position Verlet is stable for ω·h < 2. Loads are known only after the fact, which needs room.
+constexpr double most_phase = 0.7;
+/// An arm must not turn far in a substep, as the drifts are straight.
+constexpr double most_turn = 0.1;
+/// The products of blocks that a step may spend on substeps: a chain of 50 links may take them all.
+constexpr double work_per_step = 200'000;
+/// What each other body that shares the substeps counts for.
+constexpr std::size_t work_per_body = 8;
+
+/// No mode is faster than ω² = S_a + S_b of some spring, where S sums k/m over a body's springs.
+double spring_frequency(const Context& context, const Mechanism& mechanism) {
+  const Bodies& bodies = context.bodies;
+  const auto sum_over = [&](std::uint32_t body) {
+    double sum = 0;
+    if (bodies.is_dynamic(body)) {
+      context.scene.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
+        const Joint& spring = context.joints[slot];
+        const V2 arm = body == spring.a ? spring.anchor_a : spring.anchor_b;
+        sum += spring.stiffness *
+               (bodies.inverse_mass(body) + bodies.inverse_inertia(body) * dot(arm, arm));
+      });
+    }
+    return sum;
+  };
+  double fastest = 0;
+  for (const std::uint32_t slot : mechanism.springs()) {
+    fastest =
+        std::max(fastest, sum_over(context.joints[slot].a) + sum_over(context.joints[slot].b));
+  }
+  return std::sqrt(fastest);
+}
+
+struct Pace {
+  double frequency_squared = 0;
+  double turn_rate = 0;
+};
+
+/// A joint that carries a force F on an arm r is a stiff pendulum, with ω² = F·r/I; a rod of length
+/// L gives F/(m·L). A link in a chain has two of them.
+void note_pace(const Context& context, const Joint& joint, bool only_joint, Pace& pace) {
+  const Bodies& bodies = context.bodies;
+  const JointKind& kind = kind_of(joint.type());
+  const auto note_turn = [&](double rate) { pace.turn_rate = std::max(pace.turn_rate, rate); };
+  if (kind.is_rod) {
+    note_turn(length(bodies.velocity(joint.b) - bodies.velocity(joint.a)) / joint.length);
+  }
+  for (const auto& [body, anchor] :
+       {std::pair{joint.a, joint.anchor_a}, std::pair{joint.b, joint.anchor_b}}) {
+    const double arm = length(anchor);
+    if (arm > 0 || kind.slides) {
+      note_turn(std::abs(bodies.spin[body]));
+    }
+    if (!bodies.is_dynamic(body)) {
+      continue;
+    }
+    const double about_pivot = bodies.inertia[body] + bodies.mass[body] * arm * arm;
+    if (joint.motorised != 0 && arm > 0) {
+      const double gain = joint.max_torque * context.scene.setup.def.dt / about_pivot;
+      note_turn(std::min(std::abs(joint.motor_speed), std::abs(bodies.spin[body]) + gain));
+    }
+    // A body on its only pivot swings about that, and not about its centroid.
+    const double give = arm / (only_joint && !kind.is_rod ? about_pivot : bodies.inertia[body]) +
+                        (kind.is_rod ? 2 / (bodies.mass[body] * joint.length) : 0);
+    pace.frequency_squared = std::max(pace.frequency_squared, 2 * joint.tension * give);
+  }
+}
+
+double affordable_substeps(const Context& context, Mechanism& mechanism, std::size_t company) {
+  if (mechanism.work == 0) {
+    DirectSolver& solver = mechanism.load(context);
+    solver.prepare();
+    mechanism.work = solver.work();
+  }
+  const auto work = static_cast<double>(mechanism.work + work_per_body * company);
+  return std::clamp(std::floor(work_per_step / work), 1.0, most_substeps);
+}
+
+/// A NaN gives the most.
+double at_most(double needed, double most) { return needed < most ? needed : most; }
+
+}  // namespace
+
+int substeps_needed(Context& context, Mechanism& mechanism, std::size_t company) {
+  const double step = context.scene.setup.def.dt;
+  if (!mechanism.spring_frequency) {
+    mechanism.spring_frequency = spring_frequency(context, mechanism);
+  }
+  double substeps = at_most(step * *mechanism.spring_frequency, most_substeps);
+  if (mechanism.is_rigid()) {
+    const bool only_joint = mechanism.joints().size() - mechanism.springs().size() == 1;
+    Pace pace;
+    for (const std::uint32_t slot : mechanism.joints()) {
+      if (context.joints[slot].is_rigid()) {
+        note_pace(context, context.joints[slot], only_joint, pace);
+      }
+    }
+    const double for_loads = step * std::sqrt(pace.frequency_squared) / most_phase;
+    const double affordable = affordable_substeps(context, mechanism, company);
+    double& remembered = context.joints[mechanism.joints().front()].substeps;
+    remembered =
+        at_most(std::max({remembered, for_loads, step * pace.turn_rate / most_turn}), affordable);
+    mechanism.overloaded = for_loads > affordable;
+    substeps = std::max(substeps, remembered);
+  }
+  return std::max(static_cast<int>(std::ceil(substeps)), 1);
+}
+
+/// A chain that snapped taut will soon do so again. This halves the memory of it in 140 steps.
+void relax_substeps(Context& context, const Mechanism& mechanism) {
+  context.joints[mechanism.joints().front()].substeps *= 0.995;
+}
+
+}  // namespace invar2d::detail

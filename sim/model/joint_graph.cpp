@@ -1,0 +1,70 @@
+#include "model/joint_graph.hpp"
+
+#include <algorithm>
+
+namespace invar2d::detail {
+
+void JointGraph::rebuild() {
+  first_.clear();
+  rigid_joints_.clear();
+  count_ = springs_ = 0;
+  for (std::uint32_t joint = 0; joint < joints_.size(); ++joint) {
+    if (joints_[joint].alive != 0) {
+      add(joint);
+    }
+  }
+}
+
+void JointGraph::add(std::uint32_t joint) {
+  const Joint& added = joints_[joint];
+  const std::size_t slots = std::max<std::size_t>(first_.size(), std::max(added.a, added.b) + 1);
+  first_.resize(slots, none);
+  rigid_joints_.resize(slots);
+  next_.resize(2 * joints_.size());
+  ++count_;
+  springs_ += added.is_spring() ? 1 : 0;
+  for (const std::uint32_t end : {2 * joint, 2 * joint + 1}) {
+    if (body_at(end) == walls_slot) {
+      continue;
+    }
+    std::uint32_t* link = &first_[body_at(end)];
+    while (*link != none && joints_[*link / 2].birth > added.birth) {
+      link = &next_[*link];
+    }
+    next_[end] = *link;
+    *link = end;
+    rigid_joints_[body_at(end)] += added.is_rigid() ? 1 : 0;
+  }
+}
+
+void JointGraph::remove(std::uint32_t joint) {
+  --count_;
+  springs_ -= joints_[joint].is_spring() ? 1 : 0;
+  for (const std::uint32_t end : {2 * joint, 2 * joint + 1}) {
+    if (body_at(end) == walls_slot) {
+      continue;
+    }
+    std::uint32_t* link = &first_[body_at(end)];
+    while (*link != end) {
+      link = &next_[*link];
+    }
+    *link = next_[end];
+    rigid_joints_[body_at(end)] -= joints_[joint].is_rigid() ? 1 : 0;
+  }
+}
+
+/// Walks both lists in step, so that a hub's long one costs nothing.
+bool JointGraph::links(std::uint32_t a, std::uint32_t b) const {
+  if (std::max(a, b) >= first_.size()) {
+    return false;
+  }
+  for (std::uint32_t of_a = first_[a], of_b = first_[b]; of_a != none && of_b != none;
+       of_a = next_[of_a], of_b = next_[of_b]) {
+    if (body_at(of_a ^ 1U) == b || body_at(of_b ^ 1U) == a) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace invar2d::detail

@@ -1,0 +1,390 @@
+#include "solver/direct_solver.hpp"
+
+#include <algorithm>
+
+namespace invar2d::detail {
+namespace {
+
+/// ρ over the mass of the whole system, which no effective mass exceeds but by leverage. Two rounds
+/// then reach rounding.
+constexpr double penalty_per_mass = 1e8;
+/// A motor that presses on a stop must be the one to give way, however strong it is.
+constexpr double motor_penalty_per_mass = 1e5;
+/// ρ over a row's lighter mass is the condition of the matrix, and this leaves six digits.
+constexpr double most_condition = 1e10;
+
+/// Friction's bounds converge linearly, if at all. After the first number of rounds they move only
+/// halfway, which ends a cycle of two. After the second they only shrink, which ends any.
+constexpr int plain_rounds = 8;
+constexpr int damped_rounds = 24;
+constexpr int most_rounds = 32;
+
+/// Switching every wrong row at once mostly ends in a few turns, but can cycle. A line search
+/// cannot.
+constexpr int bold_turns = 6;
+
+constexpr std::uint32_t no_edge = ~std::uint32_t{0};
+
+BlockCholesky::Vector on_a(const Jacobian& along) {
+  return {-along.direction.x, -along.direction.y, -along.lever_a};
+}
+BlockCholesky::Vector on_b(const Jacobian& along) {
+  return {along.direction.x, along.direction.y, along.lever_b};
+}
+Motion as_motion(const BlockCholesky::Vector& values) {
+  return {{values[0], values[1]}, values[2]};
+}
+
+double within_bounds(const Row& row, double impulse) {
+  return std::min(std::max(impulse, row.low), row.high);
+}
+
+}  // namespace
+
+void DirectSolver::prepare() {
+  masses_.resize(links.size());
+  double mass = 0;
+  double inertia = 0;
+  const Link* first = nullptr;
+  for (std::size_t k = 0; k < links.size(); ++k) {
+    const Link& link = links[k];
+    masses_[k] = {1, 1, 1};
+    if (link.is_dynamic()) {
+      masses_[k] = {1 / link.inverse_mass, 1 / link.inverse_mass, 1 / link.inverse_inertia};
+      first = first != nullptr ? first : &link;
+      const V2 arm = link.position - first->position;
+      mass += masses_[k][0];
+      inertia += masses_[k][2] + masses_[k][0] * (dot(arm, arm) + link.radius * link.radius);
+    }
+  }
+  edges_.clear();
+  terms_.assign(rows.size(), {});
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const Row& row = rows[k];
+    Term& term = terms_[k];
+    const Link& a = links[row.a];
+    const Link& b = links[row.b];
+    term.inverse_mass = inverse_mass(row);
+    term.unit = row.is_turn() ? (a.is_dynamic() ? a : b).radius : 1;
+    const double per_mass = row.role == RowRole::motor ? motor_penalty_per_mass : penalty_per_mass;
+    const double softness = std::max(1 / (per_mass * (row.is_turn() ? inertia : mass)),
+                                     term.inverse_mass / most_condition);
+    term.penalty = 1 / std::max(softness, row.compliance);
+    term.edge = no_edge;
+    if (a.is_dynamic() && b.is_dynamic()) {
+      if (edges_.empty() || edges_.back() != BlockCholesky::Edge{row.a, row.b}) {
+        edges_.push_back({row.a, row.b});
+      }
+      term.edge = static_cast<std::uint32_t>(edges_.size() - 1);
+    }
+  }
+  matrix_.analyse(links.size(), edges_);
+  factored_ = false;
+}
+
+void DirectSolver::bound_friction(int round) {
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    Row& row = rows[k];
+    if (row.friction == 0) {
+      continue;
+    }
+    const double bound =
+        row.friction * (rows[k - 1].impulse + (row.place == 2 ? rows[k - 2].impulse : 0));
+    if (row.high == 0) {
+      terms_[k].side = Side::unknown;
+    }
+    row.bound_by(round < plain_rounds    ? bound
+                 : round < damped_rounds ? 0.5 * (bound + row.high)
+                                         : std::min(bound, row.high));
+  }
+}
+
+/// A row is met if one step of projected Gauss–Seidel would not change it.
+DirectSolver::Misfit DirectSolver::measure() {
+  Misfit misfit;
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const Row& row = rows[k];
+    Term& term = terms_[k];
+    const Link& a = links[row.a];
+    const Link& b = links[row.b];
+    term.residual = (rate(row) - row.target) + row.compliance * row.impulse;
+    const double give = term.inverse_mass + row.compliance;
+    const double wanted = row.impulse - term.residual / give;
+    const Side side = wanted <= row.low    ? Side::low
+                      : wanted >= row.high ? Side::high
+                                           : Side::inside;
+    if (term.side == Side::unknown || row.low == row.high || row.low == -no_bound) {
+      term.side = side;
+    }
+    const double error =
+        term.unit * (side == Side::inside
+                         ? std::abs(term.residual)
+                         : give * std::abs(within_bounds(row, wanted) - row.impulse));
+    double& worst = row.friction > 0 && side != Side::inside ? misfit.friction : misfit.rigid;
+    worst = std::max(worst, error);
+    if (row.low < row.high) {
+      misfit.scale = std::max(misfit.scale,
+                              term.unit * std::abs(row.jacobian.rate(a.free, b.free) - row.target));
+      const double terms = terms_of(a.motion.velocity) + terms_of(b.motion.velocity) +
+                           term.unit * (std::abs(row.impulse) * term.inverse_mass +
+                                        std::abs(a.motion.spin * row.jacobian.lever_a) +
+                                        std::abs(b.motion.spin * row.jacobian.lever_b));
+      misfit.rounding = std::max(misfit.rounding, 0x1p-51 * terms);
+    }
+  }
+  return misfit;
+}
+
+void DirectSolver::factor(Counters& counters) {
+  matrix_.reset(masses_);
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const Row& row = rows[k];
+    Term& term = terms_[k];
+    term.factored_inside = term.side == Side::inside;
+    if (!term.factored_inside) {
+      continue;
+    }
+    if (links[row.a].is_dynamic()) {
+      matrix_.add_to_node(row.a, on_a(row.jacobian), term.penalty);
+    }
+    if (links[row.b].is_dynamic()) {
+      matrix_.add_to_node(row.b, on_b(row.jacobian), term.penalty);
+    }
+    if (term.edge != no_edge) {
+      matrix_.add_to_edge(term.edge, on_a(row.jacobian), on_b(row.jacobian), term.penalty);
+    }
+  }
+  matrix_.factor();
+  factored_ = true;
+  factors_left_ -= factors_left_ > 0 ? 1 : 0;
+  counters.solver_rows += rows.size();
+}
+
+/// Finds δ, supposing that each row is on its side.
+void DirectSolver::solve_sides(Counters& counters) {
+  change_.assign(links.size(), {});
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const Row& row = rows[k];
+    const Term& term = terms_[k];
+    const bool inside = term.side == Side::inside;
+    factored_ = factored_ && term.factored_inside == inside;
+    const double push = inside ? -term.penalty * term.residual
+                               : (term.side == Side::low ? row.low : row.high) - row.impulse;
+    const auto add = [&](std::uint32_t link, const Vector& along) {
+      if (links[link].is_dynamic()) {
+        Vector& sum = change_[link];
+        sum = {sum[0] + push * along[0], sum[1] + push * along[1], sum[2] + push * along[2]};
+      }
+    };
+    add(row.a, on_a(row.jacobian));
+    add(row.b, on_b(row.jacobian));
+  }
+  if (!factored_) {
+    factor(counters);
+  }
+  matrix_.solve(change_);
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const Row& row = rows[k];
+    Term& term = terms_[k];
+    const double gain = row.jacobian.rate(as_motion(change_[row.a]), as_motion(change_[row.b]));
+    term.trial = row.impulse - term.penalty * (term.residual + gain);
+  }
+  counters.solver_rows += rows.size();
+}
+
+bool DirectSolver::sides_hold(double tolerance) const {
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const Row& row = rows[k];
+    const Term& term = terms_[k];
+    const double error =
+        term.side == Side::inside
+            ? std::abs(term.trial - within_bounds(row, term.trial)) * term.inverse_mass
+            : (term.side == Side::low ? term.trial - row.low : row.high - term.trial) /
+                  term.penalty;
+    if (row.low < row.high && term.unit * error > tolerance) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// A row never goes from one bound straight to the other, which is how friction would cycle.
+void DirectSolver::switch_sides() {
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const Row& row = rows[k];
+    Term& term = terms_[k];
+    if (term.side == Side::inside) {
+      term.side = term.trial < row.low ? Side::low : term.trial > row.high ? Side::high : term.side;
+    } else if (row.low < row.high &&
+               (term.side == Side::low ? term.trial > row.low : term.trial < row.high)) {
+      term.side = Side::inside;
+    }
+  }
+}
+
+/// Of the cost, that share of the way from `reached_` to `change_`. It rises piecewise linearly.
+double DirectSolver::slope_at(double share) const {
+  double slope = 0;
+  for (std::size_t link = 0; link < links.size(); ++link) {
+    for (std::size_t k = 0; k < 3; ++k) {
+      const double way = change_[link][k] - reached_[link][k];
+      slope += masses_[link][k] * (reached_[link][k] + share * way) * way;
+    }
+  }
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const Term& term = terms_[k];
+    const double way = term.trial - term.so_far;
+    slope +=
+        (within_bounds(rows[k], term.so_far + share * way) - rows[k].impulse) * way / term.penalty;
+  }
+  return slope;
+}
+
+/// Goes to the least cost on the way to `change_`, and takes the sides there. False if they are
+/// the same as before, which only rounding can cause.
+bool DirectSolver::search_line() {
+  kinks_.assign({0, 1});
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const Term& term = terms_[k];
+    for (const double bound : {rows[k].low, rows[k].high}) {
+      if ((term.so_far < bound) != (term.trial < bound) && rows[k].low < rows[k].high) {
+        const double share = (bound - term.so_far) / (term.trial - term.so_far);
+        kinks_.push_back(share > 0 ? std::min(share, 1.0) : 0);
+      }
+    }
+  }
+  std::sort(kinks_.begin(), kinks_.end());
+  std::size_t falling = 0;
+  std::size_t rising = kinks_.size() - 1;
+  while (rising - falling > 1) {
+    const std::size_t middle = (falling + rising) / 2;
+    (slope_at(kinks_[middle]) < 0 ? falling : rising) = middle;
+  }
+  const double from = kinks_[falling];
+  const double to = kinks_[rising];
+  const double first = slope_at(from);
+  const double last = slope_at(to);
+  const double share = !(first < 0) ? from
+                       : last > 0   ? from + (to - from) * first / (first - last)
+                                    : to;
+
+  bool switched = false;
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    Term& term = terms_[k];
+    const double there = term.so_far + 0.5 * (from + to) * (term.trial - term.so_far);
+    const Side side = there <= rows[k].low    ? Side::low
+                      : there >= rows[k].high ? Side::high
+                                              : Side::inside;
+    switched = switched || (side != term.side && rows[k].low < rows[k].high);
+    term.side = side;
+    term.so_far += share * (term.trial - term.so_far);
+  }
+  for (std::size_t link = 0; link < links.size(); ++link) {
+    for (std::size_t k = 0; k < 3; ++k) {
+      reached_[link][k] += share * (change_[link][k] - reached_[link][k]);
+    }
+  }
+  return switched;
+}
+
+/// One round. False, with the impulses as they were, if the sides could not be found.
+bool DirectSolver::improve(double tolerance, Counters& counters) {
+  int stalls = 0;
+  for (int turn = 0;; ++turn) {
+    solve_sides(counters);
+    if (sides_hold(tolerance) || (stalls > 0 && sides_hold(1e3 * tolerance))) {
+      break;
+    }
+    if (factors_left_ == 0 || stalls > 2 || turn > 200) {
+      return false;
+    }
+    if (turn < bold_turns) {
+      switch_sides();
+      continue;
+    }
+    if (turn == bold_turns) {
+      reached_.assign(links.size(), {});
+      for (std::size_t k = 0; k < rows.size(); ++k) {
+        terms_[k].so_far = rows[k].impulse - terms_[k].penalty * terms_[k].residual;
+      }
+    }
+    if (!search_line() && turn > bold_turns) {
+      ++stalls;
+      switch_sides();
+    }
+  }
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    Row& row = rows[k];
+    const Term& term = terms_[k];
+    row.impulse = term.side == Side::inside ? within_bounds(row, term.trial)
+                  : term.side == Side::low  ? row.low
+                                            : row.high;
+  }
+  return true;
+}
+
+/// The fallback: projected Gauss–Seidel, which cannot fail but is slow to carry a load. The rows
+/// that have no bounds are then met exactly, so that no joint opens.
+void DirectSolver::relax(Counters& counters) {
+  constexpr std::size_t iterations = 100;
+  for (std::size_t iteration = 0; iteration < iterations; ++iteration) {
+    bound_friction(0);
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      Row& row = rows[k];
+      const double residual = (rate(row) - row.target) + row.compliance * row.impulse;
+      const double impulse =
+          within_bounds(row, row.impulse - residual / (terms_[k].inverse_mass + row.compliance));
+      push(row, impulse - row.impulse);
+      row.impulse = impulse;
+    }
+  }
+  counters.solver_rows += iterations * rows.size();
+  apply_impulses();
+  kinks_.clear();
+  for (Row& row : rows) {
+    kinks_.insert(kinks_.end(), {row.low, row.high});
+    if (row.low != -no_bound) {
+      row.low = row.high = row.impulse;
+    }
+  }
+  measure();
+  solve_sides(counters);
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    rows[k].impulse = within_bounds(rows[k], terms_[k].trial);
+    rows[k].low = kinks_[2 * k];
+    rows[k].high = kinks_[2 * k + 1];
+    terms_[k].side = Side::unknown;
+  }
+  apply_impulses();
+}
+
+void DirectSolver::solve(Counters& counters) {
+  // About 50 ms of factoring.
+  factors_left_ = std::clamp<std::size_t>(3'000'000 / (work() + 1), 6, 400);
+  double earlier = no_bound;
+  for (int round = 0;; ++round) {
+    apply_impulses();
+    counters.solver_rows += rows.size();
+    if (round == most_rounds) {
+      return;
+    }
+    bound_friction(round);
+    const Misfit misfit = measure();
+    const bool settled = !(misfit.friction > 1e-7 * misfit.scale + misfit.rounding);
+    // Rows that contradict each other, as in a crush, keep their residuals.
+    const bool met =
+        !(misfit.rigid > 0x1p-50 * misfit.scale + misfit.rounding) || misfit.rigid > 0.25 * earlier;
+    if (settled && met) {
+      return;
+    }
+    earlier = round > 0 ? misfit.rigid : no_bound;
+    if (!improve(1e-5 * std::max(misfit.rigid, misfit.friction) + misfit.rounding, counters)) {
+      if (std::max(misfit.rigid, misfit.friction) > 1e-6 * misfit.scale) {
+        relax(counters);
+      }
+      return;
+    }
+  }
+}
+
+}  // namespace invar2d::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "solver/block_cholesky.hpp"
+#include "solver/rows.hpp"
+
+namespace invar2d::detail {
+
+/// Solves all rows together and to rounding, so that no ratio of masses matters.
+///
+/// It is the method of multipliers. From the impulses λ that it has, each round finds the change δ
+/// of the motions that minimises ½ δᵀMδ plus a stiff penalty ρ on each row. With r the row's
+/// residual, u + compliance·λ − target, that is the root of
+///
+///     M·δ = Jᵀ·(λ′ − λ),    λ′ = clamp(λ − ρ·(r + J·δ), low, high).
+///
+/// Once it is known which rows lie at a bound, this is linear, with the sparse matrix M + Jᵀ·ρ·J
+/// over the others. That is definite even if rows are redundant, and they then share a load evenly.
+/// Each round cuts the residuals by the ratio of an effective mass to ρ, and gives friction its new
+/// bounds.
+class DirectSolver : public RowSystem {
+ public:
+  /// After the links or the rows' Jacobians or compliances changed.
+  void prepare();
+  /// Starts from the rows' impulses. Free motions, targets and bounds may change between calls.
+  void solve(Counters& counters);
+  /// What one factoring costs, in products of 3×3 blocks.
+  [[nodiscard]] std::size_t work() const { return matrix_.work() + 2 * rows.size(); }
+
+ private:
+  using Vector = BlockCholesky::Vector;
+  enum class Side : std::uint8_t { unknown, low, inside, high };
+
+  struct Term {
+    double inverse_mass = 0;
+    double penalty = 0;
+    double unit = 1;  ///< a length that makes a speed of its rate
+    double residual = 0;
+    double trial = 0;   ///< λ − ρ·(r + J·δ), for the solution of the present sides
+    double so_far = 0;  ///< the same for the δ that the line search has reached
+    std::uint32_t edge = 0;
+    Side side = Side::unknown;
+    bool factored_inside = false;
+  };
+
+  /// The worst violations, as speeds.
+  struct Misfit {
+    double rigid = 0;
+    double friction = 0;  ///< of the rows that slide, whose bounds lag a round
+    double scale = 0;     ///< of the speeds at stake
+    double rounding = 0;
+  };
+
+  void bound_friction(int round);
+  Misfit measure();
+  void factor(Counters& counters);
+  void solve_sides(Counters& counters);
+  [[nodiscard]] bool sides_hold(double tolerance) const;
+  void switch_sides();
+  bool search_line();
+  [[nodiscard]] double slope_at(double share) const;
+  bool improve(double tolerance, Counters& counters);
+  void relax(Counters& counters);
+
+  BlockCholesky matrix_;
+  std::vector<BlockCholesky::Edge> edges_;
+  std::vector<Term> terms_;
+  std::vector<Vector> masses_;
+  std::vector<Vector> change_;   ///< δ, for the present sides
+  std::vector<Vector> reached_;  ///< δ, as far as the line search has got
+  std::vector<double> kinks_;
+  std::size_t factors_left_ = 0;
+  bool factored_ = false;
+};
+
+}  // namespace invar2d::detail

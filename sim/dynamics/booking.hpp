@@ -134,14 +134,17 @@ inline Motion true_motion(const Context& context, std::uint32_t body, const Moti
 }
 
 /// An impulse at such a time changes how far the forces act, and so their work by −τ·J·a. Uniform
-/// gravity's part is in the potential energy. This books the rest.
+/// gravity's part is in the potential energy. This books the rest, but for applied forces in the middle
+/// of the substep, which `Forces::book_applied_work` sees to.
 inline void book_lag(Context& context, const Exchange& exchange, double lag) {
   if (context.accelerations.empty() || lag == 0) {
     return;
   }
   const Motion applied_a = context.applied_acceleration(exchange.a);
   const Motion applied_b = context.applied_acceleration(exchange.b);
-  context.books.book_energy(Account::input, -lag * exchange.work(applied_a, applied_b));
+  if (context.drifting) {
+    context.books.book_energy(Account::input, -lag * exchange.work(applied_a, applied_b));
+  }
   context.books.book_energy(Account::integrator,
                             -lag * exchange.work(context.accelerations[exchange.a] - applied_a,
                                                  context.accelerations[exchange.b] - applied_b));

@@ -33,6 +33,7 @@ struct Context {
   double dt = 0;  ///< of the substep
   /// Of each body, from all forces but uniform gravity. Empty in a world that has none.
   std::span<const Motion> accelerations;
+  bool drifting = false;
 
   [[nodiscard]] V2 gravity_on(std::uint32_t body) const {
     return scene.setup.gravity_strength != 0 && bodies.is_dynamic(body)

@@ -89,6 +89,7 @@ void Forces::begin(Context& context) {
     listed_[body] = 0;
   }
   accelerated_.clear();
+  driven_.clear();
   context.accelerations = {};
   if (context.scene.setup.def.attraction || context.scene.joint_graph.springs() > 0 ||
       !context.forces.empty()) {
@@ -165,6 +166,7 @@ void Forces::add_applied(Context& context, std::uint32_t body) {
     return;
   }
   acceleration_of(body) = context.applied_acceleration(body);
+  driven_.push_back({body});
   const V2 impulse = context.dt * applied->total().force;
   const double torque = context.dt * applied->total().torque;
   const Passage passage{bodies.motion(body), bodies.motion(body)};
@@ -237,8 +239,8 @@ void Forces::kick_by_gravity(Context& context, const Scope& scope, bool book) {
   }
 }
 
-/// An applied force's work goes to `input`, and the rest to `integrator`. With the change of the
-/// stored energy, which the step books there too, that would cancel if dt were zero.
+/// The work of attraction and springs goes to `integrator`. With the change of the stored energy,
+/// which the step books there too, it would cancel if dt were zero.
 void Forces::kick_by_accelerations(Context& context) {
   Bodies& bodies = context.bodies;
   const double time = 0.5 * context.dt;
@@ -247,16 +249,12 @@ void Forces::kick_by_accelerations(Context& context) {
       continue;
     }
     const Motion gain = time * accelerations_[body];
-    const Motion applied = time * context.applied_acceleration(body);
+    const Motion stored = gain - time * context.applied_acceleration(body);
     const Passage passage{bodies.motion(body), bodies.motion(body) + gain};
-    const auto work_of = [&](const Motion& part) {
-      return power(bodies.mass[body] * part.velocity, bodies.inertia[body] * part.spin,
-                   passage.mean());
-    };
     const Entry given = given_by(bodies, body, gain);
     bodies.set_motion(body, passage.after);
-    context.books.book_energy(Account::input, work_of(applied));
-    context.books.book_energy(Account::integrator, work_of(gain - applied));
+    context.books.book_energy(Account::integrator, power(bodies.mass[body] * stored.velocity,
+                                                         bodies.inertia[body] * stored.spin, passage.mean()));
     context.books.weigh(
         impulse_terms(context, body, given.momentum, bodies.inertia[body] * gain.spin, passage));
     if (context.body_ledger != nullptr) {
@@ -284,11 +282,31 @@ void Forces::first_kick(Context& context, const Scope& scope) {
     add_spring(context, context.joints[spring]);
   }
   kick_by_accelerations(context);
+  for (Driven& each : driven_) {
+    each.kicked = context.bodies.motion(each.body);
+  }
 }
 
 void Forces::second_kick(Context& context, const Scope& scope) {
+  for (Driven& each : driven_) {
+    each.blows = context.bodies.motion(each.body) - each.kicked;
+  }
   kick_by_accelerations(context);
   kick_by_gravity(context, scope, false);
+  for (Driven& each : driven_) {
+    each.kicked = context.bodies.motion(each.body);
+  }
+}
+
+/// F·Δx + T·Δθ, for the mean of the motions of the two drifts. That mean is written as the solver's
+/// books have it, so that a force and the support that it presses on cancel to the last bit.
+void Forces::book_applied_work(Context& context) {
+  for (const Driven& each : driven_) {
+    const Wrench applied = find_force(context.bodies, context.forces, each.body)->total();
+    const Motion around_solve = mean(each.kicked, context.bodies.motion(each.body));
+    const Motion way = true_motion(context, each.body, around_solve, -0.5 * context.dt) - 0.5 * each.blows;
+    context.books.book_energy(Account::input, power(context.dt * applied.force, context.dt * applied.torque, way));
+  }
 }
 
 void apply_drag(Context& context) {

@@ -20,6 +20,8 @@ class Forces {
   /// Also sets the context's accelerations, and books the whole substep's outside forces.
   void first_kick(Context& context, const Scope& scope);
   void second_kick(Context& context, const Scope& scope);
+  /// After the solve.
+  void book_applied_work(Context& context);
 
   /// The potential energy in attraction and springs.
   StoredEnergy stored_energy(const Context& context);
@@ -34,6 +36,14 @@ class Forces {
   void add_attraction(Context& context);
   void add_spring(Context& context, Joint& spring);
 
+  /// A body with an applied force.
+  struct Driven {
+    std::uint32_t body = 0;
+    Motion blows;   ///< what the impacts between the kicks changed
+    Motion kicked;  ///< after both kicks
+  };
+
+  std::vector<Driven> driven_;
   std::vector<MassMoments> moments_;
   std::vector<double> scales_;
   std::vector<Motion> accelerations_;

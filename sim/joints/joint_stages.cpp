@@ -25,7 +25,9 @@ void project_velocities(Context& context, Mechanism& mechanism, double share, Ac
   }
   solver.prepare();
   solver.solve(context.counters);
-  context.books.book_energy(account, commit_rows(context, solver, 0).holds);
+  const RowWork work = commit_rows(context, solver, 0);
+  context.books.book_energy(account, work.holds);
+  book_contact_work(context, work.stops, 0);
 }
 
 /// J = −c·h·(θ·u_end + (1 − θ)·u_start). With θ = ½ that is of second order, but reverses the rate
@@ -37,13 +39,17 @@ void aim_damper(const RowSystem& system, double grip, double start, Row& row) {
   row.bound_by(no_bound);
 }
 
+/// The time in which a compliant row creeps back, plus the substep. With less than a few steps, a
+/// taut bridge would be a trampoline whose energy no total shows.
+double creep_time(const Context& context) { return context.dt + 4 * context.scene.setup.def.dt; }
+
 /// A rigid row reflects its rate, u_end = −u_start, so that its impulse does no work. Solving for
-/// u_end = 0 would drain a pendulum. A compliant one is a spring whose stretch −F/k changes by the
-/// mean rate: (u_start + u_end)·h/2 = −(J/h − F_before)/k.
-void aim_hold(const Context& context, double start, Row& row) {
-  const double substeps = context.scene.setup.def.dt / context.dt;
-  row.compliance *= 2 * substeps * substeps;
-  row.target = row.compliance * row.impulse - start;
+/// u_end = 0 would drain a pendulum. A compliant one is a damped spring with the stretch s:
+/// J/h = −k·(s + T·ū), with T the creep time and ū = (u_start + u_end)/2.
+void aim_hold(const Context& context, double start, double stretch, Row& row) {
+  const double step = context.scene.setup.def.dt;
+  row.compliance *= 2 * step * step / (context.dt * creep_time(context));
+  row.target = -start - 2 * stretch / creep_time(context);
 }
 
 /// Under a tension F a link with the arms r vibrates at ω² = Σ F·r/I, and the ends of a rod at up
@@ -91,14 +97,12 @@ void add_inerters(const Context& context, const Mechanism& mechanism, std::size_
 /// Aims the rows at their errors. Returns the worst that is a length, or nothing if all are met.
 std::optional<double> aim_at_errors(const Context& context, DirectSolver& solver) {
   constexpr double tolerance = 1e-8;
-  const double squared_step = context.scene.setup.def.dt * context.scene.setup.def.dt;
   bool met = true;
   double longest = 0;
   solver.stand_still();
   for (Row& row : solver.rows) {
     const Joint& joint = context.joints[row.source];
-    // A compliant row is meant to be stretched by its load.
-    row.target = -(row.error + row.compliance * squared_step * joint.forces[row.place]);
+    row.target = (row.compliance > 0 ? joint.stretches[row.place] : 0) - row.error;
     const double error = row.role == RowRole::hold    ? std::abs(row.target)
                          : row.role == RowRole::limit ? row.target
                                                       : 0;
@@ -165,7 +169,7 @@ void add_aimed_joints(const Context& context, Mechanism& mechanism, RowSystem& s
         system.rate(row) - row.jacobian.rate(context.gain_of(joint.a), context.gain_of(joint.b));
     row.impulse = context.dt * joint.forces[row.place];
     if (row.role == RowRole::hold) {
-      aim_hold(context, start, row);
+      aim_hold(context, start, row.compliance > 0 ? joint.stretches[row.place] : 0, row);
     } else if (row.role == RowRole::damper) {
       aim_damper(system, joint.damping * context.dt, start, row);
     } else if (row.role == RowRole::limit) {
@@ -193,6 +197,11 @@ void keep_joint_forces(Context& context, const RowSystem& system) {
     Joint& joint = context.joints[row.source];
     const double force = row.impulse / context.dt;
     joint.forces[row.place] = force;
+    if (row.role == RowRole::hold) {
+      double& stretch = joint.stretches[row.place];
+      const double mean_rate = -(0.5 * row.compliance * row.impulse + stretch / creep_time(context));
+      stretch = row.compliance > 0 ? stretch + context.dt * mean_rate : 0;
+    }
     pull = (row.place == 0 ? V2{} : pull) + force * row.jacobian.direction;
     joint.tension = row.role == RowRole::damper ? 0 : length(pull);
     joint.jolted |= row.role == RowRole::limit && force > 0 ? jolt::plastic : 0;

@@ -35,7 +35,7 @@ Mechanism::Mechanism(const Bodies& all_bodies, const std::vector<Joint>& all_joi
 }
 
 /// A tree of joints can always be met, and is rigid. A loop may not: a flat bridge between two pins
-/// would need an endless tension. So each row of a mechanism with a loop is a spring, of the
+/// would need an endless tension. So each row of a mechanism with a loop is a damped spring, of the
 /// stiffness k = M/(ε·dt²) with M the mechanism's mass. Under its own weight it gives ε·g·dt²,
 /// which is 3e-8 m on Earth at 60 Hz. Links of length L then sag by the angle ∛(ε·g·dt²/L ·
 /// load/M).

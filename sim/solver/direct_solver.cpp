@@ -113,7 +113,8 @@ DirectSolver::Misfit DirectSolver::measure() {
     const Side side = wanted <= row.low    ? Side::low
                       : wanted >= row.high ? Side::high
                                            : Side::inside;
-    if (term.side == Side::unknown || row.low == row.high || row.low == -no_bound) {
+    const bool lost_its_bound = term.side == Side::high ? row.high == no_bound : row.low == -no_bound;
+    if (term.side == Side::unknown || row.low == row.high || lost_its_bound) {
       term.side = side;
     }
     const double error =

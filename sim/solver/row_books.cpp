@@ -52,9 +52,8 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
     } else if (row.role == RowRole::damper) {
       context.books.book_energy(work < 0 ? Account::drag : Account::integrator, work);
     } else {
-      (row.role == RowRole::hold       ? holds
-       : row.role == RowRole::friction ? friction
-                                       : stops) += work;
+      const bool rigid = row.role == RowRole::hold && row.compliance == 0;
+      (rigid ? holds : row.role == RowRole::friction ? friction : stops) += work;
     }
     if (row.of_contact()) {
       contacts[row.source].impulse += exchange.impulse;

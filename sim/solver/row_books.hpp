@@ -9,7 +9,7 @@ namespace invar2d::detail {
 /// The work J·ū of solved rows, with ū the mean of the true rates before and after.
 struct RowWork {
   double holds = 0;
-  double stops = 0;  ///< of contacts along their normals, and of limits
+  double stops = 0;  ///< of contacts along their normals, of limits, and of joints that give
   double friction = 0;
 };
 

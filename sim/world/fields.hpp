@@ -89,7 +89,7 @@ void for_each_member(Visit&& visit, Records&... record) {
     INVAR2D_MEMBER(stiffness), INVAR2D_MEMBER(damping), INVAR2D_MEMBER(low), INVAR2D_MEMBER(high);
     INVAR2D_MEMBER(motor_speed), INVAR2D_MEMBER(max_torque), INVAR2D_MEMBER(tension);
     INVAR2D_MEMBER(substeps), INVAR2D_MEMBER(birth), INVAR2D_MEMBER(forces);
-    INVAR2D_MEMBER(impulse), INVAR2D_MEMBER(angular_impulse);
+    INVAR2D_MEMBER(stretches), INVAR2D_MEMBER(impulse), INVAR2D_MEMBER(angular_impulse);
   } else if constexpr (AllOf<Wrench, Records...>) {
     INVAR2D_MEMBER(force), INVAR2D_MEMBER(torque);
   } else if constexpr (AllOf<AppliedForce, Records...>) {

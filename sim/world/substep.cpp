@@ -89,7 +89,9 @@ void drift(const Substep& step, bool before_kicks) {
   }
   step.laps.end(&StageSeconds::broad_phase);
   if (!request.bodies.empty() || !request.pairs.empty() || !request.jolted.empty()) {
+    context.drifting = true;
     engine.continuous.resolve(context, request);
+    context.drifting = false;
     step.laps.end(&StageSeconds::impacts);
   }
   if (step.group != nullptr) {
@@ -185,6 +187,7 @@ void advance(Substep& step) {
   engine.carried.swap(engine.carried_before);
   engine.carried.clear();
   engine.islands.solve(context, step.scope(), engine.contacts, step.warm_starts, engine.carried);
+  engine.forces.book_applied_work(context);
   sort_warm_starts(engine.carried);
   step.warm_starts = engine.carried;
   step.laps.end(&StageSeconds::solver);

@@ -75,19 +75,28 @@ bool clearly_apart(Core a, Rotation turn_a, Core b, Rotation turn_b, V2 offset, 
   return dot(offset, offset) - reaches > 2 * margin * (std::abs(offset.x) + std::abs(offset.y));
 }
 
-Manifold collide_half_plane(const Collider& collider, V2 normal, double offset, double margin) {
+Manifold collide_half_plane(const Collider& collider, V2 normal, double offset, double margin,
+                            double probe) {
+  const Core core = collider.core;
   const double room = (offset - dot(normal, collider.frame.origin)) - collider.radius;
-  // The corners at the two ends of the stretch that touches carry the body.
   const V2 inward = unrotate(collider.frame.rotation, normal);
-  Manifold manifold{inward};
+  const std::uint32_t lowest = deepest_corner(core, -inward);
+  const double deepest = dot(inward, core[lowest].point) - room;
+  if (!(deepest >= -margin)) {
+    return {};
+  }
+  // The corners at the two ends of the stretch that touches carry the body. Across a gap, that is
+  // the face that looks at the plane: a wide margin holds the corners of the far side too.
+  const std::uint32_t incident = incident_face(core, lowest, -inward);
+  const double level = std::min(deepest, 0.0) - probe;
+  Manifold manifold{normal};
   Projection stretch;
-  double deepest = -endless;
-  for (const Convex::Corner& corner : collider.core) {
+  for (std::uint32_t k = 0; k < core.size(); ++k) {
+    const Convex::Corner& corner = core[k];
     const double depth = dot(inward, corner.point) - room;
-    if (depth < -margin) {
+    if (depth < -margin || (depth < level && k != incident && k != next_corner(core, incident))) {
       continue;
     }
-    deepest = std::max(deepest, depth);
     const double lever = cross(corner.point, inward);
     if (lever < stretch.low) {
       stretch.low = lever;
@@ -107,7 +116,6 @@ Manifold collide_half_plane(const Collider& collider, V2 normal, double offset, 
   for (int k = 0; k < manifold.count; ++k) {
     manifold.points[k] = to_world(collider.frame, manifold.points[k]) + collider.radius * normal;
   }
-  manifold.normal = normal;
   return manifold;
 }
 

@@ -63,6 +63,7 @@ class ManifoldFinder {
 bool clearly_apart(Core a, Rotation turn_a, Core b, Rotation turn_b, V2 offset, double margin);
 
 /// Against the solid half-plane of the points p with normal·p ≥ offset.
-Manifold collide_half_plane(const Collider& collider, V2 normal, double offset, double margin);
+Manifold collide_half_plane(const Collider& collider, V2 normal, double offset, double margin,
+                            double probe);
 
 }  // namespace invar2d::detail

@@ -107,8 +107,8 @@ void collide_with_walls(const Scene& scene, const Encounter& pair, double margin
   for (const Wall& wall : walls_of(scene.setup)) {
     const double room = wall.offset - dot(wall.normal, pair.frame_a.origin);
     if (room <= scene.bodies.radius[pair.a] + margin) {
-      const Manifold manifold =
-          collide_half_plane(shape_a(scene, pair).hull(), wall.normal, room, margin);
+      const Manifold manifold = collide_half_plane(shape_a(scene, pair).hull(), wall.normal, room,
+                                                   margin, slop_share * thickness);
       if (manifold.count > 0) {
         add_contact(scene, pair, manifold, side, thickness, contacts);
       }
@@ -159,7 +159,7 @@ void NarrowPhase::collide_colliders(const Scene& scene, const Encounter& pair, d
     // A concave body may have its centroid in a tile that it does not touch.
     if (way && (a.collider_count() == 1 || overlap(scene, pair, probe))) {
       contacts.resize(known);
-      keep(collide_half_plane(a.hull(), -way->direction, -way->distance, margin), 0);
+      keep(collide_half_plane(a.hull(), -way->direction, -way->distance, margin, probe), 0);
     }
   }
 }

@@ -1,3 +1,5 @@
+#include <invar2d/queries.hpp>
+
 #include "support/pair_scene.hpp"
 #include "support/tile_maps.hpp"
 
@@ -106,6 +108,46 @@ TEST(WideMargins, ATiledFloorGivesWhatAWholeOneDoes) {
       ASSERT_GT(last - first, 3 * std::cos(def.angle) - 1e-9) << "both corners, " << trial;
     }
   }
+}
+
+TEST(WideMargins, AWallMeetsTheFaceThatLooksAtIt) {
+  for (const double angle : {0.0, 0.1, -0.3, 0.7}) {
+    World world(walled(20, 20));
+    BodyDef def = box(1, 1, {10, 1});
+    def.angle = angle;
+    const BodyId body = world.spawn(def);
+    const auto contacts = PairScene(world).contacts(body, walls_id, 6);
+    ASSERT_EQ(contacts.size(), 1U);
+    ASSERT_EQ(contacts[0].count, 2);
+    for (const int end : {0, 1}) {
+      const Vec2 corner = rotated({0.5 - end, -0.5}, angle);
+      EXPECT_NEAR(contacts[0].points[end].lever_a, -corner.x(), 1e-15) << angle;
+      EXPECT_NEAR(contacts[0].points[end].depth, -(1 + corner.y()), 1e-15) << angle;
+    }
+  }
+}
+
+TEST(WideMargins, NoContactLeadsThroughASolid) {
+  Random random = Random::stream(1, "terrain");
+  int found = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    World world({.tiles = tile_map({"########", "###..###", "#......#"}, 1)});
+    const BodyId terrain =
+        world.spawn(fixed({.shape = Shape::rock(3, 20, 0.5, random), .position = {24, 3}}));
+    const bool on_tiles = trial % 2 == 0;
+    BodyDef def = disc(0.4, Vec2{on_tiles ? 4 : 24, 3} + rotated({random.between(0, 5), 0}, trial));
+    def.shape = trial % 3 == 0 ? def.shape : Shape::rock(0.6, 7, 0.5, random);
+    if (!overlap_shape(world, def.shape, {def.position, 0}).empty()) {
+      continue;
+    }
+    const BodyId body = world.spawn(def);
+    for (const detail::Contact& contact :
+         PairScene(world).contacts(body, on_tiles ? tiles_id : terrain, 6)) {
+      ++found;
+      ASSERT_LE(contact.depth(), 0) << "the two do not overlap, " << trial;
+    }
+  }
+  EXPECT_GT(found, 500);
 }
 
 TEST(Tiles, AMillionCostNoMoreThanThoseNearby) {

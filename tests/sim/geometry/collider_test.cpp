@@ -96,7 +96,7 @@ TEST(Colliders, ACapsuleLiesOnARoundedBoxWithBothEnds) {
   const Collider capsule{rod, 0.5, {{0, 1.625}, {}}};
   ManifoldFinder finder;
   const Manifold on_box = finder.collide(capsule, {slab, 0.25, {}}, {}, 0, 1e-3);
-  const Manifold on_wall = collide_half_plane(capsule, {0, -1}, -1.25, 0);
+  const Manifold on_wall = collide_half_plane(capsule, {0, -1}, -1.25, 0, 1e-3);
   for (const Manifold& manifold : {on_box, on_wall}) {
     ASSERT_EQ(manifold.count, 2);
     EXPECT_EQ(manifold.normal, (V2{0, -1}));

@@ -140,6 +140,17 @@ TEST(DodgerGun, ABulletIsSweptAndSpentOnTheFirstRockWithoutPushingIt) {
   EXPECT_THAT(play.world().ledger()[Account::input].momentum, IsAt(0, 0, 0));
 }
 
+TEST(DodgerGun, AShotThatHitsOnlyTheOutlineSplitsTheRock) {
+  // The path passes a tenth of the radius beside the disc, where the outline has spikes.
+  Play play = staged_dodger("0 +fire\n", dodger_rock("a", R"("position": [433, 100])"),
+                            {"game.roughness=0.3"});
+  for (int step = 0; step < 60 && play.value("hits") == 0; ++step) {
+    play.step();
+  }
+  EXPECT_EQ(play.value("hits"), 1);
+  EXPECT_EQ(play.group("rocks").size(), 2U);
+}
+
 TEST(DodgerGun, TwoBulletsInOneRockAreOneHit) {
   Play play = staged_dodger("0 +fire\n10 -fire\n", "",
                             {R"(script=[{"step": 12, "spawn": )" +
@@ -253,14 +264,31 @@ struct DodgerSurvey {
     ADD_FAILURE() << "an outline is evenly spaced around no rock";
   }
 
-  void note_split(const BodyState& parent, const BodyState& a, const BodyState& b) {
+  /// Whether a fragment was born against a rock of another family, as seen up to a step later.
+  static bool lies_against_a_stranger(const Play& play, const BodyState& fragment,
+                                      const std::string& parent) {
+    const std::vector<BodyId> rocks = play.group("rocks");
+    return std::any_of(rocks.begin(), rocks.end(), [&](BodyId rock) {
+      const BodyState other = play.world().state(rock);
+      const double gap = (other.position - fragment.position).norm() - std::sqrt(other.mass) -
+                         std::sqrt(fragment.mass);
+      return !play.world().name(rock).starts_with(parent + "/") &&
+             std::abs(gap) <= other.velocity.norm() * game_dt + 1e-9;
+    });
+  }
+
+  void note_split(const Play& play, const Transfer& split, const BodyState& a, const BodyState& b) {
+    const BodyState& parent = split.state;
     const Vec2 direction = (a.position - b.position).normalized();
     for (const auto& [fragment, side] : {std::pair{a, 1.0}, std::pair{b, -1.0}}) {
       const double radius = std::sqrt(fragment.mass);
       const Vec2 kick = fragment.velocity - parent.velocity;
       scales.push_back(radius / std::sqrt(parent.mass));
       kicks.push_back(kick.norm());
-      EXPECT_LT((fragment.position - parent.position - side * radius * direction).norm(), 1e-9);
+      const double offset = (fragment.position - parent.position).norm();
+      EXPECT_LT((fragment.position - parent.position - side * offset * direction).norm(), 1e-9);
+      EXPECT_TRUE(std::abs(offset - radius) < 1e-9 ||
+                  (offset < radius && lies_against_a_stranger(play, fragment, split.name)));
       EXPECT_LT((kick.normalized() - side * direction).norm(), 1e-9);
     }
   }
@@ -277,7 +305,7 @@ TEST(DodgerRock, OutlinesAndArcadeSplitsKeepToTheirRanges) {
     for (std::size_t k = 0; k < transfers.size(); ++k) {
       if (transfers[k].kind == Transfer::Kind::split) {
         EXPECT_EQ(transfers[k].name.find('/'), std::string::npos) << "a fragment was split";
-        survey.note_split(transfers[k].state, transfers[k + 1].state, transfers[k + 2].state);
+        survey.note_split(play, transfers[k], transfers[k + 1].state, transfers[k + 2].state);
         --fragments_shot;
       }
     }

@@ -85,7 +85,7 @@ World world_above(Ground ground, std::uint64_t seed) {
 
 double lowest_point(const World& world, BodyId body) {
   const BodyState state = world.state(body);
-  const Shape shape = world.shape(body);
+  const Shape& shape = world.shape(body);
   double lowest = shape.is_circle() ? -shape.radius() : 0;
   for (const Vec2& vertex : shape.vertices()) {
     lowest = std::min(lowest, rotated(vertex, state.angle).y());

@@ -57,7 +57,6 @@ struct Contact {
   bool crowded = false;  ///< it may lie as far ahead as the pair goes in a step
   /// Its own entry among the warm starts, from 1.
   std::uint32_t warm_start = 0;
-  double load = 0;  ///< the normal force between the two bodies in the last solve
   V2 impulse;       ///< on b, so far
   std::array<ContactPoint, 2> points;  ///< by rising lever; both the same if `count` is 1
 
@@ -85,6 +84,29 @@ inline Closing closing_of(const Contact& contact, const Motion& a, const Motion&
   return {-std::min(parting_speed(contact.normal, first, a, b),
                     parting_speed(contact.normal, second, a, b)),
           1e-12 * terms};
+}
+
+/// How fast the approach grows while both bodies fly straight, as for a ball that a drum carries
+/// round; else 0. With r the arms and v the slip, the gap's second derivative is
+/// ω_a²·r_a·n − ω_b²·r_b·n + 2·ω·v, where ω is that of whichever body has the face. The last term
+/// counts only if it opens the gap. A disc meets a face as its centre does.
+inline double centrifugal_acceleration(const Bodies& bodies, const Contact& contact) {
+  const bool flat_a = bodies.has(contact.a, flag::polygon);
+  const bool flat_b = bodies.has(contact.b, flag::polygon);
+  const double spin_a = flat_a ? bodies.spin[contact.a] : 0;
+  const double spin_b = flat_b ? bodies.spin[contact.b] : 0;
+  if (spin_a == 0 && spin_b == 0) {
+    return 0;
+  }
+  const ContactPoint& point = contact.points[0];
+  const bool disc_b = !flat_b && contact.b >= first_body_slot;
+  const double reach_a = point.reach_a - (disc_b ? point.reach_b : 0);
+  const double reach_b = point.reach_b - (flat_a ? 0 : point.reach_a);
+  const double slip = cross(contact.normal, bodies.velocity(contact.b) - bodies.velocity(contact.a)) +
+                      (spin_b * reach_b - spin_a * reach_a);
+  const double opening = (spin_a * spin_a * reach_a - spin_b * spin_b * reach_b) +
+                         2 * std::max({0.0, spin_a * slip, spin_b * slip});
+  return std::max(-opening, 0.0);
 }
 
 /// Whether either point of a contact would close its gap within `time`.

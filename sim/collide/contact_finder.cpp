@@ -91,7 +91,6 @@ void recall(const Scene& scene, const ContactFinder::Request& request,
       own = take_warm_starts(rest, key);
     }
     for (const WarmStart& warm : own) {
-      contact.load += warm.load();
       if (warm.parts == contact.parts && contact.warm_start == 0) {
         contact.warm_start = static_cast<std::uint32_t>(&warm - request.warm_starts.data()) + 1;
       }

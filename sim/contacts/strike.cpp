@@ -100,11 +100,7 @@ bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t 
   return true;
 }
 
-void report_stop(Context& context, std::span<const Contact> contacts, double speed) {
-  ++context.counters.impacts;
-  if (context.bounces == nullptr) {
-    return;
-  }
+void report_stop(Context& context, std::span<const Contact> contacts, double speed, double load) {
   const auto push_of = [](const Contact& contact) { return dot(contact.impulse, contact.normal); };
   const Contact* strongest = &contacts.front();
   double impulse = 0;
@@ -112,8 +108,13 @@ void report_stop(Context& context, std::span<const Contact> contacts, double spe
     impulse += push_of(contact);
     strongest = push_of(contact) > push_of(*strongest) ? &contact : strongest;
   }
-  context.bounces->push_back(
-      {touch_of(*strongest, context.bodies.position(strongest->a)), impulse, speed});
+  if (impulse <= 2 * context.scene.setup.def.dt * load) {
+    return;
+  }
+  ++context.counters.impacts;
+  if (context.bounces != nullptr) {
+    context.bounces->push_back({touch_of(*strongest, context.bodies.position(strongest->a)), impulse, speed});
+  }
 }
 
 }  // namespace invar2d::detail

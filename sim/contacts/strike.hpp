@@ -34,7 +34,7 @@ class Striker {
 };
 
 /// Tells of the impact that a solver has stopped dead, at that speed of approach. `contacts` are
-/// those of one pair.
-void report_stop(Context& context, std::span<const Contact> contacts, double speed);
+/// those of one pair. It is none if the `load` that they carried gives as much in two steps.
+void report_stop(Context& context, std::span<const Contact> contacts, double speed, double load);
 
 }  // namespace invar2d::detail

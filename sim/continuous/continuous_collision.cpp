@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "collide/contact_finder.hpp"
 #include "collide/regions.hpp"
 #include "integrate/integrate.hpp"
 
@@ -89,6 +90,21 @@ bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
              : is_fast(context, a, b);
 }
 
+/// A slower approach is no impact. A body that another carries round flies along a chord, and comes
+/// back at the end of it by itself, at up to ω²·r·h.
+double ContinuousCollision::least_approach(const Context& context, std::uint64_t key) const {
+  const Bodies& bodies = context.bodies;
+  const double thickness = pair_thickness(bodies, first_of(key), second_of(key));
+  double centrifugal = 0;
+  for (const std::uint32_t body : {first_of(key), second_of(key)}) {
+    if (bodies.has(body, flag::polygon)) {
+      centrifugal += bodies.spin[body] * bodies.spin[body] * bodies.radius[body];
+    }
+  }
+  const bool carried = centrifugal > 0 && !warm_starts_of(request_.warm_starts, key).empty();
+  return std::clamp(carried ? centrifugal * context.dt * context.dt : 0, sink_share * thickness, thickness) / context.dt;
+}
+
 void ContinuousCollision::enqueue(const Bodies& bodies, const Event& event) {
   queue_.push_back(event);
   std::push_heap(queue_.begin(), queue_.end(), comes_later(bodies));
@@ -109,7 +125,7 @@ void ContinuousCollision::predict(Context& context, std::uint64_t key, double ti
     return;
   }
   ++context.counters.narrow_checks;
-  const double least_speed = sink_share * pair_thickness(bodies, a, b) / context.dt;
+  const double least_speed = least_approach(context, key);
   auto impact = search_.first_impact(context.scene, sweep_of(bodies, a, time),
                                      sweep_of(bodies, b, time), left, least_speed);
   if (impact && together) {

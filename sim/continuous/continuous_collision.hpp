@@ -52,7 +52,8 @@ class ContinuousCollision {
   // for a drift. The costs go roughly by the work, and by how soon the impacts ought to end.
   static constexpr std::uint32_t allowance = 1U << 16U;
   static constexpr std::uint32_t rattle_cost = 1;     ///< a lossless disc between two partners
-  static constexpr std::uint32_t lossless_cost = 16;  ///< any other lossless impact
+  static constexpr std::uint32_t lossless_cost = 16;  ///< among more partners
+  static constexpr std::uint32_t polygon_factor = 8;  ///< on those two, also for tiles and joints
   static constexpr std::uint32_t lossy_cost = 256;
   static constexpr std::uint32_t settling_cost = 4096;
   /// A body that has used up its allowance is settled a few times more. Then it has had its last.
@@ -91,6 +92,7 @@ class ContinuousCollision {
   [[nodiscard]] Frame frame_at(const Bodies& bodies, std::uint32_t body, double time) const;
   [[nodiscard]] bool is_fast(const Context& context, std::uint32_t a, std::uint32_t b) const;
   [[nodiscard]] bool needs_sweep(const Context& context, std::uint32_t a, std::uint32_t b) const;
+  [[nodiscard]] double least_approach(const Context& context, std::uint64_t key) const;
   void enqueue(const Bodies& bodies, const Event& event);
   void predict(Context& context, std::uint64_t key, double time);
   void predict_all(Context& context, std::uint32_t body, double time);

@@ -169,7 +169,8 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
   Contact& contact = contacts_[fastest];
   const bool lossless = contact.surface.lossless();
   const double speed = closing(fastest);
-  bool rattles = !bodies.has(a, flag::polygon) && !bodies.has(b, flag::polygon) && b != tiles_slot;
+  bool plain = !bodies.has(a, flag::polygon) && !bodies.has(b, flag::polygon) && b != tiles_slot;
+  bool rattles = true;
   std::uint32_t chatter = 0;
   for (const auto& [body, partner] : {std::pair{a, b}, std::pair{b, a}}) {
     if (bodies.is_dynamic(body)) {
@@ -177,8 +178,8 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
       const double flight = (time - own.time) * speed;
       own.chatter += flight < (lossless ? touch_share : sink_share) * contact.thickness ? 1 : 0;
       chatter = std::max(chatter, own.chatter);
-      rattles = rattles && (own.partners[0] == partner || own.partners[1] == partner) &&
-                !context.scene.joint_graph.holds(body);
+      rattles = rattles && (own.partners[0] == partner || own.partners[1] == partner);
+      plain = plain && !context.scene.joint_graph.holds(body);
       own.partners = {partner, own.partners[own.partners[0] == partner ? 1 : 0]};
     }
   }
@@ -186,10 +187,12 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
     if (speed > 0 && delay_if_wedged(context, event, speed)) {
       return true;
     }
-    charge(event.key, rattles ? rattle_cost : lossless_cost);
+    // In a gas, a path of many radii passes many bodies, each of which must be searched.
+    const double radii = rattles || !bodies.is_dynamic(b) ? 0 : context.dt * speed / (bodies.radius[a] + bodies.radius[b]);
+    charge(event.key, std::max((rattles ? rattle_cost : lossless_cost) * (plain ? 1 : polygon_factor),
+                               static_cast<std::uint32_t>(radii > 0 ? std::min(radii, 2048.0) : 0)));
     return strike(context, event, fastest);
   }
-  contact.load = load_of(warm_starts_of(request_.warm_starts, event.key));
   const bool collapses = spent >= allowance || chatter > lossy_chatter;
   if (!collapses && contact.surface.restitution > 0 && impact_speed(context, contact, time) > 0 &&
       strike(context, event, fastest)) {
@@ -219,7 +222,9 @@ void ContinuousCollision::handle(Context& context, const Event& event) {
   // The paths may approach while, with the forces and the joints counted in, the bodies do not; or
   // the search gave up here. Either way, look again a little later.
   if (!meet(context, event)) {
-    predict(context, event.key, time + context.dt / 16);
+    const double stride = sink_share * pair_thickness(bodies, a, b) / relative_speed(bodies, a, b);
+    charge(event.key, lossy_cost);
+    predict(context, event.key, time + std::min(stride, context.dt / 16));
   }
 }
 

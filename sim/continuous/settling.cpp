@@ -82,8 +82,7 @@ void ContinuousCollision::gather_around(Context& context, std::uint32_t body, do
     }
     const double load = load_of(warm_starts_of(request_.warm_starts, key));
     bool bounces = contacts_.back().surface.lossless() && load == 0;
-    for (Contact& contact : std::span(contacts_).subspan(known)) {
-      contact.load = load;
+    for (const Contact& contact : std::span(contacts_).subspan(known)) {
       bounces =
           bounces || (contact.surface.restitution > 0 && impact_speed(context, contact, time) > 0);
     }
@@ -160,7 +159,7 @@ void ContinuousCollision::report_settling(Context& context) {
       }
     }
     if (speed > 0) {
-      report_stop(context, std::span(contacts_).subspan(first, end - first), speed);
+      report_stop(context, std::span(contacts_).subspan(first, end - first), speed, load_of(warm_starts_of(request_.warm_starts, contacts_[first].key())));
     }
   }
 }

@@ -78,15 +78,9 @@ struct Context {
     }
     return 2 * speed;
   }
-  /// The same for a contact. The load that it carries is one more force that presses it shut, so a
-  /// body that rolls round a drum has no impacts.
+  /// The same for a contact. A body that another carries round has no impacts with it.
   [[nodiscard]] double restitution_threshold(const Contact& contact) const {
-    const double speed = restitution_threshold(contact.a, contact.b);
-    return contact.load == 0
-               ? speed
-               : std::max(speed,
-                          2 * scene.setup.def.dt * contact.load *
-                              (bodies.inverse_mass(contact.a) + bodies.inverse_mass(contact.b)));
+    return restitution_threshold(contact.a, contact.b) + 2 * dt * centrifugal_acceleration(bodies, contact);
   }
 };
 

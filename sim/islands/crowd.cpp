@@ -14,7 +14,7 @@ namespace {
 constexpr double converged_share = 1e-5;
 constexpr std::size_t fewest_iterations = 2;
 
-void copy_contact(const ColouredContacts::Slot& slot, double per_time, ContactBatch& batch) {
+void copy_contact(const ColouredContacts::Slot& slot, double per_time, double chord, ContactBatch& batch) {
   const Contact& contact = *slot.contact;
   const std::size_t lane = slot.lane;
   const ContactPoint& first = slot.point(0);
@@ -22,7 +22,7 @@ void copy_contact(const ColouredContacts::Slot& slot, double per_time, ContactBa
   const auto copy_point = [&](const ContactPoint& point, ContactBatch::Point& lanes) {
     lanes.lever_a[lane] = point.lever_a;
     lanes.lever_b[lane] = point.lever_b;
-    lanes.target[lane] = per_time * point.depth;
+    lanes.target[lane] = per_time * std::min(point.depth, 0.0) + chord;
   };
   batch.a[lane] = slot.a;
   batch.b[lane] = slot.b;
@@ -52,7 +52,7 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
   for (const ColouredContacts::Slot slot : lanes_.slots) {
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
-    copy_contact(slot, per_time, batch);
+    copy_contact(slot, per_time, chord_speed(context, contact), batch);
     const WarmStart* last = pressed ? island.last_load(contact) : nullptr;
     const WarmStart& warm = last != nullptr ? *last : unloaded;
     const auto [low, high] = warm.normal_force;

@@ -39,6 +39,14 @@ inline double velocity_tolerance(const Context& context, const Island& island,
              : 0;
 }
 
+/// A lasting contact that will close by itself at the acceleration a parts at a·h/2, and so flies
+/// along the chord to where it would have been.
+inline double chord_speed(const Context& context, const Contact& contact) {
+  return contact.warm_start != 0
+             ? 0.5 * context.dt * centrifugal_acceleration(context.bodies, contact)
+             : 0;
+}
+
 /// Whether any overlap is worth a solve for positions.
 inline bool is_deep(const Contact& contact) {
   return contact.depth() > 1.5 * slop_share * contact.thickness;

@@ -9,19 +9,19 @@ namespace invar2d::detail {
 namespace {
 
 /// A gap may close by the middle of the next substep. And as an impulse J does the work
-/// J·(u_start + u_end)/2, a contact that began the substep parting at u may end it approaching at
-/// u, or it would add energy.
+/// J·(u_start + u_end)/2, the target of u_end is at most −u_start, or it would add energy.
 void add_resting_contact(const Context& context, const Island& island, const Contact& contact,
                          Assembly& assembly) {
   const WarmStart* last = island.last_load(contact);
   const double tolerance = velocity_tolerance(context, island, contact);
+  const double chord = chord_speed(context, contact);
   const Motion gain_a = context.gain_of(contact.a);
   const Motion gain_b = context.gain_of(contact.b);
   for (Row& row :
        assembly.add_contact(context.bodies, contact, island.index_of(contact), context.dt)) {
     if (row.role == RowRole::contact) {
       const double start = assembly.solver.rate(row) - row.jacobian.rate(gain_a, gain_b);
-      row.target = std::min(row.target, tolerance - start);
+      row.target = std::min(row.target + chord, start < 0 ? -start : std::min(tolerance - start, 0.0));
     }
     if (last != nullptr) {
       row.impulse = context.dt * (row.role == RowRole::friction ? last->friction_force

@@ -18,8 +18,7 @@ unsigned take_jolts(Context& context, const Mechanism& mechanism) {
 }
 
 /// Leaves that share of each holding row's rate.
-void project_velocities(Context& context, Mechanism& mechanism, double share, Account account) {
-  DirectSolver& solver = mechanism.load(context);
+void project_velocities(Context& context, DirectSolver& solver, double share, Account account) {
   for (Row& row : solver.rows) {
     row.target *= share;
   }
@@ -52,18 +51,16 @@ void aim_hold(const Context& context, double start, double stretch, Row& row) {
   row.target = -start - 2 * stretch / creep_time(context);
 }
 
-/// Under a tension F a link with the arms r vibrates at ω² = Σ F·r/I, and the ends of a rod at up
-/// to 4F/(m·L). Where there are too few substeps for that, the inertia that is missing for ω·h ≤ 1
-/// is added, as an implicit method would.
-void add_inerters(const Context& context, const Mechanism& mechanism, std::size_t first_link,
+/// Under a tension F, a link has the stiffness K = Σ F·r against turning, and a rod F/L across.
+/// Where the substeps are too long for that, an impulse −b·u_end is added, as the implicit Euler
+/// method would. It is stable for K·h² < 4m + 2b, and b = K·h² − m damps slow swings but little.
+void add_stabilisers(const Context& context, const Mechanism& mechanism, std::size_t first_link,
                   std::size_t first_row, RowSystem& system) {
   const double squared_time = context.dt * context.dt;
   const auto add = [&](Row row, double missing) {
     if (missing * system.inverse_mass(row) > 1e-3) {
-      row.role = RowRole::inerter;
-      row.target =
-          row.jacobian.rate(system.links[row.a].before - context.gain_of(system.links[row.a].body),
-                            system.links[row.b].before - context.gain_of(system.links[row.b].body));
+      row.role = RowRole::stabiliser;
+      row.target = 0;
       row.compliance = 1 / missing;
       row.impulse = 0;
       row.bound_by(no_bound);
@@ -94,23 +91,40 @@ void add_inerters(const Context& context, const Mechanism& mechanism, std::size_
   }
 }
 
-/// Aims the rows at their errors. Returns the worst that is a length, or nothing if all are met.
-std::optional<double> aim_at_errors(const Context& context, DirectSolver& solver) {
-  constexpr double tolerance = 1e-8;
-  bool met = true;
-  double longest = 0;
-  solver.stand_still();
-  for (Row& row : solver.rows) {
-    const Joint& joint = context.joints[row.source];
-    row.target = (row.compliance > 0 ? joint.stretches[row.place] : 0) - row.error;
-    const double error = row.role == RowRole::hold    ? std::abs(row.target)
-                         : row.role == RowRole::limit ? row.target
-                                                      : 0;
-    const double unit = row.is_turn() ? 1 : pair_thickness(context.bodies, joint.a, joint.b);
-    met = met && !(error > tolerance * unit);
-    longest = std::max(longest, row.is_turn() ? 0 : error);
+/// The thickness of its joint's bodies, or a radian.
+double unit_of(const Context& context, const Row& row) {
+  const Joint& joint = context.joints[row.source];
+  return row.is_turn() ? 1 : pair_thickness(context.bodies, joint.a, joint.b);
+}
+
+/// How far a row has to move. A compliant one is left a little play about its stretch, which its
+/// spring then takes up: moving a taut bridge's light planks would only drive them into their load.
+double correction_of(const Context& context, const Row& row) {
+  if (row.compliance == 0) {
+    return -row.error;
   }
-  return met ? std::nullopt : std::optional{longest};
+  const Joint& joint = context.joints[row.source];
+  const double play = 1e-3 * unit_of(context, row);
+  const double off = joint.stretches[row.place] - row.error;
+  return off - std::clamp(off, -play, play);
+}
+
+bool is_negligible(const Context& context, const Row& row, double error) {
+  return !(error > 1e-8 * unit_of(context, row));
+}
+
+/// The worst error that is a length, or nothing if all rows are met.
+std::optional<double> widest_gap(const Context& context, const RowSystem& system) {
+  bool met = true;
+  double widest = 0;
+  for (const Row& row : system.rows) {
+    const double error = row.role == RowRole::hold    ? std::abs(correction_of(context, row))
+                         : row.role == RowRole::limit ? -row.error
+                                                      : 0;
+    met = met && is_negligible(context, row, error);
+    widest = std::max(widest, row.is_turn() ? 0 : error);
+  }
+  return met ? std::nullopt : std::optional{widest};
 }
 
 /// Newton's method, in which the links' motions stand for displacements. The Jacobians of the last
@@ -122,12 +136,16 @@ void project_positions(Context& context, Mechanism& mechanism) {
   DirectSolver& solver = mechanism.solver();
   double earlier = no_bound;
   for (int round = 0; round < most_rounds; ++round) {
-    const std::optional<double> longest = aim_at_errors(context, solver);
+    const std::optional<double> longest = widest_gap(context, solver);
     // What is left then is a contradiction, or the stretch of a loop at a dead point.
     if (!longest || *longest > 0.5 * earlier) {
       return;
     }
     earlier = *longest;
+    solver.stand_still();
+    for (Row& row : solver.rows) {
+      row.target = correction_of(context, row);
+    }
     solver.solve(context.counters);
     // Near a dead point the linear answer is far too long.
     double excess = 1;
@@ -155,7 +173,7 @@ void project_positions(Context& context, Mechanism& mechanism) {
 
 void project_jolts(Context& context, Mechanism& mechanism) {
   if (mechanism.is_rigid() && take_jolts(context, mechanism) != 0) {
-    project_velocities(context, mechanism, 0, Account::restitution);
+    project_velocities(context, mechanism.load(context), 0, Account::restitution);
   }
 }
 
@@ -184,14 +202,14 @@ void add_aimed_joints(const Context& context, Mechanism& mechanism, RowSystem& s
     }
   }
   if (mechanism.overloaded) {
-    add_inerters(context, mechanism, first_link, first_row, system);
+    add_stabilisers(context, mechanism, first_link, first_row, system);
   }
 }
 
 void keep_joint_forces(Context& context, const RowSystem& system) {
   V2 pull;
   for (const Row& row : system.rows) {
-    if (row.of_contact() || row.role == RowRole::inerter) {
+    if (row.of_contact() || row.role == RowRole::stabiliser) {
       continue;
     }
     Joint& joint = context.joints[row.source];
@@ -215,9 +233,21 @@ void project_joints(Context& context, Mechanism& mechanism) {
     return;
   }
   const unsigned jolts = take_jolts(context, mechanism);
-  project_velocities(context, mechanism, jolts != 0 ? 0 : 0.9,
+  DirectSolver& solver = mechanism.load(context);
+  const auto is_calm = [&](const Row& row) {
+    return row.role != RowRole::hold || is_negligible(context, row, std::abs(row.target) * context.dt);
+  };
+  if (jolts == 0 && std::all_of(solver.rows.begin(), solver.rows.end(), is_calm) && !widest_gap(context, solver)) {
+    return;
+  }
+  project_velocities(context, solver, jolts != 0 ? 0 : 0.9,
                      (jolts & jolt::plastic) != 0 ? Account::restitution : Account::integrator);
   project_positions(context, mechanism);
+  for (const Row& row : solver.rows) {
+    if (row.compliance > 0) {
+      context.joints[row.source].stretches[row.place] = row.error + correction_of(context, row);
+    }
+  }
 }
 
 }  // namespace invar2d::detail

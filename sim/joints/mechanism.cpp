@@ -37,10 +37,10 @@ Mechanism::Mechanism(const Bodies& all_bodies, const std::vector<Joint>& all_joi
 /// A tree of joints can always be met, and is rigid. A loop may not: a flat bridge between two pins
 /// would need an endless tension. So each row of a mechanism with a loop is a damped spring, of the
 /// stiffness k = M/(ε·dt²) with M the mechanism's mass. Under its own weight it gives ε·g·dt²,
-/// which is 3e-8 m on Earth at 60 Hz. Links of length L then sag by the angle ∛(ε·g·dt²/L ·
+/// which is 3e-9 m on Earth at 60 Hz. Links of length L then sag by the angle ∛(ε·g·dt²/L ·
 /// load/M).
 void Mechanism::choose_compliance(const Bodies& all_bodies, const std::vector<Joint>& all_joints) {
-  constexpr double epsilon = 1e-5;
+  constexpr double epsilon = 1e-6;
   std::vector<std::size_t> parent(dynamic_count_ + 1);
   std::iota(parent.begin(), parent.end(), 0);
   const auto root = [&](std::size_t link) {

@@ -96,7 +96,7 @@ struct CarryJob {
   double momentum = 0;
 };
 
-/// Works out the masses and mobilities, and lowers the targets, which come as depth over time.
+/// Works out the masses and mobilities, and lowers the targets that would add energy.
 void set_up_batches(SetupJob& job, bool simd);
 
 /// v ← v + momentum·(v − earlier), and earlier ← v.

@@ -46,14 +46,13 @@ class LaneSetup {
     put(batch_.friction_impulse.before, Zero(Tag()));
   }
 
-  /// A gap may close by the middle of the next step. And as an impulse J does the work
-  /// J·(u_start + u_end)/2, a contact that began the step parting at u may end it approaching at u,
+  /// As an impulse J does the work J·(u_start + u_end)/2, the target of u_end is at most −u_start,
   /// or it would add energy. Returns how fast the point approaches.
   HWY_INLINE Vector set_point(ContactBatch::Point& point) {
     const Vector now = parting_speed(point, before_a_, before_b_);
     const Vector start = now - parting_speed(point, gain_a_, gain_b_);
-    put(point.target,
-        lesser(lesser(get(point.target), get(batch_.tolerance) - start), Zero(Tag())));
+    const Vector most = IfThenElse(start < Zero(Tag()), Neg(start), lesser(get(batch_.tolerance) - start, Zero(Tag())));
+    put(point.target, lesser(get(point.target), most));
     put(point.inverse_mobility, inverse(mobility(point, point)));
     put(point.impulse.before, Zero(Tag()));
     return IfThenElseZero(now < Zero(Tag()), Neg(now));

@@ -5,8 +5,8 @@
 namespace invar2d::detail {
 namespace {
 
-/// An inerter has no true reaction, so all that it gives is the integrator's error.
-void book_inerter(Context& context, const Exchange& exchange, const Link& a, const Link& b) {
+/// A stabiliser has no true reaction, so all that it gives is the integrator's error.
+void book_stabiliser(Context& context, const Exchange& exchange, const Link& a, const Link& b) {
   const auto book = [&](const Link& link, V2 impulse, double torque) {
     if (!link.is_dynamic()) {
       return;
@@ -40,8 +40,8 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
     Exchange exchange{a.body, b.body, row.shift};
     exchange.add(row.jacobian, row.impulse);
     book_lag(context, exchange, lag);
-    if (row.role == RowRole::inerter) {
-      book_inerter(context, exchange, a, b);
+    if (row.role == RowRole::stabiliser) {
+      book_stabiliser(context, exchange, a, b);
       continue;
     }
     book_exchange(context, exchange, {a.before, a.motion}, {b.before, b.motion});

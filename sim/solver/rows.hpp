@@ -44,7 +44,7 @@ enum class RowRole : std::uint8_t {
   limit,  ///< keeps its error from going below zero
   motor,
   damper,
-  inerter,  ///< resists a change of its rate, to slow a vibration that the substeps cannot follow
+  stabiliser,  ///< damps a vibration that the substeps cannot follow
   contact,
   friction,  ///< follows the rows of its contact
 };

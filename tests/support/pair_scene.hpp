@@ -15,6 +15,7 @@ class PairScene {
                                                            engine_.state.bodies,
                                                            *engine_.state.catalog,
                                                            census_,
+                                                           engine_.joint_graph,
                                                            engine_.state.entangled,
                                                            engine_.neighbours} {
     // The broad phase has no lists outside a step, so fixed bodies hide none of each other's edges.

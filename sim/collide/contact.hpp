@@ -86,27 +86,27 @@ inline Closing closing_of(const Contact& contact, const Motion& a, const Motion&
           1e-12 * terms};
 }
 
-/// How fast the approach grows while both bodies fly straight, as for a ball that a drum carries
-/// round; else 0. With r the arms and v the slip, the gap's second derivative is
-/// ω_a²·r_a·n − ω_b²·r_b·n + 2·ω·v, where ω is that of whichever body has the face. The last term
-/// counts only if it opens the gap. A disc meets a face as its centre does.
-inline double centrifugal_acceleration(const Bodies& bodies, const Contact& contact) {
+/// The second derivative of the gap while both bodies fly straight. It is negative for a ball that a
+/// drum carries round. With r the arms and v the slip, it is ω_a²·r_a·n − ω_b²·r_b·n + 2·ω·v, where ω
+/// is that of whichever body has the face; as that is not known, this takes the value nearest to 0.
+/// A disc meets a face as its centre does, and two discs part at v²/d.
+inline double gap_curvature(const Bodies& bodies, const Contact& contact) {
   const bool flat_a = bodies.has(contact.a, flag::polygon);
   const bool flat_b = bodies.has(contact.b, flag::polygon);
+  const bool disc_b = !flat_b && contact.b >= first_body_slot;
+  const ContactPoint& point = contact.points[0];
+  const double passing = cross(contact.normal, bodies.velocity(contact.b) - bodies.velocity(contact.a));
+  if (!flat_a && disc_b) {
+    return passing * passing / (bodies.radius[contact.a] + bodies.radius[contact.b]);
+  }
   const double spin_a = flat_a ? bodies.spin[contact.a] : 0;
   const double spin_b = flat_b ? bodies.spin[contact.b] : 0;
-  if (spin_a == 0 && spin_b == 0) {
-    return 0;
-  }
-  const ContactPoint& point = contact.points[0];
-  const bool disc_b = !flat_b && contact.b >= first_body_slot;
   const double reach_a = point.reach_a - (disc_b ? point.reach_b : 0);
   const double reach_b = point.reach_b - (flat_a ? 0 : point.reach_a);
-  const double slip = cross(contact.normal, bodies.velocity(contact.b) - bodies.velocity(contact.a)) +
-                      (spin_b * reach_b - spin_a * reach_a);
-  const double opening = (spin_a * spin_a * reach_a - spin_b * spin_b * reach_b) +
-                         2 * std::max({0.0, spin_a * slip, spin_b * slip});
-  return std::max(-opening, 0.0);
+  const double slip = passing + (spin_b * reach_b - spin_a * reach_a);
+  const double centripetal = spin_a * spin_a * reach_a - spin_b * spin_b * reach_b;
+  const auto [least, most] = std::minmax({0.0, 2 * spin_a * slip, 2 * spin_b * slip});
+  return std::clamp(0.0, centripetal + least, centripetal + most);
 }
 
 /// Whether either point of a contact would close its gap within `time`.

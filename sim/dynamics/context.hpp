@@ -80,7 +80,9 @@ struct Context {
   }
   /// The same for a contact. A body that another carries round has no impacts with it.
   [[nodiscard]] double restitution_threshold(const Contact& contact) const {
-    return restitution_threshold(contact.a, contact.b) + 2 * dt * centrifugal_acceleration(bodies, contact);
+    const bool flat = ((bodies.flags[contact.a] | bodies.flags[contact.b]) & flag::polygon) != 0;
+    const double closing = flat ? std::max(-gap_curvature(bodies, contact), 0.0) : 0;
+    return restitution_threshold(contact.a, contact.b) + 2 * dt * closing;
   }
 };
 

@@ -39,12 +39,10 @@ inline double velocity_tolerance(const Context& context, const Island& island,
              : 0;
 }
 
-/// A lasting contact that will close by itself at the acceleration a parts at a·h/2, and so flies
-/// along the chord to where it would have been.
+/// A lasting contact whose gap has the curvature c parts at −c·h/2, and so flies along the chord to
+/// where it touches again.
 inline double chord_speed(const Context& context, const Contact& contact) {
-  return contact.warm_start != 0
-             ? 0.5 * context.dt * centrifugal_acceleration(context.bodies, contact)
-             : 0;
+  return contact.warm_start != 0 ? -0.5 * context.dt * gap_curvature(context.bodies, contact) : 0;
 }
 
 /// Whether any overlap is worth a solve for positions.
@@ -63,7 +61,7 @@ inline double push_target(const Context& context, const Contact& contact, double
   if (excess <= 0) {
     return excess;
   }
-  return steps_to_part * context.dt * parting_speed > excess
+  return steps_to_part * context.dt * (parting_speed - chord_speed(context, contact)) > excess
              ? 0
              : std::min(0.5 * excess, longest_push * contact.thickness);
 }

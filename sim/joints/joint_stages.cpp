@@ -20,7 +20,7 @@ unsigned take_jolts(Context& context, const Mechanism& mechanism) {
 /// Leaves that share of each holding row's rate.
 void project_velocities(Context& context, DirectSolver& solver, double share, Account account) {
   for (Row& row : solver.rows) {
-    row.target *= share;
+    row.target *= row.role == RowRole::hold ? share : 1;
   }
   solver.prepare();
   solver.solve(context.counters);
@@ -239,6 +239,12 @@ void project_joints(Context& context, Mechanism& mechanism) {
   };
   if (jolts == 0 && std::all_of(solver.rows.begin(), solver.rows.end(), is_calm) && !widest_gap(context, solver)) {
     return;
+  }
+  for (Row& row : solver.rows) {
+    // A motor keeps its speed with the strength that it has left.
+    if (const Joint& joint = context.joints[row.source]; row.role == RowRole::motor) {
+      row.bound_by(std::max(joint.max_torque - std::abs(joint.forces[row.place]), 0.0) * context.dt);
+    }
   }
   project_velocities(context, solver, jolts != 0 ? 0 : 0.9,
                      (jolts & jolt::plastic) != 0 ? Account::restitution : Account::integrator);

@@ -28,6 +28,7 @@ class Mechanism {
   [[nodiscard]] const std::vector<std::uint32_t>& joints() const { return joints_; }
   [[nodiscard]] const std::vector<std::uint32_t>& springs() const { return springs_; }
   [[nodiscard]] bool is_rigid() const { return springs_.size() < joints_.size(); }
+  [[nodiscard]] bool has_loop() const { return give_ > 0; }
   [[nodiscard]] bool has_rows() const { return row_count_ > 0; }
   /// The compliance of a row that holds, in a solve for an impulse over a whole step.
   [[nodiscard]] double give(const Row& row) const { return row.is_turn() ? turn_give_ : give_; }

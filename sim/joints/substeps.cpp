@@ -8,12 +8,17 @@
 namespace invar2d::detail {
 namespace {
 
-/// Position Verlet is stable for ω·h < 2. Loads are known only after the fact, which needs room.
-constexpr double most_phase = 0.7;
+/// Position Verlet is stable for ω·h < 2, but loads are known only after the fact, and the rates
+/// that rigid rows reflect resonate far sooner: at 0.7 a whipping chain loses a tenth of its energy
+/// in ten seconds, and at 0.35 a thousandth. The give of a loop damps those rates.
+constexpr double most_phase = 0.35;
+constexpr double most_phase_in_a_loop = 0.7;
 /// An arm must not turn far in a substep, as the drifts are straight.
 constexpr double most_turn = 0.1;
-/// The products of blocks that a step may spend on substeps: a chain of 50 links may take them all.
+/// The products of blocks that a step may spend on substeps: about 10 ms of them.
 constexpr double work_per_step = 200'000;
+/// A spring that is too stiff would blow up, so it gets these whatever they cost.
+constexpr double most_for_springs = 256;
 /// What each other body that shares the substeps counts for.
 constexpr std::size_t work_per_body = 8;
 
@@ -95,7 +100,7 @@ int substeps_needed(Context& context, Mechanism& mechanism, std::size_t company)
   if (!mechanism.spring_frequency) {
     mechanism.spring_frequency = spring_frequency(context, mechanism);
   }
-  double substeps = at_most(step * *mechanism.spring_frequency, most_substeps);
+  double substeps = at_most(step * *mechanism.spring_frequency, most_for_springs);
   if (mechanism.is_rigid()) {
     const bool only_joint = mechanism.joints().size() - mechanism.springs().size() == 1;
     Pace pace;
@@ -104,12 +109,12 @@ int substeps_needed(Context& context, Mechanism& mechanism, std::size_t company)
         note_pace(context, context.joints[slot], only_joint, pace);
       }
     }
-    const double for_loads = step * std::sqrt(pace.frequency_squared) / most_phase;
+    const double for_loads = step * std::sqrt(pace.frequency_squared) / (mechanism.has_loop() ? most_phase_in_a_loop : most_phase);
     const double affordable = affordable_substeps(context, mechanism, company);
     double& remembered = context.joints[mechanism.joints().front()].substeps;
     remembered =
         at_most(std::max({remembered, for_loads, step * pace.turn_rate / most_turn}), affordable);
-    mechanism.overloaded = for_loads > affordable;
+    mechanism.overloaded = step * std::sqrt(pace.frequency_squared) > most_phase_in_a_loop * affordable;
     substeps = std::max(substeps, remembered);
   }
   return std::max(static_cast<int>(std::ceil(substeps)), 1);
@@ -117,7 +122,9 @@ int substeps_needed(Context& context, Mechanism& mechanism, std::size_t company)
 
 /// A chain that snapped taut will soon do so again. This halves the memory of it in 140 steps.
 void relax_substeps(Context& context, const Mechanism& mechanism) {
-  context.joints[mechanism.joints().front()].substeps *= 0.995;
+  constexpr double most_remembered = 256;
+  double& remembered = context.joints[mechanism.joints().front()].substeps;
+  remembered = 0.995 * std::min(remembered, most_remembered);
 }
 
 }  // namespace invar2d::detail

@@ -18,7 +18,7 @@ inline constexpr std::uint8_t numerical = 2;  ///< an impact, which leaves an er
 inline constexpr std::size_t most_joint_rows = 5;
 
 /// Stiff springs and loaded joints cut a step into at most this many.
-inline constexpr double most_substeps = 256;
+inline constexpr double most_substeps = 4096;
 
 /// A slot for a joint. Anchors are in their body's own coordinates.
 struct Joint {

@@ -13,11 +13,10 @@ constexpr double motor_penalty_per_mass = 1e5;
 /// ρ over a row's lighter mass is the condition of the matrix, and this leaves six digits.
 constexpr double most_condition = 1e10;
 
-/// Friction's bounds converge linearly, if at all. After the first number of rounds they move only
-/// halfway, which ends a cycle of two. After the second they only shrink, which ends any.
-constexpr int plain_rounds = 8;
-constexpr int damped_rounds = 24;
-constexpr int most_rounds = 32;
+/// Friction's bounds converge linearly, if at all. After this many rounds they only shrink, which
+/// ends any cycle within the cone.
+constexpr int free_rounds = 20;
+constexpr int most_rounds = 28;
 
 /// Switching every wrong row at once mostly ends in a few turns, but can cycle. A line search
 /// cannot.
@@ -93,9 +92,11 @@ void DirectSolver::bound_friction(int round) {
     if (row.high == 0) {
       terms_[k].side = Side::unknown;
     }
-    row.bound_by(round < plain_rounds    ? bound
-                 : round < damped_rounds ? 0.5 * (bound + row.high)
-                                         : std::min(bound, row.high));
+    // A bound that turns back goes only halfway, which ends a cycle of two.
+    const double change = bound - row.high;
+    const bool turns_back = round > 1 && (change < 0) != (terms_[k].bound_change < 0);
+    terms_[k].bound_change = change;
+    row.bound_by(round >= free_rounds ? std::min(bound, row.high) : turns_back ? bound - 0.5 * change : bound);
   }
 }
 
@@ -371,7 +372,7 @@ void DirectSolver::solve(Counters& counters) {
     }
     bound_friction(round);
     const Misfit misfit = measure();
-    const bool settled = !(misfit.friction > 1e-7 * misfit.scale + misfit.rounding);
+    const bool settled = !(misfit.friction > 1e-6 * misfit.scale + misfit.rounding);
     // Rows that contradict each other, as in a crush, keep their residuals.
     const bool met =
         !(misfit.rigid > 0x1p-50 * misfit.scale + misfit.rounding) || misfit.rigid > 0.25 * earlier;

@@ -35,6 +35,9 @@ std::string shown_name(std::string_view column) {
   return std::string(found == names.end() ? column : (*found)[1]);
 }
 
+/// One body more makes all after it younger, which would only bury it.
+bool tells_age(Field field) { return std::string_view(field.name).find("birth") != std::string_view::npos; }
+
 bool holds_body(const State& state, std::uint32_t slot) {
   return slot < state.bodies.count && state.bodies.has(slot, flag::alive);
 }
@@ -85,7 +88,7 @@ void compare_body(const State& a, std::uint32_t slot_a, const State& b, std::uin
   for_each_field(
       [&](Field field, const auto& column_a, const auto& column_b) {
         if constexpr (requires { column_a.front() + 0; }) {
-          if (field.kind == Field::Kind::body_column) {
+          if (field.kind == Field::Kind::body_column && !tells_age(field)) {
             compare(field.name, column_a[slot_a], column_b[slot_b]);
           }
         }
@@ -151,7 +154,7 @@ std::vector<Difference> Snapshot::differences(const Snapshot& other) const {
       [&](Field field, const auto& a, const auto& b) {
         // Contacts follow from the bodies, and would only bury them.
         const bool is_contacts = requires { a.front().key(); };
-        if (field.kind == Field::Kind::physics && !(is_contacts && bodies_differ)) {
+        if (tells_age(field) ? !bodies_differ : field.kind == Field::Kind::physics && !(is_contacts && bodies_differ)) {
           compare_values(field.name, a, b, found);
         }
       },

@@ -20,9 +20,9 @@ inline constexpr double slop_share = 0.002;
 /// If pushing its neighbours apart made it drop its load, a deep pile would never come to bear, and
 /// would sink like a liquid.
 inline constexpr double speculative_share = 0.03;
-/// A lossy pair that would sink in farther in a step meets at its true time. It is above
-/// `speculative_share`, so that closing a gap which the solver knows of is no such impact.
-inline constexpr double sink_share = 0.04;
+/// A lossy pair that would sink in farther in a step meets at its true time. Lifting it out again
+/// adds about this share of a body's weight times its thickness to the energy.
+inline constexpr double sink_share = 0.015;
 /// The speculative contacts of a crowd reach at most this many times the thicker body's thickness.
 /// A pair that closes faster is swept.
 inline constexpr double crowd_reach = 4;
@@ -57,7 +57,7 @@ struct Contact {
   bool crowded = false;  ///< it may lie as far ahead as the pair goes in a step
   /// Its own entry among the warm starts, from 1.
   std::uint32_t warm_start = 0;
-  V2 impulse;       ///< on b, so far
+  V2 impulse;                          ///< on b, so far
   std::array<ContactPoint, 2> points;  ///< by rising lever; both the same if `count` is 1
 
   [[nodiscard]] std::uint64_t key() const { return pair_key(a, b); }
@@ -86,16 +86,17 @@ inline Closing closing_of(const Contact& contact, const Motion& a, const Motion&
           1e-12 * terms};
 }
 
-/// The second derivative of the gap while both bodies fly straight. It is negative for a ball that a
-/// drum carries round. With r the arms and v the slip, it is ω_a²·r_a·n − ω_b²·r_b·n + 2·ω·v, where ω
-/// is that of whichever body has the face; as that is not known, this takes the value nearest to 0.
-/// A disc meets a face as its centre does, and two discs part at v²/d.
+/// The second derivative of the gap while both bodies fly straight. It is negative for a ball that
+/// a drum carries round. With r the arms and v the slip, it is ω_a²·r_a·n − ω_b²·r_b·n + 2·ω·v,
+/// where ω is that of whichever body has the face; as that is not known, this takes the value
+/// nearest to 0. A disc meets a face as its centre does, and two discs part at v²/d.
 inline double gap_curvature(const Bodies& bodies, const Contact& contact) {
   const bool flat_a = bodies.has(contact.a, flag::polygon);
   const bool flat_b = bodies.has(contact.b, flag::polygon);
   const bool disc_b = !flat_b && contact.b >= first_body_slot;
   const ContactPoint& point = contact.points[0];
-  const double passing = cross(contact.normal, bodies.velocity(contact.b) - bodies.velocity(contact.a));
+  const double passing =
+      cross(contact.normal, bodies.velocity(contact.b) - bodies.velocity(contact.a));
   if (!flat_a && disc_b) {
     return passing * passing / (bodies.radius[contact.a] + bodies.radius[contact.b]);
   }

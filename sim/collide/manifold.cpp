@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "collide/contact.hpp"
+
 namespace invar2d::detail {
 namespace {
 
@@ -193,8 +195,8 @@ bool ManifoldFinder::hidden(const Pair& pair) const {
 }
 
 /// The shortest way out leads through an internal edge. The next one that is open counts if it is
-/// about as short, if its points are still apart, or if one surface there really lies in the other
-/// collider; else it leads out of the far side.
+/// about as short, if its points are still apart, or if it leads through both colliders for no more
+/// than the pair's thickness. Else it leads out of the far side, or along two faces that touch.
 void ManifoldFinder::next_exposed(const Pair& pair, double least_gap) {
   constexpr std::size_t most_tries = 8;
   axes_.clear();
@@ -221,9 +223,10 @@ void ManifoldFinder::next_exposed(const Pair& pair, double least_gap) {
     }
     const int deepest = manifold_.count == 2 && manifold_.depths[1] > manifold_.depths[0] ? 1 : 0;
     const V2 point = manifold_.points[deepest];
-    const V2 half_depth = 0.5 * manifold_.depths[deepest] * manifold_.normal;
-    if (manifold_.depths[deepest] <= most_depth || in_both(point + half_depth) ||
-        in_both(point - half_depth)) {
+    const double depth = manifold_.depths[deepest];
+    const V2 half_depth = 0.5 * depth * manifold_.normal;
+    if (depth <= most_depth || (depth <= pair.probe / slop_share && in_both(point) &&
+                                (in_both(point + half_depth) || in_both(point - half_depth)))) {
       return;
     }
     break;

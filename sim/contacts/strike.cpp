@@ -113,7 +113,8 @@ void report_stop(Context& context, std::span<const Contact> contacts, double spe
   }
   ++context.counters.impacts;
   if (context.bounces != nullptr) {
-    context.bounces->push_back({touch_of(*strongest, context.bodies.position(strongest->a)), impulse, speed});
+    context.bounces->push_back(
+        {touch_of(*strongest, context.bodies.position(strongest->a)), impulse, speed});
   }
 }
 

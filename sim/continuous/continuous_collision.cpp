@@ -102,7 +102,9 @@ double ContinuousCollision::least_approach(const Context& context, std::uint64_t
     }
   }
   const bool carried = centrifugal > 0 && !warm_starts_of(request_.warm_starts, key).empty();
-  return std::clamp(carried ? centrifugal * context.dt * context.dt : 0, sink_share * thickness, thickness) / context.dt;
+  return std::clamp(carried ? centrifugal * context.dt * context.dt : 0, sink_share * thickness,
+                    thickness) /
+         context.dt;
 }
 
 void ContinuousCollision::enqueue(const Bodies& bodies, const Event& event) {

@@ -188,9 +188,12 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
       return true;
     }
     // In a gas, a path of many radii passes many bodies, each of which must be searched.
-    const double radii = rattles || !bodies.is_dynamic(b) ? 0 : context.dt * speed / (bodies.radius[a] + bodies.radius[b]);
-    charge(event.key, std::max((rattles ? rattle_cost : lossless_cost) * (plain ? 1 : polygon_factor),
-                               static_cast<std::uint32_t>(radii > 0 ? std::min(radii, 2048.0) : 0)));
+    const double radii = rattles || !bodies.is_dynamic(b)
+                             ? 0
+                             : context.dt * speed / (bodies.radius[a] + bodies.radius[b]);
+    charge(event.key,
+           std::max((rattles ? rattle_cost : lossless_cost) * (plain ? 1 : polygon_factor),
+                    static_cast<std::uint32_t>(radii > 0 ? std::min(radii, 2048.0) : 0)));
     return strike(context, event, fastest);
   }
   const bool collapses = spent >= allowance || chatter > lossy_chatter;

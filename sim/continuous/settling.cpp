@@ -126,7 +126,7 @@ bool ContinuousCollision::gather_cluster(Context& context, std::uint64_t key, do
   return true;
 }
 
-/// Gaps may close within a substep, which is too slowly to count as another impact. A motor keeps
+/// Gaps may close within a substep, and so not within this drift. A motor keeps
 /// its speed if it is strong enough.
 void ContinuousCollision::assemble(const Context& context) {
   DirectSolver& solver = assembly_.solver;
@@ -159,7 +159,8 @@ void ContinuousCollision::report_settling(Context& context) {
       }
     }
     if (speed > 0) {
-      report_stop(context, std::span(contacts_).subspan(first, end - first), speed, load_of(warm_starts_of(request_.warm_starts, contacts_[first].key())));
+      report_stop(context, std::span(contacts_).subspan(first, end - first), speed,
+                  load_of(warm_starts_of(request_.warm_starts, contacts_[first].key())));
     }
   }
 }

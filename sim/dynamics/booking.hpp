@@ -134,8 +134,8 @@ inline Motion true_motion(const Context& context, std::uint32_t body, const Moti
 }
 
 /// An impulse at such a time changes how far the forces act, and so their work by −τ·J·a. Uniform
-/// gravity's part is in the potential energy. This books the rest, but for applied forces in the middle
-/// of the substep, which `Forces::book_applied_work` sees to.
+/// gravity's part is in the potential energy. This books the rest, but for applied forces in the
+/// middle of the substep, which `Forces::book_applied_work` sees to.
 inline void book_lag(Context& context, const Exchange& exchange, double lag) {
   if (context.accelerations.empty() || lag == 0) {
     return;

@@ -253,8 +253,9 @@ void Forces::kick_by_accelerations(Context& context) {
     const Passage passage{bodies.motion(body), bodies.motion(body) + gain};
     const Entry given = given_by(bodies, body, gain);
     bodies.set_motion(body, passage.after);
-    context.books.book_energy(Account::integrator, power(bodies.mass[body] * stored.velocity,
-                                                         bodies.inertia[body] * stored.spin, passage.mean()));
+    context.books.book_energy(Account::integrator,
+                              power(bodies.mass[body] * stored.velocity,
+                                    bodies.inertia[body] * stored.spin, passage.mean()));
     context.books.weigh(
         impulse_terms(context, body, given.momentum, bodies.inertia[body] * gain.spin, passage));
     if (context.body_ledger != nullptr) {
@@ -304,8 +305,10 @@ void Forces::book_applied_work(Context& context) {
   for (const Driven& each : driven_) {
     const Wrench applied = find_force(context.bodies, context.forces, each.body)->total();
     const Motion around_solve = mean(each.kicked, context.bodies.motion(each.body));
-    const Motion way = true_motion(context, each.body, around_solve, -0.5 * context.dt) - 0.5 * each.blows;
-    context.books.book_energy(Account::input, power(context.dt * applied.force, context.dt * applied.torque, way));
+    const Motion way =
+        true_motion(context, each.body, around_solve, -0.5 * context.dt) - 0.5 * each.blows;
+    context.books.book_energy(Account::input,
+                              power(context.dt * applied.force, context.dt * applied.torque, way));
   }
 }
 

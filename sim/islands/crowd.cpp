@@ -14,7 +14,8 @@ namespace {
 constexpr double converged_share = 1e-5;
 constexpr std::size_t fewest_iterations = 2;
 
-void copy_contact(const ColouredContacts::Slot& slot, double per_time, double chord, ContactBatch& batch) {
+void copy_contact(const ColouredContacts::Slot& slot, double per_time, double chord,
+                  ContactBatch& batch) {
   const Contact& contact = *slot.contact;
   const std::size_t lane = slot.lane;
   const ContactPoint& first = slot.point(0);

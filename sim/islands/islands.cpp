@@ -186,7 +186,8 @@ void Islands::mark_crowds(Bodies& bodies, const Scope& scope) {
 }
 
 /// A pair with restitution has had its impacts, and told of them, before it came here.
-void Islands::report_impacts(Context& context, std::span<const Contact> contacts, std::span<const WarmStart> warm_starts) {
+void Islands::report_impacts(Context& context, std::span<const Contact> contacts,
+                             std::span<const WarmStart> warm_starts) {
   for (std::size_t first = 0, end = 0; first < approaches_.size(); first = end) {
     double speed = 0;
     for (; end < contacts.size() && contacts[end].key() == contacts[first].key(); ++end) {
@@ -198,7 +199,8 @@ void Islands::report_impacts(Context& context, std::span<const Contact> contacts
       continue;
     }
     if (contacts[first].surface.restitution == 0) {
-      report_stop(context, contacts.subspan(first, end - first), speed, load_of(warm_starts_of(warm_starts, contacts[first].key())));
+      report_stop(context, contacts.subspan(first, end - first), speed,
+                  load_of(warm_starts_of(warm_starts, contacts[first].key())));
     }
     for (const std::uint32_t body : {contacts[first].a, contacts[first].b}) {
       if (const Mechanism* mechanism = mechanisms_.of(body)) {

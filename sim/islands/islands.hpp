@@ -51,7 +51,8 @@ class Islands {
   void connect(const Context& context, const Scope& scope, std::span<const Contact> contacts);
   void sort_into_islands(const Scope& scope, std::span<Contact> contacts);
   void mark_crowds(Bodies& bodies, const Scope& scope);
-  void report_impacts(Context& context, std::span<const Contact> contacts, std::span<const WarmStart> warm_starts);
+  void report_impacts(Context& context, std::span<const Contact> contacts,
+                      std::span<const WarmStart> warm_starts);
 
   const Mechanisms& mechanisms_;
   Census& census_;

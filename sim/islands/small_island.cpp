@@ -21,7 +21,8 @@ void add_resting_contact(const Context& context, const Island& island, const Con
        assembly.add_contact(context.bodies, contact, island.index_of(contact), context.dt)) {
     if (row.role == RowRole::contact) {
       const double start = assembly.solver.rate(row) - row.jacobian.rate(gain_a, gain_b);
-      row.target = std::min(row.target + chord, start < 0 ? -start : std::min(tolerance - start, 0.0));
+      row.target =
+          std::min(row.target + chord, start < 0 ? -start : std::min(tolerance - start, 0.0));
     }
     if (last != nullptr) {
       row.impulse = context.dt * (row.role == RowRole::friction ? last->friction_force

@@ -48,7 +48,7 @@ void SubstepGroups::enrol(Context& context, std::uint32_t body) {
   for (const std::uint32_t each :
        mechanism != nullptr ? mechanism->bodies() : std::span(&body, 1)) {
     const double room = 0.05 * bodies.radius[each] + dt * (0.5 * length(bodies.velocity(each)) +
-                                                          dt * length(context.gravity_on(each)));
+                                                           dt * length(context.gravity_on(each)));
     const V2 place = bodies.position(each);
     const Region way = path_bounds(place, place + dt * bodies.velocity(each), room);
     members_[each] = {reach_of(bodies, each, way.low, way.high)};

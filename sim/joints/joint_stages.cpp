@@ -55,7 +55,7 @@ void aim_hold(const Context& context, double start, double stretch, Row& row) {
 /// Where the substeps are too long for that, an impulse −b·u_end is added, as the implicit Euler
 /// method would. It is stable for K·h² < 4m + 2b, and b = K·h² − m damps slow swings but little.
 void add_stabilisers(const Context& context, const Mechanism& mechanism, std::size_t first_link,
-                  std::size_t first_row, RowSystem& system) {
+                     std::size_t first_row, RowSystem& system) {
   const double squared_time = context.dt * context.dt;
   const auto add = [&](Row row, double missing) {
     if (missing * system.inverse_mass(row) > 1e-3) {
@@ -217,7 +217,8 @@ void keep_joint_forces(Context& context, const RowSystem& system) {
     joint.forces[row.place] = force;
     if (row.role == RowRole::hold) {
       double& stretch = joint.stretches[row.place];
-      const double mean_rate = -(0.5 * row.compliance * row.impulse + stretch / creep_time(context));
+      const double mean_rate =
+          -(0.5 * row.compliance * row.impulse + stretch / creep_time(context));
       stretch = row.compliance > 0 ? stretch + context.dt * mean_rate : 0;
     }
     pull = (row.place == 0 ? V2{} : pull) + force * row.jacobian.direction;
@@ -235,15 +236,18 @@ void project_joints(Context& context, Mechanism& mechanism) {
   const unsigned jolts = take_jolts(context, mechanism);
   DirectSolver& solver = mechanism.load(context);
   const auto is_calm = [&](const Row& row) {
-    return row.role != RowRole::hold || is_negligible(context, row, std::abs(row.target) * context.dt);
+    return row.role != RowRole::hold ||
+           is_negligible(context, row, std::abs(row.target) * context.dt);
   };
-  if (jolts == 0 && std::all_of(solver.rows.begin(), solver.rows.end(), is_calm) && !widest_gap(context, solver)) {
+  if (jolts == 0 && std::all_of(solver.rows.begin(), solver.rows.end(), is_calm) &&
+      !widest_gap(context, solver)) {
     return;
   }
   for (Row& row : solver.rows) {
     // A motor keeps its speed with the strength that it has left.
     if (const Joint& joint = context.joints[row.source]; row.role == RowRole::motor) {
-      row.bound_by(std::max(joint.max_torque - std::abs(joint.forces[row.place]), 0.0) * context.dt);
+      row.bound_by(std::max(joint.max_torque - std::abs(joint.forces[row.place]), 0.0) *
+                   context.dt);
     }
   }
   project_velocities(context, solver, jolts != 0 ? 0 : 0.9,

@@ -109,12 +109,14 @@ int substeps_needed(Context& context, Mechanism& mechanism, std::size_t company)
         note_pace(context, context.joints[slot], only_joint, pace);
       }
     }
-    const double for_loads = step * std::sqrt(pace.frequency_squared) / (mechanism.has_loop() ? most_phase_in_a_loop : most_phase);
+    const double for_loads = step * std::sqrt(pace.frequency_squared) /
+                             (mechanism.has_loop() ? most_phase_in_a_loop : most_phase);
     const double affordable = affordable_substeps(context, mechanism, company);
     double& remembered = context.joints[mechanism.joints().front()].substeps;
     remembered =
         at_most(std::max({remembered, for_loads, step * pace.turn_rate / most_turn}), affordable);
-    mechanism.overloaded = step * std::sqrt(pace.frequency_squared) > most_phase_in_a_loop * affordable;
+    mechanism.overloaded =
+        step * std::sqrt(pace.frequency_squared) > most_phase_in_a_loop * affordable;
     substeps = std::max(substeps, remembered);
   }
   return std::max(static_cast<int>(std::ceil(substeps)), 1);

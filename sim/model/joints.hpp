@@ -44,10 +44,10 @@ struct Joint {
   double high = 0;
   double motor_speed = 0;
   double max_torque = 0;
-  std::array<double, most_joint_rows> forces{};  ///< of its rows, in the last substep
+  std::array<double, most_joint_rows> forces{};     ///< of its rows, in the last substep
   std::array<double, most_joint_rows> stretches{};  ///< how far those have given, in a loop
-  double tension = 0;                            ///< the size of the force that they add up to
-  double substeps = 0;                           ///< the most that its mechanism has needed of late
+  double tension = 0;                               ///< the size of the force that they add up to
+  double substeps = 0;  ///< the most that its mechanism has needed of late
   /// All that it gave a in the last step that a was awake. The second is about a's centroid.
   V2 impulse;
   double angular_impulse = 0;

@@ -51,7 +51,8 @@ class LaneSetup {
   HWY_INLINE Vector set_point(ContactBatch::Point& point) {
     const Vector now = parting_speed(point, before_a_, before_b_);
     const Vector start = now - parting_speed(point, gain_a_, gain_b_);
-    const Vector most = IfThenElse(start < Zero(Tag()), Neg(start), lesser(get(batch_.tolerance) - start, Zero(Tag())));
+    const Vector most = IfThenElse(start < Zero(Tag()), Neg(start),
+                                   lesser(get(batch_.tolerance) - start, Zero(Tag())));
     put(point.target, lesser(get(point.target), most));
     put(point.inverse_mobility, inverse(mobility(point, point)));
     put(point.impulse.before, Zero(Tag()));

@@ -96,7 +96,9 @@ void DirectSolver::bound_friction(int round) {
     const double change = bound - row.high;
     const bool turns_back = round > 1 && (change < 0) != (terms_[k].bound_change < 0);
     terms_[k].bound_change = change;
-    row.bound_by(round >= free_rounds ? std::min(bound, row.high) : turns_back ? bound - 0.5 * change : bound);
+    row.bound_by(round >= free_rounds ? std::min(bound, row.high)
+                 : turns_back         ? bound - 0.5 * change
+                                      : bound);
   }
 }
 
@@ -114,7 +116,8 @@ DirectSolver::Misfit DirectSolver::measure() {
     const Side side = wanted <= row.low    ? Side::low
                       : wanted >= row.high ? Side::high
                                            : Side::inside;
-    const bool lost_its_bound = term.side == Side::high ? row.high == no_bound : row.low == -no_bound;
+    const bool lost_its_bound =
+        term.side == Side::high ? row.high == no_bound : row.low == -no_bound;
     if (term.side == Side::unknown || row.low == row.high || lost_its_bound) {
       term.side = side;
     }

@@ -38,8 +38,8 @@ class DirectSolver : public RowSystem {
     double penalty = 0;
     double unit = 1;  ///< a length that makes a speed of its rate
     double residual = 0;
-    double trial = 0;   ///< λ − ρ·(r + J·δ), for the solution of the present sides
-    double so_far = 0;  ///< the same for the δ that the line search has reached
+    double trial = 0;         ///< λ − ρ·(r + J·δ), for the solution of the present sides
+    double so_far = 0;        ///< the same for the δ that the line search has reached
     double bound_change = 0;  ///< of friction, in the last round
     std::uint32_t edge = 0;
     Side side = Side::unknown;

@@ -36,7 +36,9 @@ std::string shown_name(std::string_view column) {
 }
 
 /// One body more makes all after it younger, which would only bury it.
-bool tells_age(Field field) { return std::string_view(field.name).find("birth") != std::string_view::npos; }
+bool tells_age(Field field) {
+  return std::string_view(field.name).find("birth") != std::string_view::npos;
+}
 
 bool holds_body(const State& state, std::uint32_t slot) {
   return slot < state.bodies.count && state.bodies.has(slot, flag::alive);
@@ -154,7 +156,9 @@ std::vector<Difference> Snapshot::differences(const Snapshot& other) const {
       [&](Field field, const auto& a, const auto& b) {
         // Contacts follow from the bodies, and would only bury them.
         const bool is_contacts = requires { a.front().key(); };
-        if (tells_age(field) ? !bodies_differ : field.kind == Field::Kind::physics && !(is_contacts && bodies_differ)) {
+        if (tells_age(field)
+                ? !bodies_differ
+                : field.kind == Field::Kind::physics && !(is_contacts && bodies_differ)) {
           compare_values(field.name, a, b, found);
         }
       },

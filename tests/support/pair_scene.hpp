@@ -11,13 +11,9 @@ namespace invar2d::test {
 class PairScene {
  public:
   explicit PairScene(const World& world)
-      : engine_(detail::WorldAccess::engine(world)), scene{engine_.setup,
-                                                           engine_.state.bodies,
-                                                           *engine_.state.catalog,
-                                                           census_,
-                                                           engine_.joint_graph,
-                                                           engine_.state.entangled,
-                                                           engine_.neighbours} {
+      : engine_(detail::WorldAccess::engine(world)),
+        scene{engine_.setup,       engine_.state.bodies,    *engine_.state.catalog, census_,
+              engine_.joint_graph, engine_.state.entangled, engine_.neighbours} {
     // The broad phase has no lists outside a step, so fixed bodies hide none of each other's edges.
     census_.fixed_bodies = 0;
   }

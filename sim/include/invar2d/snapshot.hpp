@@ -37,8 +37,8 @@ class Snapshot {
   /// Throws `Error` if the bytes are damaged.
   [[nodiscard]] static Snapshot decode(std::span<const std::uint8_t> bytes);
 
-  /// The hashed fields whose bits differ, bodies first. Contacts and the order of births count only if
-  /// no body differs.
+  /// The hashed fields whose bits differ, bodies first. Contacts and the order of births count only
+  /// if no body differs.
   [[nodiscard]] std::vector<Difference> differences(const Snapshot& other) const;
   /// What `World::save` copies. Names and shapes are shared with the world, and not counted.
   [[nodiscard]] std::size_t size_in_bytes() const;

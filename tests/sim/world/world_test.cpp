@@ -186,7 +186,8 @@ TEST(Events, TheDeepestOverlapIsThatOfAllSubsteps) {
   World world(walled(9, 9));
   // Clear of the wall after half of the step. The stiff spring lies across its way.
   const BodyId bob = world.spawn(disc(1, {0.95, 2}, {6, 0}, 1));
-  world.add_joint({.type = JointType::spring, .a = bob, .anchor_b = Vec2{0.95, 1e4}, .stiffness = 1e6});
+  world.add_joint(
+      {.type = JointType::spring, .a = bob, .anchor_b = Vec2{0.95, 1e4}, .stiffness = 1e6});
   run(world, 1);
   EXPECT_NEAR(world.deepest_overlap(), 0.05, 0.005);
   run(world, 1);

@@ -323,7 +323,7 @@ void Neighbours::follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to
   // needs no more, even if it goes a little farther each time.
   const V2 old_low{ranges_.low_x[body], ranges_.low_y[body]};
   const V2 old_high{ranges_.high_x[body], ranges_.high_y[body]};
-  const V2 spare = 0.25 * (old_high - old_low);
+  const V2 spare = 0.5 * (old_high - old_low);
   const V2 low = ranges_.origin + (old_low - spare);
   const V2 high = ranges_.origin + (old_high + spare);
   const Box box =

@@ -125,6 +125,33 @@ void fill_machine(World& world, Random& random) {
   world.add_joint({.type = JointType::weld, .a = link(7.6, 1.4), .b = stem});
 }
 
+/// A crowd under a heavy load, a taut bridge, applied forces, and a crate that falls asleep.
+void fill_site(World& world, Random& random) {
+  for (int k = 0; k < 36; ++k) {
+    const int row = k / 6;
+    const double x = 0.4 + 0.62 * (k % 6) + 0.25 * (row % 2) + random.between(0, 0.01);
+    world.spawn({.shape = k % 5 == 0 ? Shape::circle(0.3) : Shape::box(0.6, 0.6),
+                 .position = {x, 0.3 + 0.6 * row}});
+  }
+  world.spawn({.shape = Shape::box(3, 0.5), .position = {2, 4.2}, .mass = 30});
+  std::optional<BodyId> previous;
+  for (int k = 0; k < 3; ++k) {
+    const BodyId plank = world.spawn({.shape = Shape::box(1, 0.2), .position = {7.5 + k, 3}});
+    world.add_joint(
+        {.type = JointType::hinge, .a = plank, .b = previous, .anchor = Vec2{7.0 + k, 3.0}});
+    previous = plank;
+  }
+  world.add_joint({.type = JointType::hinge, .a = *previous, .anchor = Vec2{10, 3}});
+  world.spawn({.shape = Shape::circle(0.3),
+               .position = {8.2, 4},
+               .force = {0.1, -1},
+               .torque = 0.01,
+               .gravity_scale = 0.5});
+  for (const double x : {12.0, 13.2}) {
+    world.spawn({.shape = Shape::circle(0.5), .position = {x, 0.5}, .velocity = {-0.001, 0}});
+  }
+}
+
 std::shared_ptr<const TileMap> stairs() {
   TileMap map{.first_column = -1, .first_row = -4, .columns = 13, .rows = 14};
   map.solid_outside = true;
@@ -156,6 +183,8 @@ std::vector<Scene> scenes() {
   orbits.attraction = Attraction{.constant = 6, .softening = 0.1};
   WorldDef tiles = room(Boundary::open, 15, 0.3, 0.4);
   tiles.tiles = stairs();
+  WorldDef site = room(Boundary::walls, 10, 0, 0.6);
+  site.sleep = true;
   return {{"gas", room(Boundary::walls, 3, 1, 0), fill_gas},
           {"crowd", crowd, fill_crowd, 3, true},
           {"torus", room(Boundary::wrap, 0, 0.9, 0.2), add_shapes},
@@ -164,7 +193,8 @@ std::vector<Scene> scenes() {
           {"bullets", room(Boundary::walls, 10, 0.95, 0.1), fill_bullets, 40},
           {"machine", room(Boundary::walls, 10, 0.2, 0.3), fill_machine, 60},
           {"orbits", orbits, fill_gas, 60},
-          {"tiles", tiles, add_shapes, 80}};
+          {"tiles", tiles, add_shapes, 80},
+          {"site", site, fill_site, 40}};
 }
 
 }  // namespace invar2d::determinism

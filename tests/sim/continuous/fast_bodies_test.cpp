@@ -96,7 +96,9 @@ TEST(FastBodies, AWedgedBodyStaysInAndKeepsItsEnergy) {
   World world(walled(1, 10));
   const BodyId body = world.spawn(disc(0.5, {0.5, 5}, {500, 6}));
   run(world, 20);
-  EXPECT_TRUE(near(world.state(body).position, {0.5, 7}, 1e-9));
+  // It moves as its velocity says, and so rattles in the play that it is given.
+  EXPECT_NEAR(world.state(body).position.x(), 0.5, 0.015 * 0.5);
+  EXPECT_NEAR(world.state(body).position.y(), 7, 1e-9);
   EXPECT_EQ(world.ledger().change.energy, 0);
 }
 
@@ -111,6 +113,46 @@ TEST(FastBodies, ARattlingBodyCostsNoMoreWithEachImpact) {
     EXPECT_GT(world.counters().impacts, 500U) << speed;
     EXPECT_LT(world.counters().pair_checks, 30 * world.counters().impacts) << speed;
   }
+}
+
+TEST(FastBodies, AChipDoesNotHoldItsBodyBack) {
+  for (const double size : {1e-3, 1e-7, 1e-11}) {
+    World world;
+    BodyDef def = box(2, 2, {0, 0}, {1, 0});
+    def.spin = 1;
+    const std::vector<BodyId> pieces = world.split(world.spawn(def), Line{{1 - size, 1}, {1, -1}});
+    run(world, 60);
+    double moment = 0;
+    for (const BodyId piece : pieces) {
+      moment += world.state(piece).mass * world.state(piece).position.x();
+    }
+    EXPECT_NEAR(moment / 4, 1, 1e-12) << size;
+  }
+}
+
+TEST(FastBodies, AnySpeedTakesBoundedWorkAndWhatItLosesIsNumerical) {
+  for (const double speed : {1e7, 1e12, 1e100}) {
+    World world(walled(8, 8));
+    for (int k = 0; k < 3; ++k) {
+      world.spawn(box(1, 0.5, {2 + 2 * k, 3 + k}, rotated({speed, 0}, k + 1)));
+    }
+    run(world, 2);
+    EXPECT_LT(world.counters().narrow_checks, 200'000U) << speed;
+    EXPECT_NEAR(booked_energy(world, Account::overlap) / world.ledger().start.energy, -1, 0.1)
+        << speed;
+    for (const BodyId body : world.bodies()) {
+      EXPECT_LT((world.state(body).position - Vec2{4, 4}).cwiseAbs().maxCoeff(), 4) << speed;
+    }
+  }
+}
+
+TEST(FastBodies, ABoxThatLandsFlatOnTheSeamOfATorusDoesNotSpin) {
+  World world({.boundary = Boundary::wrap, .size = {20, 10}});
+  world.spawn(fixed(box(20, 1, {10, 0.5})));
+  const BodyId body = world.spawn(box(2, 1, {0.3, 2.51}, {0, -100}));
+  run(world, 1);
+  EXPECT_TRUE(near(world.state(body).velocity, {0, 100}, 1e-11));
+  EXPECT_NEAR(world.state(body).spin, 0, 1e-11);
 }
 
 TEST(FastBodies, APaddleSweepsACollapsingRowAhead) {

@@ -1,11 +1,8 @@
-#include "support/worlds.hpp"
+#include "support/extent.hpp"
+#include "support/structures.hpp"
 
 namespace invar2d::test {
 namespace {
-
-JointDef hinge(BodyId a, const Vec2& anchor, std::optional<BodyId> b = {}) {
-  return {.type = JointType::hinge, .a = a, .b = b, .anchor = anchor};
-}
 
 double widest_gap(const World& world) {
   double gap = 0;
@@ -48,6 +45,75 @@ TEST(Joints, AChainWithAHeavyEndHolds) {
     EXPECT_LT(gap, 1e-6) << load;
     // Links that lash about faster than the substeps can follow lose energy, but gain none.
     EXPECT_LT(energy_gained(world) / (100 * (load + 10)), 1e-3) << load;
+  }
+}
+
+TEST(Joints, AWhippingChainOfLightRodsKeepsItsEnergy) {
+  for (const double load : {1.0, 10.0}) {
+    World world({.gravity = {0, -10}});
+    std::optional<BodyId> previous;
+    for (int k = 0; k < 5; ++k) {
+      BodyDef def = disc(0.05, {0.5 + 0.5 * k, 0.3 * (k % 2)}, {0, 0}, k == 4 ? load : 0.01);
+      def.sensor = true;
+      const BodyId link = world.spawn(def);
+      world.add_joint({.a = link,
+                       .b = previous,
+                       .anchor_b = previous ? std::nullopt : std::optional{Vec2{0, 0}}});
+      previous = link;
+    }
+    const Range gained =
+        range_over(world, extent(600, 30), [&] { return energy_gained(world) / (28 * load); });
+    EXPECT_GT(gained.low, -0.01) << load;
+    EXPECT_LT(gained.high, 1e-4) << load;
+  }
+}
+
+/// Discs on a square grid, each hinged to its neighbours, and hung from the middle of the top row.
+std::vector<BodyId> add_net(World& world, int side) {
+  std::vector<BodyId> knots;
+  for (int k = 0; k < side * side; ++k) {
+    const int row = k / side;
+    const Vec2 place{k % side, -row};
+    knots.push_back(world.spawn(disc(0.4, place)));
+    if (k % side > 0) {
+      world.add_joint(hinge(knots[k], place - Vec2{0.5, 0}, knots[k - 1]));
+    }
+    if (row > 0 || std::abs(k - side / 2) <= 2) {
+      world.add_joint(hinge(knots[k], place + Vec2{0, 0.5},
+                            row > 0 ? std::optional{knots[k - side]} : std::nullopt));
+    }
+  }
+  return knots;
+}
+
+TEST(Joints, ANetHoldsAndTakesAFewPassesOnEachRow) {
+  World world({.gravity = {0, -10}});
+  const int side = extent(40, 12);
+  const BodyId corner = add_net(world, side).back();
+  run(world, 20);
+  EXPECT_TRUE(near(world.state(corner).position, {side - 1, 1 - side}, 1e-5));
+  const double rows = 2.0 * static_cast<double>(world.joints().size());
+  const double substeps = static_cast<double>(world.counters().body_substeps) / (side * side);
+  EXPECT_LT(static_cast<double>(world.counters().solver_rows) / (rows * substeps), 15);
+}
+
+TEST(Joints, SurviveASetAcrossASeam) {
+  for (const double way : {2.0, 10.0, 13.0}) {
+    for (const JointType type : {JointType::distance, JointType::spring, JointType::weld}) {
+      World world({.boundary = Boundary::wrap, .size = {20, 10}});
+      const BodyId first = world.spawn(disc(0.3, {17, 5}));
+      const BodyId second = world.spawn(disc(0.3, {19, 5}));
+      world.add_joint({.type = type,
+                       .a = first,
+                       .b = second,
+                       .stiffness = type == JointType::spring ? 9.0 : 0.0});
+      run(world, 5);
+      world.move(first, {{std::fmod(17 + way, 20), 5}});
+      world.move(second, {{std::fmod(19 + way, 20), 5}});
+      run(world, 15);
+      EXPECT_TRUE(near(world.state(first).position, {std::fmod(17 + way, 20), 5}, 1e-12)) << way;
+      EXPECT_TRUE(near(world.state(second).position, {std::fmod(19 + way, 20), 5}, 1e-12)) << way;
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-#include "support/worlds.hpp"
+#include "support/structures.hpp"
 
 namespace invar2d::test {
 namespace {
@@ -43,6 +43,18 @@ TEST(Forces, ACloudKeepsItsBooksThroughSpawnsAndSplits) {
   world.spawn(disc(1, {40, 40}));
   run(world, 100);
   EXPECT_LT(world.ledger().numerical, 1e-3);
+}
+
+TEST(Forces, AFastPebbleBouncesOnAPlanetToWhereItFellFrom) {
+  World world({.attraction = Attraction{}});
+  const BodyId planet = world.spawn(disc(5, {0, 0}, {0, 0}, 250));
+  const BodyId pebble = world.spawn(disc(0.02, {8, 0}, {0, 0}, 0.001));
+  run(world, 1000);
+  const Range distance = range_over(world, 200, [&] {
+    return (world.state(pebble).position - world.state(planet).position).norm();
+  });
+  EXPECT_GT(world.counters().impacts, 7U);
+  EXPECT_NEAR(distance.high, 8, 0.005);
 }
 
 TEST(Forces, AttractionIsRefusedOnATorus) {

@@ -1,0 +1,175 @@
+#include <functional>
+
+#include "support/structures.hpp"
+
+namespace invar2d::test {
+namespace {
+
+World sleepy_world() { return on_a_floor({.gravity = {0, -10}, .sleep = true}); }
+
+std::size_t sleepers(const World& world) {
+  const std::vector<BodyId> all = world.bodies();
+  return std::count_if(all.begin(), all.end(),
+                       [&](BodyId body) { return world.state(body).asleep; });
+}
+
+TEST(Sleep, ComesAfterHalfASecondAtRestAndCostsAndBooksNothing) {
+  World world = sleepy_world();
+  add_pyramid(world, 4);
+  run(world, 29);
+  EXPECT_EQ(sleepers(world), 0U);
+  run(world, 1);
+  ASSERT_EQ(sleepers(world), 10U);
+  const Counters counted = world.counters();
+  const Ledger booked = world.ledger();
+  const std::size_t touches = world.touches().size();
+  for (int step = 0; step < 30; ++step) {
+    run(world, 1);
+    EXPECT_TRUE(world.events().contacts.empty());
+  }
+  EXPECT_EQ(world.touches().size(), touches);
+  EXPECT_EQ(world.counters().solver_rows, counted.solver_rows);
+  EXPECT_EQ(world.counters().narrow_checks, counted.narrow_checks);
+  EXPECT_EQ(world.counters().body_substeps, counted.body_substeps);
+  EXPECT_EQ(world.ledger()[Account::gravity].momentum, booked[Account::gravity].momentum);
+  EXPECT_EQ(fastest(world), 0);
+}
+
+TEST(Sleep, BooksWhatStoppingTakes) {
+  World world({.sleep = true});
+  world.spawn(disc(1, {0, 0}, {0.01, 0}, 4));
+  run(world, 60);
+  EXPECT_NEAR(world.ledger()[Account::sleep].momentum.x(), -0.04, 1e-17);
+  EXPECT_NEAR(booked_energy(world, Account::sleep), -2e-4, 1e-19);
+}
+
+TEST(Sleep, EndsForTheWholeIslandWhenAnythingActsOnIt) {
+  using Act = std::function<void(World&, BodyId)>;
+  const std::vector<Act> acts{[](World& world, BodyId top) {
+                                world.apply_impulse(top, {0.1, 0});
+                              },
+                              [](World& world, BodyId top) { world.apply_torque(top, 1); },
+                              [](World& world, BodyId top) {
+                                world.set_force(top, {1, 0});
+                              },
+                              [](World& world, BodyId top) {
+                                world.set_velocity(top, {0, 1}, 0);
+                              },
+                              [](World& world, BodyId top) {
+                                world.move(top, {{1, 9}});
+                              },
+                              [](World& world, BodyId top) { world.remove(top); },
+                              [](World& world, BodyId top) { world.split(top); },
+                              [](World& world, BodyId top) {
+                                world.add_joint(hinge(top, {1, 2.5}));
+                              },
+                              [](World& world, BodyId /*top*/) {
+                                world.spawn(disc(0.5, {1, 3.5}));
+                              },
+                              [](World& world, BodyId /*top*/) {
+                                world.spawn(disc(0.1, {-8, 2.5}, {900, 0}));
+                              },
+                              [](World& world, BodyId /*top*/) {
+                                world.spawn(fixed(disc(0.5, {1, 3.4})));
+                              }};
+  for (std::size_t k = 0; k < acts.size(); ++k) {
+    World world = sleepy_world();
+    const BodyId bystander = world.spawn(box(1, 1, {-50, 0.5}));
+    const BodyId top = add_pyramid(world, 3).back();
+    run(world, 40);
+    ASSERT_EQ(sleepers(world), 7U);
+    acts[k](world, top);
+    run(world, 1);
+    EXPECT_EQ(sleepers(world), 1U) << k;
+    EXPECT_TRUE(world.state(bystander).asleep) << k;
+    for (const ContactEvent& event : world.events().contacts) {
+      EXPECT_TRUE(event.type != ContactEventType::contact_end || event.b.index != 2) << k;
+    }
+  }
+}
+
+TEST(Sleep, EndsWhenItsSupportGoesOrMoves) {
+  for (int way = 0; way < 3; ++way) {
+    World world = sleepy_world();
+    BodyDef def = box(2, 0.2, {0, 5});
+    def.type = way == 2 ? BodyType::kinematic : BodyType::fixed;
+    const BodyId shelf = world.spawn(def);
+    const BodyId vase = world.spawn(box(1, 1, {0, 5.6}));
+    run(world, 40);
+    ASSERT_TRUE(world.state(vase).asleep);
+    if (way == 0) {
+      world.remove(shelf);
+    } else if (way == 1) {
+      world.move(shelf, {{9, 5}});
+    } else {
+      world.set_velocity(shelf, {0, -500}, 0);
+    }
+    run(world, 30);
+    EXPECT_NEAR(world.state(vase).position.y(), 5.6 - 1.25, 1e-9) << way;
+  }
+}
+
+TEST(Sleep, OutlastsAForceThatStaysTheSameAndASensorThatPasses) {
+  World world = sleepy_world();
+  const BodyId crate = world.spawn(box(1, 1, {0, 0.5}));
+  world.spawn(
+      {.type = BodyType::kinematic, .position = {-10, 1}, .velocity = {10, 0}, .sensor = true});
+  std::size_t sensed = 0;
+  for (int step = 0; step < 90; ++step) {
+    world.apply_force(crate, {2, 0});
+    run(world, 1);
+    EXPECT_EQ(world.state(crate).asleep, step >= 29) << step;
+    for (const ContactEvent& event : world.events().contacts) {
+      sensed += event.a == crate && world.describe(event.b).sensor ? 1 : 0;
+    }
+  }
+  EXPECT_EQ(sensed, 2U);
+  run(world, 1);
+  EXPECT_FALSE(world.state(crate).asleep);
+}
+
+TEST(Sleep, DoesNotComeAtTheTopOfASlowSwingNorOnAMovingBeltNorUnderAttraction) {
+  World swing({.gravity = {0, -0.1}, .sleep = true});
+  const BodyId bob = swing.spawn(disc(1, {6, -8}));
+  swing.add_joint({.a = bob, .anchor_b = Vec2{0, 0}});
+  EXPECT_LT(range_over(swing, 2000, [&] { return swing.state(bob).position.x(); }).low, -5.99);
+
+  World belt(rough({.gravity = {0, -10}, .sleep = true}));
+  belt.spawn({.type = BodyType::kinematic, .shape = Shape::box(9, 1), .velocity = {0.001, 0}});
+  belt.spawn(box(1, 1, {0, 1}));
+  World orbit({.attraction = Attraction{1e-9}, .sleep = true});
+  orbit.spawn(disc(1, {0, 0}));
+  for (World* world : {&belt, &orbit}) {
+    run(*world, 60);
+    EXPECT_EQ(sleepers(*world), 0U);
+  }
+}
+
+TEST(Sleep, HidesNoTampering) {
+  World world = sleepy_world();
+  const BodyId crate = world.spawn(box(1, 1, {0, 0.5}));
+  run(world, 40);
+  world.tamper(crate, {.velocity = {1e-6, 0}});
+  world.step();
+  EXPECT_GT(world.audit().residual.momentum, 1e-13);
+}
+
+TEST(Sleep, IsKeptInASnapshot) {
+  World world = sleepy_world();
+  add_pyramid(world, 3);
+  add_bridge(world, 3, 1, {10, 3});
+  world.spawn(disc(0.3, {1.2, 40}));
+  run(world, 150);
+  ASSERT_EQ(sleepers(world), 9U);
+  Snapshot snapshot;
+  world.save(snapshot);
+  World copy(world.def());
+  copy.restore(Snapshot::decode(snapshot.encode()));
+  run(world, 20);
+  run(copy, 20);
+  EXPECT_EQ(sleepers(copy), 3U);
+  EXPECT_EQ(copy.hash(), world.hash());
+}
+
+}  // namespace
+}  // namespace invar2d::test

@@ -49,13 +49,20 @@ void place_circles(Tag tag, PlaceJob& job) {
   const auto origin_y = Set(tag, job.origin.y);
   const auto period = Set(tag, job.period.x + job.period.y);
   const auto growth = Set(tag, job.growth);
-  for (std::size_t k = job.begin; k < job.end; k += Lanes(tag)) {
-    auto x = LoadU(tag, &bodies.x[k]) - origin_x;
-    auto y = LoadU(tag, &bodies.y[k]) - origin_y;
-    auto radius = LoadU(tag, &bodies.radius[k]) * growth;
-    if (job.lead != 0) {
-      const auto half_x = Set(tag, 0.5 * job.lead) * LoadU(tag, &bodies.velocity_x[k]);
-      const auto half_y = Set(tag, 0.5 * job.lead) * LoadU(tag, &bodies.velocity_y[k]);
+  const auto half_lead = Set(tag, 0.5 * job.lead);
+  const bool leads = job.lead != 0;
+  // Copies, which the stores below cannot alias.
+  const double* const xs = bodies.x.data();
+  const double* const ys = bodies.y.data();
+  const double* const radii = bodies.radius.data();
+  float* const circles = job.circles;
+  for (std::size_t k = job.begin, end = job.end; k < end; k += Lanes(tag)) {
+    auto x = LoadU(tag, xs + k) - origin_x;
+    auto y = LoadU(tag, ys + k) - origin_y;
+    auto radius = LoadU(tag, radii + k) * growth;
+    if (leads) {
+      const auto half_x = half_lead * LoadU(tag, &bodies.velocity_x[k]);
+      const auto half_y = half_lead * LoadU(tag, &bodies.velocity_y[k]);
       x += half_x;
       y += half_y;
       radius += Sqrt(half_x * half_x + half_y * half_y) * growth;
@@ -63,7 +70,7 @@ void place_circles(Tag tag, PlaceJob& job) {
     // Wider by more than all the rounding to come.
     radius += (Abs(x) + Abs(y) + period) * Set(tag, 0x1p-21);
     StoreInterleaved4(DemoteTo(floats, x), DemoteTo(floats, y), DemoteTo(floats, radius),
-                      Zero(floats), floats, job.circles + Circles::stride * k);
+                      Zero(floats), floats, circles + Circles::stride * k);
   }
 }
 

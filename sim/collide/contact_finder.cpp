@@ -9,7 +9,8 @@ namespace invar2d::detail {
 namespace {
 
 /// Takes the entries of a pair off the front of the table. Pairs must be asked for in their order.
-std::span<const WarmStart> take_warm_starts(std::span<const WarmStart>& rest, std::uint64_t key) {
+[[gnu::always_inline]] inline std::span<const WarmStart> take_warm_starts(
+    std::span<const WarmStart>& rest, std::uint64_t key) {
   // The pairs of the whole world are never far apart in the table, but those of a group are.
   constexpr std::size_t few = 8;
   if (rest.size() > few && rest[few].key() < key) {
@@ -99,7 +100,7 @@ void recall(const Scene& scene, const ContactFinder::Request& request,
       continue;
     }
     const double gap = -contact.depth();
-    contact.touching = gap <= touching_margin(own) * contact.thickness;
+    contact.touching = gap <= 0 || gap <= touching_margin(own) * contact.thickness;
     contact.crowded = is_crowd_pair(bodies, contact.a, contact.b, contact.surface);
     if (gap > speculative_share * contact.thickness &&
         !closes_within(contact, bodies.motion(contact.a), bodies.motion(contact.b), request.dt)) {
@@ -148,6 +149,7 @@ void ContactFinder::collide(const Scene& scene, const Request& request, bool sim
   worker.checks = 0;
   worker.narrow.start(simd);
   std::span<const WarmStart> rest = request.warm_starts;
+  const bool has_margins = scene.census.lossy > 0 || !rest.empty();
   const std::size_t lead = bodies.prefetch_lead();
   for (std::size_t index = 0; index < keys.size(); ++index) {
     if (lead > 0 && index + lead < keys.size()) {
@@ -161,20 +163,20 @@ void ContactFinder::collide(const Scene& scene, const Request& request, bool sim
       continue;
     }
     double margin = touch_share;
-    if (scene.census.lossy > 0 || !rest.empty()) {
+    if (has_margins) {
       const Surface surface = pair_surface(scene, a, b);
       const bool senses = bodies.has(a, flag::sensor) || bodies.has(b, flag::sensor);
       margin = senses || surface.lossless() ? touching_margin(take_warm_starts(rest, key))
                                             : speculative_margin(scene, a, b, surface, request.dt);
     }
     Encounter pair{a, b, frame(a), frame(b), {}};
-    for_each_near_image(scene, pair, margin * bodies.thickness[a], [&] {
+    for_each_near_image(scene, pair, scene.setup.wraps ? margin * bodies.thickness[a] : 0, [&] {
       ++worker.checks;
       worker.narrow.collide_soon(scene, pair, margin, contacts);
     });
   }
   worker.narrow.finish(contacts);
-  if (scene.census.lossy > 0 || !request.warm_starts.empty()) {
+  if (has_margins) {
     recall(scene, request, contacts);
   }
 }

@@ -60,7 +60,8 @@ void Impacts::count_contacts(const Bodies& bodies, std::span<const Contact> cont
 
 void Impacts::resolve(Context& context, std::span<Contact> contacts) {
   const Bodies& bodies = context.bodies;
-  if (contacts.empty()) {
+  if (std::all_of(contacts.begin(), contacts.end(),
+                  [](const Contact& contact) { return contact.surface.restitution == 0; })) {
     return;
   }
   if (changed_.size() != bodies.count || clock_ > 1U << 30U) {

@@ -60,26 +60,27 @@ struct Context {
   /// An approach under this speed is rest, and not an impact: the forces could have built it up in
   /// two steps, 2·dt·(|g| + |a₁| + |a₂|). Springs and attraction count for two substeps only, as a
   /// stiff spring reverses within a step.
-  [[nodiscard]] double restitution_threshold(std::uint32_t a, std::uint32_t b) const {
-    const auto scale = [&](std::uint32_t body) {
-      return bodies.is_dynamic(body) ? std::abs(bodies.gravity_scale[body]) : 0;
-    };
-    const double step = scene.setup.def.dt;
-    const double gravity = scene.setup.gravity_strength;
-    double speed = gravity != 0 ? step * gravity * std::max(scale(a), scale(b)) : 0;
-    if (!accelerations.empty()) {
-      for (const std::uint32_t body : {a, b}) {
-        const auto size = [&](const Motion& acceleration) {
-          return length(acceleration.velocity) + std::abs(acceleration.spin) * bodies.lever[body];
-        };
-        const Motion applied = applied_acceleration(body);
-        speed += step * size(applied) + dt * size(accelerations[body] - applied);
-      }
+  [[nodiscard, gnu::always_inline]] double restitution_threshold(std::uint32_t a,
+                                                                 std::uint32_t b) const {
+    double speed = 0;
+    if (const double gravity = scene.setup.gravity_strength; gravity != 0) {
+      const auto scale = [&](std::uint32_t body) {
+        return bodies.is_dynamic(body) ? std::abs(bodies.gravity_scale[body]) : 0;
+      };
+      speed = scene.setup.def.dt * gravity * std::max(scale(a), scale(b));
     }
-    return 2 * speed;
+    return 2 *
+           (accelerations.empty() ? speed : speed + (speed_from_forces(a) + speed_from_forces(b)));
+  }
+  [[nodiscard, gnu::noinline]] double speed_from_forces(std::uint32_t body) const {
+    const auto size = [&](const Motion& acceleration) {
+      return length(acceleration.velocity) + std::abs(acceleration.spin) * bodies.lever[body];
+    };
+    const Motion applied = applied_acceleration(body);
+    return scene.setup.def.dt * size(applied) + dt * size(accelerations[body] - applied);
   }
   /// The same for a contact. A body that another carries round has no impacts with it.
-  [[nodiscard]] double restitution_threshold(const Contact& contact) const {
+  [[nodiscard, gnu::always_inline]] double restitution_threshold(const Contact& contact) const {
     const bool flat = ((bodies.flags[contact.a] | bodies.flags[contact.b]) & flag::polygon) != 0;
     const double closing = flat ? std::max(-gap_curvature(bodies, contact), 0.0) : 0;
     return restitution_threshold(contact.a, contact.b) + 2 * dt * closing;

@@ -42,7 +42,12 @@ inline double velocity_tolerance(const Context& context, const Island& island,
 /// A lasting contact whose gap has the curvature c parts at −c·h/2, and so flies along the chord to
 /// where it touches again.
 inline double chord_speed(const Context& context, const Contact& contact) {
-  return contact.warm_start != 0 ? -0.5 * context.dt * gap_curvature(context.bodies, contact) : 0;
+  const Bodies& bodies = context.bodies;
+  // Under a milliradian in a substep, a chord is within a millionth of its arc.
+  const double turn =
+      context.dt * (std::abs(bodies.spin[contact.a]) + std::abs(bodies.spin[contact.b]));
+  return turn > 1e-3 && contact.warm_start != 0 ? -0.5 * context.dt * gap_curvature(bodies, contact)
+                                                : 0;
 }
 
 /// Whether any overlap is worth a solve for positions.

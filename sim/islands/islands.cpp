@@ -27,17 +27,18 @@ bool is_stuck(const Context& context, const Contact& contact) {
 /// The speed of approach in the middle of the substep, if it is that of an impact; else 0.
 double impact_speed(const Context& context, const Contact& contact) {
   const Bodies& bodies = context.bodies;
-  const double threshold = context.restitution_threshold(contact);
   // The last kick has added at most a quarter of the threshold.
   if (!(closing_of(contact, bodies.motion(contact.a), bodies.motion(contact.b)).speed >
-        0.5 * threshold)) {
+        0.5 * context.restitution_threshold(contact.a, contact.b))) {
     return 0;
   }
   const double lag = -0.5 * context.dt;
   const Closing closing =
       closing_of(contact, true_motion(context, contact.a, bodies.motion(contact.a), lag),
                  true_motion(context, contact.b, bodies.motion(contact.b), lag));
-  return closing.speed > std::max(threshold, closing.noise) ? closing.speed : 0;
+  return closing.speed > std::max(context.restitution_threshold(contact), closing.noise)
+             ? closing.speed
+             : 0;
 }
 
 }  // namespace
@@ -58,6 +59,7 @@ bool Islands::choose_roles(const Context& context, std::span<const Contact> cont
   const JointGraph& joints = context.scene.joint_graph;
   roles_.assign(contacts.size(), Role::none);
   approaches_.assign(census_.lossy > 0 ? contacts.size() : 0, 0);
+  const bool jointed = !joints.empty();
   bool some_rest = false;
   const std::size_t lead = 2 * context.bodies.prefetch_lead();
   for (std::size_t index = 0; index < contacts.size(); ++index) {
@@ -73,7 +75,8 @@ bool Islands::choose_roles(const Context& context, std::span<const Contact> cont
       const auto is_held = [&](std::uint32_t body) {
         return joints.holds(body) && context.bodies.is_dynamic(body);
       };
-      const bool rests = is_held(contact.a) || is_held(contact.b) || is_stuck(context, contact);
+      const bool rests =
+          (jointed && (is_held(contact.a) || is_held(contact.b))) || is_stuck(context, contact);
       roles_[index] = rests ? Role::resting : Role::passive;
     } else if (const double speed = impact_speed(context, contact);
                speed == 0 || contact.touching || contact.crowded) {
@@ -106,6 +109,7 @@ void Islands::connect(const Context& context, const Scope& scope,
     sets_.root(mechanism->bodies().front());
   }
   tallies_.clear();
+  island_of_contact_.resize(contacts.size());
   tally_index_.resize(std::max<std::size_t>(tally_index_.size(), bodies.count));
   for (const std::uint32_t node : sets_.members()) {
     if (sets_.root(node) == node) {
@@ -124,7 +128,8 @@ void Islands::connect(const Context& context, const Scope& scope,
   }
   for (std::size_t index = 0; index < contacts.size(); ++index) {
     if (roles_[index] != Role::none) {
-      Tally& tally = tally_of(contacts[index].a);
+      island_of_contact_[index] = tally_index_[node_of(contacts[index].a)];
+      Tally& tally = tallies_[island_of_contact_[index]];
       ++tally.contacts;
       tally.rests = tally.rests || roles_[index] == Role::resting;
       const bool hit =
@@ -152,7 +157,7 @@ void Islands::sort_into_islands(const Scope& scope, std::span<Contact> contacts)
     if (roles_[index] == Role::none) {
       continue;
     }
-    if (Tally& tally = tally_of(contact.a); tally.rests) {
+    if (Tally& tally = tallies_[island_of_contact_[index]]; tally.rests) {
       roles_[index] = Role::resting;
       sorted_contacts_[tally.first_contact + tally.contacts++] = &contact;
       carried_[index] = {contact.a, contact.b, contact.parts};

@@ -60,6 +60,7 @@ class Islands {
   std::vector<double> approaches_;  ///< of the contacts that the solve is to stop dead; else 0
   DisjointSets sets_;
   std::vector<std::uint32_t> tally_index_;
+  std::vector<std::uint32_t> island_of_contact_;
   std::vector<Tally> tallies_;
   std::vector<Contact*> sorted_contacts_;
   std::vector<Mechanism*> sorted_mechanisms_;

@@ -188,7 +188,9 @@ void advance(Substep& step) {
   engine.carried.clear();
   engine.islands.solve(context, step.scope(), engine.contacts, step.warm_starts, engine.carried);
   engine.forces.book_applied_work(context);
-  sort_warm_starts(engine.carried);
+  if (context.bodies.in_birth_order == 0) {
+    sort_warm_starts(engine.carried);
+  }
   step.warm_starts = engine.carried;
   step.laps.end(&StageSeconds::solver);
   engine.state.deepest_overlap = std::max(
@@ -248,8 +250,9 @@ void take_substeps(Engine& engine, Context& context, SubstepGroups::Group* group
   Substep step{engine, context, group, laps, engine.state.warm_starts, engine.jolted};
   const double dt = engine.setup.def.dt;
   for (double left = dt, parts = 0; parts != 1; left -= context.dt) {
-    parts = std::max(std::ceil(substeps_of(step) * (left / dt) - 1e-9), 1.0);
-    context.dt = left / parts;
+    const double substeps = substeps_of(step);
+    parts = substeps > 1 ? std::max(std::ceil(substeps * (left / dt) - 1e-9), 1.0) : 1;
+    context.dt = parts > 1 ? left / parts : left;
     advance(step);
     step.jolted = {};
     context.counters.body_substeps +=

@@ -50,12 +50,14 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
                        std::any_of(lanes_.members.begin(), lanes_.members.end(),
                                    [](const SolverMember& each) { return each.gain != Motion{}; });
   loads_.assign(lanes_.members.size(), {});
+  std::size_t loaded = 0;
   for (const ColouredContacts::Slot slot : lanes_.slots) {
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
     copy_contact(slot, per_time, chord_speed(context, contact), batch);
     const WarmStart* last = pressed ? island.last_load(contact) : nullptr;
     const WarmStart& warm = last != nullptr ? *last : unloaded;
+    loaded += last != nullptr ? 1 : 0;
     const auto [low, high] = warm.normal_force;
     batch.first.impulse.now[slot.lane] = dt * (slot.two_points ? low : low + high);
     if (slot.two_points) {
@@ -68,6 +70,7 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
     loads_[slot.b].impulses += size;
     batch.tolerance[slot.lane] = velocity_tolerance(context, island, contact);
   }
+  starts_cold_ = pressed && island.impacts == 0 && 16 * loaded < lanes_.slots.size();
 }
 
 /// An iteration gives a body R times as heavy as those under it only 1/R of the impulse that it
@@ -129,7 +132,8 @@ void CrowdSolver::solve_joints(Context& context, const Island& island) {
 }
 
 void CrowdSolver::iterate(Context& context, const Island& island, double speed_scale) {
-  const std::size_t limit = most_iterations(lanes_.slots.size(), island.impacts);
+  const std::size_t limit = starts_cold_ ? iterations_from_cold(lanes_.slots.size())
+                                         : most_iterations(lanes_.slots.size(), island.impacts);
   AccelerationSchedule schedule;
   std::size_t done = 0;
   for (bool goes_on = true; goes_on;) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 
@@ -26,10 +27,23 @@ class AccelerationSchedule {
   double least_change_ = std::numeric_limits<double>::infinity();
 };
 
+/// In bodies, of a pile that is about as wide as it is high.
+inline std::size_t height_of_pile(std::size_t contacts) {
+  return static_cast<std::size_t>(std::sqrt(static_cast<double>(contacts)));
+}
+
 /// An island of few contacts can afford many iterations. A pile needs more while bodies crash into
-/// it, or it would be squeezed and spring back.
+/// it, or it would be squeezed and spring back. Its slowest sway shrinks by about (k/height)² in a
+/// solve of k iterations, so k grows with the height: at height/14 the sway builds up.
 inline std::size_t most_iterations(std::size_t contacts, std::size_t impacts) {
-  return std::clamp<std::size_t>(20'000 / contacts, 100 * impacts > contacts ? 40 : 9, 256);
+  const std::size_t steady = std::clamp<std::size_t>(height_of_pile(contacts) / 8, 9, 40);
+  return std::clamp<std::size_t>(20'000 / contacts, 100 * impacts > contacts ? 40 : steady, 256);
+}
+
+/// A pile that is set down has no impulses to start from. If its weight were found over many steps,
+/// it would sag meanwhile and ring like a spring.
+inline std::size_t iterations_from_cold(std::size_t contacts) {
+  return std::max<std::size_t>(256, 12 * height_of_pile(contacts));
 }
 
 }  // namespace invar2d::detail

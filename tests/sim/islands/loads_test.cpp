@@ -46,6 +46,17 @@ TEST(Loads, ACrowdCarriesAThousandTimesItsMembersMass) {
   EXPECT_NEAR(world.state(heavy).position.y(), 11, 0.01);
 }
 
+TEST(Loads, ATallPyramidThatIsSetDownNeitherSagsNorRings) {
+  World world = on_a_floor();
+  const int base = extent(100, 12);
+  const BodyId top = add_pyramid(world, base, -0.5 * base).back();
+  const Range height =
+      range_over(world, extent(330, 30), [&] { return world.state(top).position.y(); });
+  // Each layer may keep its slop, 0.2% of half a box.
+  EXPECT_GT(height.low, base - 0.5 - 0.001 * base);
+  EXPECT_LE(height.high, base - 0.5 + 1e-3);
+}
+
 TEST(Loads, ADamperWorksAgainstALightFoot) {
   World world = on_a_floor();
   const BodyId foot = world.spawn(box(0.8, 0.8, {0, 0.4}, {0, 0}, 0.5));

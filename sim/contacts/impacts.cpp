@@ -9,6 +9,8 @@ namespace {
 // approach goes to its island; a lossless one goes on in the next step.
 constexpr std::uint32_t most_passes = 1024;
 constexpr std::uint32_t most_lossy_impacts = 8;
+/// Each of these is a solve of its mechanism. What is left goes to its island too.
+constexpr std::uint32_t most_jointed_impacts = 16;
 
 /// A pair with no restitution is left to its island, which stops all that it presses on at once. In
 /// a crowd, a pair that would meet within the substep bounces now, a little early.
@@ -19,8 +21,14 @@ bool is_impact(const Context& context, const Contact& contact, std::uint32_t imp
   const Motion a = context.bodies.motion(contact.a);
   const Motion b = context.bodies.motion(contact.b);
   const Closing closing = closing_of(contact, a, b);
-  if (!(closing.speed > closing.noise) || contact.surface.lossless()) {
-    return closing.speed > closing.noise;
+  if (!(closing.speed > closing.noise)) {
+    return false;
+  }
+  if (contact.surface.lossless()) {
+    const JointGraph& joints = context.scene.joint_graph;
+    return impacts_so_far < most_jointed_impacts ||
+           !(joints.holds(contact.a) ||
+             (joints.holds(contact.b) && context.bodies.is_dynamic(contact.b)));
   }
   return impacts_so_far < most_lossy_impacts &&
          closing.speed > context.restitution_threshold(contact) &&

@@ -53,7 +53,8 @@ class ContinuousCollision {
   static constexpr std::uint32_t allowance = 1U << 16U;
   static constexpr std::uint32_t rattle_cost = 1;     ///< a lossless disc between two partners
   static constexpr std::uint32_t lossless_cost = 16;  ///< among more partners
-  static constexpr std::uint32_t polygon_factor = 8;  ///< on those two, also for tiles and joints
+  static constexpr std::uint32_t polygon_factor = 8;  ///< on those two, also for tiles
+  static constexpr std::uint32_t jointed_cost = 512;  ///< lossless, but a solve of a mechanism
   static constexpr std::uint32_t lossy_cost = 256;
   static constexpr std::uint32_t settling_cost = 4096;
   /// A body that has used up its allowance is settled a few times more. Then it has had its last.

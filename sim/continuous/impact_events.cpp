@@ -169,8 +169,10 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
   Contact& contact = contacts_[fastest];
   const bool lossless = contact.surface.lossless();
   const double speed = closing(fastest);
-  bool plain = !bodies.has(a, flag::polygon) && !bodies.has(b, flag::polygon) && b != tiles_slot;
+  const bool plain =
+      !bodies.has(a, flag::polygon) && !bodies.has(b, flag::polygon) && b != tiles_slot;
   bool rattles = true;
+  bool jointed = false;
   std::uint32_t chatter = 0;
   for (const auto& [body, partner] : {std::pair{a, b}, std::pair{b, a}}) {
     if (bodies.is_dynamic(body)) {
@@ -179,7 +181,7 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
       own.chatter += flight < (lossless ? touch_share : sink_share) * contact.thickness ? 1 : 0;
       chatter = std::max(chatter, own.chatter);
       rattles = rattles && (own.partners[0] == partner || own.partners[1] == partner);
-      plain = plain && !context.scene.joint_graph.holds(body);
+      jointed = jointed || context.scene.joint_graph.holds(body);
       own.partners = {partner, own.partners[own.partners[0] == partner ? 1 : 0]};
     }
   }
@@ -191,9 +193,11 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
     const double radii = rattles || !bodies.is_dynamic(b)
                              ? 0
                              : context.dt * speed / (bodies.radius[a] + bodies.radius[b]);
-    charge(event.key,
-           std::max((rattles ? rattle_cost : lossless_cost) * (plain ? 1 : polygon_factor),
-                    static_cast<std::uint32_t>(radii > 0 ? std::min(radii, 2048.0) : 0)));
+    charge(
+        event.key,
+        std::max(jointed ? jointed_cost
+                         : (rattles ? rattle_cost : lossless_cost) * (plain ? 1 : polygon_factor),
+                 static_cast<std::uint32_t>(radii > 0 ? std::min(radii, 2048.0) : 0)));
     return strike(context, event, fastest);
   }
   const bool collapses = spent >= allowance || chatter > lossy_chatter;

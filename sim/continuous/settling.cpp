@@ -201,7 +201,8 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
     shaken_.push_back(link.body);
     changed = changed || link.body == first_of(key) || link.body == second_of(key);
     if (const Mechanism* mechanism = holder_of(context, with_.mechanisms, link.body)) {
-      context.joints[mechanism->joints().front()].jolted |= jolt::plastic;
+      context.joints[mechanism->joints().front()].jolted |=
+          numerical ? jolt::numerical : jolt::plastic;
     }
   }
   change_courses(context, time);

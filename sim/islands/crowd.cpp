@@ -51,6 +51,7 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
                                    [](const SolverMember& each) { return each.gain != Motion{}; });
   loads_.assign(lanes_.members.size(), {});
   std::size_t loaded = 0;
+  warm_start_dropped_ = false;
   for (const ColouredContacts::Slot slot : lanes_.slots) {
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
@@ -71,6 +72,49 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
     batch.tolerance[slot.lane] = velocity_tolerance(context, island, contact);
   }
   starts_cold_ = pressed && island.impacts == 0 && 16 * loaded < lanes_.slots.size();
+}
+
+/// The last solve's impulses λ may be those of a blow that is over. They change velocities by Δv,
+/// and the energy by λ·u + ½·Σ m·Δv², with u the parting speeds. If that is a gain, they are worse
+/// than none. Jointed bodies are left out, as their joints have not answered yet.
+bool CrowdSolver::warm_start_overshoots(const Context& context) const {
+  double thrown = 0;
+  double pressed = 0;
+  for (std::size_t index = 1; index < lanes_.members.size(); ++index) {
+    const SolverMember& member = lanes_.members[index];
+    if (member.inverse_mass != 0 && !context.scene.joint_graph.holds(member.body)) {
+      const V2 change = motion_of(lanes_.motions[index]).velocity - member.before.velocity;
+      const double mass = context.bodies.mass[member.body];
+      thrown += mass * dot(change, change);
+      pressed += mass * dot(member.gain.velocity, member.gain.velocity);
+    }
+  }
+  // In a steady pile Δv undoes the kicks, and the two sums are equal.
+  if (!(thrown > 4 * pressed)) {
+    return false;
+  }
+  double gain = 0.5 * thrown;
+  for (const ColouredContacts::Slot& slot : lanes_.slots) {
+    const ContactBatch& batch = lanes_.batches[slot.batch];
+    for (int k = 0; k < slot.points(); ++k) {
+      gain += (k == 0 ? batch.first : batch.second).impulse.now[slot.lane] *
+              parting_speed(slot.contact->normal, slot.point(k), lanes_.members[slot.a].before,
+                            lanes_.members[slot.b].before);
+    }
+  }
+  return gain > 0;
+}
+
+void CrowdSolver::start_cold() {
+  for (const ColouredContacts::Slot& slot : lanes_.slots) {
+    ContactBatch& batch = lanes_.batches[slot.batch];
+    for (int k = 0; k < slot.points(); ++k) {
+      batch.point(k).impulse.now[slot.lane] = 0;
+    }
+    batch.friction_impulse.now[slot.lane] = 0;
+  }
+  lanes_.rewind();
+  warm_start_dropped_ = true;
 }
 
 /// An iteration gives a body R times as heavy as those under it only 1/R of the impulse that it
@@ -132,8 +176,10 @@ void CrowdSolver::solve_joints(Context& context, const Island& island) {
 }
 
 void CrowdSolver::iterate(Context& context, const Island& island, double speed_scale) {
-  const std::size_t limit = starts_cold_ ? iterations_from_cold(lanes_.slots.size())
-                                         : most_iterations(lanes_.slots.size(), island.impacts);
+  const std::size_t limit =
+      starts_cold_ ? iterations_from_cold(lanes_.slots.size())
+                   : most_iterations(lanes_.slots.size(),
+                                     warm_start_dropped_ ? lanes_.slots.size() : island.impacts);
   AccelerationSchedule schedule;
   std::size_t done = 0;
   for (bool goes_on = true; goes_on;) {
@@ -174,7 +220,14 @@ void CrowdSolver::solve(Context& context, const Island& island) {
   lanes_.build(context, island.contacts);
   fill(context, island);
   find_heavy_bodies();
-  iterate(context, island, lanes_.start(context.tasks));
+  const double speed_scale = lanes_.start(context.tasks);
+  if (warm_start_overshoots(context)) {
+    start_cold();
+  }
+  for (HeavyBody& heavy : heavy_) {
+    heavy.warm_velocity = motion_of(lanes_.motions[heavy.member]).velocity;
+  }
+  iterate(context, island, speed_scale);
   book(context, island);
   for (std::size_t member = 1; member < lanes_.members.size(); ++member) {
     if (context.bodies.is_dynamic(lanes_.members[member].body)) {

@@ -16,10 +16,13 @@ class CrowdSolver {
 
  private:
   void fill(const Context& context, const Island& island);
+  [[nodiscard]] bool warm_start_overshoots(const Context& context) const;
+  void start_cold();
   void find_heavy_bodies();
   double change_of_heavy_bodies();
   void solve_joints(Context& context, const Island& island);
   void iterate(Context& context, const Island& island, double speed_scale);
+  [[nodiscard]] double lasting_share() const;
   void book(Context& context, const Island& island);
   void push_apart(Context& context, const Island& island);
 
@@ -31,13 +34,15 @@ class CrowdSolver {
   };
   struct HeavyBody {
     std::uint32_t member = 0;
-    V2 velocity;  ///< an iteration ago
+    V2 velocity;       ///< an iteration ago
+    V2 warm_velocity;  ///< with the last solve's impulses alone
   };
 
   ColouredContacts lanes_;
   std::vector<Load> loads_;
   std::vector<HeavyBody> heavy_;
   std::size_t iterations_for_heavy_ = 0;
+  bool warm_start_dropped_ = false;
   bool starts_cold_ = false;  ///< a force presses on it, and hardly a contact has carried it yet
 };
 

@@ -6,6 +6,37 @@
 // What the contacts of a crowd book, and keep for the next step.
 
 namespace invar2d::detail {
+namespace {
+
+void blend(WarmStart& now, const WarmStart& before, double share) {
+  const auto mix = [&](double& force, double earlier) {
+    force = earlier + share * (force - earlier);
+  };
+  mix(now.normal_force[0], before.normal_force[0]);
+  mix(now.normal_force[1], before.normal_force[1]);
+  mix(now.friction_force, before.friction_force);
+}
+
+}  // namespace
+
+/// Of what this solve added to the last one's impulses, the share that the next should start from.
+/// The blow that has stopped a heavy body would throw it back, and iterations are too slow to take
+/// it away again. With w the change of its velocity from forces and warm start, and d that from the
+/// iterations, the share s that leaves it most nearly still minimises Σ m·|w + s·d|².
+double CrowdSolver::lasting_share() const {
+  double along = 0;
+  double added = 0;
+  double weight = 0;
+  for (const HeavyBody& heavy : heavy_) {
+    const SolverMember& member = lanes_.members[heavy.member];
+    const V2 warm = heavy.warm_velocity - member.before.velocity + member.gain.velocity;
+    const V2 more = motion_of(lanes_.motions[heavy.member]).velocity - heavy.warm_velocity;
+    along -= dot(warm, more) / member.inverse_mass;
+    added += dot(more, more) / member.inverse_mass;
+    weight += dot(member.gain.velocity, member.gain.velocity) / member.inverse_mass;
+  }
+  return added > weight ? std::clamp(along / added, 0.0, 1.0) : 1;
+}
 
 /// The law is that of `commit_solve`, summed body by body where that is quicker.
 void CrowdSolver::book(Context& context, const Island& island) {
@@ -21,6 +52,7 @@ void CrowdSolver::book(Context& context, const Island& island) {
   RunningSum normal_work;
   RunningSum friction_work;
   const double per_time = 1 / context.dt;
+  const double lasting = lasting_share();
   for (const ColouredContacts::Slot slot : lanes_.slots) {
     Contact& contact = *slot.contact;
     const ContactBatch& batch = lanes_.batches[slot.batch];
@@ -32,6 +64,10 @@ void CrowdSolver::book(Context& context, const Island& island) {
     WarmStart& carried = island.carried[island.index_of(contact)];
     carried.normal_force = {low, slot.two_points ? per_time * second : low};
     carried.friction_force = per_time * friction;
+    if (lasting < 1) {
+      const WarmStart* last = island.last_load(contact);
+      blend(carried, last != nullptr && !warm_start_dropped_ ? *last : WarmStart{}, lasting);
+    }
 
     Load& a = loads_[slot.a];
     Load& b = loads_[slot.b];

@@ -209,7 +209,8 @@ void Islands::report_impacts(Context& context, std::span<const Contact> contacts
     }
     for (const std::uint32_t body : {contacts[first].a, contacts[first].b}) {
       if (const Mechanism* mechanism = mechanisms_.of(body)) {
-        context.joints[mechanism->joints().front()].jolted |= jolt::plastic;
+        context.joints[mechanism->joints().front()].jolted |=
+            contacts[first].surface.lossless() ? jolt::numerical : jolt::plastic;
       }
     }
   }

@@ -10,23 +10,35 @@ namespace {
 
 constexpr double seconds_to_sleep = 0.5;
 
+/// A motor that has not stalled is at work, however slowly it turns.
+bool is_driven(const Bodies& bodies, const Joint& joint) {
+  return joint.motorised != 0 && joint.motor_speed != 0 &&
+         std::abs(bodies.spin[joint.a] - bodies.spin[joint.b]) > 0.5 * std::abs(joint.motor_speed);
+}
+
 /// In the time T that it must rest, a body at rest goes under 2.5% of its thickness. Its speed is
-/// also under 0.5% of what its forces would give it in T, so that they are balanced to 1%: the top
-/// of a slow swing is no rest. A spring's force fades with its motion, which needs a floor.
+/// also under 0.5% of what its weight, or a force on it, would give it in T, so that each is
+/// balanced to 1%: the top of a slow swing is no rest. A spring's force fades with its motion,
+/// which needs a floor; so does a body that coasts with nothing to slow it.
 bool is_at_rest(const Context& context, std::uint32_t body) {
   const Bodies& bodies = context.bodies;
   const auto size = [&](const Motion& motion) {
     return length(motion.velocity) + std::abs(motion.spin) * bodies.radius[body];
   };
   const double crawl = bodies.thickness[body] / seconds_to_sleep;
-  const double pull = length(context.gravity_on(body)) + size(context.applied_acceleration(body));
+  const double weight = length(context.gravity_on(body));
+  const double force = size(context.applied_acceleration(body));
+  const double pull = weight > 0 && force > 0 ? std::min(weight, force) : weight + force;
   bool sprung = false;
-  context.scene.joint_graph.for_each_joint(
-      body, [&](std::uint32_t joint) { sprung = sprung || context.joints[joint].is_spring(); });
+  bool driven = false;
+  context.scene.joint_graph.for_each_joint(body, [&](std::uint32_t joint) {
+    sprung = sprung || context.joints[joint].is_spring();
+    driven = driven || is_driven(bodies, context.joints[joint]);
+  });
   const double balanced = pull > 0 ? 0.005 * pull * seconds_to_sleep
-                          : sprung ? 1e-4 * crawl
-                                   : crawl;
-  return size(bodies.motion(body)) < std::min(0.025 * crawl, balanced);
+                          : sprung || !bodies.has(body, flag::damped) ? 1e-4 * crawl
+                                                                      : crawl;
+  return !driven && size(bodies.motion(body)) < std::min(0.025 * crawl, balanced);
 }
 
 bool has_rested(const Context& context, std::uint32_t body) {

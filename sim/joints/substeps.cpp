@@ -21,6 +21,8 @@ constexpr double work_per_step = 200'000;
 constexpr double most_for_springs = 256;
 /// What each other body that shares the substeps counts for.
 constexpr std::size_t work_per_body = 8;
+/// Their contacts take more iterations the more of them there are, up to about this much work.
+constexpr std::size_t most_work_on_contacts = 16'000;
 
 /// No mode is faster than ω² = S_a + S_b of some spring, where S sums k/m over a body's springs.
 double spring_frequency(const Context& context, const Mechanism& mechanism) {
@@ -80,13 +82,26 @@ void note_pace(const Context& context, const Joint& joint, bool only_joint, Pace
   }
 }
 
+Pace pace_of(const Context& context, const Mechanism& mechanism) {
+  const bool only_joint = mechanism.joints().size() - mechanism.springs().size() == 1;
+  Pace pace;
+  for (const std::uint32_t slot : mechanism.joints()) {
+    if (context.joints[slot].is_rigid()) {
+      note_pace(context, context.joints[slot], only_joint, pace);
+    }
+  }
+  return pace;
+}
+
 double affordable_substeps(const Context& context, Mechanism& mechanism, std::size_t company) {
   if (mechanism.work == 0) {
     DirectSolver& solver = mechanism.load(context);
     solver.prepare();
     mechanism.work = solver.work();
   }
-  const auto work = static_cast<double>(mechanism.work + work_per_body * company);
+  const auto work =
+      static_cast<double>(mechanism.work + work_per_body * company +
+                          std::min(2 * work_per_body * company * company, most_work_on_contacts));
   return std::clamp(std::floor(work_per_step / work), 1.0, most_substeps);
 }
 
@@ -102,13 +117,7 @@ int substeps_needed(Context& context, Mechanism& mechanism, std::size_t company)
   }
   double substeps = at_most(step * *mechanism.spring_frequency, most_for_springs);
   if (mechanism.is_rigid()) {
-    const bool only_joint = mechanism.joints().size() - mechanism.springs().size() == 1;
-    Pace pace;
-    for (const std::uint32_t slot : mechanism.joints()) {
-      if (context.joints[slot].is_rigid()) {
-        note_pace(context, context.joints[slot], only_joint, pace);
-      }
-    }
+    const Pace pace = pace_of(context, mechanism);
     const double for_loads = step * std::sqrt(pace.frequency_squared) /
                              (mechanism.has_loop() ? most_phase_in_a_loop : most_phase);
     const double affordable = affordable_substeps(context, mechanism, company);
@@ -120,6 +129,23 @@ int substeps_needed(Context& context, Mechanism& mechanism, std::size_t company)
     substeps = std::max(substeps, remembered);
   }
   return std::max(static_cast<int>(std::ceil(substeps)), 1);
+}
+
+double substeps_missed(Context& context, Mechanism& mechanism, std::size_t company) {
+  constexpr double wild_turn = 5 * most_turn;
+  const auto is_jolted = [&](std::uint32_t slot) { return context.joints[slot].jolted != 0; };
+  if (!mechanism.is_rigid() ||
+      std::none_of(mechanism.joints().begin(), mechanism.joints().end(), is_jolted)) {
+    return 0;
+  }
+  const double turn_rate = pace_of(context, mechanism).turn_rate;
+  if (!(context.dt * turn_rate > wild_turn)) {
+    return 0;
+  }
+  const double step = context.scene.setup.def.dt;
+  const double needed =
+      at_most(step * turn_rate / most_turn, affordable_substeps(context, mechanism, company));
+  return needed * context.dt > 2 * step ? needed : 0;
 }
 
 /// A chain that snapped taut will soon do so again. This halves the memory of it in 140 steps.

@@ -65,9 +65,12 @@ Books opened_books(const Measure& start) {
 
 StepAudit close_step(Books& books, const Measure& now) {
   WideEntry booked;
+  // Not the step's scale, which counts every impulse and so grows with the substeps.
+  double energy_at_stake = books.last.scale.energy + now.scale.energy;
   for (; books.pending_accounts != 0; books.pending_accounts &= books.pending_accounts - 1) {
     const auto account = static_cast<std::size_t>(std::countr_zero(books.pending_accounts));
     booked += books.pending[account];
+    energy_at_stake += std::abs(books.pending[account].rounded().energy);
     books.accounts[account] += books.pending[account];
     books.pending[account] = {};
   }
@@ -80,7 +83,7 @@ StepAudit close_step(Books& books, const Measure& now) {
     note_split(books.worst_splits, audit.split);
   }
   books.finite = books.finite != 0 && audit.finite ? 1 : 0;
-  books.peak_energy_scale = std::max(books.peak_energy_scale, scale.energy);
+  books.peak_energy_scale = std::max(books.peak_energy_scale, energy_at_stake);
   books.turnover += books.pending_scale;
   books.last = now;
   books.pending_scale = {};

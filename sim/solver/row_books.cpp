@@ -52,8 +52,10 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
     } else if (row.role == RowRole::damper) {
       context.books.book_energy(work < 0 ? Account::drag : Account::integrator, work);
     } else {
-      const bool rigid = row.role == RowRole::hold && row.compliance == 0;
-      (rigid ? holds : row.role == RowRole::friction ? friction : stops) += work;
+      // No material takes what a rigid joint or a lossless contact loses.
+      const bool ideal = row.of_contact() ? contacts[row.source].surface.lossless()
+                                          : row.role == RowRole::hold && row.compliance == 0;
+      (ideal ? holds : row.role == RowRole::friction ? friction : stops) += work;
     }
     if (row.of_contact()) {
       contacts[row.source].impulse += exchange.impulse;

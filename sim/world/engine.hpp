@@ -72,6 +72,8 @@ struct Engine {
   Checkpoint checkpoint;
   std::vector<std::uint32_t> jolted;  ///< oldest first
   std::vector<std::uint32_t> seeds;   ///< of the groups
+  /// Of each mechanism that took too few substeps: a body, and how many it should have taken.
+  std::vector<std::pair<std::uint32_t, double>> missed_substeps;
   std::vector<std::uint32_t> listed;
   std::vector<Contact> contacts;
   std::vector<Contact> spare_contacts;

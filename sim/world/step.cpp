@@ -94,18 +94,30 @@ void return_to_checkpoint(Engine& engine) {
   engine.journal.forget_contacts();
 }
 
-/// Each group takes the whole step, and then the rest of the world does. After a breach all that is
-/// done again, which gives the same bits wherever there was none.
+/// Gives those mechanisms their substeps from the start of the step.
+void grant_missed_substeps(Engine& engine) {
+  for (const auto& [body, count] : engine.missed_substeps) {
+    double& remembered = engine.state.joints[engine.mechanisms.of(body)->joints().front()].substeps;
+    remembered = std::max(remembered, count);
+    if (!engine.setup.def.attraction) {
+      engine.seeds.push_back(body);
+    }
+  }
+}
+
+/// Each group takes the whole step, and then the rest of the world does. After a breach, or a blow
+/// that called for more substeps, all that is done again. That gives the same bits elsewhere.
 void move_bodies(Engine& engine, Context& context, Laps& laps) {
   constexpr int most_tries = 3;
   const std::vector<std::uint32_t>& seeds = engine.seeds;
   SubstepGroups& groups = engine.groups;
   groups.clear();
-  if (!seeds.empty()) {
+  engine.missed_substeps.clear();
+  if (!engine.joint_graph.empty()) {
     save_checkpoint(engine);
   }
   for (int tries = 1;; ++tries) {
-    const std::size_t breaches = groups.breaches();
+    const std::size_t faults = groups.breaches() + engine.missed_substeps.size();
     engine.state.deepest_overlap = 0;
     engine.next_warm_starts.clear();
     if (!seeds.empty()) {
@@ -120,10 +132,11 @@ void move_bodies(Engine& engine, Context& context, Laps& laps) {
     }
     take_substeps(engine, context, nullptr, laps);
     groups.release(context.bodies);
-    if (groups.breaches() == breaches || tries == most_tries) {
+    if (groups.breaches() + engine.missed_substeps.size() == faults || tries == most_tries) {
       return;
     }
     return_to_checkpoint(engine);
+    grant_missed_substeps(engine);
   }
 }
 

@@ -171,6 +171,14 @@ void note_wakers(const Substep& step) {
   }
 }
 
+/// How many other bodies take the mechanism's substeps with it.
+std::size_t company_of(const Substep& step, const Mechanism& mechanism) {
+  const std::size_t own = mechanism.bodies().size();
+  return step.group != nullptr              ? step.group->scope.bodies.size() - own
+         : step.engine.setup.def.attraction ? step.engine.census.dynamic_bodies - own
+                                            : 0;
+}
+
 void advance(Substep& step) {
   Engine& engine = step.engine;
   Context& context = step.context;
@@ -200,6 +208,10 @@ void advance(Substep& step) {
   drift(step, false);
   note_wakers(step);
   for (Mechanism* mechanism : step.scope().mechanisms) {
+    if (const double count = substeps_missed(context, *mechanism, company_of(step, *mechanism));
+        count > 0) {
+      engine.missed_substeps.emplace_back(mechanism->bodies().front(), count);
+    }
     project_joints(context, *mechanism);
     step.laps.end(&StageSeconds::solver);
   }
@@ -210,11 +222,9 @@ double substeps_of(const Substep& step) {
   const Scope& scope = step.scope();
   int substeps = 1;
   if (step.group != nullptr || step.engine.setup.def.attraction) {
-    const std::size_t bodies =
-        scope.is_world() ? step.engine.census.dynamic_bodies : scope.bodies.size();
     for (Mechanism* mechanism : scope.mechanisms) {
-      substeps = std::max(
-          substeps, substeps_needed(step.context, *mechanism, bodies - mechanism->bodies().size()));
+      substeps = std::max(substeps,
+                          substeps_needed(step.context, *mechanism, company_of(step, *mechanism)));
     }
   }
   return substeps;

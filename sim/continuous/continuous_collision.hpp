@@ -28,6 +28,7 @@ class ContinuousCollision {
     Destinations& destinations;
     Striker& striker;
     Forces& forces;
+    Census& census;
     Sleep& sleep;
     SubstepGroups& groups;
     std::vector<PairTouch>& touches;  ///< gets each pair that meets

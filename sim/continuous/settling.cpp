@@ -10,8 +10,9 @@
 namespace invar2d::detail {
 namespace {
 
-/// The most bodies and mechanisms in a cluster. The rest is met in later events.
-constexpr std::size_t most_in_cluster = 48;
+/// The most bodies and mechanisms in a cluster. That many are a crowd.
+constexpr std::size_t most_in_cluster = 33;
+constexpr std::size_t work_on_full_cluster = 100'000;
 
 }  // namespace
 
@@ -183,7 +184,16 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
   DirectSolver& solver = assembly_.solver;
   assemble(context);
   solver.prepare();
-  solver.solve(context.counters);
+  if (enlisted_ < most_in_cluster) {
+    solver.solve(context.counters);
+  } else {
+    // It has no answer by itself, as it leaves some out. Its island will finish the work.
+    solver.solve(context.counters, work_on_full_cluster);
+    for (const std::uint32_t body : cluster_) {
+      with_.census.crowded += context.bodies.is(body, status::crowded) ? 0 : 1;
+      context.bodies.mark(body, status::crowded);
+    }
+  }
   const RowWork work = commit_rows(context, solver, lag_at(context, time), contacts_);
   // No material takes the energy of a lossless pair that has run out of impacts.
   const bool numerical =

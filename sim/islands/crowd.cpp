@@ -120,7 +120,7 @@ void CrowdSolver::start_cold() {
 /// An iteration gives a body R times as heavy as those under it only 1/R of the impulse that it
 /// needs. With acceleration that takes some multiple of √R iterations.
 void CrowdSolver::find_heavy_bodies() {
-  constexpr double heavy_ratio = 20;
+  constexpr double heavy_ratio = 10;
   double count = 0;
   double inverse_masses = 0;
   double least = no_bound;

@@ -50,7 +50,7 @@ bool Islands::Tally::is_crowd() const {
 
 /// Iteration is slow where masses differ much, and a mechanism may act as any mass.
 bool Islands::Tally::suits_direct_solver() const {
-  return bodies <= few_bodies || (contacts <= 300 && (mechanisms > 0 || heaviest > 20 * lightest));
+  return bodies <= few_bodies || (contacts <= 300 && mechanisms > 0);
 }
 
 /// False if no contact rests. A lossy pair that is about to hit is left to meet at its true time,
@@ -123,8 +123,6 @@ void Islands::connect(const Context& context, const Scope& scope,
     const Mechanism* mechanism = mechanisms_.of(node);
     tally.bodies += mechanism != nullptr ? mechanism->bodies().size() : 1;
     tally.mechanisms += mechanism != nullptr ? 1 : 0;
-    tally.lightest = std::min(tally.lightest, bodies.mass[node]);
-    tally.heaviest = std::max(tally.heaviest, bodies.mass[node]);
   }
   for (std::size_t index = 0; index < contacts.size(); ++index) {
     if (roles_[index] != Role::none) {

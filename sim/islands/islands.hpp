@@ -37,8 +37,6 @@ class Islands {
     std::uint32_t first_contact = 0;
     std::uint32_t first_mechanism = 0;
     std::uint32_t impacts = 0;
-    double lightest = no_bound;
-    double heaviest = 0;
     bool rests = false;
 
     [[nodiscard]] bool is_crowd() const;

@@ -114,6 +114,7 @@ void solve_small_island(Context& context, const Island& island, Assembly& assemb
     add_resting_contact(context, island, *contact, assembly);
   }
   solver.prepare();
+  solver.drop_harmful_impulses();
   solver.solve(context.counters);
   commit_solve(context, solver, island.all_contacts);
   keep_contact_forces(context, island, solver);

@@ -363,9 +363,22 @@ void DirectSolver::relax(Counters& counters) {
   apply_impulses();
 }
 
-void DirectSolver::solve(Counters& counters) {
-  // About 50 ms of factoring.
-  factors_left_ = std::clamp<std::size_t>(3'000'000 / (work() + 1), 6, 400);
+/// The solution minimises ½·Δv·M·Δv + Σ λ·(u_free − target + ½·compliance·λ), which is 0 for λ = 0.
+void DirectSolver::drop_harmful_impulses() {
+  apply_impulses();
+  double cost = 0;
+  for (const Row& row : rows) {
+    const double free_rate = row.jacobian.rate(links[row.a].free, links[row.b].free);
+    cost +=
+        row.impulse * (0.5 * (free_rate + rate(row) + row.compliance * row.impulse) - row.target);
+  }
+  for (std::size_t k = 0; cost > 0 && k < rows.size(); ++k) {
+    rows[k].impulse = 0;
+  }
+}
+
+void DirectSolver::solve(Counters& counters, std::size_t most_work) {
+  factors_left_ = std::clamp<std::size_t>(most_work / (work() + 1), 6, 400);
   double earlier = no_bound;
   for (int round = 0;; ++round) {
     apply_impulses();

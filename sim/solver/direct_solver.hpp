@@ -25,7 +25,11 @@ class DirectSolver : public RowSystem {
   /// After the links or the rows' Jacobians or compliances changed.
   void prepare();
   /// Starts from the rows' impulses. Free motions, targets and bounds may change between calls.
-  void solve(Counters& counters);
+  /// Once it has spent `most_work` on factoring (by default about 50 ms), it falls back on
+  /// iteration.
+  void solve(Counters& counters, std::size_t most_work = 3'000'000);
+  /// Zeroes the rows' impulses if they are a worse start than none, as those of a past blow are.
+  void drop_harmful_impulses();
   /// What one factoring costs, in products of 3×3 blocks.
   [[nodiscard]] std::size_t work() const { return matrix_.work() + 2 * rows.size(); }
 

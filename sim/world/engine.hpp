@@ -64,7 +64,7 @@ struct Engine {
   Sleep sleep{state.bodies, state.joints, joint_graph, census};
   SubstepGroups groups{mechanisms, neighbours, sleep};
   ContinuousCollision continuous{{mechanisms, neighbours, drift.destinations(), striker, forces,
-                                  sleep, groups, journal.passing_touches()}};
+                                  census, sleep, groups, journal.passing_touches()}};
   Totaliser totaliser;
 
   // What passes between them

@@ -202,6 +202,16 @@ void ContinuousCollision::resolve(Context& context, const Request& request) {
   queue_.clear();
   tracks_.resize(std::max<std::size_t>(tracks_.size(), bodies.count));
   request_ = request;
+  // A motion that is set in each step would undo each bounce, and keep the depth before it. So such
+  // a body counts as fast.
+  for (const std::uint32_t body : request.jolted) {
+    track(body).travel = no_bound;
+  }
+  for (const std::uint32_t body : request.jolted) {
+    if (with_.groups.shares_time(bodies, body)) {
+      predict_all(context, body, 0);
+    }
+  }
   for (const std::uint32_t body : request.bodies) {
     predict_all(context, body, 0);
   }
@@ -209,7 +219,8 @@ void ContinuousCollision::resolve(Context& context, const Request& request) {
     predict(context, key, 0);
   }
   for (const std::uint32_t body : request.jolted) {
-    if (tracks_[body].version == 0 && with_.groups.shares_time(bodies, body)) {
+    if (request.before_kicks && context.scene.census.lossy > 0 && tracks_[body].version == 0 &&
+        with_.groups.shares_time(bodies, body)) {
       settle(context, pair_key(body, body), 0, Firmness::jolt);
     }
   }

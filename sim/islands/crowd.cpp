@@ -51,7 +51,6 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
                                    [](const SolverMember& each) { return each.gain != Motion{}; });
   loads_.assign(lanes_.members.size(), {});
   std::size_t loaded = 0;
-  warm_start_dropped_ = false;
   for (const ColouredContacts::Slot slot : lanes_.slots) {
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
@@ -78,6 +77,11 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
 /// and the energy by λ·u + ½·Σ m·Δv², with u the parting speeds. If that is a gain, they are worse
 /// than none. Jointed bodies are left out, as their joints have not answered yet.
 bool CrowdSolver::warm_start_overshoots(const Context& context) const {
+  // A larger pile could not find its load again in one solve, and would sink.
+  constexpr std::size_t most_contacts = 300;
+  if (lanes_.slots.size() > most_contacts) {
+    return false;
+  }
   double thrown = 0;
   double pressed = 0;
   for (std::size_t index = 1; index < lanes_.members.size(); ++index) {
@@ -114,7 +118,7 @@ void CrowdSolver::start_cold() {
     batch.friction_impulse.now[slot.lane] = 0;
   }
   lanes_.rewind();
-  warm_start_dropped_ = true;
+  starts_cold_ = true;
 }
 
 /// An iteration gives a body R times as heavy as those under it only 1/R of the impulse that it
@@ -176,10 +180,8 @@ void CrowdSolver::solve_joints(Context& context, const Island& island) {
 }
 
 void CrowdSolver::iterate(Context& context, const Island& island, double speed_scale) {
-  const std::size_t limit =
-      starts_cold_ ? iterations_from_cold(lanes_.slots.size())
-                   : most_iterations(lanes_.slots.size(),
-                                     warm_start_dropped_ ? lanes_.slots.size() : island.impacts);
+  const std::size_t limit = starts_cold_ ? iterations_from_cold(lanes_.slots.size())
+                                         : most_iterations(lanes_.slots.size(), island.impacts);
   AccelerationSchedule schedule;
   std::size_t done = 0;
   for (bool goes_on = true; goes_on;) {

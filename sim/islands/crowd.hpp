@@ -42,7 +42,6 @@ class CrowdSolver {
   std::vector<Load> loads_;
   std::vector<HeavyBody> heavy_;
   std::size_t iterations_for_heavy_ = 0;
-  bool warm_start_dropped_ = false;
   bool starts_cold_ = false;  ///< a force presses on it, and hardly a contact has carried it yet
 };
 

@@ -66,7 +66,7 @@ void CrowdSolver::book(Context& context, const Island& island) {
     carried.friction_force = per_time * friction;
     if (lasting < 1) {
       const WarmStart* last = island.last_load(contact);
-      blend(carried, last != nullptr && !warm_start_dropped_ ? *last : WarmStart{}, lasting);
+      blend(carried, last != nullptr && !starts_cold_ ? *last : WarmStart{}, lasting);
     }
 
     Load& a = loads_[slot.a];

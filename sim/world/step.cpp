@@ -39,7 +39,7 @@ void begin_step(Engine& engine, Context& context) {
   });
   engine.jolted.clear();
   for (std::uint32_t body = first_body_slot; engine.some_jolted && body < bodies.count; ++body) {
-    if (bodies.is(body, status::jolted) && engine.census.lossy > 0) {
+    if (bodies.is(body, status::jolted)) {
       engine.jolted.push_back(body);
     }
     bodies.unmark(body, status::jolted);

@@ -75,7 +75,7 @@ void drift(const Substep& step, bool before_kicks) {
   const double time = 0.5 * context.dt;
   ContinuousCollision::Request request{.warm_starts = step.warm_starts,
                                        .before_kicks = before_kicks};
-  request.jolted = before_kicks ? step.jolted : step.jolted.first(0);
+  request.jolted = step.jolted;
   if (step.group != nullptr) {
     engine.drift.plan(context.bodies, step.scope().bodies, time);
     engine.groups.cover(context, time);

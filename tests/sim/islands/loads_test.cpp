@@ -57,6 +57,42 @@ TEST(Loads, ATallPyramidThatIsSetDownNeitherSagsNorRings) {
   EXPECT_LE(height.high, base - 0.5 + 1e-3);
 }
 
+TEST(Loads, AHeavyBallWithNoRestitutionDoesNotReboundFromAPile) {
+  for (const int base : {7, 9, extent(20, 10)}) {
+    for (const double mass : {100.0, 1000.0}) {
+      World world = on_a_floor();
+      add_pyramid(world, base);
+      const BodyId ball = world.spawn(disc(0.35, {0.5 * base - 0.5, base + 0.6}, {0, -10}, mass));
+      const Range rise = range_over(world, 10, [&] { return world.state(ball).velocity.y(); });
+      EXPECT_LT(rise.high, 0.3) << base << " " << mass;
+    }
+  }
+}
+
+TEST(Loads, ABulletAddsNoEnergyToAChain) {
+  World world(WorldDef{});
+  add_chain(world, 10, 0.5, {0, 0});
+  world.spawn(disc(0.05, {1.8, 3.1}, {0, -1000}, 0.5));
+  const double before = 0.5 * 0.5 * 1000 * 1000;
+  const Range energy = range_over(world, 3, [&] { return world.ledger().end.energy; });
+  EXPECT_LT(energy.high, 1.001 * before);
+  EXPECT_GT(world.counters().impacts, 0U);
+}
+
+TEST(Loads, AnElasticHeroWhoIsDrivenStopsAtACrateByAWall) {
+  for (const double speed : {5.0, 20.0}) {
+    World world(WorldDef{});
+    const BodyId hero = world.spawn(box(1, 1, {0, 0}, {0, 0}, 1));
+    world.spawn(box(1, 1, {1.5, 0}, {0, 0}, 0.2));
+    world.spawn(fixed(box(1, 20, {4, 0})));
+    const Range place = range_over(world, extent(600, 60), [&] {
+      world.set_velocity(hero, {speed, 0});
+      return world.state(hero).position.x();
+    });
+    EXPECT_NEAR(place.high, 2, 0.1) << speed;
+  }
+}
+
 TEST(Loads, ADamperWorksAgainstALightFoot) {
   World world = on_a_floor();
   const BodyId foot = world.spawn(box(0.8, 0.8, {0, 0.4}, {0, 0}, 0.5));

@@ -145,6 +145,21 @@ TEST(Sleep, DoesNotComeAtTheTopOfASlowSwingNorOnAMovingBeltNorUnderAttraction) {
   }
 }
 
+TEST(Sleep, StopsNoSlowMotorNoFeebleForceAndNoCoastingBody) {
+  World world = sleepy_world();
+  const BodyId wheel = world.spawn(disc(1, {0, 5}));
+  world.add_joint({.type = JointType::hinge, .a = wheel, .motor = Motor{0.02, 1000}});
+  const BodyId crate = world.spawn(box(1, 1, {10, 0.5}, {0, 0}, 1));
+  world.set_force(crate, {10 * world.def().friction + 0.04, 0});
+  BodyDef def = disc(100, {0, 300}, {4, 0});
+  def.gravity_scale = 0;
+  const BodyId planet = world.spawn(def);
+  run(world, 120);
+  EXPECT_NEAR(world.state(wheel).spin, 0.02, 1e-12);
+  EXPECT_NEAR(world.state(crate).velocity.x(), 0.08, 1e-6);
+  EXPECT_EQ(world.state(planet).velocity.x(), 4);
+}
+
 TEST(Sleep, HidesNoTampering) {
   World world = sleepy_world();
   const BodyId crate = world.spawn(box(1, 1, {0, 0.5}));

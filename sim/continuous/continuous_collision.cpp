@@ -102,7 +102,12 @@ double ContinuousCollision::least_approach(const Context& context, std::uint64_t
     }
   }
   const bool carried = centrifugal > 0 && !warm_starts_of(request_.warm_starts, key).empty();
-  return std::clamp(carried ? centrifugal * context.dt * context.dt : 0, sink_share * thickness,
+  // Nothing pushes a lossless pair apart again, so a driven one may not sink in bit by bit.
+  const bool driven =
+      std::max(tracks_[first_of(key)].travel, tracks_[second_of(key)].travel) == no_bound &&
+      pair_surface(context.scene, first_of(key), second_of(key)).lossless();
+  const double share = driven ? 0.01 * slop_share : sink_share;
+  return std::clamp(carried ? centrifugal * context.dt * context.dt : 0, share * thickness,
                     thickness) /
          context.dt;
 }

@@ -20,6 +20,27 @@ StoredEnergy stored_energy(Engine& engine, const Context& context) {
   return *engine.stored_energy;
 }
 
+/// A body that is driven on in each step drives what it bounced off, and that drives the next.
+void spread_jolts(Engine& engine, const Context& context) {
+  constexpr int most_passes = 8;
+  Bodies& bodies = engine.state.bodies;
+  // Each pass marks only at its end, so that its reach does not depend on the order of the table.
+  std::vector<std::uint32_t>& reached = engine.listed;
+  for (int pass = 0; pass < most_passes && (pass == 0 || !reached.empty()); ++pass) {
+    reached.clear();
+    for (const PairTouch& touch : engine.state.touches) {
+      if (touch.gone == 0 && bodies.is_dynamic(touch.a) && bodies.is_dynamic(touch.b) &&
+          bodies.is(touch.a, status::jolted) != bodies.is(touch.b, status::jolted) &&
+          pair_surface(context.scene, touch.a, touch.b).lossless()) {
+        reached.push_back(bodies.is(touch.a, status::jolted) ? touch.b : touch.a);
+      }
+    }
+    for (const std::uint32_t body : reached) {
+      bodies.mark(body, status::jolted);
+    }
+  }
+}
+
 /// Takes in what operations have done since the last step.
 void begin_step(Engine& engine, Context& context) {
   State& state = engine.state;
@@ -38,6 +59,9 @@ void begin_step(Engine& engine, Context& context) {
     return !engine.contact_finder.overlap(context.scene, key, 0);
   });
   engine.jolted.clear();
+  if (engine.some_jolted) {
+    spread_jolts(engine, context);
+  }
   for (std::uint32_t body = first_body_slot; engine.some_jolted && body < bodies.count; ++body) {
     if (bodies.is(body, status::jolted)) {
       engine.jolted.push_back(body);

@@ -80,13 +80,14 @@ TEST(Loads, ABulletAddsNoEnergyToAChain) {
 }
 
 TEST(Loads, AnElasticHeroWhoIsDrivenStopsAtACrateByAWall) {
-  for (const double speed : {5.0, 20.0}) {
+  for (const auto& [speed, mass] : {std::pair{1.0, 5.0}, {5.0, 0.2}, {20.0, 0.2}}) {
+    const Vec2 velocity{speed, 0};
     World world(WorldDef{});
     const BodyId hero = world.spawn(box(1, 1, {0, 0}, {0, 0}, 1));
-    world.spawn(box(1, 1, {1.5, 0}, {0, 0}, 0.2));
+    world.spawn(box(1, 1, {1.5, 0}, {0, 0}, mass));
     world.spawn(fixed(box(1, 20, {4, 0})));
-    const Range place = range_over(world, extent(600, 60), [&] {
-      world.set_velocity(hero, {speed, 0});
+    const Range place = range_over(world, extent(600, 300), [&] {
+      world.set_velocity(hero, velocity, 0);
       return world.state(hero).position.x();
     });
     EXPECT_NEAR(place.high, 2, 0.1) << speed;

@@ -75,7 +75,7 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
 
 /// The last solve's impulses λ may be those of a blow that is over. They change velocities by Δv,
 /// and the energy by λ·u + ½·Σ m·Δv², with u the parting speeds. If that is a gain, they are worse
-/// than none. Jointed bodies are left out, as their joints have not answered yet.
+/// than none.
 bool CrowdSolver::warm_start_overshoots(const Context& context) const {
   // A larger pile could not find its load again in one solve, and would sink.
   constexpr std::size_t most_contacts = 300;
@@ -86,7 +86,7 @@ bool CrowdSolver::warm_start_overshoots(const Context& context) const {
   double pressed = 0;
   for (std::size_t index = 1; index < lanes_.members.size(); ++index) {
     const SolverMember& member = lanes_.members[index];
-    if (member.inverse_mass != 0 && !context.scene.joint_graph.holds(member.body)) {
+    if (is_loose(context, member)) {
       const V2 change = motion_of(lanes_.motions[index]).velocity - member.before.velocity;
       const double mass = context.bodies.mass[member.body];
       thrown += mass * dot(change, change);
@@ -226,8 +226,8 @@ void CrowdSolver::solve(Context& context, const Island& island) {
   if (warm_start_overshoots(context)) {
     start_cold();
   }
-  for (HeavyBody& heavy : heavy_) {
-    heavy.warm_velocity = motion_of(lanes_.motions[heavy.member]).velocity;
+  for (std::size_t member = 1; member < loads_.size(); ++member) {
+    loads_[member].warm_velocity = motion_of(lanes_.motions[member]).velocity;
   }
   iterate(context, island, speed_scale);
   book(context, island);

@@ -22,7 +22,7 @@ class CrowdSolver {
   double change_of_heavy_bodies();
   void solve_joints(Context& context, const Island& island);
   void iterate(Context& context, const Island& island, double speed_scale);
-  [[nodiscard]] double lasting_share() const;
+  [[nodiscard]] double lasting_share(const Context& context) const;
   void book(Context& context, const Island& island);
   void push_apart(Context& context, const Island& island);
 
@@ -31,12 +31,17 @@ class CrowdSolver {
     Motion midway;  ///< its mean motion, less half of what the forces gave it
     V2 impulses;    ///< the sums of their magnitudes
     double torques = 0;
+    V2 warm_velocity;  ///< with the last solve's impulses alone
   };
   struct HeavyBody {
     std::uint32_t member = 0;
-    V2 velocity;       ///< an iteration ago
-    V2 warm_velocity;  ///< with the last solve's impulses alone
+    V2 velocity;  ///< an iteration ago
   };
+
+  /// Dynamic and with no joint, so that the warm start of its contacts is all that it has had.
+  static bool is_loose(const Context& context, const SolverMember& member) {
+    return member.inverse_mass != 0 && !context.scene.joint_graph.holds(member.body);
+  }
 
   ColouredContacts lanes_;
   std::vector<Load> loads_;

@@ -20,22 +20,23 @@ void blend(WarmStart& now, const WarmStart& before, double share) {
 }  // namespace
 
 /// Of what this solve added to the last one's impulses, the share that the next should start from.
-/// The blow that has stopped a heavy body would throw it back, and iterations are too slow to take
-/// it away again. With w the change of its velocity from forces and warm start, and d that from the
-/// iterations, the share s that leaves it most nearly still minimises Σ m·|w + s·d|².
-double CrowdSolver::lasting_share() const {
+/// What it added to stop a motion would start the opposite one: a pile would ring, and throw back
+/// what has landed on it. With w a body's change of velocity from forces and warm start, and d that
+/// from the iterations, the share s that leaves the least acceleration minimises Σ m·|w + s·d|².
+double CrowdSolver::lasting_share(const Context& context) const {
   double along = 0;
   double added = 0;
-  double weight = 0;
-  for (const HeavyBody& heavy : heavy_) {
-    const SolverMember& member = lanes_.members[heavy.member];
-    const V2 warm = heavy.warm_velocity - member.before.velocity + member.gain.velocity;
-    const V2 more = motion_of(lanes_.motions[heavy.member]).velocity - heavy.warm_velocity;
-    along -= dot(warm, more) / member.inverse_mass;
-    added += dot(more, more) / member.inverse_mass;
-    weight += dot(member.gain.velocity, member.gain.velocity) / member.inverse_mass;
+  for (std::size_t index = 1; index < loads_.size(); ++index) {
+    const SolverMember& member = lanes_.members[index];
+    if (is_loose(context, member)) {
+      const double mass = context.bodies.mass[member.body];
+      const V2 warm = loads_[index].warm_velocity - member.before.velocity + member.gain.velocity;
+      const V2 more = motion_of(lanes_.motions[index]).velocity - loads_[index].warm_velocity;
+      along -= mass * dot(warm, more);
+      added += mass * dot(more, more);
+    }
   }
-  return added > weight ? std::clamp(along / added, 0.0, 1.0) : 1;
+  return added > 0 && along < added ? std::max(along, 0.0) / added : 1;
 }
 
 /// The law is that of `commit_solve`, summed body by body where that is quicker.
@@ -52,7 +53,7 @@ void CrowdSolver::book(Context& context, const Island& island) {
   RunningSum normal_work;
   RunningSum friction_work;
   const double per_time = 1 / context.dt;
-  const double lasting = lasting_share();
+  const double lasting = lasting_share(context);
   for (const ColouredContacts::Slot slot : lanes_.slots) {
     Contact& contact = *slot.contact;
     const ContactBatch& batch = lanes_.batches[slot.batch];

@@ -34,7 +34,7 @@ inline std::size_t height_of_pile(std::size_t contacts) {
 
 /// An island of few contacts can afford many iterations. A pile needs more while bodies crash into
 /// it, or it would be squeezed and spring back. Its slowest sway shrinks by about (k/height)² in a
-/// solve of k iterations, so k grows with the height: at height/14 the sway builds up.
+/// solve of k iterations, so k grows with the height.
 inline std::size_t most_iterations(std::size_t contacts, std::size_t impacts) {
   const std::size_t steady = std::clamp<std::size_t>(height_of_pile(contacts) / 8, 9, 40);
   return std::clamp<std::size_t>(20'000 / contacts, 100 * impacts > contacts ? 40 : steady, 256);

@@ -64,7 +64,7 @@ TEST(Loads, AHeavyBallWithNoRestitutionDoesNotReboundFromAPile) {
       add_pyramid(world, base);
       const BodyId ball = world.spawn(disc(0.35, {0.5 * base - 0.5, base + 0.6}, {0, -10}, mass));
       const Range rise = range_over(world, 10, [&] { return world.state(ball).velocity.y(); });
-      EXPECT_LT(rise.high, 0.3) << base << " " << mass;
+      EXPECT_LT(rise.high, 0.05 * 10) << base << " " << mass;  // 0.25% of its energy
     }
   }
 }

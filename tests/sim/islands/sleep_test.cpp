@@ -37,10 +37,10 @@ TEST(Sleep, ComesAfterHalfASecondAtRestAndCostsAndBooksNothing) {
 
 TEST(Sleep, BooksWhatStoppingTakes) {
   World world({.sleep = true});
-  world.spawn(disc(1, {0, 0}, {0.01, 0}, 4));
+  world.spawn(disc(1, {0, 0}, {1e-4, 0}, 4));
   run(world, 60);
-  EXPECT_NEAR(world.ledger()[Account::sleep].momentum.x(), -0.04, 1e-17);
-  EXPECT_NEAR(booked_energy(world, Account::sleep), -2e-4, 1e-19);
+  EXPECT_NEAR(world.ledger()[Account::sleep].momentum.x(), -4e-4, 1e-19);
+  EXPECT_NEAR(booked_energy(world, Account::sleep), -2e-8, 1e-23);
 }
 
 TEST(Sleep, EndsForTheWholeIslandWhenAnythingActsOnIt) {

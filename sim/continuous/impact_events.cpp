@@ -206,8 +206,13 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
     charge(event.key, lossy_cost);
     return true;
   }
-  charge(event.key, settling_cost);
-  return settle(context, event.key, time, collapses ? Firmness::last_resort : Firmness::usual);
+  const bool changed =
+      settle(context, event.key, time, collapses ? Firmness::last_resort : Firmness::usual);
+  // A lone body that whirls round a post is settled dozens of times, but each is cheap.
+  const std::size_t size = std::max<std::size_t>(cluster_.size(), 1);
+  charge(event.key, static_cast<std::uint32_t>(
+                        std::min<std::size_t>(lossy_cost * size * size, settling_cost)));
+  return changed;
 }
 
 void ContinuousCollision::handle(Context& context, const Event& event) {

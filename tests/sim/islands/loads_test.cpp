@@ -94,6 +94,18 @@ TEST(Loads, AnElasticHeroWhoIsDrivenStopsAtACrateByAWall) {
   }
 }
 
+TEST(Loads, ABrickThatWhirlsOffAPostIsNotStoppedDead) {
+  for (int k = 0; k < 20; ++k) {
+    World world(rough({.dt = 1.0 / 120}, 0.02));
+    world.spawn(fixed(disc(22, {0, 0})));
+    BodyDef def = box(18, 14, {-36, 1.5 * k}, {300, 0});
+    def.spin = 70;
+    world.spawn(def);
+    run(world, 20);
+    EXPECT_LT(world.ledger().numerical, 1e-6) << k;
+  }
+}
+
 TEST(Loads, ADamperWorksAgainstALightFoot) {
   World world = on_a_floor();
   const BodyId foot = world.spawn(box(0.8, 0.8, {0, 0.4}, {0, 0}, 0.5));

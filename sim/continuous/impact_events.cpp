@@ -210,8 +210,9 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
       settle(context, event.key, time, collapses ? Firmness::last_resort : Firmness::usual);
   // A lone body that whirls round a post is settled dozens of times, but each is cheap.
   const std::size_t size = std::max<std::size_t>(cluster_.size(), 1);
-  charge(event.key, static_cast<std::uint32_t>(
-                        std::min<std::size_t>(lossy_cost * size * size, settling_cost)));
+  charge(event.key, spent < allowance && size < 4
+                        ? static_cast<std::uint32_t>(lossy_cost * size * size)
+                        : settling_cost);
   return changed;
 }
 

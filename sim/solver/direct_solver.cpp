@@ -16,7 +16,7 @@ constexpr double most_condition = 1e10;
 /// Friction's bounds converge linearly, if at all. After this many rounds they only shrink, which
 /// ends any cycle within the cone.
 constexpr int free_rounds = 20;
-constexpr int most_rounds = 28;
+constexpr int most_multiplier_rounds = 28;
 
 /// Switching every wrong row at once mostly ends in a few turns, but can cycle. A line search
 /// cannot.
@@ -383,7 +383,7 @@ void DirectSolver::solve(Counters& counters, std::size_t most_work) {
   for (int round = 0;; ++round) {
     apply_impulses();
     counters.solver_rows += rows.size();
-    if (round == most_rounds) {
+    if (round == most_multiplier_rounds) {
       return;
     }
     bound_friction(round);

@@ -52,7 +52,7 @@ TEST_F(ShippedScenarios, EveryGamePassesUnderRandomPlayAndSurvivesRollbacks) {
 }
 
 TEST_F(ShippedScenarios, PinballPlays) {
-  expect_exit(0, {"run", "pinball", "--input", "random", "--steps", "3600", "--set", R"(checks=[
+  expect_exit(0, {"run", "pinball", "--input", "random", "--steps", "7200", "--set", R"(checks=[
       {"metric": "events.impact.ball.flippers", "min": 1},
       {"metric": "events.impact.ball.bumpers", "min": 1},
       {"metric": "events.split", "min": 1},

@@ -178,6 +178,9 @@ TEST(Snapshots, SavingAndRestoringAUsedWorldAllocateNothing) {
 }
 
 TEST(Stepping, ASteadyStepAllocatesNothing) {
+#ifndef NDEBUG
+  GTEST_SKIP() << "a debug build validates the world after each step, which allocates";
+#endif
   for (const bool rocks : {false, true}) {
     World world(rough(walled(gas_side(300), gas_side(300)), rocks ? 0.1 : 0, 1));
     add_gas(world, 300, rocks);

@@ -22,11 +22,11 @@ StoredEnergy stored_energy(Engine& engine, const Context& context) {
 
 /// A body that is driven on in each step drives what it bounced off, and that drives the next.
 void spread_jolts(Engine& engine, const Context& context) {
-  constexpr int most_passes = 8;
+  constexpr int most_links = 8;
   Bodies& bodies = engine.state.bodies;
   // Each pass marks only at its end, so that its reach does not depend on the order of the table.
   std::vector<std::uint32_t>& reached = engine.listed;
-  for (int pass = 0; pass < most_passes && (pass == 0 || !reached.empty()); ++pass) {
+  for (int pass = 0; pass < most_links && (pass == 0 || !reached.empty()); ++pass) {
     reached.clear();
     for (const PairTouch& touch : engine.state.touches) {
       if (touch.gone == 0 && bodies.is_dynamic(touch.a) && bodies.is_dynamic(touch.b) &&

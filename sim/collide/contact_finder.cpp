@@ -165,7 +165,7 @@ void ContactFinder::collide(const Scene& scene, const Request& request, bool sim
     double margin = touch_share;
     if (has_margins) {
       const Surface surface = pair_surface(scene, a, b);
-      const bool senses = bodies.has(a, flag::sensor) || bodies.has(b, flag::sensor);
+      const bool senses = bodies.either_is_sensor(a, b);
       margin = senses || surface.lossless() ? touching_margin(take_warm_starts(rest, key))
                                             : speculative_margin(scene, a, b, surface, request.dt);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collide/neighbours.hpp"
+#include "collide/regions.hpp"
 #include "collide/tiles.hpp"
 #include "geometry/own_images.hpp"
 
@@ -86,8 +87,7 @@ bool EdgeFilter::solid_at(std::initializer_list<V2> points) const {
   Region around{{endless, endless}, {-endless, -endless}};
   for (const V2 point : points) {
     const V2 place = to_world(*frame, point);
-    around = {{std::min(around.low.x, place.x), std::min(around.low.y, place.y)},
-              {std::max(around.high.x, place.x), std::max(around.high.y, place.y)}};
+    around = united(around, {place, place});
   }
   scene->neighbours.find(around, *scratch);
   return std::any_of(scratch->begin(), scratch->end(), [&](std::uint32_t body) {

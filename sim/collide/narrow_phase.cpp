@@ -126,7 +126,7 @@ void NarrowPhase::collide_colliders(const Scene& scene, const Encounter& pair, d
   const double probe = slop_share * thickness;
   Frame b_in_world = pair.frame_b;
   EdgeFilters filters;
-  if (!scene.bodies.has(pair.a, flag::sensor) && !scene.bodies.has(pair.b, flag::sensor)) {
+  if (!scene.bodies.either_is_sensor(pair.a, pair.b)) {
     filters = {own_filter(scene, pair.a, a, pair.frame_a),
                own_filter(scene, pair.b, b, b_in_world)};
     if (may_be_covered(scene, pair.b)) {

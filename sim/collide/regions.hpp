@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
 #include "geometry/region.hpp"
+#include "model/bodies.hpp"
 #include "model/setup.hpp"
 
 // Bounds in double precision. Unlike the broad phase's boxes, they may decide a result.
@@ -38,6 +40,17 @@ inline bool regions_overlap(const Setup& setup, const Region& a, const Region& b
 inline bool reaches_a_wall(const Setup& setup, const Region& region) {
   return setup.walled && (region.low.x <= 0 || region.low.y <= 0 || region.high.x >= setup.size.x ||
                           region.high.y >= setup.size.y);
+}
+
+/// Appends the slots of the walls and the tiles, if a body within the region may touch them.
+inline void add_surroundings_near(const Setup& setup, const Region& region,
+                                  std::vector<std::uint32_t>& near) {
+  if (reaches_a_wall(setup, region)) {
+    near.push_back(walls_slot);
+  }
+  if (setup.tiles) {
+    near.push_back(tiles_slot);
+  }
 }
 
 }  // namespace invar2d::detail

@@ -53,6 +53,14 @@ inline Surface pair_surface(const Scene& scene, std::uint32_t a, std::uint32_t b
              : surface_of(scene, a, b);
 }
 
+/// Whether a rigid joint holds a dynamic body of the pair.
+inline bool is_jointed(const Scene& scene, std::uint32_t a, std::uint32_t b) {
+  const auto is_held = [&](std::uint32_t body) {
+    return scene.joint_graph.holds(body) && scene.bodies.is_dynamic(body);
+  };
+  return !scene.joint_graph.empty() && (is_held(a) || is_held(b));
+}
+
 /// No point of either surface advances on the other faster than this.
 inline double relative_speed(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
   return length(bodies.velocity(b) - bodies.velocity(a)) +

@@ -25,10 +25,8 @@ bool is_impact(const Context& context, const Contact& contact, std::uint32_t imp
     return false;
   }
   if (contact.surface.lossless()) {
-    const JointGraph& joints = context.scene.joint_graph;
     return impacts_so_far < most_jointed_impacts ||
-           !(joints.holds(contact.a) ||
-             (joints.holds(contact.b) && context.bodies.is_dynamic(contact.b)));
+           !is_jointed(context.scene, contact.a, contact.b);
   }
   return impacts_so_far < most_lossy_impacts &&
          closing.speed > context.restitution_threshold(contact) &&
@@ -77,7 +75,6 @@ void Impacts::resolve(Context& context, std::span<Contact> contacts) {
     clock_ = 0;
   }
   count_contacts(bodies, contacts);
-  const JointGraph& joints = context.scene.joint_graph;
   suspects_.clear();
   const std::uint32_t start = clock_;
   const std::size_t lead = bodies.prefetch_lead();
@@ -94,8 +91,8 @@ void Impacts::resolve(Context& context, std::span<Contact> contacts) {
     }
     Suspect suspect{index, contact.a, contact.b};
     try_strike(context, contacts, suspect);
-    if (contact.count == 2 || contact.surface.friction > 0 || joints.holds(contact.a) ||
-        (joints.holds(contact.b) && bodies.is_dynamic(contact.b)) ||
+    if (contact.count == 2 || contact.surface.friction > 0 ||
+        is_jointed(context.scene, contact.a, contact.b) ||
         contact_counts_[contact.a] + contact_counts_[contact.b] > 2) {
       suspects_.push_back(suspect);
     }

@@ -66,9 +66,7 @@ bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t 
   const double threshold = context.restitution_threshold(contact);
   const Surface surface = contact.surface;
   ImpactResult result;
-  const bool jointed = !context.scene.joint_graph.empty() &&
-                       (holder_of(context, mechanisms_, contact.a) != nullptr ||
-                        holder_of(context, mechanisms_, contact.b) != nullptr);
+  const bool jointed = is_jointed(context.scene, contact.a, contact.b);
   if (!jointed && is_head_on(bodies, contact)) {
     result = strike_head_on(context, contact, closing.speed, lag);
   } else {
@@ -98,6 +96,16 @@ bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t 
     report_impact(context, contacts, index, result);
   }
   return true;
+}
+
+double impact_speed(const Context& context, const Contact& contact, double lag) {
+  const Bodies& bodies = context.bodies;
+  const Closing closing =
+      closing_of(contact, true_motion(context, contact.a, bodies.motion(contact.a), lag),
+                 true_motion(context, contact.b, bodies.motion(contact.b), lag));
+  return closing.speed > std::max(closing.noise, context.restitution_threshold(contact))
+             ? closing.speed
+             : 0;
 }
 
 void report_stop(Context& context, std::span<const Contact> contacts, double speed, double load) {

@@ -33,6 +33,10 @@ class Striker {
   Assembly assembly_;
 };
 
+/// The true speed of approach, for velocities that are `lag` behind the forces, if it is that of an
+/// impact; else 0.
+double impact_speed(const Context& context, const Contact& contact, double lag);
+
 /// Tells of the impact that a solver has stopped dead, at that speed of approach. `contacts` are
 /// those of one pair. It is none if the `load` that they carried gives as much in two steps.
 void report_stop(Context& context, std::span<const Contact> contacts, double speed, double load);

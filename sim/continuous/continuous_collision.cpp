@@ -62,8 +62,8 @@ bool ContinuousCollision::is_fast(const Context& context, std::uint32_t a, std::
     const double partner_thickness =
         partner == walls_slot ? bodies.thickness[body] : bodies.thickness[partner];
     return bodies.has(body, flag::moves) &&
-           std::max(tracks_[body].travel, travel_of(context, body)) >
-               fast_travel(bodies.thickness[body], partner_thickness);
+           (tracks_[body].driven || std::max(tracks_[body].travel, travel_of(context, body)) >
+                                        fast_travel(bodies.thickness[body], partner_thickness));
   };
   // A body that was hit may already lie deep in a wall, so it gets no further grace there.
   return (tracks_[a].version > 0 && !bodies.is_dynamic(b)) || outruns(a, b) || outruns(b, a);
@@ -74,8 +74,8 @@ bool ContinuousCollision::is_fast(const Context& context, std::uint32_t a, std::
 bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
                                       std::uint32_t b) const {
   const Bodies& bodies = context.bodies;
-  if (context.scene.census.lossy == 0 || bodies.has(a, flag::sensor) ||
-      bodies.has(b, flag::sensor) || pair_surface(context.scene, a, b).lossless()) {
+  if (context.scene.census.lossy == 0 || bodies.either_is_sensor(a, b) ||
+      pair_surface(context.scene, a, b).lossless()) {
     return is_fast(context, a, b);
   }
   const double travel = context.dt * relative_speed(bodies, a, b);
@@ -103,9 +103,8 @@ double ContinuousCollision::least_approach(const Context& context, std::uint64_t
   }
   const bool carried = centrifugal > 0 && !warm_starts_of(request_.warm_starts, key).empty();
   // Nothing pushes a lossless pair apart again, so a driven one may not sink in bit by bit.
-  const bool driven =
-      std::max(tracks_[first_of(key)].travel, tracks_[second_of(key)].travel) == no_bound &&
-      pair_surface(context.scene, first_of(key), second_of(key)).lossless();
+  const bool driven = (tracks_[first_of(key)].driven || tracks_[second_of(key)].driven) &&
+                      pair_surface(context.scene, first_of(key), second_of(key)).lossless();
   const double share = driven ? 0.01 * slop_share : sink_share;
   return std::clamp(carried ? centrifugal * context.dt * context.dt : 0, share * thickness,
                     thickness) /
@@ -145,23 +144,19 @@ void ContinuousCollision::predict(Context& context, std::uint64_t key, double ti
 
 void ContinuousCollision::predict_all(Context& context, std::uint32_t body, double time) {
   const Bodies& bodies = context.bodies;
-  const Setup& setup = context.scene.setup;
   if (!std::isfinite(travel_of(context, body) + terms_of(bodies.position(body)))) {
     return;
   }
   const Region path = path_bounds(bodies.position(body), with_.destinations.position(body),
                                   (1 + slop_share) * bodies.radius[body]);
   context.counters.pair_checks += with_.neighbours.find(path, near_);
+  if (bodies.is_dynamic(body)) {
+    add_surroundings_near(context.scene.setup, path, near_);
+  }
   for (const std::uint32_t other : near_) {
     if (other != body) {
       predict(context, ordered_key(bodies, body, other), time);
     }
-  }
-  if (bodies.is_dynamic(body) && reaches_a_wall(setup, path)) {
-    predict(context, pair_key(body, walls_slot), time);
-  }
-  if (bodies.is_dynamic(body) && setup.tiles) {
-    predict(context, pair_key(body, tiles_slot), time);
   }
 }
 
@@ -207,10 +202,9 @@ void ContinuousCollision::resolve(Context& context, const Request& request) {
   queue_.clear();
   tracks_.resize(std::max<std::size_t>(tracks_.size(), bodies.count));
   request_ = request;
-  // A motion that is set in each step would undo each bounce, and keep the depth before it. So such
-  // a body counts as fast.
+  // A motion that is set in each step would undo each bounce, and keep the depth before it.
   for (const std::uint32_t body : request.jolted) {
-    track(body).travel = no_bound;
+    track(body).driven = true;
   }
   for (const std::uint32_t body : request.jolted) {
     if (with_.groups.shares_time(bodies, body)) {

@@ -71,6 +71,7 @@ class ContinuousCollision {
     std::uint32_t place = 0;    ///< in the cluster, from 1
     std::array<std::uint32_t, 2> partners{};
     bool listed = false;
+    bool driven = false;  ///< its motion was just set, so it counts as fast
   };
 
   struct Event {
@@ -102,8 +103,6 @@ class ContinuousCollision {
   void change_courses(Context& context, double time);
 
   void gather_face(Context& context, const Event& event);
-  [[nodiscard]] double impact_speed(const Context& context, const Contact& contact,
-                                    double time) const;
   void charge(std::uint64_t key, std::uint32_t cost);
   bool strike(Context& context, const Event& event, std::size_t index);
   bool delay_if_wedged(const Context& context, const Event& event, double speed);

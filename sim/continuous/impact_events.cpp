@@ -55,19 +55,6 @@ void ContinuousCollision::gather_face(Context& context, const Event& event) {
   }
 }
 
-/// The true speed of approach, if it is that of an impact; else 0.
-double ContinuousCollision::impact_speed(const Context& context, const Contact& contact,
-                                         double time) const {
-  const Bodies& bodies = context.bodies;
-  const double lag = lag_at(context, time);
-  const Closing closing =
-      closing_of(contact, true_motion(context, contact.a, bodies.motion(contact.a), lag),
-                 true_motion(context, contact.b, bodies.motion(contact.b), lag));
-  return closing.speed > std::max(closing.noise, context.restitution_threshold(contact))
-             ? closing.speed
-             : 0;
-}
-
 void ContinuousCollision::charge(std::uint64_t key, std::uint32_t cost) {
   for (const std::uint32_t body : {first_of(key), second_of(key)}) {
     track(body).spent += cost;
@@ -172,7 +159,7 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
   const bool plain =
       !bodies.has(a, flag::polygon) && !bodies.has(b, flag::polygon) && b != tiles_slot;
   bool rattles = true;
-  bool jointed = false;
+  const bool jointed = is_jointed(context.scene, a, b);
   std::uint32_t chatter = 0;
   for (const auto& [body, partner] : {std::pair{a, b}, std::pair{b, a}}) {
     if (bodies.is_dynamic(body)) {
@@ -181,7 +168,6 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
       own.chatter += flight < (lossless ? touch_share : sink_share) * contact.thickness ? 1 : 0;
       chatter = std::max(chatter, own.chatter);
       rattles = rattles && (own.partners[0] == partner || own.partners[1] == partner);
-      jointed = jointed || context.scene.joint_graph.holds(body);
       own.partners = {partner, own.partners[own.partners[0] == partner ? 1 : 0]};
     }
   }
@@ -201,7 +187,8 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
     return strike(context, event, fastest);
   }
   const bool collapses = spent >= allowance || chatter > lossy_chatter;
-  if (!collapses && contact.surface.restitution > 0 && impact_speed(context, contact, time) > 0 &&
+  if (!collapses && contact.surface.restitution > 0 &&
+      impact_speed(context, contact, lag_at(context, time)) > 0 &&
       strike(context, event, fastest)) {
     charge(event.key, lossy_cost);
     return true;
@@ -225,7 +212,7 @@ void ContinuousCollision::handle(Context& context, const Event& event) {
   if (!contacts_.empty()) {
     with_.touches.push_back(touch_of(contacts_.front(), sweep_of(bodies, a, time).position));
   }
-  if (bodies.has(a, flag::sensor) || bodies.has(b, flag::sensor)) {
+  if (bodies.either_is_sensor(a, b)) {
     return;
   }
   if (request_.before_kicks) {

@@ -3,6 +3,7 @@
 #include "collide/contact_finder.hpp"
 #include "collide/regions.hpp"
 #include "continuous/continuous_collision.hpp"
+#include "islands/island.hpp"
 #include "solver/row_books.hpp"
 
 // A plastic impact of a whole cluster of bodies at once, within a drift.
@@ -11,7 +12,7 @@ namespace invar2d::detail {
 namespace {
 
 /// The most bodies and mechanisms in a cluster. That many are a crowd.
-constexpr std::size_t most_in_cluster = 33;
+constexpr std::size_t most_in_cluster = few_bodies + 1;
 constexpr std::size_t work_on_full_cluster = 100'000;
 
 }  // namespace
@@ -49,12 +50,7 @@ void ContinuousCollision::gather_around(Context& context, std::uint32_t body, do
   const V2 place = sweep_of(bodies, body, time).position;
   const Region bounds = grown({place, place}, (1 + speculative_share) * bodies.radius[body]);
   context.counters.pair_checks += with_.neighbours.find(bounds, near_);
-  if (reaches_a_wall(scene.setup, bounds)) {
-    near_.push_back(walls_slot);
-  }
-  if (scene.setup.tiles) {
-    near_.push_back(tiles_slot);
-  }
+  add_surroundings_near(scene.setup, bounds, near_);
   std::sort(near_.begin(), near_.end(),
             [&](std::uint32_t p, std::uint32_t q) { return bodies.is_older(p, q); });
   for (const std::uint32_t other : near_) {
@@ -65,8 +61,8 @@ void ContinuousCollision::gather_around(Context& context, std::uint32_t body, do
     const bool shut_out = bodies.is_dynamic(other) && tracks_[other].place == 0 &&
                           (enlisted_ >= most_in_cluster ||
                            (bodies.is(body, status::crowded) && bodies.is(other, status::crowded)));
-    if (done || shut_out || bodies.has(a, flag::sensor) || bodies.has(b, flag::sensor) ||
-        !may_touch(scene, a, b) || !with_.groups.shares_time(bodies, other)) {
+    if (done || shut_out || bodies.either_is_sensor(a, b) || !may_touch(scene, a, b) ||
+        !with_.groups.shares_time(bodies, other)) {
       continue;
     }
     const std::size_t known = contacts_.size();
@@ -84,8 +80,8 @@ void ContinuousCollision::gather_around(Context& context, std::uint32_t body, do
     const double load = load_of(warm_starts_of(request_.warm_starts, key));
     bool bounces = contacts_.back().surface.lossless() && load == 0;
     for (const Contact& contact : std::span(contacts_).subspan(known)) {
-      bounces =
-          bounces || (contact.surface.restitution > 0 && impact_speed(context, contact, time) > 0);
+      bounces = bounces || (contact.surface.restitution > 0 &&
+                            impact_speed(context, contact, lag_at(context, time)) > 0);
     }
     if (bounces && firmness != Firmness::last_resort && key != settling_) {
       contacts_.resize(known);
@@ -178,7 +174,7 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
   approaches_.clear();
   bool had_bounces = false;
   for (const Contact& contact : contacts_) {
-    approaches_.push_back(impact_speed(context, contact, time));
+    approaches_.push_back(impact_speed(context, contact, lag_at(context, time)));
     had_bounces = had_bounces || (approaches_.back() > 0 && contact.surface.lossless());
   }
   DirectSolver& solver = assembly_.solver;

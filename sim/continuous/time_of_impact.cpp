@@ -417,7 +417,7 @@ std::optional<TimeOfImpact> ImpactSearch::first_impact(const Scene& scene, const
   if (b.body == walls_slot && !bodies.has(a.body, flag::polygon)) {
     return disc_meets_wall(scene, a, duration, least_speed);
   }
-  const bool sensor = bodies.has(a.body, flag::sensor) || bodies.has(b.body, flag::sensor);
+  const bool sensor = bodies.either_is_sensor(a.body, b.body);
   Search search{scene, a, b, sensor ? LookLimits::any_touch : least_speed};
   const V2 velocity = b.motion.velocity - a.motion.velocity;
   // Along an axis of a torus and without spin, each lap is like the first.

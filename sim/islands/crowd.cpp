@@ -239,8 +239,7 @@ void CrowdSolver::solve(Context& context, const Island& island) {
   for (Mechanism* mechanism : island.mechanisms) {
     commit_solve(context, mechanism->solver());
   }
-  if (std::any_of(island.contacts.begin(), island.contacts.end(),
-                  [](const Contact* contact) { return is_deep(*contact); })) {
+  if (is_deep(island)) {
     push_apart(context, island);
   }
 }

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 
 #include "joints/mechanism.hpp"
 
 namespace invar2d::detail {
+
+/// Up to here a factoring costs no more than the iterations that it saves.
+inline constexpr std::uint32_t few_bodies = 32;
 
 /// Dynamic bodies that resting contacts and joints connect, in the middle of a substep. All its
 /// lists go by the ages of its own bodies, so nothing outside it bears on its solve.
@@ -51,8 +55,10 @@ inline double chord_speed(const Context& context, const Contact& contact) {
 }
 
 /// Whether any overlap is worth a solve for positions.
-inline bool is_deep(const Contact& contact) {
-  return contact.depth() > 1.5 * slop_share * contact.thickness;
+inline bool is_deep(const Island& island) {
+  return std::any_of(island.contacts.begin(), island.contacts.end(), [](const Contact* contact) {
+    return contact->depth() > 1.5 * slop_share * contact->thickness;
+  });
 }
 
 /// How far a point of contact is to be pushed apart, if it parts at that speed. Below zero, how far

@@ -10,9 +10,6 @@
 namespace invar2d::detail {
 namespace {
 
-/// Up to here a factoring costs no more than the iterations that it saves.
-constexpr std::uint32_t few_bodies = 32;
-
 /// A lossless pair that lies deep and does not move would never come apart by itself.
 bool is_stuck(const Context& context, const Contact& contact) {
   if (contact.depth() <= 2 * slop_share * contact.thickness) {
@@ -25,20 +22,14 @@ bool is_stuck(const Context& context, const Contact& contact) {
 }
 
 /// The speed of approach in the middle of the substep, if it is that of an impact; else 0.
-double impact_speed(const Context& context, const Contact& contact) {
+double impact_speed_after_kicks(const Context& context, const Contact& contact) {
   const Bodies& bodies = context.bodies;
   // The last kick has added at most a quarter of the threshold.
   if (!(closing_of(contact, bodies.motion(contact.a), bodies.motion(contact.b)).speed >
         0.5 * context.restitution_threshold(contact.a, contact.b))) {
     return 0;
   }
-  const double lag = -0.5 * context.dt;
-  const Closing closing =
-      closing_of(contact, true_motion(context, contact.a, bodies.motion(contact.a), lag),
-                 true_motion(context, contact.b, bodies.motion(contact.b), lag));
-  return closing.speed > std::max(context.restitution_threshold(contact), closing.noise)
-             ? closing.speed
-             : 0;
+  return impact_speed(context, contact, -0.5 * context.dt);
 }
 
 }  // namespace
@@ -56,10 +47,8 @@ bool Islands::Tally::suits_direct_solver() const {
 /// False if no contact rests. A lossy pair that is about to hit is left to meet at its true time,
 /// as a speculative contact would take the approach that its impact needs.
 bool Islands::choose_roles(const Context& context, std::span<const Contact> contacts) {
-  const JointGraph& joints = context.scene.joint_graph;
   roles_.assign(contacts.size(), Role::none);
   approaches_.assign(census_.lossy > 0 ? contacts.size() : 0, 0);
-  const bool jointed = !joints.empty();
   bool some_rest = false;
   const std::size_t lead = 2 * context.bodies.prefetch_lead();
   for (std::size_t index = 0; index < contacts.size(); ++index) {
@@ -72,13 +61,10 @@ bool Islands::choose_roles(const Context& context, std::span<const Contact> cont
       continue;
     }
     if (contact.surface.lossless()) {
-      const auto is_held = [&](std::uint32_t body) {
-        return joints.holds(body) && context.bodies.is_dynamic(body);
-      };
       const bool rests =
-          (jointed && (is_held(contact.a) || is_held(contact.b))) || is_stuck(context, contact);
+          is_jointed(context.scene, contact.a, contact.b) || is_stuck(context, contact);
       roles_[index] = rests ? Role::resting : Role::passive;
-    } else if (const double speed = impact_speed(context, contact);
+    } else if (const double speed = impact_speed_after_kicks(context, contact);
                speed == 0 || contact.touching || contact.crowded) {
       roles_[index] = Role::resting;
       approaches_[index] = speed;
@@ -207,8 +193,7 @@ void Islands::report_impacts(Context& context, std::span<const Contact> contacts
     }
     for (const std::uint32_t body : {contacts[first].a, contacts[first].b}) {
       if (const Mechanism* mechanism = mechanisms_.of(body)) {
-        context.joints[mechanism->joints().front()].jolted |=
-            contacts[first].surface.lossless() ? jolt::numerical : jolt::plastic;
+        context.joints[mechanism->joints().front()].jolted |= jolt::plastic;
       }
     }
   }

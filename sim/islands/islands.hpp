@@ -7,7 +7,7 @@
 #include "contacts/assembly.hpp"
 #include "dynamics/scope.hpp"
 #include "islands/crowd.hpp"
-#include "islands/disjoint_sets.hpp"
+#include "model/disjoint_sets.hpp"
 
 namespace invar2d::detail {
 

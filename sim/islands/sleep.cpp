@@ -131,8 +131,8 @@ void Sleep::connect(const Context& context, std::span<const PairTouch> touches) 
     }
   }
   for (const PairTouch& touch : touches) {
-    if (sets_.contains(touch.a) && !bodies_.has(touch.a, flag::sensor) &&
-        !bodies_.has(touch.b, flag::sensor) && !bodies_.is(touch.b, status::asleep)) {
+    if (sets_.contains(touch.a) && !bodies_.either_is_sensor(touch.a, touch.b) &&
+        !bodies_.is(touch.b, status::asleep)) {
       link(touch.a, touch.b);
     }
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "dynamics/context.hpp"
-#include "islands/disjoint_sets.hpp"
+#include "model/disjoint_sets.hpp"
 
 namespace invar2d::detail {
 

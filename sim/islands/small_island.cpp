@@ -118,8 +118,7 @@ void solve_small_island(Context& context, const Island& island, Assembly& assemb
   solver.solve(context.counters);
   commit_solve(context, solver, island.all_contacts);
   keep_contact_forces(context, island, solver);
-  if (std::any_of(island.contacts.begin(), island.contacts.end(),
-                  [](const Contact* contact) { return is_deep(*contact); })) {
+  if (is_deep(island)) {
     push_small_island_apart(context, island, solver);
   }
 }

@@ -61,12 +61,7 @@ void SubstepGroups::enrol(Context& context, std::uint32_t body) {
 /// Fills `near_` with at least what the body may touch within those bounds.
 void SubstepGroups::find_near(Context& context, std::uint32_t body, const Region& bounds) {
   context.counters.pair_checks += neighbours_.find(bounds, near_);
-  if (reaches_a_wall(context.scene.setup, bounds)) {
-    near_.push_back(walls_slot);
-  }
-  if (context.scene.setup.tiles) {
-    near_.push_back(tiles_slot);
-  }
+  add_surroundings_near(context.scene.setup, bounds, near_);
   std::erase_if(near_, [&](std::uint32_t other) {
     const std::uint64_t key = ordered_key(context.bodies, body, other);
     return other == body || !may_touch(context.scene, first_of(key), second_of(key));

@@ -1,9 +1,9 @@
 #include "joints/mechanism.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "joints/joint_kind.hpp"
+#include "model/disjoint_sets.hpp"
 
 namespace invar2d::detail {
 
@@ -41,20 +41,17 @@ Mechanism::Mechanism(const Bodies& all_bodies, const std::vector<Joint>& all_joi
 /// load/M).
 void Mechanism::choose_compliance(const Bodies& all_bodies, const std::vector<Joint>& all_joints) {
   constexpr double epsilon = 1e-6;
-  std::vector<std::size_t> parent(dynamic_count_ + 1);
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](std::size_t link) {
-    link = std::min(link, dynamic_count_);  // all anchors are one
-    while (parent[link] != link) {
-      link = parent[link] = parent[parent[link]];
-    }
-    return link;
+  DisjointSets sets;
+  sets.clear(dynamic_count_ + 1);
+  // All anchors are one.
+  const auto root = [&](std::uint32_t link) {
+    return sets.root(std::min(link, static_cast<std::uint32_t>(dynamic_count_)));
   };
   bool looped = false;
   for (std::size_t k = 0; k < joints_.size(); ++k) {
     if (all_joints[joints_[k]].is_rigid()) {
       looped = looped || root(ends_[k].a) == root(ends_[k].b);
-      parent[root(ends_[k].a)] = root(ends_[k].b);
+      sets.unite(root(ends_[k].a), root(ends_[k].b));
     }
   }
   if (!looped) {

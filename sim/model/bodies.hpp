@@ -103,6 +103,9 @@ struct Bodies {
   [[nodiscard]] bool is(std::uint32_t body, std::uint8_t any_of) const {
     return (status[body] & any_of) != 0;
   }
+  [[nodiscard]] bool either_is_sensor(std::uint32_t a, std::uint32_t b) const {
+    return ((flags[a] | flags[b]) & flag::sensor) != 0;
+  }
   [[nodiscard]] bool is_older(std::uint32_t a, std::uint32_t b) const {
     return in_birth_order != 0 ? a < b : birth[a] < birth[b];
   }

@@ -70,8 +70,7 @@ void Engine::disturb_around(std::uint32_t body) {
   }
   touch_index.for_each(state.touches, body, [&](const PairTouch& touch) {
     // What a sensor senses does not lean on it. But one that stands still must be looked at anew.
-    if (!bodies.is_dynamic(body) ||
-        !(bodies.has(touch.a, flag::sensor) || bodies.has(touch.b, flag::sensor))) {
+    if (!bodies.is_dynamic(body) || !bodies.either_is_sensor(touch.a, touch.b)) {
       sleep.disturb(touch.a == body ? touch.b : touch.a);
     }
   });

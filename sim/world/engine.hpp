@@ -23,7 +23,7 @@ struct Checkpoint {
   Bodies bodies;
   std::vector<Joint> joints;
   Books books;
-  Counters counters;
+  std::uint64_t impacts = 0;
   Census census;
   BodyLedger body_ledger;
 };

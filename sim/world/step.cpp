@@ -98,7 +98,7 @@ void save_checkpoint(Engine& engine) {
   saved.bodies = state.bodies;
   saved.joints = state.joints;
   saved.books = state.books;
-  saved.counters = state.counters;
+  saved.impacts = state.counters.impacts;
   saved.census = engine.census;
   saved.body_ledger = engine.body_ledger;
 }
@@ -110,7 +110,7 @@ void return_to_checkpoint(Engine& engine) {
   state.bodies = saved.bodies;
   state.joints = saved.joints;
   state.books = saved.books;
-  state.counters.impacts = saved.counters.impacts;
+  state.counters.impacts = saved.impacts;
   engine.census = saved.census;
   engine.body_ledger = saved.body_ledger;
   engine.neighbours.invalidate();
@@ -176,8 +176,7 @@ void close_contacts(Engine& engine) {
     for (const PairTouch& touch : state.touches) {
       if (lasts(touch)) {
         engine.journal.passing_touches().push_back(touch);
-        const bool senses =
-            state.bodies.has(touch.a, flag::sensor) || state.bodies.has(touch.b, flag::sensor);
+        const bool senses = state.bodies.either_is_sensor(touch.a, touch.b);
         state.deepest_overlap = std::max(state.deepest_overlap, senses ? 0 : touch.depth);
       }
     }

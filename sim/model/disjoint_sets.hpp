@@ -6,7 +6,8 @@
 
 namespace invar2d::detail {
 
-/// Union–find over the slots of bodies. It costs only those that are added.
+/// Union–find over the slots of bodies, or the links of a mechanism. It costs only those that are
+/// added.
 class DisjointSets {
  public:
   void clear(std::size_t slots) {

@@ -13,6 +13,19 @@ void Assembly::clear(const Bodies& bodies) {
   link_of_.resize(std::max<std::size_t>(link_of_.size(), bodies.count), no_link);
 }
 
+void Assembly::start_with_holders(const Context& context, const Mechanisms& mechanisms,
+                                  const Contact& contact) {
+  clear(context.bodies);
+  Mechanism* const of_a = holder_of(context, mechanisms, contact.a);
+  Mechanism* const of_b = holder_of(context, mechanisms, contact.b);
+  for (Mechanism* mechanism : {of_a, of_b != of_a ? of_b : nullptr}) {
+    if (mechanism != nullptr) {
+      mechanism->append_to(context, solver);
+    }
+  }
+  adopt_links();
+}
+
 void Assembly::adopt_links() {
   for (; adopted_ < solver.links.size(); ++adopted_) {
     link_of_[solver.links[adopted_].body] = static_cast<std::uint32_t>(adopted_);

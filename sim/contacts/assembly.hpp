@@ -12,6 +12,9 @@ namespace invar2d::detail {
 class Assembly {
  public:
   void clear(const Bodies& bodies);
+  /// Starts anew, with the mechanisms that answer a blow at this contact.
+  void start_with_holders(const Context& context, const Mechanisms& mechanisms,
+                          const Contact& contact);
   /// Takes note of the links that a mechanism has just appended. Mechanisms come before all else.
   void adopt_links();
   /// Made if the body has none.

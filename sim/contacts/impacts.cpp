@@ -64,6 +64,35 @@ void Impacts::count_contacts(const Bodies& bodies, std::span<const Contact> cont
   }
 }
 
+/// Each set of contacts goes when its oldest is due, so that no slot has a say in the order.
+void Impacts::strike_simultaneous(Context& context, std::span<Contact> contacts) {
+  by_sides_.clear();
+  for (std::uint32_t index = 0; index < contacts.size(); ++index) {
+    const Contact& contact = contacts[index];
+    if (is_jointed(context.scene, contact.a, contact.b) && is_impact(context, contact, 0)) {
+      by_sides_.emplace_back(striker_.sides_of(context, contact.key()), index);
+    }
+  }
+  by_age_ = by_sides_;
+  std::sort(by_sides_.begin(), by_sides_.end());
+  for (const auto& [sides, oldest] : by_age_) {
+    auto each = std::lower_bound(by_sides_.begin(), by_sides_.end(), std::pair{sides, 0U});
+    if (each->second != oldest) {
+      continue;
+    }
+    const auto first = each;
+    together_.clear();
+    for (; each != by_sides_.end() && each->first == sides; ++each) {
+      together_.push_back(contacts[each->second]);
+    }
+    if (striker_.strike_together(context, together_, 0)) {
+      for (std::size_t k = 0; k < together_.size(); ++k) {
+        contacts[first[static_cast<std::ptrdiff_t>(k)].second].impulse = together_[k].impulse;
+      }
+    }
+  }
+}
+
 void Impacts::resolve(Context& context, std::span<Contact> contacts) {
   const Bodies& bodies = context.bodies;
   if (std::all_of(contacts.begin(), contacts.end(),
@@ -73,6 +102,9 @@ void Impacts::resolve(Context& context, std::span<Contact> contacts) {
   if (changed_.size() != bodies.count || clock_ > 1U << 30U) {
     changed_.assign(bodies.count, 0);
     clock_ = 0;
+  }
+  if (!context.scene.joint_graph.empty()) {
+    strike_simultaneous(context, contacts);
   }
   count_contacts(bodies, contacts);
   suspects_.clear();

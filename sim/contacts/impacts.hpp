@@ -27,11 +27,16 @@ class Impacts {
     std::uint32_t impacts = 0;
   };
 
+  void strike_simultaneous(Context& context, std::span<Contact> contacts);
   void count_contacts(const Bodies& bodies, std::span<const Contact> contacts);
   bool try_strike(Context& context, std::span<Contact> contacts, Suspect& suspect);
 
   Striker& striker_;
   std::vector<Suspect> suspects_;
+  /// The jointed contacts that are about to have an impact, each after its sides.
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> by_sides_;
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> by_age_;
+  std::vector<Contact> together_;
   std::vector<std::uint8_t> contact_counts_;  ///< for each body: none, one or more
   std::vector<std::uint32_t> changed_;        ///< for each body, the clock at its last impact
   std::uint32_t clock_ = 0;

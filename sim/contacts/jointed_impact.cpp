@@ -12,15 +12,7 @@ class JointedEnds {
   JointedEnds(Context& context, const Mechanisms& mechanisms, Assembly& assembly,
               const JointedBlow& blow)
       : context_(context), blow_(blow), solver_(assembly.solver) {
-    assembly.clear(context.bodies);
-    Mechanism* const of_a = holder_of(context, mechanisms, blow.contact.a);
-    Mechanism* const of_b = holder_of(context, mechanisms, blow.contact.b);
-    for (Mechanism* mechanism : {of_a, of_b != of_a ? of_b : nullptr}) {
-      if (mechanism != nullptr) {
-        mechanism->append_to(context, solver_);
-      }
-    }
-    assembly.adopt_links();
+    assembly.start_with_holders(context, mechanisms, blow.contact);
     a_ = assembly.link(context.bodies, blow.contact.a);
     b_ = assembly.link(context.bodies, blow.contact.b);
     for (Row& row : solver_.rows) {
@@ -28,7 +20,7 @@ class JointedEnds {
         row.bound_by(no_bound);
       }
     }
-    solver_.prepare();
+    solver_.prepare(context.tasks.simd);
   }
 
   /// K, from the response to each unit impulse. Also takes out of `speed` the motion that the

@@ -50,6 +50,19 @@ void report_impact(Context& context, std::span<const Contact> contacts, std::siz
 
 }  // namespace
 
+/// A lossless body that is caught between a wall and one R times as heavy takes π·√R bounces to
+/// turn that round. At one bounce a step, the heavy one would sink in. So the light one counts as
+/// driven, and its next impacts come at their true times.
+inline void Striker::jolt_if_outweighed(Bodies& bodies, const Contact& contact) {
+  constexpr double heavy_ratio = 4;
+  const double give_a = bodies.inverse_mass(contact.a);
+  const double give_b = bodies.inverse_mass(contact.b);
+  if (give_b != 0 && std::max(give_a, give_b) > heavy_ratio * std::min(give_a, give_b)) {
+    bodies.mark(give_a > give_b ? contact.a : contact.b, status::jolted);
+    some_jolted_ = true;
+  }
+}
+
 bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t index, double lag) {
   const Bodies& bodies = context.bodies;
   Contact& contact = contacts[index];
@@ -86,7 +99,9 @@ bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t 
   if (!(result.approach > 0)) {
     return false;
   }
-  if (!surface.lossless()) {
+  if (surface.lossless()) {
+    jolt_if_outweighed(context.bodies, contact);
+  } else {
     context.books.book_energy(surface.restitution > 1 ? Account::input : Account::restitution,
                               result.normal_energy);
     context.books.book_energy(Account::friction, result.friction_energy);

@@ -9,12 +9,20 @@ namespace invar2d::detail {
 /// Resolves impacts one at a time, by the law of impact.
 class Striker {
  public:
-  explicit Striker(const Mechanisms& mechanisms) : mechanisms_(mechanisms) {}
+  Striker(const Mechanisms& mechanisms, bool& some_jolted)
+      : mechanisms_(mechanisms), some_jolted_(some_jolted) {}
 
   /// Resolves the impact of `contacts[index]` and books it, with the bodies where they stand and
   /// their velocities `lag` behind the forces. The same body's other contacts on that face join in.
   /// A jointed body answers with its whole mechanism. False if nothing changed.
   bool strike(Context& context, std::span<Contact> contacts, std::size_t index, double lag);
+
+  /// The same for two pairs that are between the same two mechanisms or bodies. All that does not
+  /// move counts as one body.
+  [[nodiscard]] std::uint64_t sides_of(const Context& context, std::uint64_t key) const;
+  /// Resolves as one impact the contacts between two sides, so that a table or a car
+  /// that lands flat stays level. False, with nothing changed, if they are better taken one by one.
+  bool strike_together(Context& context, std::span<Contact> contacts, double lag);
 
   /// Calls `visit` for each body whose velocity an impact on `body` changes.
   template <class Visit>
@@ -29,8 +37,13 @@ class Striker {
   }
 
  private:
+  void jolt_if_outweighed(Bodies& bodies, const Contact& contact);
+
   const Mechanisms& mechanisms_;
+  bool& some_jolted_;
   Assembly assembly_;
+  std::vector<double> speeds_;
+  std::vector<double> impulses_;
 };
 
 /// The true speed of approach, for velocities that are `lag` behind the forces, if it is that of an

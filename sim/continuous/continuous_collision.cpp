@@ -56,6 +56,30 @@ Frame ContinuousCollision::frame_at(const Bodies& bodies, std::uint32_t body, do
   return {now.position, bodies.has(body, flag::polygon) ? rotation_of(now.angle) : Rotation{}};
 }
 
+/// Fills `near_` with at least what the body may have a contact with at that time, oldest first.
+void ContinuousCollision::find_near(Context& context, std::uint32_t body, double time) {
+  const Bodies& bodies = context.bodies;
+  const V2 place = sweep_of(bodies, body, time).position;
+  const Region bounds = grown({place, place}, (1 + speculative_share) * bodies.radius[body]);
+  context.counters.pair_checks += with_.neighbours.find(bounds, near_);
+  add_surroundings_near(context.scene.setup, bounds, near_);
+  std::sort(near_.begin(), near_.end(),
+            [&](std::uint32_t p, std::uint32_t q) { return bodies.is_older(p, q); });
+}
+
+/// Appends the pair's contacts at that time, across a gap of up to that share of its thickness.
+void ContinuousCollision::collide_at(Context& context, std::uint64_t key, double time,
+                                     double margin, std::vector<Contact>& contacts) {
+  const Bodies& bodies = context.bodies;
+  const std::uint32_t a = first_of(key);
+  const std::uint32_t b = second_of(key);
+  Encounter pair{a, b, frame_at(bodies, a, time), frame_at(bodies, b, time), {}};
+  for_each_near_image(context.scene, pair, margin * bodies.thickness[a], [&] {
+    ++context.counters.narrow_checks;
+    search_.narrow().collide(context.scene, pair, margin, contacts);
+  });
+}
+
 bool ContinuousCollision::is_fast(const Context& context, std::uint32_t a, std::uint32_t b) const {
   const Bodies& bodies = context.bodies;
   const auto outruns = [&](std::uint32_t body, std::uint32_t partner) {
@@ -124,10 +148,12 @@ void ContinuousCollision::predict(Context& context, std::uint64_t key, double ti
   if (left < 0 || !may_touch(context.scene, a, b) || !needs_sweep(context, a, b)) {
     return;
   }
-  // A group looks out for strangers by its claims, and has already met all that is not dynamic.
+  // A group looks out for strangers that are awake by its claims. By the world's own pass, it has
+  // met all that is not dynamic.
   const bool together = with_.groups.shares_time(bodies, a) && with_.groups.shares_time(bodies, b);
-  if (!together && (with_.groups.is_in_group() || !bodies.is_dynamic(b) ||
-                    bodies.is(a, status::idle) == bodies.is(b, status::idle))) {
+  const std::uint8_t stands_still = with_.groups.is_in_group() ? status::asleep : status::idle;
+  if (!together &&
+      (!bodies.is_dynamic(b) || bodies.is(a, stands_still) == bodies.is(b, stands_still))) {
     return;
   }
   ++context.counters.narrow_checks;

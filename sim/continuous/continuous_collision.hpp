@@ -93,6 +93,9 @@ class ContinuousCollision {
   [[nodiscard]] double lag_at(const Context& context, double time) const;
   [[nodiscard]] Sweep sweep_of(const Bodies& bodies, std::uint32_t body, double time) const;
   [[nodiscard]] Frame frame_at(const Bodies& bodies, std::uint32_t body, double time) const;
+  void find_near(Context& context, std::uint32_t body, double time);
+  void collide_at(Context& context, std::uint64_t key, double time, double margin,
+                  std::vector<Contact>& contacts);
   [[nodiscard]] bool is_fast(const Context& context, std::uint32_t a, std::uint32_t b) const;
   [[nodiscard]] bool needs_sweep(const Context& context, std::uint32_t a, std::uint32_t b) const;
   [[nodiscard]] double least_approach(const Context& context, std::uint64_t key) const;
@@ -103,6 +106,7 @@ class ContinuousCollision {
   void change_courses(Context& context, double time);
 
   void gather_face(Context& context, const Event& event);
+  void gather_simultaneous(Context& context, const Event& event);
   void charge(std::uint64_t key, std::uint32_t cost);
   bool strike(Context& context, const Event& event, std::size_t index);
   bool delay_if_wedged(const Context& context, const Event& event, double speed);
@@ -125,6 +129,7 @@ class ContinuousCollision {
   std::vector<std::uint32_t> tracked_;
   std::vector<Event> queue_;
   std::vector<Contact> contacts_;
+  std::vector<Contact> together_;
   std::vector<std::uint32_t> near_;
   std::vector<std::uint32_t> shaken_;  ///< the bodies whose courses an event changes
 

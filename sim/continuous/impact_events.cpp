@@ -55,6 +55,34 @@ void ContinuousCollision::gather_face(Context& context, const Event& event) {
   }
 }
 
+/// All the contacts between the sides of a jointed pair that meet at this instant.
+void ContinuousCollision::gather_simultaneous(Context& context, const Event& event) {
+  const Scene& scene = context.scene;
+  const Bodies& bodies = scene.bodies;
+  const double time = event.impact.time;
+  const std::uint64_t sides = with_.striker.sides_of(context, event.key);
+  const auto gather_at = [&](std::uint32_t body) {
+    find_near(context, body, time);
+    for (const std::uint32_t other : near_) {
+      const std::uint64_t key = ordered_key(bodies, body, other);
+      const std::uint32_t a = first_of(key);
+      const std::uint32_t b = second_of(key);
+      if (with_.striker.sides_of(context, key) == sides && may_touch(scene, a, b) &&
+          !bodies.either_is_sensor(a, b)) {
+        collide_at(context, key, time, ImpactSearch::margin_share, together_);
+      }
+    }
+  };
+  together_.clear();
+  if (first_of(sides) != second_of(sides)) {
+    with_.striker.for_each_shaken(context, first_of(event.key), gather_at);
+  }
+  std::erase_if(together_, [&](const Contact& contact) {
+    const Closing closing = closing_of(contact, bodies.motion(contact.a), bodies.motion(contact.b));
+    return !(closing.speed > closing.noise);
+  });
+}
+
 void ContinuousCollision::charge(std::uint64_t key, std::uint32_t cost) {
   for (const std::uint32_t body : {first_of(key), second_of(key)}) {
     track(body).spent += cost;
@@ -78,10 +106,21 @@ bool ContinuousCollision::strike(Context& context, const Event& event, std::size
   for (std::size_t k = 0; request_.before_kicks && k < shaken_.size(); ++k) {
     with_.forces.sample(context, shaken_[k]);
   }
-  if (!with_.striker.strike(context, contacts_, index, lag_at(context, time))) {
-    return false;
+  together_.clear();
+  if (is_jointed(context.scene, a, b)) {
+    gather_simultaneous(context, event);
   }
-  with_.touches.push_back(touch_of(contacts_[index], context.bodies.position(a)));
+  const double lag = lag_at(context, time);
+  if (together_.size() < 2 || !with_.striker.strike_together(context, together_, lag)) {
+    if (!with_.striker.strike(context, contacts_, index, lag)) {
+      return false;
+    }
+    together_.clear();
+    with_.touches.push_back(touch_of(contacts_[index], context.bodies.position(a)));
+  }
+  for (const Contact& contact : together_) {
+    with_.touches.push_back(touch_of(contact, context.bodies.position(contact.a)));
+  }
   change_courses(context, time);
   return true;
 }

@@ -15,6 +15,28 @@ namespace {
 constexpr std::size_t most_in_cluster = few_bodies + 1;
 constexpr std::size_t work_on_full_cluster = 100'000;
 
+/// Within a drift a joint's rates are not quite zero, and it keeps them. But a taut chain can lever
+/// those into an approach, and stopping that would add energy. Then the joints stop too.
+void solve_without_gain(Context& context, DirectSolver& solver, std::size_t most_work) {
+  solver.solve(context.counters, most_work);
+  double of_joints = 0;
+  double of_contacts = 0;
+  for (const Row& row : solver.rows) {
+    const double work =
+        row.impulse * (solver.rate(row) +
+                       row.jacobian.rate(solver.links[row.a].before, solver.links[row.b].before));
+    of_joints += row.role == RowRole::hold ? work : 0;
+    of_contacts += row.of_contact() ? work : 0;
+  }
+  if (of_joints > std::abs(of_contacts)) {
+    for (Row& row : solver.rows) {
+      row.target = row.role == RowRole::hold ? 0 : row.target;
+      row.impulse = 0;
+    }
+    solver.solve(context.counters, most_work);
+  }
+}
+
 }  // namespace
 
 /// A body brings its mechanism along, unless that is part of a crowd, which the middle of the
@@ -47,12 +69,7 @@ void ContinuousCollision::gather_around(Context& context, std::uint32_t body, do
                                         Firmness firmness) {
   Bodies& bodies = context.bodies;
   const Scene& scene = context.scene;
-  const V2 place = sweep_of(bodies, body, time).position;
-  const Region bounds = grown({place, place}, (1 + speculative_share) * bodies.radius[body]);
-  context.counters.pair_checks += with_.neighbours.find(bounds, near_);
-  add_surroundings_near(scene.setup, bounds, near_);
-  std::sort(near_.begin(), near_.end(),
-            [&](std::uint32_t p, std::uint32_t q) { return bodies.is_older(p, q); });
+  find_near(context, body, time);
   for (const std::uint32_t other : near_) {
     const std::uint64_t key = ordered_key(bodies, body, other);
     const std::uint32_t a = first_of(key);
@@ -66,11 +83,7 @@ void ContinuousCollision::gather_around(Context& context, std::uint32_t body, do
       continue;
     }
     const std::size_t known = contacts_.size();
-    Encounter pair{a, b, frame_at(bodies, a, time), frame_at(bodies, b, time), {}};
-    for_each_near_image(scene, pair, speculative_share * bodies.thickness[a], [&] {
-      ++context.counters.narrow_checks;
-      search_.narrow().collide(scene, pair, speculative_share, contacts_);
-    });
+    collide_at(context, key, time, speculative_share, contacts_);
     if (contacts_.size() == known) {
       continue;
     }
@@ -179,12 +192,11 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
   }
   DirectSolver& solver = assembly_.solver;
   assemble(context);
-  solver.prepare();
-  if (enlisted_ < most_in_cluster) {
-    solver.solve(context.counters);
-  } else {
+  solver.prepare(context.tasks.simd);
+  const bool full = enlisted_ >= most_in_cluster;
+  solve_without_gain(context, solver, full ? work_on_full_cluster : DirectSolver::usual_work);
+  if (full) {
     // It has no answer by itself, as it leaves some out. Its island will finish the work.
-    solver.solve(context.counters, work_on_full_cluster);
     for (const std::uint32_t body : cluster_) {
       with_.census.crowded += context.bodies.is(body, status::crowded) ? 0 : 1;
       context.bodies.mark(body, status::crowded);

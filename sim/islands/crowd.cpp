@@ -217,7 +217,7 @@ void CrowdSolver::solve(Context& context, const Island& island) {
   for (Mechanism* mechanism : island.mechanisms) {
     mechanism->solver().clear();
     add_aimed_joints(context, *mechanism, mechanism->solver());
-    mechanism->solver().prepare();
+    mechanism->solver().prepare(context.tasks.simd);
   }
   lanes_.build(context, island.contacts);
   fill(context, island);

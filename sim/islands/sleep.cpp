@@ -85,23 +85,15 @@ void Sleep::note_contacts_found() {
   woke_late_.clear();
 }
 
-bool Sleep::disturb_touched(double dt, std::vector<Contact>& contacts) {
-  const auto has_sleeper = [&](const Contact& contact) {
-    return !contact.sensor &&
-           (bodies_.is(contact.a, status::asleep) || bodies_.is(contact.b, status::asleep));
-  };
-  const std::uint32_t sleepers = census_.asleep;
-  for (const Contact& contact : contacts) {
-    if (has_sleeper(contact) &&
-        (contact.touching ||
-         closes_within(contact, bodies_.motion(contact.a), bodies_.motion(contact.b), dt))) {
-      disturb(bodies_.is(contact.a, status::asleep) ? contact.a : contact.b);
-    }
-  }
-  if (census_.asleep == sleepers) {
-    std::erase_if(contacts, has_sleeper);
-  }
-  return census_.asleep != sleepers;
+bool Sleep::has_sleeper(const Contact& contact) const {
+  return !contact.sensor &&
+         (bodies_.is(contact.a, status::asleep) || bodies_.is(contact.b, status::asleep));
+}
+
+bool Sleep::is_disturbing(const Contact& contact, double dt) const {
+  return has_sleeper(contact) &&
+         (contact.touching ||
+          closes_within(contact, bodies_.motion(contact.a), bodies_.motion(contact.b), dt));
 }
 
 bool Sleep::is_active(std::uint32_t body) const {

@@ -22,10 +22,11 @@ class Sleep {
   void disturb_in_flight(std::uint32_t body);
   /// Wakes the body's island for this step, in case something reaches it.
   void rouse(std::uint32_t body);
-  /// Disturbs the sleepers that these contacts touch or are about to. False if there are none, and
-  /// then drops their other contacts.
-  bool disturb_touched(double dt, std::vector<Contact>& contacts);
   void note_contacts_found();
+
+  [[nodiscard]] bool has_sleeper(const Contact& contact) const;
+  /// Whether it touches a sleeper, or will within that time.
+  [[nodiscard]] bool is_disturbing(const Contact& contact, double dt) const;
 
   /// Whether a pair has a sleeper and nothing that moves, so that its contacts stay as they are.
   [[nodiscard]] bool is_dormant(std::uint32_t a, std::uint32_t b) const;

@@ -69,11 +69,25 @@ void push_small_island_apart(Context& context, const Island& island, DirectSolve
   if (!pushes) {
     return;
   }
-  solver.prepare();
-  solver.solve(context.counters);
-  double share = 1;
-  for (const Link& link : solver.links) {
-    share = std::min(share, allowed_share(bodies, link.body, link.motion));
+  const auto solve_for_share = [&] {
+    solver.prepare(context.tasks.simd);
+    solver.solve(context.counters);
+    double share = 1;
+    for (const Link& link : solver.links) {
+      share = std::min(share, allowed_share(bodies, link.body, link.motion));
+    }
+    return share;
+  };
+  double share = solve_for_share();
+  // A light body that is wedged by heavy ones would be turned far for little gain, and back in the
+  // next substep. So it is made as hard to turn as if it had all the mass.
+  if (share < 1) {
+    for (Link& link : solver.links) {
+      if (allowed_share(bodies, link.body, link.motion) < 1) {
+        link.inverse_inertia *= bodies.mass[link.body] / mass;
+      }
+    }
+    share = solve_for_share();
   }
   for (const Link& link : solver.links) {
     displace(context, link.body, share * link.motion, Account::overlap);
@@ -98,7 +112,7 @@ void solve_mechanism(Context& context, Mechanism& mechanism) {
   DirectSolver& solver = mechanism.solver();
   solver.clear();
   add_aimed_joints(context, mechanism, solver);
-  solver.prepare();
+  solver.prepare(context.tasks.simd);
   solver.solve(context.counters);
   commit_solve(context, solver);
 }
@@ -113,7 +127,7 @@ void solve_small_island(Context& context, const Island& island, Assembly& assemb
   for (const Contact* contact : island.contacts) {
     add_resting_contact(context, island, *contact, assembly);
   }
-  solver.prepare();
+  solver.prepare(context.tasks.simd);
   solver.drop_harmful_impulses();
   solver.solve(context.counters);
   commit_solve(context, solver, island.all_contacts);

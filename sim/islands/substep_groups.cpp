@@ -69,11 +69,11 @@ void SubstepGroups::find_near(Context& context, std::uint32_t body, const Region
 }
 
 /// Claims only grow as bodies join, so the groups come out the same in any order.
-void SubstepGroups::spread(Context& context, std::uint32_t body) {
+void SubstepGroups::spread(Context& context, std::uint32_t body, bool rouses) {
   const Region claim = members_[body].claim;
   find_near(context, body, claim);
   for (const std::uint32_t other : near_) {
-    if (context.bodies.is_dynamic(other)) {
+    if (context.bodies.is_dynamic(other) && (rouses || !context.bodies.is(other, status::asleep))) {
       if (!regions_overlap(context.scene.setup, claim, claim_of(context, other))) {
         continue;
       }
@@ -109,7 +109,8 @@ void SubstepGroups::deal_out(const Bodies& bodies) {
   }
   sort_unique(pairs_);
   for (const std::uint64_t key : pairs_) {
-    groups_[members_[first_of(key)].group - 1].pairs.push_back(key);
+    const std::uint32_t member = sets_.contains(first_of(key)) ? first_of(key) : second_of(key);
+    groups_[members_[member].group - 1].pairs.push_back(key);
   }
 }
 
@@ -119,17 +120,23 @@ void SubstepGroups::form(Context& context, std::span<const std::uint32_t> seeds)
   members_.resize(std::max<std::size_t>(members_.size(), bodies.count));
   group_count_ = 0;
   pairs_.clear();
-  for (const std::uint32_t body : seeds) {
-    enrol(context, body);
-  }
+  std::size_t done = 0;
+  const auto spread_all = [&](bool rouses) {
+    while (done != sets_.members().size()) {
+      spread(context, sets_.members()[done++], rouses);
+    }
+  };
   for (const std::uint64_t key : breaches_) {
     enrol(context, first_of(key));
     enrol(context, second_of(key));
     sets_.unite(first_of(key), second_of(key));
   }
-  for (std::size_t done = 0; done != sets_.members().size();) {
-    spread(context, sets_.members()[done++]);
+  // There are few tries, so a group that has had a breach takes no chance with other sleepers.
+  spread_all(true);
+  for (const std::uint32_t body : seeds) {
+    enrol(context, body);
   }
+  spread_all(false);
   deal_out(bodies);
 }
 
@@ -186,7 +193,7 @@ void SubstepGroups::cover(Context& context, std::uint32_t body, V2 from, V2 to) 
   std::vector<std::uint64_t>& pairs = current_->pairs;
   for (const std::uint32_t other : near_) {
     const std::uint64_t key = ordered_key(bodies, body, other);
-    if (shares_time(bodies, other)) {
+    if (shares_time(bodies, other) || bodies.is(other, status::asleep)) {
       if (const auto place = std::lower_bound(pairs.begin(), pairs.end(), key);
           place == pairs.end() || *place != key) {
         pairs.insert(place, key);

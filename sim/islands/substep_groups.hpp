@@ -16,7 +16,8 @@ namespace invar2d::detail {
 /// a group. The groups take their whole step one after the other, before the rest of the world.
 ///
 /// A body that leaves its course may still reach one that keeps another time. That is a breach: the
-/// step is then taken again, with the two in one group.
+/// step is then taken again, with the two in one group. A sleeper stays asleep within a claim, and
+/// makes a breach only when it is hit.
 class SubstepGroups {
  public:
   struct Group {
@@ -70,7 +71,7 @@ class SubstepGroups {
   void enrol(Context& context, std::uint32_t body);
   [[nodiscard]] Region claim_of(const Context& context, std::uint32_t body) const;
   void find_near(Context& context, std::uint32_t body, const Region& bounds);
-  void spread(Context& context, std::uint32_t body);
+  void spread(Context& context, std::uint32_t body, bool rouses);
   void deal_out(const Bodies& bodies);
   void bring_to_time(Bodies& bodies, const Guest& guest) const;
 

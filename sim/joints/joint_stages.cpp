@@ -22,7 +22,7 @@ void project_velocities(Context& context, DirectSolver& solver, double share, Ac
   for (Row& row : solver.rows) {
     row.target *= row.role == RowRole::hold ? share : 1;
   }
-  solver.prepare();
+  solver.prepare(context.tasks.simd);
   solver.solve(context.counters);
   const RowWork work = commit_rows(context, solver, 0);
   context.books.book_energy(account, work.holds);
@@ -162,7 +162,7 @@ void project_positions(Context& context, Mechanism& mechanism) {
       displace(context, link.body, (1 / excess) * link.motion, Account::integrator);
     }
     if (turn > slight_turn) {
-      mechanism.load(context).prepare();
+      mechanism.load(context).prepare(context.tasks.simd);
     } else {
       mechanism.measure_errors(context);
     }

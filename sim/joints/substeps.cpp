@@ -96,7 +96,7 @@ Pace pace_of(const Context& context, const Mechanism& mechanism) {
 double affordable_substeps(const Context& context, Mechanism& mechanism, std::size_t company) {
   if (mechanism.work == 0) {
     DirectSolver& solver = mechanism.load(context);
-    solver.prepare();
+    solver.prepare(context.tasks.simd);
     mechanism.work = solver.work();
   }
   const auto work =

@@ -34,7 +34,8 @@ namespace status {
 inline constexpr std::uint8_t asleep = 1;
 /// It was part of a large island in the last solve, so its contacts are speculative.
 inline constexpr std::uint8_t crowded = 2;
-/// An operation has changed its motion since the last step.
+/// An operation, or a blow from a far heavier body, has changed its motion since the last step
+/// began.
 inline constexpr std::uint8_t jolted = 4;
 // These two are clear between steps.
 /// It has taken this step already, in substeps of its own.

@@ -5,16 +5,16 @@
 #include <iterator>
 
 #include "model/bodies.hpp"
+#include "solver/dissection.hpp"
 
 namespace invar2d::detail {
 namespace {
 
 using BlockVector = BlockCholesky::Vector;
-using MatrixBlock = BlockCholesky::Block;
 
 constexpr std::uint32_t not_eliminated = ~std::uint32_t{0};
 
-double inner(const BlockVector& u, const BlockVector& v) {
+double inner(const BlockRow& u, const BlockVector& v) {
   return (u[0] * v[0] + u[1] * v[1]) + u[2] * v[2];
 }
 
@@ -22,37 +22,38 @@ BlockVector times(const BlockVector& u, const BlockVector& v) {
   return {u[0] * v[0], u[1] * v[1], u[2] * v[2]};
 }
 
-void add_scaled(BlockVector& to, double scale, const BlockVector& u) {
-  to = {to[0] + scale * u[0], to[1] + scale * u[1], to[2] + scale * u[2]};
+template <class To, class From>
+void add_scaled(To& to, double scale, const From& u) {
+  to[0] += scale * u[0];
+  to[1] += scale * u[1];
+  to[2] += scale * u[2];
 }
 
-void add_outer(MatrixBlock& to, const BlockVector& u, const BlockVector& v, double weight) {
+void add_outer(PaddedBlock& to, const BlockVector& u, const BlockVector& v, double weight) {
   add_scaled(to[0], weight * u[0], v);
   add_scaled(to[1], weight * u[1], v);
   add_scaled(to[2], weight * u[2], v);
 }
 
-/// to ← to − p·qᵀ
-[[gnu::always_inline]] inline void subtract_product(MatrixBlock& to, const MatrixBlock& p,
-                                                    const MatrixBlock& q) {
-#pragma GCC unroll 3
-  for (std::size_t row = 0; row < 3; ++row) {
-    to[row] = {to[row][0] - inner(p[row], q[0]), to[row][1] - inner(p[row], q[1]),
-               to[row][2] - inner(p[row], q[2])};
-  }
-}
-
 /// L⁻¹·u and L⁻ᵀ·u, for the unit lower triangle of a block.
-BlockVector forward(const MatrixBlock& lower, const BlockVector& u) {
+template <class Row>
+BlockVector forward(const PaddedBlock& lower, const Row& u) {
   const double second = u[1] - lower[1][0] * u[0];
   return {u[0], second, (u[2] - lower[2][0] * u[0]) - lower[2][1] * second};
 }
-BlockVector backward(const MatrixBlock& lower, const BlockVector& u) {
+BlockVector backward(const PaddedBlock& lower, const BlockVector& u) {
   const double second = u[1] - lower[2][1] * u[2];
   return {(u[0] - lower[2][0] * u[2]) - lower[1][0] * second, second, u[2]};
 }
 
 }  // namespace
+
+/// Nodes are eliminated by stage, then by degree, then by number.
+std::uint64_t BlockCholesky::rank_of(std::uint32_t node) const {
+  constexpr std::size_t most_degree = (1U << 24U) - 1;
+  const auto degree = static_cast<std::uint32_t>(std::min(neighbours_[node].size(), most_degree));
+  return pair_key(std::uint32_t{stages_[node]} << 24U | degree, node);
+}
 
 /// Eliminating a node makes a clique of its neighbours.
 void BlockCholesky::join_neighbours(std::uint32_t node) {
@@ -64,7 +65,7 @@ void BlockCholesky::join_neighbours(std::uint32_t node) {
                    std::back_inserter(merged_));
     std::erase_if(merged_, [&](std::uint32_t each) { return each == node || each == other; });
     theirs = merged_;
-    queue_.push_back(pair_key(static_cast<std::uint32_t>(theirs.size()), other));
+    queue_.push_back(rank_of(other));
     std::push_heap(queue_.begin(), queue_.end(), std::greater<>());
   }
 }
@@ -75,15 +76,18 @@ void BlockCholesky::eliminate() {
     std::vector<std::uint32_t>& own = neighbours_[node];
     std::sort(own.begin(), own.end());
     own.erase(std::unique(own.begin(), own.end()), own.end());
-    queue_.push_back(pair_key(static_cast<std::uint32_t>(own.size()), node));
+  }
+  dissect(std::span(neighbours_).first(column_of_.size()), stages_);
+  for (std::uint32_t node = 0; node < column_of_.size(); ++node) {
+    queue_.push_back(rank_of(node));
   }
   std::make_heap(queue_.begin(), queue_.end(), std::greater<>());
   while (!queue_.empty()) {
     std::pop_heap(queue_.begin(), queue_.end(), std::greater<>());
-    const std::uint32_t degree = first_of(queue_.back());
-    const std::uint32_t node = second_of(queue_.back());
+    const std::uint64_t rank = queue_.back();
+    const std::uint32_t node = second_of(rank);
     queue_.pop_back();
-    if (column_of_[node] == not_eliminated && degree == neighbours_[node].size()) {
+    if (column_of_[node] == not_eliminated && rank == rank_of(node)) {
       column_of_[node] = static_cast<std::uint32_t>(order_.size());
       order_.push_back(node);
       join_neighbours(node);
@@ -132,14 +136,16 @@ void BlockCholesky::analyse(std::size_t nodes, const std::vector<Edge>& edges) {
 
 void BlockCholesky::reset(std::span<const Vector> diagonal) {
   blocks_.assign(rows_.size(), {});
+  diagonal_.resize(order_.size());
   for (std::size_t column = 0; column < order_.size(); ++column) {
     const Vector& own = diagonal[order_[column]];
-    pivots_[column] = {{{{own[0], 0, 0}, {0, own[1], 0}, {0, 0, own[2]}}}, own};
+    diagonal_[column] = {{{{own[0], 0, 0}, {0, own[1], 0}, {0, 0, own[2]}}}};
+    pivots_[column].least = own;
   }
 }
 
 void BlockCholesky::add_to_node(std::uint32_t node, const Vector& u, double weight) {
-  add_outer(pivots_[column_of_[node]].block, u, u, weight);
+  add_outer(diagonal_[column_of_[node]], u, u, weight);
 }
 
 void BlockCholesky::add_to_edge(std::size_t edge, const Vector& u_a, const Vector& u_b,
@@ -151,7 +157,7 @@ void BlockCholesky::add_to_edge(std::size_t edge, const Vector& u_a, const Vecto
 /// Substitution throughout: the inverse of a stiff block would lose the square of its condition.
 void BlockCholesky::factor_column(std::uint32_t column) {
   Pivot& pivot = pivots_[column];
-  Block& own = pivot.block;
+  PaddedBlock& own = diagonal_[column];
   const double across = own[1][0];
   const double down = own[2][0];
   pivot.inverse[0] = 1 / std::max(own[0][0], pivot.least[0]);
@@ -165,40 +171,35 @@ void BlockCholesky::factor_column(std::uint32_t column) {
 
   const std::uint32_t first = starts_[column];
   const std::uint32_t end = starts_[column + 1];
-  unscaled_.resize(std::max<std::size_t>(unscaled_.size(), end - first));
+  transposed_.resize(std::max<std::size_t>(transposed_.size(), end - first));
   for (std::uint32_t k = first; k < end; ++k) {
     for (std::size_t row = 0; row < 3; ++row) {
-      unscaled_[k - first][row] = forward(own, blocks_[k][row]);
-      blocks_[k][row] = times(unscaled_[k - first][row], pivot.inverse);
-    }
-  }
-  for (std::uint32_t k = first; k < end; ++k) {
-    const Block unscaled = unscaled_[k - first];
-    subtract_product(pivots_[rows_[k]].block, blocks_[k], unscaled);
-    std::uint32_t target = starts_[rows_[k]];
-    for (std::uint32_t below = k + 1; below < end; ++below) {
-      while (rows_[target] != rows_[below]) {
-        ++target;
+      const Vector unscaled = forward(own, blocks_[k][row]);
+#pragma GCC unroll 3
+      for (std::size_t place = 0; place < 3; ++place) {
+        transposed_[k - first][place][row] = unscaled[place];
+        blocks_[k][row][place] = unscaled[place] * pivot.inverse[place];
       }
-      const Block scaled = blocks_[below];
-      subtract_product(blocks_[target], scaled, unscaled);
     }
   }
 }
 
-void BlockCholesky::factor() {
+void BlockCholesky::factor(bool simd) {
   for (std::uint32_t column = 0; column < order_.size(); ++column) {
     factor_column(column);
+    BlockUpdateJob job{column,           starts_.data(), rows_.data(), transposed_.data(),
+                       diagonal_.data(), blocks_.data()};
+    update_blocks(job, simd);
   }
 }
 
 void BlockCholesky::solve(std::span<Vector> right_side) const {
   for (std::size_t column = 0; column < order_.size(); ++column) {
-    const Vector own = forward(pivots_[column].block, right_side[order_[column]]);
+    const Vector own = forward(diagonal_[column], right_side[order_[column]]);
     for (std::uint32_t k = starts_[column]; k < starts_[column + 1]; ++k) {
-      const Block& block = blocks_[k];
+      const PaddedBlock& block = blocks_[k];
       add_scaled(right_side[order_[rows_[k]]], -1,
-                 {inner(block[0], own), inner(block[1], own), inner(block[2], own)});
+                 Vector{inner(block[0], own), inner(block[1], own), inner(block[2], own)});
     }
     right_side[order_[column]] = times(own, pivots_[column].inverse);
   }
@@ -210,7 +211,7 @@ void BlockCholesky::solve(std::span<Vector> right_side) const {
       add_scaled(own, -known[1], blocks_[k][1]);
       add_scaled(own, -known[2], blocks_[k][2]);
     }
-    right_side[order_[column]] = backward(pivots_[column].block, own);
+    right_side[order_[column]] = backward(diagonal_[column], own);
   }
 }
 

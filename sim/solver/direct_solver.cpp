@@ -40,7 +40,8 @@ double within_bounds(const Row& row, double impulse) {
 
 }  // namespace
 
-void DirectSolver::prepare() {
+void DirectSolver::prepare(bool simd) {
+  simd_ = simd;
   masses_.resize(links.size());
   double mass = 0;
   double inertia = 0;
@@ -159,7 +160,7 @@ void DirectSolver::factor(Counters& counters) {
       matrix_.add_to_edge(term.edge, on_a(row.jacobian), on_b(row.jacobian), term.penalty);
     }
   }
-  matrix_.factor();
+  matrix_.factor(simd_);
   factored_ = true;
   factors_left_ -= factors_left_ > 0 ? 1 : 0;
   counters.solver_rows += rows.size();

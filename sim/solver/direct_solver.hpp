@@ -22,12 +22,14 @@ namespace invar2d::detail {
 /// bounds.
 class DirectSolver : public RowSystem {
  public:
+  /// About 50 ms of factoring.
+  static constexpr std::size_t usual_work = 3'000'000;
+
   /// After the links or the rows' Jacobians or compliances changed.
-  void prepare();
+  void prepare(bool simd);
   /// Starts from the rows' impulses. Free motions, targets and bounds may change between calls.
-  /// Once it has spent `most_work` on factoring (by default about 50 ms), it falls back on
-  /// iteration.
-  void solve(Counters& counters, std::size_t most_work = 3'000'000);
+  /// Once it has spent `most_work` on factoring, it falls back on iteration.
+  void solve(Counters& counters, std::size_t most_work = usual_work);
   /// Zeroes the rows' impulses if they are a worse start than none, as those of a past blow are.
   void drop_harmful_impulses();
   /// What one factoring costs, in products of 3×3 blocks.
@@ -78,6 +80,7 @@ class DirectSolver : public RowSystem {
   std::vector<double> kinks_;
   std::size_t factors_left_ = 0;
   bool factored_ = false;
+  bool simd_ = false;
 };
 
 }  // namespace invar2d::detail

@@ -58,7 +58,7 @@ struct Engine {
   Forces forces;
   Candidates candidates;
   ContactFinder contact_finder;
-  Striker striker{mechanisms};
+  Striker striker{mechanisms, some_jolted};
   Impacts impacts{striker};
   Islands islands{mechanisms, census};
   Sleep sleep{state.bodies, state.joints, joint_graph, census};

@@ -145,6 +145,29 @@ void sort_contacts_by_age(Engine& engine) {
   engine.contacts.swap(engine.spare_contacts);
 }
 
+/// False if no sleeper woke, and then their contacts are dropped. A group wakes none, as they do
+/// not keep its time: the step is taken again with them in it.
+bool wake_touched(const Substep& step) {
+  Engine& engine = step.engine;
+  const std::uint32_t sleepers = engine.census.asleep;
+  for (const Contact& contact : engine.contacts) {
+    if (!engine.sleep.is_disturbing(contact, step.context.dt)) {
+      continue;
+    }
+    if (step.group != nullptr) {
+      engine.groups.note_breach(contact.key());
+    } else {
+      engine.sleep.disturb(step.context.bodies.is(contact.a, status::asleep) ? contact.a
+                                                                             : contact.b);
+    }
+  }
+  if (engine.census.asleep == sleepers) {
+    std::erase_if(engine.contacts,
+                  [&](const Contact& contact) { return engine.sleep.has_sleeper(contact); });
+  }
+  return engine.census.asleep != sleepers;
+}
+
 /// An island that this wakes has contacts of its own, so they are all found again.
 void find_contacts(const Substep& step) {
   Engine& engine = step.engine;
@@ -159,7 +182,7 @@ void find_contacts(const Substep& step) {
       engine.continuous.drop_ghosts(context, engine.contacts);
     }
     step.laps.end(&StageSeconds::narrow_phase);
-  } while (engine.census.asleep > 0 && engine.sleep.disturb_touched(context.dt, engine.contacts));
+  } while (engine.census.asleep > 0 && wake_touched(step));
   if (context.bodies.in_birth_order == 0) {
     sort_contacts_by_age(engine);
   }

@@ -279,16 +279,15 @@ struct DodgerSurvey {
 
   void note_split(const Play& play, const Transfer& split, const BodyState& a, const BodyState& b) {
     const BodyState& parent = split.state;
-    const Vec2 direction = (a.position - b.position).normalized();
+    const Vec2 direction = (a.velocity - b.velocity).normalized();
     for (const auto& [fragment, side] : {std::pair{a, 1.0}, std::pair{b, -1.0}}) {
       const double radius = std::sqrt(fragment.mass);
       const Vec2 kick = fragment.velocity - parent.velocity;
       scales.push_back(radius / std::sqrt(parent.mass));
       kicks.push_back(kick.norm());
-      const double offset = (fragment.position - parent.position).norm();
-      EXPECT_LT((fragment.position - parent.position - side * offset * direction).norm(), 1e-9);
-      EXPECT_TRUE(std::abs(offset - radius) < 1e-9 ||
-                  (offset < radius && lies_against_a_stranger(play, fragment, split.name)));
+      const Vec2 offset = fragment.position - parent.position;
+      EXPECT_TRUE((offset - side * radius * direction).norm() < 1e-9 ||
+                  lies_against_a_stranger(play, fragment, split.name));
       EXPECT_LT((kick.normalized() - side * direction).norm(), 1e-9);
     }
   }

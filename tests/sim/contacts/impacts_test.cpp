@@ -3,7 +3,7 @@
 #include "contacts/impact_law.hpp"
 #include "support/extent.hpp"
 #include "support/polygons.hpp"
-#include "support/worlds.hpp"
+#include "support/structures.hpp"
 
 namespace invar2d::test {
 namespace {
@@ -86,6 +86,19 @@ TEST(Impacts, AnElasticStackTremblesInPlaceAndCountsNoImpact) {
   EXPECT_TRUE(near(world.state(top).position, {5, 1.5}, 0.01));
   EXPECT_EQ(world.counters().impacts, 0U);
   EXPECT_LT(world.ledger().change.energy, 1e-14);
+}
+
+TEST(Impacts, AHeavyElasticBoxDoesNotSinkIntoALightOneBounceByBounce) {
+  for (const double ratio : {1e2, 1e4, 1e5}) {
+    World world({.gravity = {0, -10}});
+    world.spawn(fixed(box(40, 1, {0, -0.5})));
+    world.spawn(box(1, 1, {0, 0.5}, {0, 0}, 1));
+    const BodyId heavy = world.spawn(box(1, 1, {0, 2}, {0, 0}, ratio));
+    // It lands at √10, and so goes 0.053 in a step.
+    EXPECT_GT(range_over(world, 30, [&] { return world.state(heavy).position.y(); }).low, 1.39);
+    EXPECT_GT(world.state(heavy).velocity.y(), 0);
+    EXPECT_LT(world.ledger().numerical, 1e-9);
+  }
 }
 
 TEST(Impacts, AnElasticGasKeepsItsEnergyFor100000Steps) {

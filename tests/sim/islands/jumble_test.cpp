@@ -1,6 +1,7 @@
 #include "support/jumble.hpp"
 
 #include "support/extent.hpp"
+#include "support/structures.hpp"
 
 namespace invar2d::test {
 namespace {
@@ -51,6 +52,42 @@ TEST(Jumble, BooksCloseNothingEscapesAndEnergyNeverRises) {
   for (std::uint64_t seed = 0; seed < extent(300U, 20U); ++seed) {
     EXPECT_TRUE(stays_sound(seed));
   }
+}
+
+TEST(Jumble, ABoxThatHitsAChainWhichIsNearlyTautAddsNoEnergy) {
+  World world(rough(walled(12, 12, {0, -10}), 0.6, 0.8));
+  const auto pin = [](int k) { return Vec2{2 + k, 5 - 0.3 * (1 - (k / 4.0 - 1) * (k / 4.0 - 1))}; };
+  std::optional<BodyId> last;
+  for (int k = 0; k < 8; ++k) {
+    const Vec2 along = pin(k + 1) - pin(k);
+    BodyDef def = box(along.norm(), 0.12, pin(k) + 0.5 * along, {0, 0}, 1);
+    def.angle = std::atan2(along.y(), along.x());
+    const BodyId link = world.spawn(def);
+    world.add_joint(hinge(link, pin(k), last));
+    last = link;
+  }
+  world.add_joint(hinge(last.value(), pin(8)));
+  BodyDef crate = box(0.65, 0.55, {9.12, 8.76}, {-1.54, -1.39}, 5.2);
+  crate.angle = -1.9;
+  world.spawn(crate);
+  // It comes with a kinetic energy of 190.
+  EXPECT_LT(range_over(world, 50, [&] { return booked_energy(world, Account::integrator); }).high,
+            2);
+}
+
+TEST(Jumble, AHeavyBallComesOutOfALightBracketThatItHasWedgedAgainstAWall) {
+  World world(rough(walled(12, 12, {0, -10}), 0.1, 0.5));
+  BodyDef ball = disc(0.21, {1.0378, 0.21}, {-0.0136, -0.0008}, 10000);
+  ball.spin = 0.0648;
+  world.spawn(ball);
+  const std::vector<Vec2> outline{{0, 0},       {0.84, 0},    {0.84, 0.18},
+                                  {0.18, 0.18}, {0.18, 0.84}, {0, 0.84}};
+  world.spawn({.shape = Shape::polygon(outline),
+               .position = Vec2{0.5623, 0.2932},
+               .angle = 1.6033,
+               .mass = 1});
+  run(world, 60);
+  EXPECT_LT(world.deepest_overlap(), 3e-4);
 }
 
 }  // namespace

@@ -160,6 +160,45 @@ TEST(Sleep, StopsNoSlowMotorNoFeebleForceAndNoCoastingBody) {
   EXPECT_EQ(world.state(planet).velocity.x(), 4);
 }
 
+TEST(Sleep, OutlastsAMechanismThatTakesSubstepsBesideIt) {
+  const auto work_beside = [](bool with_pyramid) {
+    World world = sleepy_world();
+    // Its bounding circle reaches far into the pyramid.
+    const BodyId paddle = world.spawn(box(6, 0.2, {-3.3, 0.7}, {0, 0}, 1));
+    world.add_joint({.type = JointType::slider, .a = paddle, .axis = {0, 1}});
+    world.add_joint(
+        {.type = JointType::spring, .a = paddle, .anchor_b = Vec2{-3.3, 2}, .stiffness = 1e5});
+    world.set_velocity(paddle, {0, 10}, 0);
+    if (with_pyramid) {
+      add_pyramid(world, 4, 0.3);
+    }
+    run(world, 60);
+    const Counters before = world.counters();
+    run(world, 10);
+    EXPECT_EQ(sleepers(world), with_pyramid ? 10U : 0U);
+    EXPECT_GT(world.counters().body_substeps - before.body_substeps, 10U);
+    return world.counters().body_substeps - before.body_substeps;
+  };
+  EXPECT_EQ(work_beside(true), work_beside(false));
+}
+
+TEST(Sleep, EndsWhenAMechanismThatTakesSubstepsHitsIt) {
+  const auto speed_after_blow = [](bool sleep) {
+    World world(rough({.gravity = {0, -10}, .sleep = sleep}, 0, 0.5));
+    world.spawn(fixed(box(400, 1, {0, -0.5})));
+    const BodyId crate = world.spawn(box(1, 1, {0, 0.5}, {0, 0}, 1));
+    run(world, 40);
+    const BodyId front = world.spawn(box(1, 1, {-2, 0.5}, {5, 0}, 1));
+    const BodyId back = world.spawn(box(1, 1, {-4, 0.5}, {5, 0}, 1));
+    world.add_joint({.type = JointType::spring, .a = front, .b = back, .stiffness = 1e5});
+    EXPECT_EQ(sleepers(world), sleep ? 1U : 0U);
+    EXPECT_LT(range_over(world, 20, [&] { return world.deepest_overlap(); }).high, 0.01);
+    return world.state(crate).velocity.x();
+  };
+  EXPECT_GT(speed_after_blow(true), 3.7);
+  EXPECT_NEAR(speed_after_blow(true), speed_after_blow(false), 1e-9);
+}
+
 TEST(Sleep, HidesNoTampering) {
   World world = sleepy_world();
   const BodyId crate = world.spawn(box(1, 1, {0, 0.5}));

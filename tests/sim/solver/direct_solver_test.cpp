@@ -44,7 +44,7 @@ TEST(DirectSolver, MeetsEveryRowOrHoldsItAtABoundAtAnyRatioOfMasses) {
   Counters counters;
   for (int trial = 0; trial < 600; ++trial) {
     fill_at_random(random, std::array{1.0, 1e3, 1e5}[trial % 3], solver);
-    solver.prepare();
+    solver.prepare(true);
     solver.solve(counters);
     for (const detail::Row& row : solver.rows) {
       const double excess = solver.rate(row) - row.target;
@@ -77,13 +77,30 @@ TEST(BlockCholesky, TakesLinearWorkForAChainAndAHubAndLittleMoreForANet) {
                  }),
             3U * 900);
   const auto net = [](std::uint32_t node, auto& edges) {
-    edges.push_back({node, node % 60 != 0 ? node - 1 : node - 60});
-    if (node >= 60) {
-      edges.push_back({node, node - 60});
+    edges.push_back({node, node % 100 != 0 ? node - 1 : node - 100});
+    if (node >= 100) {
+      edges.push_back({node, node - 100});
     }
   };
-  // A band would take 60²/2 for each node.
-  EXPECT_LE(work(3600, net), 400U * 3600);
+  // For each node, a band would take 5,000, and minimum degree alone 780.
+  EXPECT_LE(work(10'000, net), 550U * 10'000);
+}
+
+TEST(DirectSolver, GivesTheSameBitsWithoutVectorInstructions) {
+  Random random = Random::stream(2, "rows");
+  Counters counters;
+  for (int trial = 0; trial < 50; ++trial) {
+    detail::DirectSolver wide;
+    fill_at_random(random, 1e3, wide);
+    detail::DirectSolver narrow = wide;
+    wide.prepare(true);
+    narrow.prepare(false);
+    wide.solve(counters);
+    narrow.solve(counters);
+    for (std::size_t k = 0; k < wide.rows.size(); ++k) {
+      ASSERT_EQ(wide.rows[k].impulse, narrow.rows[k].impulse) << trial;
+    }
+  }
 }
 
 }  // namespace

@@ -1,0 +1,173 @@
+#include <algorithm>
+
+#include "contacts/strike.hpp"
+#include "solver/row_books.hpp"
+
+// Impacts at one instant between the same two sides, by Poisson's law. The compression stops all
+// their approaches together. The expansion then gives each contact e times its normal impulse, with
+// friction solved anew. Without friction that is v⁺ = v⁻ + (1 + e)·Δv, as for a lone impact.
+
+namespace invar2d::detail {
+namespace {
+
+/// The two phases, worked out on the true motions that the joints allow.
+class PoissonImpact {
+ public:
+  /// The solver has its rows, of which only those that hold are on.
+  PoissonImpact(Context& context, DirectSolver& solver, double lag, std::vector<double>& scratch)
+      : context_(context), solver_(solver), impulses_(scratch) {
+    impulses_.assign(solver.rows.size(), 0);
+    for (Link& link : solver.links) {
+      link.free = true_motion(context, link.body, link.before, lag);
+    }
+    for (Row& row : solver.rows) {
+      row.target = 0;
+    }
+    solver.prepare(context.tasks.simd);
+    solver.solve(context.counters);
+  }
+
+  /// False if the contacts have no approach, or cannot be stopped.
+  bool compress(double friction) {
+    const double approach = fastest_approach();
+    for (Row& row : solver_.rows) {
+      row.high = row.role == RowRole::contact ? no_bound : row.high;
+      row.friction = row.role == RowRole::friction ? friction : 0;
+    }
+    solve_phase();
+    return approach > 0 && fastest_approach() < 1e-4 * approach;
+  }
+
+  /// False if friction has made it give back more than it took, which Poisson's law can.
+  bool expand(double restitution) {
+    const double taken = -(normal_energy + friction_energy);
+    for (Row& row : solver_.rows) {
+      if (row.role == RowRole::contact) {
+        row.low = row.high = restitution * row.impulse;
+      }
+    }
+    solve_phase();
+    return restitution > 1 || normal_energy + friction_energy <= 1e-9 * taken;
+  }
+
+  /// Leaves the solver with the impulses of both phases, on the motions that the bodies have.
+  void finish() {
+    for (Link& link : solver_.links) {
+      link.free = link.before;
+    }
+    for (std::size_t k = 0; k < impulses_.size(); ++k) {
+      solver_.rows[k].impulse = impulses_[k];
+    }
+    solver_.apply_impulses();
+  }
+
+  double normal_energy = 0;
+  double friction_energy = 0;
+  double limit_energy = 0;
+
+ private:
+  [[nodiscard]] double fastest_approach() const {
+    double approach = 0;
+    for (const Row& row : solver_.rows) {
+      approach = std::max(approach, row.role == RowRole::contact ? -solver_.rate(row) : 0);
+    }
+    return approach;
+  }
+
+  /// Joints keep their rates. A motor has half of a substep's strength for each phase.
+  void solve_phase() {
+    for (Link& link : solver_.links) {
+      link.free = link.motion;
+    }
+    for (Row& row : solver_.rows) {
+      row.impulse = row.role == RowRole::contact ? row.low : 0;
+      row.target = row.of_contact() ? 0 : solver_.rate(row);
+      if (row.role == RowRole::limit) {
+        row.target = std::min(row.target, -std::max(row.error, 0.0) / context_.dt);
+        row.high = no_bound;
+      } else if (row.role == RowRole::motor) {
+        row.bound_by(0.5 * context_.joints[row.source].max_torque * context_.dt);
+      }
+    }
+    solver_.solve(context_.counters);
+    for (std::size_t k = 0; k < impulses_.size(); ++k) {
+      const Row& row = solver_.rows[k];
+      const double first_rate =
+          row.jacobian.rate(solver_.links[row.a].free, solver_.links[row.b].free);
+      const double work = 0.5 * row.impulse * (first_rate + solver_.rate(row));
+      normal_energy += row.role == RowRole::contact ? work : 0;
+      friction_energy += row.role == RowRole::friction ? work : 0;
+      limit_energy += row.role == RowRole::limit ? work : 0;
+      impulses_[k] += row.impulse;
+    }
+  }
+
+  Context& context_;
+  DirectSolver& solver_;
+  std::vector<double>& impulses_;  ///< of both phases
+};
+
+}  // namespace
+
+std::uint64_t Striker::sides_of(const Context& context, std::uint64_t key) const {
+  const auto side = [&](std::uint32_t body) {
+    const Mechanism* mechanism = holder_of(context, mechanisms_, body);
+    return mechanism != nullptr                    ? mechanism->bodies().front()
+           : context.bodies.has(body, flag::moves) ? body
+                                                   : walls_slot;
+  };
+  const std::uint32_t a = side(first_of(key));
+  const std::uint32_t b = side(second_of(key));
+  return pair_key(std::min(a, b), std::max(a, b));
+}
+
+bool Striker::strike_together(Context& context, std::span<Contact> contacts, double lag) {
+  const Contact& first = contacts.front();
+  const Surface surface = first.surface;
+  const auto is_like_first = [&](const Contact& contact) {
+    return contact.a == first.a && (contact.b == first.b || !context.bodies.is_dynamic(contact.b));
+  };
+  const auto is_of_surface = [&](const Contact& contact) { return contact.surface == surface; };
+  if (std::all_of(contacts.begin(), contacts.end(), is_like_first) ||
+      !std::all_of(contacts.begin(), contacts.end(), is_of_surface)) {
+    return false;
+  }
+  DirectSolver& solver = assembly_.solver;
+  assembly_.start_with_holders(context, mechanisms_, first);
+  speeds_.clear();
+  for (std::uint32_t index = 0; index < contacts.size(); ++index) {
+    speeds_.push_back(impact_speed(context, contacts[index], lag));
+    for (Row& row : assembly_.add_contact(context.bodies, contacts[index], index, context.dt)) {
+      row.high = row.friction = 0;
+    }
+  }
+  PoissonImpact impact(context, solver, lag, impulses_);
+  if (!impact.compress(surface.friction) || !impact.expand(surface.restitution)) {
+    return false;
+  }
+  impact.finish();
+  const RowWork work = commit_rows(context, solver, lag, contacts);
+  const double by_material = surface.lossless() ? 0 : impact.normal_energy + impact.friction_energy;
+  if (surface.restitution > 1) {
+    context.books.book_energy(Account::input, impact.normal_energy);
+    book_contact_work(context, impact.limit_energy, impact.friction_energy);
+  } else {
+    book_contact_work(context, by_material - impact.friction_energy + impact.limit_energy,
+                      impact.friction_energy);
+  }
+  context.books.book_energy(Account::integrator, (work.holds + work.stops + work.friction) -
+                                                     (by_material + impact.limit_energy));
+  for (const Row& row : solver.rows) {
+    if (!row.of_contact()) {
+      context.joints[row.source].jolted |= jolt::numerical;
+    }
+  }
+  for (std::size_t index = 0; index < contacts.size(); ++index) {
+    if (speeds_[index] > 0) {
+      report_stop(context, contacts.subspan(index, 1), speeds_[index], 0);
+    }
+  }
+  return true;
+}
+
+}  // namespace invar2d::detail

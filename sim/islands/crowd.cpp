@@ -14,7 +14,7 @@ namespace {
 constexpr double converged_share = 1e-5;
 constexpr std::size_t fewest_iterations = 2;
 
-void copy_contact(const ColouredContacts::Slot& slot, double per_time, double chord,
+void copy_contact(const ColouredContacts::Slot& slot, double per_time, const Chord& chord,
                   ContactBatch& batch) {
   const Contact& contact = *slot.contact;
   const std::size_t lane = slot.lane;
@@ -23,7 +23,7 @@ void copy_contact(const ColouredContacts::Slot& slot, double per_time, double ch
   const auto copy_point = [&](const ContactPoint& point, ContactBatch::Point& lanes) {
     lanes.lever_a[lane] = point.lever_a;
     lanes.lever_b[lane] = point.lever_b;
-    lanes.target[lane] = per_time * std::min(point.depth, 0.0) + chord;
+    lanes.target[lane] = per_time * std::min(point.depth, 0.0) + chord.parting;
   };
   batch.a[lane] = slot.a;
   batch.b[lane] = slot.b;
@@ -31,6 +31,7 @@ void copy_contact(const ColouredContacts::Slot& slot, double per_time, double ch
   batch.normal_y[lane] = contact.normal.y;
   batch.reach_a[lane] = 0.5 * (first.reach_a + second.reach_a);
   batch.reach_b[lane] = 0.5 * (first.reach_b + second.reach_b);
+  batch.slip_target[lane] = chord.slip;
   batch.friction[lane] = contact.surface.friction;
   copy_point(first, batch.first);
   if (slot.two_points) {
@@ -54,7 +55,7 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
   for (const ColouredContacts::Slot slot : lanes_.slots) {
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
-    copy_contact(slot, per_time, chord_speed(context, contact), batch);
+    copy_contact(slot, per_time, chord_of(context, contact), batch);
     const WarmStart* last = pressed ? island.last_load(contact) : nullptr;
     const WarmStart& warm = last != nullptr ? *last : unloaded;
     loaded += last != nullptr ? 1 : 0;
@@ -239,7 +240,7 @@ void CrowdSolver::solve(Context& context, const Island& island) {
   for (Mechanism* mechanism : island.mechanisms) {
     commit_solve(context, mechanism->solver());
   }
-  if (is_deep(island)) {
+  if (is_deep(island, slop_share)) {
     push_apart(context, island);
   }
 }
@@ -254,7 +255,7 @@ void CrowdSolver::push_apart(Context& context, const Island& island) {
       const double speed =
           parting_speed(contact.normal, slot.point(k), motion_of(lanes_.motions[slot.a]),
                         motion_of(lanes_.motions[slot.b]));
-      const double target = push_target(context, contact, slot.point(k).depth, speed);
+      const double target = push_target(context, contact, slot.point(k).depth, speed, slop_share);
       deepest = std::max(deepest, target);
       batch.point(k).target[slot.lane] = target;
       batch.point(k).impulse.now[slot.lane] = 0;

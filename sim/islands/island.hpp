@@ -43,21 +43,46 @@ inline double velocity_tolerance(const Context& context, const Island& island,
              : 0;
 }
 
-/// A lasting contact whose gap has the curvature c parts at −c·h/2, and so flies along the chord to
-/// where it touches again.
-inline double chord_speed(const Context& context, const Contact& contact) {
+/// The relative speeds, along the normal and the tangent, with which straight flight brings a
+/// lasting contact together again after a substep.
+struct Chord {
+  double parting = 0;
+  double slip = 0;
+};
+
+/// A gap with the curvature c needs the speed −c·h/2. And a point at the arm r of a body that turns
+/// by θ leaves its tangent by −θ²/2·r − θ³/6·r⊥: unless friction makes up for that, whatever a
+/// turning body carries creeps over it. A disc is carried by its centre.
+inline Chord chord_of(const Context& context, const Contact& contact) {
   const Bodies& bodies = context.bodies;
+  const double turn_a = context.dt * bodies.spin[contact.a];
+  const double turn_b = context.dt * bodies.spin[contact.b];
   // Under a milliradian in a substep, a chord is within a millionth of its arc.
-  const double turn =
-      context.dt * (std::abs(bodies.spin[contact.a]) + std::abs(bodies.spin[contact.b]));
-  return turn > 1e-3 && contact.warm_start != 0 ? -0.5 * context.dt * gap_curvature(bodies, contact)
-                                                : 0;
+  if (!(std::abs(turn_a) + std::abs(turn_b) > 1e-3) || contact.warm_start == 0) {
+    return {};
+  }
+  const bool flat_a = bodies.has(contact.a, flag::polygon);
+  const bool flat_b = bodies.has(contact.b, flag::polygon);
+  const bool disc_b = !flat_b && contact.b >= first_body_slot;
+  const double bend_a = flat_a ? turn_a * bodies.spin[contact.a] : 0;
+  const double bend_b = flat_b ? turn_b * bodies.spin[contact.b] : 0;
+  const auto& [p, q] = contact.points;
+  const double inward = (bend_a * (p.lever_a + q.lever_a) - bend_b * (p.lever_b + q.lever_b)) / 4;
+  const double behind = (bend_b * turn_b * (p.reach_b - (flat_a ? 0 : p.reach_a)) -
+                         bend_a * turn_a * (p.reach_a - (disc_b ? p.reach_b : 0))) /
+                        6;
+  // Friction may turn back the slip that the pair came with, but more would be work.
+  const double back = behind - Jacobian{perp(contact.normal), p.reach_a, p.reach_b}.rate(
+                                   bodies.motion(contact.a) - context.gain_of(contact.a),
+                                   bodies.motion(contact.b) - context.gain_of(contact.b));
+  return {-0.5 * context.dt * gap_curvature(bodies, contact),
+          behind + std::clamp(inward, std::min(back, 0.0), std::max(back, 0.0))};
 }
 
-/// Whether any overlap is worth a solve for positions.
-inline bool is_deep(const Island& island) {
-  return std::any_of(island.contacts.begin(), island.contacts.end(), [](const Contact* contact) {
-    return contact->depth() > 1.5 * slop_share * contact->thickness;
+/// Whether any overlap is worth a solve for positions, which leaves `slop` of the thickness.
+inline bool is_deep(const Island& island, double slop) {
+  return std::any_of(island.contacts.begin(), island.contacts.end(), [&](const Contact* contact) {
+    return contact->depth() > 1.5 * slop * contact->thickness;
   });
 }
 
@@ -65,14 +90,14 @@ inline bool is_deep(const Island& island) {
 /// it may close. Half of the excess goes in each substep, so that the errors of a linear step and
 /// of an unfinished solve do not overshoot.
 inline double push_target(const Context& context, const Contact& contact, double depth,
-                          double parting_speed) {
+                          double parting_speed, double slop) {
   constexpr double longest_push = 0.2;  // of the thickness
   constexpr double steps_to_part = 10;  // a pair that parts sooner by itself is left alone
-  const double excess = depth - slop_share * contact.thickness;
+  const double excess = depth - slop * contact.thickness;
   if (excess <= 0) {
     return excess;
   }
-  return steps_to_part * context.dt * (parting_speed - chord_speed(context, contact)) > excess
+  return steps_to_part * context.dt * (parting_speed - chord_of(context, contact).parting) > excess
              ? 0
              : std::min(0.5 * excess, longest_push * contact.thickness);
 }

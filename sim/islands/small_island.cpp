@@ -8,21 +8,26 @@
 namespace invar2d::detail {
 namespace {
 
+/// A direct solve leaves no error for the slop to hide, so half of it will do.
+constexpr double direct_slop = 0.5 * slop_share;
+
 /// A gap may close by the middle of the next substep. And as an impulse J does the work
 /// J·(u_start + u_end)/2, the target of u_end is at most −u_start, or it would add energy.
 void add_resting_contact(const Context& context, const Island& island, const Contact& contact,
                          Assembly& assembly) {
   const WarmStart* last = island.last_load(contact);
   const double tolerance = velocity_tolerance(context, island, contact);
-  const double chord = chord_speed(context, contact);
+  const Chord chord = chord_of(context, contact);
   const Motion gain_a = context.gain_of(contact.a);
   const Motion gain_b = context.gain_of(contact.b);
   for (Row& row :
        assembly.add_contact(context.bodies, contact, island.index_of(contact), context.dt)) {
     if (row.role == RowRole::contact) {
       const double start = assembly.solver.rate(row) - row.jacobian.rate(gain_a, gain_b);
-      row.target =
-          std::min(row.target + chord, start < 0 ? -start : std::min(tolerance - start, 0.0));
+      row.target = std::min(row.target + chord.parting,
+                            start < 0 ? -start : std::min(tolerance - start, 0.0));
+    } else {
+      row.target = chord.slip;
     }
     if (last != nullptr) {
       row.impulse = context.dt * (row.role == RowRole::friction ? last->friction_force
@@ -59,9 +64,9 @@ void push_small_island_apart(Context& context, const Island& island, DirectSolve
   for (Row& row : solver.rows) {
     if (row.role == RowRole::contact) {
       const Contact& contact = island.all_contacts[row.source];
-      row.target =
-          push_target(context, contact, -row.error,
-                      row.jacobian.rate(bodies.motion(contact.a), bodies.motion(contact.b)));
+      row.target = push_target(
+          context, contact, -row.error,
+          row.jacobian.rate(bodies.motion(contact.a), bodies.motion(contact.b)), direct_slop);
       row.compliance = give / mass;
       pushes = pushes || row.target > 0;
     }
@@ -132,7 +137,7 @@ void solve_small_island(Context& context, const Island& island, Assembly& assemb
   solver.solve(context.counters);
   commit_solve(context, solver, island.all_contacts);
   keep_contact_forces(context, island, solver);
-  if (is_deep(island)) {
+  if (is_deep(island, direct_slop)) {
     push_small_island_apart(context, island, solver);
   }
 }

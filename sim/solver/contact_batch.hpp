@@ -54,6 +54,7 @@ struct alignas(64) ContactBatch {
   Lanes reach_b;
   Lanes inverse_tangent_mobility;
   Lanes friction;
+  Lanes slip_target;
   Impulse friction_impulse;
   Lanes tolerance;  ///< a parting speed that is too low to come back as an approach
   // The rest is for two points, which are solved together.

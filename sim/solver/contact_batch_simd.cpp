@@ -57,8 +57,9 @@ class LaneSolver {
   /// Stops the slip, with an impulse of at most μ times the normal one.
   HWY_INLINE void find_friction() {
     carry_on(batch_.friction_impulse);
-    const Vector slip = (normal_x_ * (b_.y - a_.y) - normal_y_ * (b_.x - a_.x)) +
-                        (get(batch_.reach_b) * b_.spin - get(batch_.reach_a) * a_.spin);
+    const Vector slip =
+        (normal_x_ * (b_.y - a_.y) - normal_y_ * (b_.x - a_.x)) +
+        ((get(batch_.reach_b) * b_.spin - get(batch_.reach_a) * a_.spin) - get(batch_.slip_target));
     const Vector load = two_points ? get(batch_.first.impulse.now) + get(batch_.second.impulse.now)
                                    : get(batch_.first.impulse.now);
     const Vector most = get(batch_.friction) * not_negative(load);

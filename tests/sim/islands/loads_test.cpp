@@ -208,6 +208,43 @@ Shape drum_shape() {
   return Shape::polygon(ring);
 }
 
+TEST(DrivenBodies, StaticFrictionHoldsABoxOnABeamThatWhirlsItRound) {
+  for (const double spin : {1.0, 3.0, 8.0}) {
+    World world(rough({}, 0.8));
+    const std::vector<Vec2> bracket{{-3, -3.2}, {3, -3.2}, {3, 3.2},  {-3, 3.2},
+                                    {-3, 3},    {2.8, 3},  {2.8, -3}, {-3, -3}};
+    const BodyId beam =
+        world.spawn({.type = BodyType::kinematic, .shape = Shape::polygon(bracket), .spin = spin});
+    const Vec2 centre = world.state(beam).position;
+    const Vec2 arm{1, -2.8};
+    BodyDef def = box(0.8, 0.4, centre + arm, spin * Vec2{-arm.y(), arm.x()});
+    def.spin = spin;
+    const BodyId crate = world.spawn(def);
+    run(world, 300);
+    // Without the chord it would creep outward at ω²·dt/2.
+    const Vec2 carried = rotated(world.state(crate).position - centre, -world.state(beam).angle);
+    EXPECT_NEAR(carried.x(), 1, 0.01) << spin;
+  }
+}
+
+TEST(DrivenBodies, AWallOfBricksDoesNotCreepOnABeamThatTilts) {
+  constexpr double spin = 0.2;
+  World world(rough({.gravity = {0, -10}}, 0.8));
+  const BodyId beam =
+      world.spawn({.type = BodyType::kinematic, .shape = Shape::box(100, 1), .spin = spin});
+  BodyId last;
+  for (const int row : {1, 0}) {
+    for (int k = 0; k < 20 - row; ++k) {
+      const Vec2 place{5 + k + 0.5 * row, 0.7 + 0.4 * row};
+      BodyDef def = box(1, 0.4, place, spin * Vec2{-place.y(), place.x()});
+      def.spin = spin;
+      last = world.spawn(def);
+    }
+  }
+  run(world, 90);
+  EXPECT_NEAR(rotated(world.state(last).position, -world.state(beam).angle).x(), 24, 0.001);
+}
+
 TEST(DrivenBodies, BallsThatADrumCarriesRoundHaveNoImpacts) {
   World world(rough({.gravity = {0, -10}}, 0.6, 0.4));
   world.spawn({.type = BodyType::kinematic, .shape = drum_shape(), .spin = 10});
@@ -218,6 +255,9 @@ TEST(DrivenBodies, BallsThatADrumCarriesRoundHaveNoImpacts) {
         rotated({2.799, 0}, 0.001 + (2 * std::numbers::pi - 0.002) * (7 * k + 3) / 48);
     BodyDef def = disc(0.2, place, 10 * Vec2{-place.y(), place.x()});
     def.spin = 10;
+    // At this dt some are rocked out of their corners in time, and may then truly hit each other.
+    def.group = "balls";
+    def.ignore = {"balls"};
     balls.push_back(world.spawn(def));
   }
   run(world, 60);

@@ -41,20 +41,35 @@ void Candidates::add_neighbours(const Scene& scene, const Tasks& tasks, Counters
   }
 }
 
+/// Lists first and makes keys after, so that the test has no branch and no reload.
+template <class Reach>
+void Candidates::add_walls(const Scene& scene, const Reach& reach_of) {
+  const Bodies& bodies = scene.bodies;
+  const V2 size = scene.setup.size;
+  const auto& nearby = scene.neighbours.exhaustive() ? everyone_ : scene.neighbours.by_walls();
+  at_walls_.resize(std::max(at_walls_.size(), nearby.size()));
+  std::size_t count = 0;
+  for (const std::uint32_t body : nearby) {
+    const V2 place = bodies.position(body);
+    const double across = std::min(place.x, size.x - place.x);
+    const double up = std::min(place.y, size.y - place.y);
+    at_walls_[count] = body;
+    count += (across < up ? across : up) <= reach_of(body) ? 1 : 0;
+  }
+  for (const std::uint32_t body : std::span(at_walls_).first(count)) {
+    if (bodies.is_dynamic(body)) {
+      keys_.push_back(pair_key(body, walls_slot));
+    }
+  }
+}
+
 void Candidates::add_surroundings(const Scene& scene, double growth, double lead) {
   const Bodies& bodies = scene.bodies;
   if (scene.setup.walled) {
-    const V2 size = scene.setup.size;
-    for (const std::uint32_t body :
-         scene.neighbours.exhaustive() ? everyone_ : scene.neighbours.by_walls()) {
-      const V2 place = bodies.position(body);
-      const double room =
-          std::min(std::min(place.x, size.x - place.x), std::min(place.y, size.y - place.y));
-      const double way = lead == 0 ? 0 : lead * length(bodies.velocity(body));
-      if (room <= growth * (bodies.radius[body] + way) && bodies.is_dynamic(body)) {
-        keys_.push_back(pair_key(body, walls_slot));
-      }
-    }
+    lead == 0 ? add_walls(scene, [&](std::uint32_t body) { return growth * bodies.radius[body]; })
+              : add_walls(scene, [&](std::uint32_t body) {
+                  return growth * (bodies.radius[body] + lead * length(bodies.velocity(body)));
+                });
   }
   if (scene.setup.tiles) {
     for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
@@ -66,7 +81,7 @@ void Candidates::add_surroundings(const Scene& scene, double growth, double lead
 }
 
 /// Spreads the keys over as many buckets by their first body, which leaves little to sort.
-void Candidates::sort_keys(std::uint32_t slots) {
+void Candidates::spread_keys(std::uint32_t slots) {
   const std::size_t buckets = std::min<std::size_t>(2 * keys_.size(), slots);
   const std::uint64_t buckets_per_slot = (std::uint64_t{buckets} << 32U) / slots;
   const auto bucket_of = [&](std::uint64_t key) { return first_of(key) * buckets_per_slot >> 32U; };
@@ -82,6 +97,15 @@ void Candidates::sort_keys(std::uint32_t slots) {
   }
   if (fullest > 64) {
     std::sort(sorted_.begin(), sorted_.end());
+  }
+}
+
+void Candidates::sort_keys(std::uint32_t slots) {
+  constexpr std::size_t few_keys = 12;
+  if (keys_.size() <= few_keys) {
+    sorted_.swap(keys_);
+  } else {
+    spread_keys(slots);
   }
   for (std::size_t next = 1; next < sorted_.size(); ++next) {
     for (std::size_t k = next; k > 0 && sorted_[k] < sorted_[k - 1]; --k) {

@@ -20,7 +20,10 @@ class Candidates {
  private:
   void add_all_pairs(const Scene& scene, const Tasks& tasks, Counters& counters);
   void add_neighbours(const Scene& scene, const Tasks& tasks, Counters& counters);
+  template <class Reach>
+  void add_walls(const Scene& scene, const Reach& reach_of);
   void add_surroundings(const Scene& scene, double growth, double lead);
+  void spread_keys(std::uint32_t slots);
   void sort_keys(std::uint32_t slots);
 
   Circles circles_;
@@ -28,6 +31,7 @@ class Candidates {
   std::vector<std::uint64_t> sorted_;
   std::vector<std::uint32_t> bucket_starts_;
   std::vector<std::vector<std::uint64_t>> chunk_keys_;
+  std::vector<std::uint32_t> at_walls_;
   std::vector<std::uint32_t> everyone_;
   std::vector<IndexPair> row_;
 };

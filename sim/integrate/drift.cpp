@@ -12,33 +12,33 @@ void Drift::plan(const Context& context, double time) {
   for (auto* column : {&destinations_.x, &destinations_.y, &destinations_.angle}) {
     column->resize(count);
   }
-  DriftJob all{&bodies,
-               destinations_.x.data(),
-               destinations_.y.data(),
-               destinations_.angle.data(),
-               time,
-               context.dt,
-               context.scene.census.thinnest,
-               context.scene.census.polygons > 0};
-  if (const Ranges* ranges = context.scene.neighbours.ranges()) {
-    all.low_x = ranges->low_x.data();
-    all.low_y = ranges->low_y.data();
-    all.high_x = ranges->high_x.data();
-    all.high_y = ranges->high_y.data();
-    all.origin = ranges->origin;
-  }
+  const Ranges* ranges = context.scene.neighbours.ranges();
   chunks_.resize(Tasks::chunks(count, bodies_per_chunk));
-  context.tasks.for_chunks(count, bodies_per_chunk,
-                           [&](std::size_t chunk, std::size_t begin, std::size_t end) {
-                             DriftJob job = all;
-                             job.begin = begin;
-                             job.end = end;
-                             job.escaped = &chunks_[chunk].escaped;
-                             job.fast = &chunks_[chunk].fast;
-                             job.escaped->clear();
-                             job.fast->clear();
-                             drift_bodies(job, context.tasks.simd);
-                           });
+  const auto drift_chunk = [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+    DriftJob job{&bodies,
+                 destinations_.x.data(),
+                 destinations_.y.data(),
+                 destinations_.angle.data(),
+                 time,
+                 context.dt,
+                 context.scene.census.thinnest,
+                 context.scene.census.polygons > 0};
+    if (ranges != nullptr) {
+      job.low_x = ranges->low_x.data();
+      job.low_y = ranges->low_y.data();
+      job.high_x = ranges->high_x.data();
+      job.high_y = ranges->high_y.data();
+      job.origin = ranges->origin;
+    }
+    job.begin = begin;
+    job.end = end;
+    job.escaped = &chunks_[chunk].escaped;
+    job.fast = &chunks_[chunk].fast;
+    job.escaped->clear();
+    job.fast->clear();
+    drift_bodies(job, context.tasks.simd);
+  };
+  context.tasks.for_chunks(count, bodies_per_chunk, drift_chunk);
   Chunk& first = chunks_.front();
   for (const Chunk& chunk : std::span(chunks_).subspan(1)) {
     first.escaped.insert(first.escaped.end(), chunk.escaped.begin(), chunk.escaped.end());

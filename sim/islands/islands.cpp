@@ -48,7 +48,8 @@ bool Islands::Tally::suits_direct_solver() const {
 /// as a speculative contact would take the approach that its impact needs.
 bool Islands::choose_roles(const Context& context, std::span<const Contact> contacts) {
   roles_.assign(contacts.size(), Role::none);
-  approaches_.assign(census_.lossy > 0 ? contacts.size() : 0, 0);
+  approaches_.clear();
+  approaches_.resize(census_.lossy > 0 ? contacts.size() : 0);
   bool some_rest = false;
   const std::size_t lead = 2 * context.bodies.prefetch_lead();
   for (std::size_t index = 0; index < contacts.size(); ++index) {

@@ -12,13 +12,17 @@ class Laps {
 
   void end(double StageSeconds::*stage) {
     if (engine_.options.stopwatch) {
-      const double now = engine_.options.stopwatch();
-      engine_.stage_seconds.*stage += now - last_;
-      last_ = now;
+      read_clock(stage);
     }
   }
 
  private:
+  [[gnu::noinline]] void read_clock(double StageSeconds::*stage) {
+    const double now = engine_.options.stopwatch();
+    engine_.stage_seconds.*stage += now - last_;
+    last_ = now;
+  }
+
   Engine& engine_;
   double last_;
 };

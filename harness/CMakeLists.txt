@@ -13,9 +13,10 @@ invar2d_configure(invar2d_harness)
 # bytes, bodies and steps. The second mostly puts text together, and is not worth optimising fully.
 # Of a template that both have, the linker keeps the copy that it meets first. So `run_cli`, which
 # it looks for first, is in the optimised unit.
-invar2d_add_folders(invar2d_harness io scenario games run recording audit cli/cli.cpp UNIT hot)
-invar2d_add_folders(invar2d_harness search profile report report/html cli UNIT cold
-                    RELEASE_OPTIONS -Og)
+invar2d_add_folders(invar2d_harness platform io level scenario scenario/placement rules games checks
+                    session recording trace audit diff cli/cli.cpp UNIT hot)
+invar2d_add_folders(invar2d_harness sweep shrink profile report/text report/plot report/ci
+                    report/html cli UNIT cold RELEASE_OPTIONS -Og)
 if(NOT INVAR2D_UNITY)
   invar2d_precompile(invar2d_harness <filesystem> <fmt/core.h> <nlohmann/json.hpp>)
 endif()
@@ -36,9 +37,8 @@ file(GLOB web_files CONFIGURE_DEPENDS report/web/*.html report/web/*.css report/
 invar2d_embed(invar2d_harness embedded_web_files ${web_files})
 if(CMAKE_BUILD_TYPE STREQUAL Dev)
   # Unoptimised, placing a large population takes longer than running it.
-  set_source_files_properties(scenario/crowd.cpp scenario/footprint.cpp scenario/placement.cpp
-                              scenario/place_grid.cpp scenario/obstacles.cpp
-                              PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+  file(GLOB placing scenario/placement/*.cpp)
+  set_source_files_properties(${placing} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 add_executable(invar2d main.cpp)

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "audit/balance.hpp"
-#include "audit/trace_reader.hpp"
+#include "checks/run_report.hpp"
 #include "io/json.hpp"
-#include "run/report.hpp"
+#include "trace/trace_reader.hpp"
 
 // The gate, for a trace from any engine. docs/audit.md gives the rules.
 

@@ -2,7 +2,7 @@
 
 #include <invar2d/ledger.hpp>
 
-#include "audit/trace.hpp"
+#include "trace/trace.hpp"
 
 namespace invar2d::harness {
 

@@ -10,9 +10,9 @@
 #include "cli/page_output.hpp"
 #include "cli/run_flags.hpp"
 #include "io/text.hpp"
-#include "report/audit_text.hpp"
-#include "report/ci_cases.hpp"
+#include "report/ci/ci_cases.hpp"
 #include "report/html/audit_page.hpp"
+#include "report/text/audit_text.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -10,14 +10,14 @@
 #include "cli/console.hpp"
 #include "cli/page_output.hpp"
 #include "cli/run_flags.hpp"
-#include "io/interrupt.hpp"
 #include "io/text.hpp"
+#include "level/tiled.hpp"
+#include "platform/interrupt.hpp"
 #include "recording/replay.hpp"
-#include "report/ci_cases.hpp"
+#include "report/ci/ci_cases.hpp"
 #include "report/html/check_page.hpp"
-#include "report/terminal.hpp"
-#include "run/file_result.hpp"
-#include "scenario/tiled.hpp"
+#include "report/text/terminal.hpp"
+#include "session/file_result.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -78,22 +78,22 @@ std::vector<FileResult> files_to_check(const std::vector<std::string>& paths) {
 
 // These take the page that is being made, or null.
 
-Report check_scenario(const Invocation& invocation, const std::string& file, CheckPage* page) {
+RunReport check_scenario(const Invocation& invocation, const std::string& file, CheckPage* page) {
   const RunSpec spec = read_run_spec(invocation, file);
-  Report report = run(spec);
+  RunReport report = run(spec);
   if (page != nullptr) {
     page->illustrate(file, spec, report);
   }
   return report;
 }
 
-Report check_recording(const Invocation& invocation, const std::string& file, CheckPage* page) {
+RunReport check_recording(const Invocation& invocation, const std::string& file, CheckPage* page) {
   const Recording recording = read_recording(file);
   if (recording.cut_short) {
     throw InputError({file}, fmt::format("it is cut short after {} steps", recording.steps()));
   }
   const RunSpec spec = read_replay_spec(invocation, recording);
-  Report report = replay(recording, spec).report;
+  RunReport report = replay(recording, spec).report;
   if (page != nullptr) {
     page->illustrate(file, spec, report);
   }
@@ -125,7 +125,7 @@ std::string result_text(const FileResult& result, bool colour) {
   if (!result.report) {
     return fmt::format("{} {}\n", painted("ERROR", Tone::bad, colour), printable(result.file));
   }
-  const Report& report = *result.report;
+  const RunReport& report = *result.report;
   std::string text = fmt::format(
       "{}  {}",
       report.passed ? painted("ok  ", Tone::good, colour) : painted("FAIL", Tone::bad, colour),

@@ -4,7 +4,7 @@
 
 #include "cli/command.hpp"
 #include "io/output_file.hpp"
-#include "report/ci_report.hpp"
+#include "report/ci/ci_report.hpp"
 
 namespace invar2d::harness {
 

@@ -12,11 +12,11 @@
 #include "cli/help.hpp"
 #include "cli/parser.hpp"
 #include "io/errors.hpp"
-#include "io/interrupt.hpp"
 #include "io/text.hpp"
+#include "platform/interrupt.hpp"
 #include "profile/profile.hpp"
 #include "recording/recording.hpp"
-#include "search/sweep_file.hpp"
+#include "sweep/sweep_file.hpp"
 
 namespace invar2d::harness {
 namespace {

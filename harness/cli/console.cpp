@@ -10,7 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/output_file.hpp"
-#include "report/terminal.hpp"
+#include "report/text/terminal.hpp"
 
 namespace invar2d::harness {
 namespace {

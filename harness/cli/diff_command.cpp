@@ -1,13 +1,13 @@
 #include <nlohmann/json.hpp>
 
-#include "audit/trace_diff.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/page_output.hpp"
 #include "cli/run_flags.hpp"
+#include "diff/trace_diff.hpp"
 #include "report/html/diff_page.hpp"
-#include "report/replay_report.hpp"
-#include "report/terminal.hpp"
+#include "report/text/replay_text.hpp"
+#include "report/text/terminal.hpp"
 
 namespace invar2d::harness {
 namespace {

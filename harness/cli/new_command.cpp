@@ -9,7 +9,7 @@
 #include "io/errors.hpp"
 #include "io/output_file.hpp"
 #include "io/text.hpp"
-#include "report/terminal.hpp"
+#include "report/text/terminal.hpp"
 #include "scenario/built_in.hpp"
 
 namespace invar2d::harness {

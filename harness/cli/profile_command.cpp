@@ -12,9 +12,9 @@
 #include "io/text.hpp"
 #include "profile/formats.hpp"
 #include "profile/gates.hpp"
-#include "profile/plot.hpp"
-#include "profile/summary.hpp"
 #include "report/html/summary_pages.hpp"
+#include "report/plot/plot.hpp"
+#include "report/text/profile_text.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "checks/metric.hpp"
 #include "cli/ci_outputs.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/run_outputs.hpp"
 #include "io/output_file.hpp"
-#include "report/ci_cases.hpp"
-#include "report/replay_report.hpp"
-#include "run/file_result.hpp"
-#include "run/metric.hpp"
+#include "report/ci/ci_cases.hpp"
+#include "report/text/replay_text.hpp"
+#include "session/file_result.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -5,9 +5,9 @@
 #include "cli/console.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/run_outputs.hpp"
-#include "report/ci_cases.hpp"
-#include "report/terminal.hpp"
-#include "run/file_result.hpp"
+#include "report/ci/ci_cases.hpp"
+#include "report/text/terminal.hpp"
+#include "session/file_result.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -16,7 +16,7 @@ Exit run_scenario(const Invocation& invocation) {
   RunSpec spec = read_run_spec(invocation, invocation.arguments.operands[0]);
   spec.sync_test = invocation.arguments.whole("--sync-test", 1).value_or(0);
   CiOutputs ci(invocation.arguments);
-  const Report report = run(spec, observers_of(open_outputs(invocation, spec)));
+  const RunReport report = run(spec, observers_of(open_outputs(invocation, spec)));
   invocation.console.show(report_json(report), report_text(report, invocation.console.colour()));
   const FileResult result{invocation.arguments.operands[0], report};
   ci.write(ci_report({&result, 1}, "run"));

@@ -2,7 +2,7 @@
 
 #include "cli/console.hpp"
 #include "io/text.hpp"
-#include "run/threads.hpp"
+#include "session/threads.hpp"
 
 namespace invar2d::harness {
 namespace {

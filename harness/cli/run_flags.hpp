@@ -4,7 +4,7 @@
 
 #include "cli/command.hpp"
 #include "recording/recording.hpp"
-#include "run/run.hpp"
+#include "session/run.hpp"
 
 // The flags that several commands share, and what they come to.
 

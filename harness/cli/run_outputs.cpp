@@ -1,11 +1,11 @@
 #include "cli/run_outputs.hpp"
 
-#include "audit/trace_writer.hpp"
 #include "cli/console.hpp"
 #include "cli/page_output.hpp"
 #include "recording/recorder.hpp"
 #include "report/html/run_page.hpp"
-#include "run/writers.hpp"
+#include "session/writers.hpp"
+#include "trace/trace_writer.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -19,7 +19,7 @@ class ProgressObserver final : public Observer {
     bar_.emplace(spec_.scenario.name, spec_.scenario.steps - first_);
   }
   void after_step(const Session& session) override { bar_->update(session.steps() - first_); }
-  void end(const Session& /*session*/, const Report& /*report*/) override { bar_.reset(); }
+  void end(const Session& /*session*/, const RunReport& /*report*/) override { bar_.reset(); }
 
  private:
   const RunSpec& spec_;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "run/run.hpp"
+#include "session/run.hpp"
 
 namespace invar2d::harness {
 

@@ -2,14 +2,16 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "games/game.hpp"
+#include "games/all_games.hpp"
+#include "rules/game.hpp"
 #include "scenario/format.hpp"
 
 namespace invar2d::harness {
 namespace {
 
 Exit print_schema(const Invocation& invocation) {
-  invocation.console.print(dump_pretty(scenario_schema(describe_games(invocation.games))));
+  invocation.console.print(
+      dump_pretty(scenario_schema(describe_games(all_games(invocation.games)))));
   return Exit::passed;
 }
 

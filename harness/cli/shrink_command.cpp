@@ -7,8 +7,8 @@
 #include "cli/run_flags.hpp"
 #include "io/output_file.hpp"
 #include "recording/recording.hpp"
-#include "report/terminal.hpp"
-#include "search/shrink.hpp"
+#include "report/text/terminal.hpp"
+#include "shrink/shrink.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -8,15 +8,15 @@
 #include "cli/console.hpp"
 #include "cli/page_output.hpp"
 #include "cli/run_flags.hpp"
-#include "io/interrupt.hpp"
 #include "io/text.hpp"
-#include "report/ci_cases.hpp"
+#include "platform/interrupt.hpp"
+#include "report/ci/ci_cases.hpp"
 #include "report/html/summary_pages.hpp"
-#include "report/sweep_text.hpp"
-#include "report/terminal.hpp"
-#include "run/threads.hpp"
-#include "search/merge.hpp"
-#include "search/sweep.hpp"
+#include "report/text/sweep_text.hpp"
+#include "report/text/terminal.hpp"
+#include "session/threads.hpp"
+#include "sweep/merge.hpp"
+#include "sweep/sweep.hpp"
 
 // `sweep` and `merge`, which end in the same summary.
 

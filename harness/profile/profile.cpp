@@ -37,7 +37,7 @@ class CaseWatcher final : public Observer {
 
   void start(const Session& /*session*/) override { began_ = std::clock(); }
   void after_step(const Session& /*session*/) override { on_step_(); }
-  void end(const Session& /*session*/, const Report& /*report*/) override {
+  void end(const Session& /*session*/, const RunReport& /*report*/) override {
     processor_seconds_ = static_cast<double>(std::clock() - began_) / CLOCKS_PER_SEC;
     bytes_ = std::max(0.0, heap_in_use() - heap_before_);
   }
@@ -53,7 +53,8 @@ class CaseWatcher final : public Observer {
   double processor_seconds_ = 0;
 };
 
-ProfileRow make_row(const ProfileCase& subject, const Report& report, const CaseWatcher& watcher) {
+ProfileRow make_row(const ProfileCase& subject, const RunReport& report,
+                    const CaseWatcher& watcher) {
   // On a busy machine, the time spent waiting for a processor is taken off.
   const double nanoseconds = 1e9 * std::min(1.0, watcher.processor_seconds() / report.seconds);
   const auto per_step = [&](double total) {
@@ -90,7 +91,7 @@ void run_case(RunSpec spec, const ProfileCase& subject, const std::function<void
   spec.blame = false;
   spec.command.clear();
   CaseWatcher watcher(on_step);
-  const Report report = run(spec, std::array<Observer*, 1>{&watcher});
+  const RunReport report = run(spec, std::array<Observer*, 1>{&watcher});
   profile.rows.push_back(make_row(subject, report, watcher));
   for (const CheckResult& check : offending_checks(report)) {
     profile.warnings.push_back(fmt::format("{} failed {}", describe(subject), describe(check)));

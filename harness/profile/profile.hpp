@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "run/run.hpp"
+#include "session/run.hpp"
 
 // How work grows with the number of bodies.
 

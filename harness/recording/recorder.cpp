@@ -77,7 +77,7 @@ class Recorder final : public Observer {
     }
   }
 
-  void end(const Session& session, const Report& /*report*/) override {
+  void end(const Session& session, const RunReport& /*report*/) override {
     if (session.steps() % spacing_ != 0) {
       write_keyframe(session);
     }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "run/run.hpp"
+#include "session/run.hpp"
 
 // docs/recordings.md gives the format.
 

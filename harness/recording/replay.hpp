@@ -21,7 +21,7 @@ struct KeyframeGap {
 };
 
 struct Replay {
-  Report report;                          ///< with the check "diverged"
+  RunReport report;                       ///< with the check "diverged"
   std::optional<std::uint64_t> diverged;  ///< the first step that came out differently
   /// At each keyframe from there on; at all of them for another physics revision.
   std::vector<KeyframeGap> gaps;

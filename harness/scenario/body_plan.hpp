@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scenario/fields.hpp"
+#include "io/fields.hpp"
 #include "scenario/scenario.hpp"
 
 // A body as it is written, before its random parts are drawn. A listed body is member 0 of its

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/interrupt.hpp"
+#include "io/fields.hpp"
 #include "io/text.hpp"
-#include "scenario/fields.hpp"
-#include "scenario/population.hpp"
+#include "platform/interrupt.hpp"
+#include "scenario/placement/population.hpp"
 #include "scenario/scenario.hpp"
 
 namespace invar2d::harness {

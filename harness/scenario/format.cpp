@@ -5,8 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "io/fields.hpp"
 #include "io/text.hpp"
-#include "scenario/fields.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -2,6 +2,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "level/tiled.hpp"
 #include "scenario/body_keys.hpp"
 #include "scenario/key_formats.hpp"
 #include "scenario/scenario.hpp"

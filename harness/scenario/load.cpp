@@ -5,12 +5,12 @@
 
 #include "io/text.hpp"
 #include "io/text_file.hpp"
+#include "level/tiled.hpp"
 #include "scenario/body_keys.hpp"
 #include "scenario/built_in.hpp"
 #include "scenario/format.hpp"
 #include "scenario/parts.hpp"
 #include "scenario/scenario.hpp"
-#include "scenario/tiled.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scenario/fields.hpp"
+#include "io/fields.hpp"
 #include "scenario/scenario.hpp"
 
 // The readers of a scenario's parts. `top` is the whole document, whose format is checked, and

@@ -7,8 +7,8 @@
 #include "io/text.hpp"
 #include "scenario/body_plan.hpp"
 #include "scenario/parts.hpp"
-#include "scenario/population.hpp"
-#include "scenario/room.hpp"
+#include "scenario/placement/population.hpp"
+#include "scenario/placement/room.hpp"
 
 namespace invar2d::harness {
 namespace {

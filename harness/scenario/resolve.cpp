@@ -4,7 +4,7 @@
 
 #include "scenario/format.hpp"
 #include "scenario/parts.hpp"
-#include "scenario/population.hpp"
+#include "scenario/placement/population.hpp"
 #include "scenario/scenario.hpp"
 
 namespace invar2d::harness {

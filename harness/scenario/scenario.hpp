@@ -18,7 +18,6 @@ namespace invar2d::harness {
 
 inline constexpr std::uint64_t scenario_version = 1;
 inline constexpr std::uint64_t max_bodies = 10'000'000;
-inline constexpr std::uint64_t max_tiles = 100'000'000;
 
 struct PopulationPlan;
 

@@ -7,9 +7,9 @@
 
 #include "io/text.hpp"
 #include "io/text_file.hpp"
+#include "level/tiled.hpp"
 #include "scenario/format.hpp"
 #include "scenario/parts.hpp"
-#include "scenario/tiled.hpp"
 
 namespace invar2d::harness {
 namespace {

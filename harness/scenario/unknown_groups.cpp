@@ -4,7 +4,7 @@
 
 #include "io/text.hpp"
 #include "scenario/parts.hpp"
-#include "scenario/population.hpp"
+#include "scenario/placement/population.hpp"
 
 namespace invar2d::harness {
 

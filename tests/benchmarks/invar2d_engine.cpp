@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "engine.hpp"
-#include "run/threads.hpp"
+#include "session/threads.hpp"
 
 namespace invar2d::benchmarks {
 namespace {

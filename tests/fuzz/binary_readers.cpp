@@ -1,7 +1,7 @@
 #include "fuzz/readers.hpp"
 #include "fuzz/small_runs.hpp"
 #include "recording/replay.hpp"
-#include "report/replay_report.hpp"
+#include "report/text/replay_text.hpp"
 
 namespace invar2d::fuzz {
 

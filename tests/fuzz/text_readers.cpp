@@ -3,19 +3,19 @@
 #include <sstream>
 
 #include "audit/audit.hpp"
-#include "audit/trace_diff.hpp"
+#include "diff/trace_diff.hpp"
 #include "fuzz/readers.hpp"
 #include "fuzz/small_runs.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
+#include "level/tiled.hpp"
 #include "profile/formats.hpp"
 #include "profile/gates.hpp"
-#include "report/audit_text.hpp"
-#include "report/sweep_text.hpp"
-#include "run/run.hpp"
+#include "report/text/audit_text.hpp"
+#include "report/text/sweep_text.hpp"
 #include "scenario/input_file.hpp"
-#include "scenario/tiled.hpp"
-#include "search/merge.hpp"
+#include "session/run.hpp"
+#include "sweep/merge.hpp"
 
 namespace invar2d::fuzz {
 
@@ -55,7 +55,7 @@ void try_scenario(const std::string& bytes) {
   if (!is_small(spec.scenario)) {
     return;
   }
-  const Report report = run(spec);
+  const RunReport report = run(spec);
   expect(!dump(report_json(report)).empty(), "a run has a report");
   try {
     spec.scenario = scenario_from_json(resolved(spec.scenario), "resolved.json");

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "report/audit_text.hpp"
+#include "checks/quantities.hpp"
 #include "report/html/camera.hpp"
 #include "report/html/gauges.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
-#include "run/quantities.hpp"
+#include "report/text/audit_text.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "audit/trace.hpp"
 #include "report/html/film.hpp"
-#include "run/session.hpp"
+#include "session/session.hpp"
+#include "trace/trace.hpp"
 
 namespace invar2d::harness {
 namespace {

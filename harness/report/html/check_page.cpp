@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "io/interrupt.hpp"
-#include "report/ci_cases.hpp"
+#include "platform/interrupt.hpp"
+#include "report/ci/ci_cases.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/picture.hpp"
@@ -20,7 +20,7 @@ constexpr std::size_t most_check_cards = 1'000;
 
 }  // namespace
 
-void CheckPage::illustrate(const std::string& file, const RunSpec& spec, const Report& report) {
+void CheckPage::illustrate(const std::string& file, const RunSpec& spec, const RunReport& report) {
   std::vector<CheckResult> failures = shown_failures(offending_checks(report));
   if (failures.empty() || pictures_.size() == most_check_pictures) {
     return;

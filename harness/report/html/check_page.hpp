@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "run/file_result.hpp"
-#include "run/run.hpp"
+#include "session/file_result.hpp"
+#include "session/run.hpp"
 
 namespace invar2d::harness {
 
@@ -14,7 +14,7 @@ class CheckPage {
  public:
   /// Runs `spec` again up to its first failure, and draws that moment for the file's card. Only
   /// the first few files get a picture.
-  void illustrate(const std::string& file, const RunSpec& spec, const Report& report);
+  void illustrate(const std::string& file, const RunSpec& spec, const RunReport& report);
 
   [[nodiscard]] std::string html(std::span<const std::string> paths,
                                  std::span<const FileResult> results) const;

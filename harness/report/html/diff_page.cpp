@@ -13,7 +13,7 @@
 #include "report/html/page.hpp"
 #include "report/html/reel.hpp"
 #include "report/html/viewer.hpp"
-#include "report/replay_report.hpp"
+#include "report/text/replay_text.hpp"
 
 namespace invar2d::harness {
 namespace {

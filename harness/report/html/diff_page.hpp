@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "recording/divergence.hpp"
+#include "diff/divergence.hpp"
 
 // Two runs laid over each other, from just before they part. Runs that are the same show whole.
 

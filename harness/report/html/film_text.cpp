@@ -4,7 +4,7 @@
 #include <bit>
 #include <unordered_map>
 
-#include "io/interrupt.hpp"
+#include "platform/interrupt.hpp"
 #include "recording/bytes.hpp"
 
 namespace invar2d::harness {

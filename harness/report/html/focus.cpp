@@ -7,7 +7,8 @@
 #include <limits>
 #include <numeric>
 
-#include "run/session.hpp"
+#include "checks/identity.hpp"
+#include "session/session.hpp"
 
 namespace invar2d::harness {
 namespace {

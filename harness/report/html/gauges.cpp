@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "checks/quantities.hpp"
 #include "report/html/markup.hpp"
-#include "run/quantities.hpp"
-#include "run/session.hpp"
+#include "session/session.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "checks/metric.hpp"
 #include "report/html/viewer.hpp"
-#include "run/metric.hpp"
 
 namespace invar2d::harness {
 

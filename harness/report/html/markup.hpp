@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "report/ci_report.hpp"
-#include "report/text_table.hpp"
+#include "report/ci/ci_report.hpp"
+#include "report/text/text_table.hpp"
 
 // The parts that pages are made of. An argument is plain text unless its name ends in "html".
 

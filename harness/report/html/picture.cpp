@@ -8,7 +8,7 @@
 #include "report/html/camera.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/stage.hpp"
-#include "run/session.hpp"
+#include "session/session.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "profile/plot.hpp"
-#include "profile/summary.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/summary_pages.hpp"
+#include "report/plot/plot.hpp"
+#include "report/text/profile_text.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "io/errors.hpp"
-#include "io/interrupt.hpp"
+#include "platform/interrupt.hpp"
 #include "recording/keyframe.hpp"
 
 namespace invar2d::harness {

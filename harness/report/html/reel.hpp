@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "audit/trace_reader.hpp"
 #include "recording/recording.hpp"
 #include "report/html/camera.hpp"
+#include "trace/trace_reader.hpp"
 
 // The states of a recording or a trace, one after another. Both kinds have the same members:
 // `advance` goes to the next state, the first one too, and is false at the end; `state` is for a

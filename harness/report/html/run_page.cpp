@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "io/interrupt.hpp"
 #include "io/output_file.hpp"
+#include "platform/interrupt.hpp"
 #include "report/html/camera.hpp"
 #include "report/html/gauges.hpp"
 #include "report/html/markup.hpp"
@@ -31,7 +31,7 @@ std::string passing_values(const CheckResult& check) {
   return check.max ? fmt::format("≤ {}", *check.max) : fmt::format("≥ {}", check.min.value_or(0));
 }
 
-TextTable run_check_table(const Report& report) {
+TextTable run_check_table(const RunReport& report) {
   TextTable table{{"result", "check", "value", "passes at", "step"}};
   for (const CheckResult& check : report.checks) {
     const char* const result = check.must_fail ? (check.passed ? "must fail" : "fails as it must")
@@ -63,7 +63,7 @@ TextTable books_table(const Ledger& ledger) {
   return table;
 }
 
-std::string run_summary(const Report& report) {
+std::string run_summary(const RunReport& report) {
   const std::vector<CheckResult> offending = offending_checks(report);
   const std::string checks = counted(report.checks.size(), "check");
   if (std::ranges::none_of(report.checks, &CheckResult::must_fail)) {
@@ -73,7 +73,7 @@ std::string run_summary(const Report& report) {
   return report.passed ? "what must fail has failed" : describe(offending.front());
 }
 
-Page run_page_of(const RunSpec& spec, const Report& report) {
+Page run_page_of(const RunSpec& spec, const RunReport& report) {
   return {.command = spec.command_replays ? "replay" : "run",
           .subject = report.scenario,
           .description = spec.scenario.description,
@@ -122,7 +122,7 @@ class RunPageWriter final : public Observer {
     }
   }
 
-  void end(const Session& session, const Report& report) override {
+  void end(const Session& session, const RunReport& report) override {
     const std::vector<CheckResult> failures = shown_failures(report.checks);
     const bool thinned = film_.thinned() || gauges_.thinned();
     film_.set_focus(focus_on(failures, 1));
@@ -173,7 +173,7 @@ class RunPageWriter final : public Observer {
     }
   }
 
-  std::string page_text(const Report& report, std::span<const CheckResult> failures) {
+  std::string page_text(const RunReport& report, std::span<const CheckResult> failures) {
     Viewer viewer{.stage = stage_of(spec_.scenario),
                   .films = {&film_, 1},
                   .charts = gauges_.charts(report.checks),
@@ -210,7 +210,7 @@ class PictureWriter final : public Observer {
  public:
   explicit PictureWriter(const std::string& path) : file_(path) {}
 
-  void end(const Session& session, const Report& report) override {
+  void end(const Session& session, const RunReport& report) override {
     file_.write(
         picture_svg(session, focus_on(shown_failures(report.checks), 1), most_picture_bytes));
     file_.commit();

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "run/run.hpp"
+#include "session/run.hpp"
 
 // What `run` and `replay` draw. Each observer opens its file at once, and `spec` must outlive it.
 

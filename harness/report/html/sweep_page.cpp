@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/ci_cases.hpp"
+#include "report/ci/ci_cases.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/summary_pages.hpp"
-#include "report/sweep_text.hpp"
+#include "report/text/sweep_text.hpp"
 
 namespace invar2d::harness {
 namespace {

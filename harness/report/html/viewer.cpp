@@ -6,10 +6,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "checks/run_report.hpp"
 #include "report/html/film_text.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
-#include "run/report.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -1,4 +1,4 @@
-#include "harness/audit/traces.hpp"
+#include "harness/trace/traces.hpp"
 
 namespace invar2d::test {
 namespace {

@@ -8,10 +8,10 @@
 #include <variant>
 #include <vector>
 
-#include "games/game_state.hpp"
-#include "run/session.hpp"
+#include "rules/game_state.hpp"
 #include "scenario/input_file.hpp"
 #include "scenario/scenario.hpp"
+#include "session/session.hpp"
 
 namespace invar2d::test {
 

@@ -1,4 +1,4 @@
-#include "run/run.hpp"
+#include "session/run.hpp"
 #include "support/cli.hpp"
 
 namespace invar2d::test {
@@ -8,7 +8,7 @@ class ShippedScenarios : public CliTest {};
 
 const std::string scenario_folder = INVAR2D_SOURCE_DIR "/scenarios";
 
-harness::Report fault_report(const std::string& name) {
+harness::RunReport fault_report(const std::string& name) {
   return harness::run(
       {.scenario = harness::load_scenario(scenario_folder + "/faults/" + name + ".json",
                                           {.sets = {"must_fail=[]"}})});
@@ -20,21 +20,21 @@ TEST_F(ShippedScenarios, AllPass) {
 }
 
 TEST_F(ShippedScenarios, ARoundedRadiusLosesTwoPartsInAHundredThousand) {
-  const harness::Report report = fault_report("rounded-radius");
+  const harness::RunReport report = fault_report("rounded-radius");
   const double kept = 2 * (21.213 / 30) * (21.213 / 30);
   EXPECT_FALSE(report.passed);
   EXPECT_NEAR(report.ledger.split.mass, (1 - kept) / (1 + kept), 1e-14);
 }
 
 TEST_F(ShippedScenarios, ARandomFragmentIsOffByNoMoreThanTheOutlinesDiffer) {
-  const harness::Report report = fault_report("random-fragment");
+  const harness::RunReport report = fault_report("random-fragment");
   EXPECT_FALSE(report.passed);
   EXPECT_GT(report.ledger.split.mass, 0.01);
   EXPECT_LE(report.ledger.split.mass, (2.16 - 1.6) / (2.16 + 1.6));
 }
 
 TEST_F(ShippedScenarios, AnUndeclaredLossIsReportedWithItsMass) {
-  const harness::Report report = fault_report("undeclared-loss");
+  const harness::RunReport report = fault_report("undeclared-loss");
   EXPECT_THAT(expect_exit(1, {"run", "dodger", "--set", "game.split.lossy=false"}).out,
               testing::HasSubstr("missing"));
   // The fragments keep from 2·0.45² to 2·0.55² of the mass.

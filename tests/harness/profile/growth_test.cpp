@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "profile/gates.hpp"
-#include "profile/plot.hpp"
+#include "report/plot/plot.hpp"
 
 namespace invar2d::harness {
 namespace {

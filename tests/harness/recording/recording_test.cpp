@@ -1,8 +1,8 @@
 #include <cmath>
 #include <limits>
 
+#include "diff/divergence.hpp"
 #include "recording/blocks.hpp"
-#include "recording/divergence.hpp"
 #include "recording/recorder.hpp"
 #include "support/runs.hpp"
 

@@ -1,4 +1,4 @@
-#include "report/ci_report.hpp"
+#include "report/ci/ci_report.hpp"
 
 #include "support/cli.hpp"
 

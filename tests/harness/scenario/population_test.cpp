@@ -1,4 +1,4 @@
-#include "scenario/population.hpp"
+#include "scenario/placement/population.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <invar2d/queries.hpp>
 #include <nlohmann/json.hpp>
 
-#include "io/interrupt.hpp"
+#include "platform/interrupt.hpp"
 #include "scenarios.hpp"
 
 namespace invar2d::harness {

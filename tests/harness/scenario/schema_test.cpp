@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "games/game.hpp"
+#include "games/all_games.hpp"
 #include "io/text_file.hpp"
+#include "rules/game.hpp"
 #include "scenario/format.hpp"
 #include "scenarios.hpp"
 #include "support/cli.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 /// JSON Schema, as far as ours uses it. A keyword that it does not know fails the test.
 struct Validator {
-  Json root = scenario_schema(describe_games());
+  Json root = scenario_schema(describe_games(all_games()));
 
   [[nodiscard]] bool accepts(const Json& value, const Json& schema) const {
     if (schema.is_boolean()) {
@@ -133,7 +134,7 @@ void expect_keys_in(const std::string& page, const Format& format) {
 TEST_F(Schema, TheManualNamesEveryKey) {
   expect_keys_in(read(INVAR2D_SOURCE_DIR "/docs/scenario.md"), scenario_format());
   const std::string page = read(INVAR2D_SOURCE_DIR "/docs/games.md");
-  for (const Key& game : describe_games()) {
+  for (const Key& game : describe_games(all_games())) {
     for (const Key& key : game.format.keys) {
       EXPECT_TRUE(key.name == "rules" || page.find('`' + key.name + '`') != std::string::npos)
           << key.name;

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "run/session.hpp"
+#include "session/session.hpp"
 
 // A state as lines of "what: values". The folders beside this file hold what each release's own
 // code listed for the files that it stored. Numbers round-trip, so equal lines mean equal bits.

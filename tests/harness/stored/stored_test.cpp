@@ -12,8 +12,8 @@
 #include "recording/keyframe.hpp"
 #include "recording/replay.hpp"
 #include "scenario/input_file.hpp"
-#include "search/merge.hpp"
 #include "support/runs.hpp"
+#include "sweep/merge.hpp"
 
 namespace invar2d::test {
 namespace {
@@ -132,7 +132,7 @@ TEST_F(StoredByRelease01, ARunGoesOnFromEachKeyframeAndPassesItsChecks) {
       harness::RunSpec spec = harness::recorded_run(recording, {});
       spec.resume = &state;
       spec.resume_step = keyframe.step;
-      const harness::Report resumed = harness::run(spec);
+      const harness::RunReport resumed = harness::run(spec);
       EXPECT_EQ(resumed.steps, steps);
       for (const harness::CheckResult& result : resumed.checks) {
         EXPECT_TRUE(result.passed) << harness::describe(result);

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+#include "checks/metric.hpp"
+
+namespace invar2d::harness {
+
+inline constexpr double residual_limit = 1e-13;
+inline constexpr double split_limit = 1e-14;
+
+/// What one check remembers of the steps so far.
+struct CheckMemory {
+  std::uint64_t events = 0;  ///< counted, for an `events.*` metric
+  std::uint64_t named = 0;   ///< bit k: a body has had the metric's unproven name k
+  bool seen = false;         ///< `value` holds something
+  bool failing = false;
+  std::uint64_t since = 0;  ///< the steps that had run when it began to fail
+  double value = 0;
+  std::string text;
+};
+
+/// Applies a scenario's checks, and the default gates that they do not replace, to a run.
+class Gate {
+ public:
+  /// Resolves the metrics, and looks at the run's first state.
+  explicit Gate(const Subject& subject);
+
+  /// After each step.
+  void update();
+  /// The verdicts if the run ended now, without blame. `report` has all but its checks. A metric
+  /// that has no value is an `InputError`, unless a default gate has failed, which may be why.
+  /// An `unfinished` run leaves out the checks that wait for later steps.
+  [[nodiscard]] std::vector<CheckResult> results(const RunReport& report, bool unfinished) const;
+  /// Whether ending the run with the step of `failure` could fail a check that the whole run
+  /// passes, or leave one without a value.
+  [[nodiscard]] bool needs_steps_after(const CheckResult& failure) const;
+
+  [[nodiscard]] const std::vector<CheckMemory>& memories() const { return memories_; }
+  void restore(const std::vector<CheckMemory>& memories);
+
+ private:
+  void follow(std::size_t index);
+  void note_names(std::size_t index);
+  [[nodiscard]] CheckResult default_result(std::size_t gate, const RunReport& report) const;
+  [[nodiscard]] CheckResult own_result(std::size_t index, const RunReport& report,
+                                       bool lenient) const;
+
+  const Subject& subject_;
+  const std::vector<Check>& checks_;
+  std::vector<Metric> metrics_;
+  std::vector<CheckMemory> memories_;  ///< of the checks, then of all default gates
+};
+
+}  // namespace invar2d::harness

@@ -1,0 +1,118 @@
+#include "report/ci/ci_cases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "audit/audit.hpp"
+#include "recording/recording.hpp"
+#include "report/text/audit_text.hpp"
+#include "report/text/sweep_text.hpp"
+#include "session/file_result.hpp"
+#include "sweep/sweep_result.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+Finding finding_of(const CheckResult& check, const std::string& file) {
+  return {check.metric, describe(check), check.note, check.reproduce, {file, check.line}};
+}
+
+CiCase file_case(const FileResult& result) {
+  CiCase test{result.file};
+  if (!result.report) {
+    // An error's place may be a flag, which a CI system cannot show.
+    std::error_code ignored;
+    const bool is_here = std::filesystem::exists(result.error_place.file, ignored);
+    test.is_error = true;
+    test.findings.push_back({.metric = std::string(error_metric),
+                             .message = result.error,
+                             .place = is_here ? result.error_place : Place{result.file}});
+    return test;
+  }
+  test.seconds = result.report->seconds;
+  for (const CheckResult& check : offending_checks(*result.report)) {
+    Finding& finding = test.findings.emplace_back(finding_of(check, result.file));
+    finding.place.line = is_recording(result.file) ? 0 : finding.place.line;
+  }
+  return test;
+}
+
+std::vector<std::string> file_row(const FileResult& result) {
+  if (!result.report) {
+    return {"ERROR", result.file, "", "", ""};
+  }
+  const RunReport& report = *result.report;
+  const RelativeErrors& residual = report.ledger.residual;
+  return {report.passed ? "pass" : "FAIL", result.file, report.scenario,
+          std::to_string(report.steps),
+          fmt::format("{:.2g}", std::max({residual.mass, residual.momentum,
+                                          residual.angular_momentum, residual.energy}))};
+}
+
+}  // namespace
+
+CiReport ci_report(std::span<const FileResult> results, std::string_view command) {
+  CiReport report{.suite = fmt::format("invar2d {}", command),
+                  .table = {{"result", "file", "scenario", "steps", "worst residual"}}};
+  std::size_t passed = 0;
+  std::size_t errors = 0;
+  for (const FileResult& result : results) {
+    report.cases.push_back(file_case(result));
+    report.seconds += report.cases.back().seconds;
+    report.table.rows.push_back(file_row(result));
+    passed += result.passed() ? 1 : 0;
+    errors += result.report ? 0 : 1;
+  }
+  report.summary = fmt::format("{} passed, {} failed, {} could not be run.", passed,
+                               results.size() - passed - errors, errors);
+  return report;
+}
+
+CiReport ci_report(const SweepResult& result) {
+  const SweepPlan& plan = result.plan;
+  CiReport report{"invar2d sweep " + plan.scenario,
+                  sweep_scope(plan) + ": " + sweep_tally(result) + ".", result.seconds,
+                  metric_table(result)};
+  for (const InputError& problem : result.problems) {
+    const Place& place = problem.place();
+    report.cases.push_back(
+        {.name = place.file.empty() ? "shards" : place.file,
+         .findings = {{std::string(error_metric), problem.what(), "", "", place}},
+         .is_error = true});
+  }
+  for (const auto& [run, offences] : result.failures) {
+    CiCase& test = report.cases.emplace_back(CiCase{plan.label(run)});
+    test.is_error = offences.front().metric == error_metric;
+    for (const Offence& offence : offences) {
+      test.findings.push_back({offence.metric,
+                               offence.message,
+                               offence.note,
+                               offence.reproduce,
+                               {plan.file, offence.line}});
+    }
+  }
+  if (result.runs > result.failed || report.cases.empty()) {
+    report.cases.push_back(
+        {fmt::format("{}: the runs that passed", sweep_scope(plan)), result.seconds});
+  }
+  return report;
+}
+
+CiReport ci_report(const AuditResult& result) {
+  CiReport report{"invar2d audit " + result.file, audit_scope(result) + ".", result.seconds,
+                  check_table(result)};
+  for (const std::string& note : result.notes) {
+    report.summary += fmt::format(" Note: {}.", note);
+  }
+  for (const CheckResult& check : result.checks) {
+    CiCase& test = report.cases.emplace_back(CiCase{check.metric});
+    if (!check.passed) {
+      test.findings.push_back(finding_of(check, result.file));
+    }
+  }
+  return report;
+}
+
+}  // namespace invar2d::harness

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "report/text/text_table.hpp"
+#include "sweep/sweep_result.hpp"
+
+namespace invar2d::harness {
+
+/// "seeds 1..100, 3 variants, shard 0/4".
+[[nodiscard]] std::string sweep_scope(const SweepPlan& plan);
+/// "2 of 100 runs failed".
+[[nodiscard]] std::string sweep_tally(const SweepResult& result);
+/// Each check's limit, median and worst run.
+[[nodiscard]] TextTable metric_table(const SweepResult& result);
+/// For a terminal, with the verdict last.
+[[nodiscard]] std::string sweep_text(const SweepResult& result, bool colour);
+
+}  // namespace invar2d::harness

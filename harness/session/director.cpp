@@ -1,0 +1,286 @@
+#include "session/director.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <invar2d/queries.hpp>
+#include <set>
+
+#include "checks/identity.hpp"
+#include "io/text.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+bool is_contact_trigger(const ScriptEntry& entry) {
+  return entry.on &&
+         (entry.on->kind == Trigger::Kind::touch || entry.on->kind == Trigger::Kind::impact);
+}
+
+bool sets_off(const ContactEvent& event, const Trigger& trigger) {
+  if (trigger.kind == Trigger::Kind::touch) {
+    return event.type == ContactEventType::contact_begin;
+  }
+  return event.type == ContactEventType::impact && event.impulse >= trigger.min_impulse;
+}
+
+std::size_t action_index(std::span<const DeclaredAction> actions, const std::string& name,
+                         const ScriptEntry& entry) {
+  std::vector<std::string> names;
+  for (const DeclaredAction& action : actions) {
+    if (same_ignoring_case(action.name, name)) {
+      return names.size();
+    }
+    names.push_back(action.name);
+  }
+  entry.source.fail(": no game or trigger has the action " + in_quotes(name) +
+                    suggestion(name, names));
+}
+
+/// `name`, or else the first of "name#1", "name#2", … that no body or family of fragments has.
+std::string unused_name(const World& world, const std::string& name) {
+  std::set<std::string_view> taken;
+  for (const BodyId body : world.bodies()) {
+    const std::string_view other = world.name(body);
+    if (other.starts_with(name)) {
+      taken.insert(other.substr(0, other.find('/', name.size())));
+    }
+  }
+  std::string candidate = name;
+  for (std::size_t number = 1; taken.contains(candidate); ++number) {
+    candidate = fmt::format("{}#{}", name, number);
+  }
+  return candidate;
+}
+
+void act_on(World& world, BodyId body, const ImpulseAction& action) {
+  world.apply_impulse(body, action.impulse, action.point);
+}
+
+void act_on(World& world, BodyId body, const SplitAction& action) {
+  if (const std::string first = world.name(body) + "/0", second = world.name(body) + "/1";
+      world.find(first) || world.find(second)) {
+    throw Error(fmt::format("a fragment of {} would take the name {}, which is in use",
+                            in_quotes(world.name(body)),
+                            in_quotes(world.find(first) ? first : second)));
+  }
+  if (!action.point && !action.direction) {
+    world.split(body);
+    return;
+  }
+  // Keyed by body and step, so that it needs no state.
+  Random random = Random::stream(world.def().seed, "script split");
+  random.purpose += body.index;
+  random.draws = world.steps();
+  const Vec2 seeded = rotated({1, 0}, random.angle());
+  world.split(body, Line{action.point.value_or(world.state(body).position),
+                         action.direction.value_or(seeded)});
+}
+
+void act_on(World& world, BodyId body, const RemoveAction& /*action*/) { world.remove(body); }
+
+void act_on(World& world, BodyId body, const SetAction& action) {
+  const BodyState state = world.state(body);
+  if (action.position || action.angle) {
+    world.move(body,
+               {action.position.value_or(state.position), action.angle.value_or(state.angle)});
+  }
+  if (action.velocity || action.spin) {
+    world.set_velocity(body, action.velocity.value_or(state.velocity),
+                       action.spin.value_or(state.spin));
+  }
+}
+
+void act_on(World& world, BodyId body, const TamperAction& action) {
+  world.tamper(body, action.amounts);
+}
+
+}  // namespace
+
+bool has_contact_triggers(const Scenario& scenario) {
+  return std::any_of(scenario.script.begin(), scenario.script.end(), is_contact_trigger);
+}
+
+Director::Director(const Scenario& scenario, std::span<const DeclaredAction> actions,
+                   BuiltWorld& built, std::vector<double>& held)
+    : script_(scenario.script), built_(built), held_(held), links_(script_.size()) {
+  for (std::size_t k = 0; k < script_.size(); ++k) {
+    const ScriptEntry& entry = script_[k];
+    const auto* press = std::get_if<PressAction>(&entry.action);
+    if (!entry.on) {
+      // Timed presses come through the input, which a file may replace.
+      if (press == nullptr) {
+        timed_.push_back(k);
+      }
+      continue;
+    }
+    if (press != nullptr) {
+      links_[k].pressed_action = action_index(actions, press->action, entry);
+    }
+    if (is_contact_trigger(entry)) {
+      contact_triggers_.push_back(k);
+    } else {
+      links_[k].trigger_action = action_index(actions, entry.on->action, entry);
+      key_triggers_.push_back(k);
+    }
+  }
+  std::stable_sort(timed_.begin(), timed_.end(),
+                   [&](std::size_t a, std::size_t b) { return script_[a].step < script_[b].step; });
+}
+
+void Director::act(std::span<const ActionChange> input) {
+  for (const ActionChange& change : input) {
+    hold(change.action, change.value);
+  }
+  add_timed_entries();
+  if (firings_.empty()) {
+    return;
+  }
+  // What these set off in turn waits for the next step, so that no chain of triggers is endless.
+  due_.clear();
+  due_.swap(firings_);
+  std::stable_sort(due_.begin(), due_.end(),
+                   [](const Firing& a, const Firing& b) { return a.entry < b.entry; });
+  for (const Firing& firing : due_) {
+    const ScriptEntry& entry = script_[firing.entry];
+    try {
+      std::visit([&](const auto& action) { perform(action, firing); }, entry.action);
+    } catch (const Error& error) {
+      entry.source.fail(fmt::format(": at step {}, {}", built_.world.steps(), error.what()));
+    }
+  }
+}
+
+void Director::listen() {
+  const World& world = built_.world;
+  for (const std::size_t entry : contact_triggers_) {
+    const Trigger& trigger = *script_[entry].on;
+    for (const ContactEvent& event : world.events().contacts) {
+      if (!sets_off(event, trigger)) {
+        continue;
+      }
+      const Identity a = identify(world, event.a);
+      const Identity b = identify(world, event.b);
+      if (a.is(trigger.a) && b.is(trigger.b)) {
+        firings_.push_back({entry, event.a, event.b});
+      } else if (b.is(trigger.a) && a.is(trigger.b)) {
+        firings_.push_back({entry, event.b, event.a});
+      }
+    }
+  }
+}
+
+void Director::save(SessionState& state) const {
+  state.firings = firings_;
+  state.casts = casts_;
+}
+
+void Director::restore(const SessionState& state) {
+  for (const Firing& firing : state.firings) {
+    if (firing.entry >= script_.size() || !script_[firing.entry].on) {
+      throw Error("the saved state is of another script");
+    }
+  }
+  firings_ = state.firings;
+  casts_ = state.casts;
+  next_timed_ = std::partition_point(
+                    timed_.begin(), timed_.end(),
+                    [&](std::size_t entry) { return script_[entry].step < built_.world.steps(); }) -
+                timed_.begin();
+}
+
+void Director::hold(std::size_t action, double value) {
+  const bool was_down = held_[action] != 0;
+  held_[action] = value;
+  if (was_down == (value != 0)) {
+    return;
+  }
+  const Trigger::Kind edge = was_down ? Trigger::Kind::release : Trigger::Kind::press;
+  for (const std::size_t entry : key_triggers_) {
+    if (links_[entry].trigger_action == action && script_[entry].on->kind == edge) {
+      firings_.push_back({entry});
+    }
+  }
+}
+
+void Director::add_timed_entries() {
+  while (next_timed_ < timed_.size() && script_[timed_[next_timed_]].step == built_.world.steps()) {
+    firings_.push_back({timed_[next_timed_++]});
+  }
+}
+
+std::optional<BodyId> Director::body_for(const Firing& firing, const std::string& name) {
+  const World& world = built_.world;
+  const ScriptEntry& entry = script_[firing.entry];
+  if (is_contact_trigger(entry) && (name == "$a" || name == "$b")) {
+    const BodyId body = name == "$a" ? firing.a : firing.b;
+    const bool there = body != walls_id && body != tiles_id && world.exists(body);
+    return there ? std::optional(body) : std::nullopt;
+  }
+  BodyId& known = links_[firing.entry].body;
+  if (world.exists(known) && world.name(known) == name) {
+    return known;
+  }
+  const std::optional<BodyId> found = world.find(name);
+  if (!found && !entry.on) {
+    throw Error("there is no body " + in_quotes(name));
+  }
+  known = found.value_or(BodyId{});
+  return found;
+}
+
+template <typename BodyAction>
+void Director::perform(const BodyAction& action, const Firing& firing) {
+  if (const std::optional<BodyId> body = body_for(firing, action.body)) {
+    act_on(built_.world, *body, action);
+  }
+}
+
+void Director::perform(const PressAction& action, const Firing& firing) {
+  hold(links_[firing.entry].pressed_action, action.value);
+}
+
+void Director::perform(const SpawnAction& action, const Firing& firing) {
+  BodyDef body = action.body;
+  if (script_[firing.entry].on) {
+    body.name = unused_name(built_.world, body.name);
+  } else if (built_.world.find(body.name)) {
+    throw Error("there is a body " + in_quotes(body.name) + " already");
+  }
+  built_.world.spawn(body);
+}
+
+void Director::perform(const ForceAction& action, const Firing& firing) {
+  const std::optional<BodyId> body = body_for(firing, action.body);
+  if (body && built_.world.state(*body).type == BodyType::dynamic) {
+    built_.world.set_force(*body, action.force, action.torque);
+  } else if (!script_[firing.entry].on) {
+    throw Error("a force cannot move " + in_quotes(action.body) + ", which is not dynamic");
+  }
+}
+
+void Director::perform(const MotorAction& action, const Firing& firing) {
+  const JointId joint = built_.joints.at(action.joint);
+  if (built_.world.exists(joint)) {
+    built_.world.set_motor_speed(joint, action.speed);
+  } else if (!script_[firing.entry].on) {
+    throw Error("the joint " + in_quotes(action.joint) + " has gone with its body");
+  }
+}
+
+void Director::perform(const CastAction& action, const Firing& /*firing*/) {
+  const World& world = built_.world;
+  const std::optional<CastHit> hit =
+      action.shape ? cast_shape(world, *action.shape, {action.from, action.angle}, action.to)
+                   : cast_ray(world, action.from, action.to);
+  CastResult result{.name = action.name, .point = action.to};
+  if (hit) {
+    result = {action.name, true, world.name(hit->body), hit->fraction, hit->point, hit->normal};
+  }
+  const auto earlier = std::find_if(casts_.begin(), casts_.end(), [&](const CastResult& cast) {
+    return cast.name == action.name;
+  });
+  (earlier == casts_.end() ? casts_.emplace_back() : *earlier) = std::move(result);
+}
+
+}  // namespace invar2d::harness

@@ -1,0 +1,158 @@
+#include "session/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "checks/gate.hpp"
+#include "checks/metric.hpp"
+#include "platform/interrupt.hpp"
+#include "session/blame.hpp"
+#include "session/sync_test.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+using Observers = std::span<Observer* const>;
+
+WorldOptions options_for(const RunSpec& spec, Observers observers) {
+  WorldOptions options = spec.options;
+  options.contact_events = false;
+  options.body_books = false;
+  for (const Observer* observer : observers) {
+    const Needs needs = observer->needs();
+    options.contact_events = options.contact_events || needs.contact_events;
+    options.body_books = options.body_books || needs.body_books;
+  }
+  return options;
+}
+
+void resume(const RunSpec& spec, Session& session) {
+  try {
+    session.restore(*spec.resume);
+    if (session.steps() != spec.resume_step) {
+      throw Error("it is of another step");
+    }
+  } catch (const Error& error) {
+    throw InputError({spec.scenario.document->file()},
+                     fmt::format("cannot go on from the state after {} steps: {}", spec.resume_step,
+                                 error.what()));
+  }
+}
+
+void notify(Observers observers, void (Observer::*call)(const Session&), const Session& session) {
+  for (Observer* observer : observers) {
+    (observer->*call)(session);
+  }
+}
+
+/// Returns the check of the sync test, if there is one.
+std::optional<CheckResult> step_through(const RunSpec& spec, Session& session,
+                                        Observers observers) {
+  const auto goes_on = [&] {
+    throw_if_interrupted();
+    return session.steps() < spec.scenario.steps && session.world().audit().finite &&
+           std::none_of(observers.begin(), observers.end(),
+                        [](const Observer* observer) { return observer->done(); });
+  };
+  while (session.steps() < spec.observe_from && goes_on()) {
+    notify(observers, &Observer::seeking, session);
+    session.step();
+  }
+  notify(observers, &Observer::start, session);
+
+  std::optional<SyncTest> sync_test;
+  if (spec.sync_test > 0) {
+    sync_test.emplace(spec, session);
+  }
+  while (goes_on() && (!sync_test || sync_test->result().passed)) {
+    session.step();
+    notify(observers, &Observer::after_step, session);
+    if (sync_test) {
+      sync_test->verify(session);
+    }
+  }
+  return sync_test ? std::optional(sync_test->result()) : std::nullopt;
+}
+
+RunReport measure(const Session& session) {
+  const World& world = session.world();
+  return {
+      .scenario = session.scenario().name,
+      .seed = world.def().seed,
+      .steps = session.steps(),
+      .dt = world.def().dt,
+      .hash = session.hash(),
+      .broad_phase = world.broad_phase(),
+      .bodies = world.dynamic_body_count(),
+      .ledger = world.ledger(),
+      .counters = world.counters(),
+      .deepest_overlap = world.deepest_overlap(),
+      .casts = {session.casts().begin(), session.casts().end()},
+      .solid_tiles = session.scenario().solid_tiles,
+      .game = session.rules() != nullptr ? report_game(*session.rules()) : std::vector<GameValue>(),
+      .stage_seconds = world.stage_seconds(),
+      .asleep = count_asleep(world)};
+}
+
+/// Ends with the failing step where it can, so that `--state` shows the moment.
+std::string reproduce_command(const RunSpec& spec, const Session& session,
+                              const CheckResult& check) {
+  // One that passed is here because it must fail, which only the whole run can rule out.
+  const bool whole = check.passed || check.is_verdict || session.gate().needs_steps_after(check);
+  const std::uint64_t steps = whole ? session.steps() : std::min(check.step + 1, session.steps());
+  if (spec.command_replays) {
+    return fmt::format("{} --to {}", spec.command, steps);
+  }
+  return fmt::format("{}{} --seed {} --steps {}", spec.command,
+                     spec.scenario.must_fail.empty() || check.passed ? "" : " --set 'must_fail=[]'",
+                     spec.scenario.world.seed, steps);
+}
+
+}  // namespace
+
+RunReport run(const RunSpec& spec, std::span<Observer* const> observers) {
+  Session session(spec.scenario, spec.input, spec.games, options_for(spec, observers));
+  if (spec.resume != nullptr) {
+    resume(spec, session);
+  }
+  const std::uint64_t earlier_body_steps = session.world().counters().body_steps;
+  const auto began = std::chrono::steady_clock::now();
+  std::vector<CheckResult> verdicts;
+  if (std::optional<CheckResult> sync_test = step_through(spec, session, observers)) {
+    verdicts.push_back(std::move(*sync_test));
+  }
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+
+  RunReport report = measure(session);
+  const auto body_steps = static_cast<double>(report.counters.body_steps - earlier_body_steps);
+  report.seconds = taken.count();
+  report.ns_per_body_step = body_steps > 0 ? 1e9 * report.seconds / body_steps : 0;
+
+  for (const Observer* observer : observers) {
+    observer->add_verdicts(verdicts);
+  }
+  const bool sound = std::all_of(verdicts.begin(), verdicts.end(),
+                                 [](const CheckResult& verdict) { return verdict.passed; });
+  report.checks = session.gate().results(report, !sound || spec.cut_short);
+  for (CheckResult& verdict : verdicts) {
+    verdict.is_verdict = true;
+    report.checks.push_back(std::move(verdict));
+  }
+  report.passed = offending_checks(report).empty();
+  if (spec.blame) {
+    assign_blame(spec, report.checks);
+  }
+  for (CheckResult& check : report.checks) {
+    if ((!check.passed || (check.must_fail && !report.passed)) && !spec.command.empty()) {
+      check.reproduce = reproduce_command(spec, session, check);
+    }
+  }
+  for (Observer* observer : observers) {
+    observer->end(session, report);
+  }
+  return report;
+}
+
+}  // namespace invar2d::harness

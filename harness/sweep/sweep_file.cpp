@@ -1,0 +1,303 @@
+#include "sweep/sweep_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <charconv>
+#include <filesystem>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+#include "io/document.hpp"
+#include "io/json_syntax.hpp"
+#include "io/text.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+constexpr std::string_view sweep_format = "invar2d sweep";
+
+std::string header_line(const SweepPlan& plan) {
+  Json axes = Json::array();
+  for (const Axis& axis : plan.axes) {
+    axes.push_back({{"path", axis.path}, {"values", axis.values}});
+  }
+  return dump({{"format", sweep_format},
+               {"version", sweep_file_version},
+               {"scenario", plan.scenario},
+               {"file", plan.file},
+               {"fingerprint", plan.fingerprint},
+               {"physics_revision", plan.physics_revision},
+               {"seeds", {plan.seeds.first, plan.seeds.last}},
+               {"axes", axes},
+               {"shard", {plan.shard.index, plan.shard.count}}}) +
+         "\n";
+}
+
+std::string run_line(const SweepPlan& plan, const RunRecord& record) {
+  Json line{{"run", record.run}};
+  add_run_json(plan, record.run, line);
+  line["passed"] = record.offences.empty();
+  line["hash"] = hash_text(record.hash);
+  Json& checks = line["checks"] = Json::object();
+  for (const Reading& reading : record.readings) {
+    Json& check = checks[reading.metric] = {{"value", value_json(reading)}};
+    if (reading.min) {
+      check["min"] = *reading.min;
+    }
+    if (reading.max) {
+      check["max"] = *reading.max;
+    }
+    if (!reading.passed) {
+      check["passed"] = false;
+    }
+  }
+  for (const Offence& offence : record.offences) {
+    line["failures"].push_back(offence_json(offence));
+  }
+  return dump(line) + "\n";
+}
+
+std::vector<std::string> texts_in(const Value& list) {
+  std::vector<std::string> texts;
+  for (const Value item : list.items()) {
+    texts.push_back(item.text());
+  }
+  return texts;
+}
+
+std::pair<std::uint64_t, std::uint64_t> two_wholes(const Value& list) {
+  if (list.size() != 2) {
+    list.fail("must be two whole numbers");
+  }
+  Value::Items items = list.items();
+  const std::uint64_t first = (*items).whole();
+  ++items;
+  return {first, (*items).whole()};
+}
+
+SweepPlan read_plan(const Value& header) {
+  SweepPlan plan{.scenario = header.at("scenario").text(),
+                 .file = header.at("file").text(),
+                 .fingerprint = header.at("fingerprint").text(),
+                 .physics_revision = header.at("physics_revision").whole()};
+  std::tie(plan.seeds.first, plan.seeds.last) = two_wholes(header.at("seeds"));
+  const auto [index, count] = two_wholes(header.at("shard"));
+  plan.shard = parse_shard(to_string(Shard{index, count}));
+  for (const Value axis : header.at("axes").items()) {
+    plan.axes.push_back({axis.at("path").text(), texts_in(axis.at("values"))});
+  }
+  validate(plan);
+  return plan;
+}
+
+Reading read_reading(const Member& check) {
+  Reading reading{check.key, std::numeric_limits<double>::quiet_NaN()};
+  if (const Value value = check.value.find("value")) {
+    reading.is_flag = value.kind() == Value::Kind::boolean;
+    reading.value = reading.is_flag ? static_cast<double>(value.boolean()) : value.number();
+  }
+  if (const Value min = check.value.find("min")) {
+    reading.min = min.number();
+  }
+  if (const Value max = check.value.find("max")) {
+    reading.max = max.number();
+  }
+  const Value passed = check.value.find("passed");
+  reading.passed = !passed || passed.boolean();
+  return reading;
+}
+
+Offence read_offence(const Value& failure) {
+  const Value note = failure.find("note");
+  const Value line = failure.find("line");
+  return {failure.at("metric").text(),  failure.at("step").whole(), texts_in(failure.at("bodies")),
+          failure.at("message").text(), note ? note.text() : "",    failure.at("reproduce").text(),
+          line ? line.whole() : 0};
+}
+
+RunRecord read_record(const Value& line, const SweepPlan& plan) {
+  if (line.find("format")) {
+    throw InputError("another sweep file begins here; give merge each file by itself");
+  }
+  RunRecord record{line.at("run").whole()};
+  const std::string hash = line.at("hash").text();
+  std::from_chars(hash.data(), hash.data() + hash.size(), record.hash, 16);
+  for (const Member& check : line.at("checks").members()) {
+    record.readings.push_back(read_reading(check));
+  }
+  if (const Value failures = line.find("failures")) {
+    for (const Value failure : failures.items()) {
+      record.offences.push_back(read_offence(failure));
+    }
+  }
+  if (hash != hash_text(record.hash) || line.at("seed").whole() != plan.seed_of(record.run) ||
+      line.at("passed").boolean() != record.offences.empty()) {
+    throw InputError("its hash, seed or verdict does not fit the rest");
+  }
+  return record;
+}
+
+[[noreturn]] void fail_to_write(const std::string& path) {
+  throw OutputError(
+      fmt::format("{}: cannot be written: {}", path, std::generic_category().message(errno)));
+}
+
+}  // namespace
+
+SweepReader::SweepReader(const std::string& path) : path_(path), lines_(path) {
+  std::string_view line;
+  const bool has_line = lines_.next(line);
+  if (!has_line || line.find(sweep_format) == std::string_view::npos) {
+    throw InputError({path},
+                     has_line ? "this is no file that sweep --out wrote" : "the file is empty");
+  }
+  std::uint64_t version = 0;
+  try {
+    const Document header(std::string(line), path);
+    version = header.root().at("version").whole();
+    if (version <= sweep_file_version) {
+      plan_ = read_plan(header.root());
+      return;
+    }
+  } catch (const InputError& error) {
+    throw InputError({path, 1}, "this line is damaged: " + error.cause());
+  }
+  throw InputError({path}, fmt::format("this sweep file has version {}, and needs a newer invar2d; "
+                                       "this one reads up to version {}",
+                                       version, sweep_file_version));
+}
+
+std::optional<RunRecord> SweepReader::next() {
+  std::string_view line;
+  do {
+    if (!lines_.next(line)) {
+      return std::nullopt;
+    }
+  } while (trimmed(line).empty());
+  if (!lines_.line_ended() && find_syntax_fault(std::string(line))) {
+    return std::nullopt;
+  }
+  const Place place{path_, lines_.line_number()};
+  RunRecord record;
+  try {
+    record = read_record(Document(std::string(line), path_).root(), plan_);
+  } catch (const InputError& error) {
+    throw InputError(place, "this line is damaged: " + error.cause());
+  }
+  if (runs_read_ == plan_.shard_run_count()) {
+    throw InputError(place, fmt::format("the file goes on after its {} runs", runs_read_));
+  }
+  if (record.run != plan_.shard_run(runs_read_)) {
+    throw InputError(place, fmt::format("this is run {}, where run {} is due; lines were lost, "
+                                        "repeated or sorted",
+                                        record.run, plan_.shard_run(runs_read_)));
+  }
+  ++runs_read_;
+  return record;
+}
+
+SweepWriter::SweepWriter(std::string path, SweepPlan plan)
+    : path_(std::move(path)), plan_(std::move(plan)) {
+  file_.emplace(path_, OutputFile::Mode::append);
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path_, ignored)) {
+    return;
+  }
+  lock_ = ::open(path_.c_str(), O_RDWR | O_CLOEXEC);
+  if (lock_ < 0) {
+    fail_to_write(path_);
+  }
+  // Some cluster file systems have no locks. There the header still keeps other shards out.
+  if (::flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    ::close(lock_);
+    throw InputError({path_},
+                     "another sweep is writing this file; put {shard} in the name to give each "
+                     "shard its own");
+  }
+}
+
+SweepWriter::~SweepWriter() {
+  file_.reset();
+  if (lock_ >= 0) {
+    ::close(lock_);
+  }
+}
+
+std::uint64_t SweepWriter::size_of_whole_lines() const {
+  std::string block(4096, '\0');
+  for (off_t end = ::lseek(lock_, 0, SEEK_END); end > 0;) {
+    const off_t start = std::max<off_t>(0, end - static_cast<off_t>(block.size()));
+    const auto size = static_cast<std::size_t>(end - start);
+    if (::pread(lock_, block.data(), size, start) != end - start) {
+      fail_to_write(path_);
+    }
+    if (const std::size_t at = block.rfind('\n', size - 1); at != std::string::npos) {
+      return static_cast<std::uint64_t>(start) + at + 1;
+    }
+    end = start;
+  }
+  return 0;
+}
+
+/// Whether the file holds no more than a part of this sweep's first line.
+bool SweepWriter::is_unbegun() const {
+  const std::string header = header_line(plan_);
+  std::string start(header.size(), '\0');
+  const ssize_t size = lock_ < 0 ? 0 : ::pread(lock_, start.data(), start.size(), 0);
+  if (size < 0) {
+    fail_to_write(path_);
+  }
+  start.resize(static_cast<std::size_t>(size));
+  if (start.find('\0') != std::string::npos) {
+    throw InputError({path_}, "this is no UTF-8 text, so a sweep cannot add to it");
+  }
+  return start.size() < header.size() && header.starts_with(start);
+}
+
+void SweepWriter::read_earlier_runs(const std::function<void(const RunRecord&)>& take) const {
+  if (is_unbegun()) {
+    return;
+  }
+  SweepReader reader(path_);
+  if (const std::string cause = difference(reader.plan(), plan_); !cause.empty()) {
+    throw InputError({path_}, fmt::format("this file is of another sweep: {}; remove it, or "
+                                          "choose another --out",
+                                          cause));
+  }
+  if (reader.plan().shard != plan_.shard) {
+    throw InputError({path_}, fmt::format("this file is of shard {}, not {}; put {{shard}} in the "
+                                          "name to give each shard its own",
+                                          to_string(reader.plan().shard), to_string(plan_.shard)));
+  }
+  while (const std::optional<RunRecord> record = reader.next()) {
+    // `begin` drops a line without its end, so that run is done again.
+    if (reader.line_ended()) {
+      take(*record);
+    }
+  }
+}
+
+void SweepWriter::begin() {
+  const std::uint64_t size = lock_ < 0 ? 0 : size_of_whole_lines();
+  if (lock_ >= 0 && ::ftruncate(lock_, static_cast<off_t>(size)) != 0) {
+    fail_to_write(path_);
+  }
+  if (size == 0) {
+    file_->write(header_line(plan_));
+    file_->flush();
+  }
+}
+
+void SweepWriter::append(const RunRecord& record) {
+  file_->write(run_line(plan_, record));
+  file_->flush();
+}
+
+void SweepWriter::commit() { file_->commit(); }
+
+}  // namespace invar2d::harness

@@ -11,7 +11,7 @@
 #include "audit/body_sets.hpp"
 #include "audit/trace_blame.hpp"
 #include "io/errors.hpp"
-#include "io/text.hpp"
+#include "io/quoting.hpp"
 
 namespace invar2d::harness {
 namespace {

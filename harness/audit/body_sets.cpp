@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "io/errors.hpp"
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

@@ -9,6 +9,8 @@
 
 #include "checks/identity.hpp"
 #include "checks/quantities.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

@@ -5,6 +5,8 @@
 
 #include "checks/metric_families.hpp"
 #include "checks/quantities.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

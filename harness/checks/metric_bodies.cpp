@@ -7,6 +7,9 @@
 #include "checks/identity.hpp"
 #include "checks/metric_families.hpp"
 #include "checks/quantities.hpp"
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "io/text.hpp"
+#include "io/quoting.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -4,8 +4,9 @@
 
 #include "cli/command.hpp"
 #include "io/errors.hpp"
+#include "io/numbers.hpp"
 #include "io/output_file.hpp"
-#include "io/text.hpp"
+#include "io/quoting.hpp"
 
 namespace invar2d::harness {
 

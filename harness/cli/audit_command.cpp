@@ -9,6 +9,8 @@
 #include "cli/console.hpp"
 #include "cli/page_output.hpp"
 #include "cli/run_flags.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "report/ci/ci_cases.hpp"
 #include "report/html/audit_page.hpp"

@@ -8,7 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
 #include "io/errors.hpp"
-#include "io/text.hpp"
+#include "io/quoting.hpp"
 #include "scenario/built_in.hpp"
 
 namespace invar2d::harness {

@@ -1,8 +1,6 @@
 #include "cli/console.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -10,15 +8,11 @@
 #include <nlohmann/json.hpp>
 
 #include "io/output_file.hpp"
+#include "platform/streams.hpp"
 #include "report/text/terminal.hpp"
 
 namespace invar2d::harness {
 namespace {
-
-bool is_terminal(int descriptor) {
-  const char* terminal = std::getenv("TERM");
-  return isatty(descriptor) != 0 && terminal != nullptr && std::string_view(terminal) != "dumb";
-}
 
 /// There is nowhere to report a failure of this.
 void write_standard_error(std::string_view text) {
@@ -35,19 +29,11 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-Console::Console(bool json) : json_(json) {
-  // The first file to be opened would take the number of a closed stream, and get its text.
-  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(descriptor, F_GETFD) < 0) {
-      open("/dev/null", O_RDONLY);
-    }
-  }
-}
+Console::Console(bool json) : json_(json) { reserve_standard_streams(); }
 
 bool Console::colour() const {
   const char* refusal = std::getenv("NO_COLOR");
-  return (refusal == nullptr || *refusal == '\0') &&
-         is_terminal(yielded_ ? STDERR_FILENO : STDOUT_FILENO);
+  return (refusal == nullptr || *refusal == '\0') && is_terminal(yielded_ ? stderr : stdout);
 }
 
 void Console::show(const Json& json, std::string_view text) {
@@ -80,7 +66,7 @@ void warn(std::string_view line) { note("warning: " + std::string(line)); }
 Progress::Progress(const std::string& label, std::uint64_t total)
     : label_(printable(label).substr(0, 30)),
       total_(total),
-      enabled_(total > 0 && is_terminal(STDERR_FILENO)),
+      enabled_(total > 0 && is_terminal(stderr)),
       began_(std::chrono::steady_clock::now()),
       next_draw_(began_ + std::chrono::seconds(1)) {}
 

@@ -8,6 +8,8 @@
 #include "cli/run_flags.hpp"
 #include "io/errors.hpp"
 #include "io/output_file.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "report/text/terminal.hpp"
 #include "scenario/built_in.hpp"

@@ -11,6 +11,8 @@
 #include <algorithm>
 
 #include "io/errors.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

@@ -1,6 +1,8 @@
 #include "cli/run_flags.hpp"
 
 #include "cli/console.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "session/threads.hpp"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "io/text.hpp"
+#include "io/quoting.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "io/json_syntax.hpp"
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 

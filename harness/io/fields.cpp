@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "io/document.hpp"
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 

@@ -1,9 +1,6 @@
 #include "io/output_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <filesystem>
@@ -11,6 +8,8 @@
 #include <utility>
 
 #include "io/errors.hpp"
+#include "platform/files.hpp"
+#include "platform/streams.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -27,26 +26,6 @@ fs::path link_target(fs::path path) {
   return path;
 }
 
-/// Such a name stands for a stream that is open already, even if that leads to a plain file.
-bool names_open_stream(const std::string& path) {
-  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-         path.starts_with("/proc/self/fd/");
-}
-
-bool is_stream(const std::string& path) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  return names_open_stream(path) || (fs::exists(status) && !fs::is_regular_file(status));
-}
-
-/// Shares the position of the process's own streams, so that neither writes over the other.
-std::FILE* open_stream(const std::string& path) {
-  if (path == "/dev/stdout" || path == "/dev/stderr") {
-    return fdopen(dup(path == "/dev/stdout" ? STDOUT_FILENO : STDERR_FILENO), "wb");
-  }
-  return std::fopen(path.c_str(), "ab");
-}
-
 bool same_file(const std::string& a, const std::string& b) {
   std::error_code error;
   if (fs::exists(a, error) || fs::exists(b, error)) {
@@ -58,44 +37,24 @@ bool same_file(const std::string& a, const std::string& b) {
   return full(a) == full(b) && !error;
 }
 
-[[noreturn]] void fail_to_write(std::string_view name) {
+}  // namespace
+
+void fail_to_write(std::string_view name) {
   const std::string cause = std::generic_category().message(errno);
   throw OutputError(fmt::format("{}: cannot be written: {}", name, cause));
 }
-
-}  // namespace
 
 OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
   if (is_stream(path_)) {
     file_ = open_stream(path_);
   } else if (mode == Mode::whole) {
-    open_temporary();
+    target_ = link_target(path_).string();
+    file_ = open_replacement(target_, temporary_);
   } else {
     file_ = std::fopen(path_.c_str(), mode == Mode::append ? "ab" : "wb");
   }
   if (file_ == nullptr) {
     fail();
-  }
-}
-
-void OutputFile::open_temporary() {
-  target_ = link_target(path_).string();
-  struct stat older {};
-  const bool replaces = stat(target_.c_str(), &older) == 0;
-  if (replaces ? access(target_.c_str(), W_OK) != 0 : (errno != ENOENT || target_.empty())) {
-    return;
-  }
-  // Beside the target, as only a rename within one file system happens all at once.
-  const fs::path folder = fs::path(target_).parent_path();
-  for (int attempt = 0; file_ == nullptr; ++attempt) {
-    temporary_ = (folder / fmt::format(".invar2d-{}-{}.tmp", getpid(), attempt)).string();
-    file_ = std::fopen(temporary_.c_str(), "wbx");
-    if (file_ == nullptr && errno != EEXIST) {
-      return;
-    }
-  }
-  if (replaces) {
-    fchmod(fileno(file_), older.st_mode & 0777U);
   }
 }
 

@@ -35,7 +35,6 @@ class OutputFile {
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
-  void open_temporary();
   [[noreturn]] void fail() const;
 
   std::string path_;
@@ -43,6 +42,9 @@ class OutputFile {
   std::string temporary_;  ///< empty when writing in place
   std::FILE* file_ = nullptr;
 };
+
+/// Throws the `OutputError` that `errno` explains.
+[[noreturn]] void fail_to_write(std::string_view name);
 
 /// Writes a file in `Mode::whole`.
 void write_file(const std::string& path, std::string_view bytes);

@@ -4,6 +4,9 @@
 
 #include "io/document.hpp"
 #include "io/json_syntax.hpp"
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/fields.hpp"
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "level/tile_data.hpp"

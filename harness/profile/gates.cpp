@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/text.hpp"
+#include "io/quoting.hpp"
 
 namespace invar2d::harness {
 

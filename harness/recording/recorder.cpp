@@ -1,13 +1,11 @@
 #include "recording/recorder.hpp"
 
-#include <sys/utsname.h>
-
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <optional>
 
 #include "io/output_file.hpp"
 #include "io/text.hpp"
+#include "platform/machine.hpp"
 #include "recording/blocks.hpp"
 #include "recording/keyframe.hpp"
 
@@ -18,18 +16,6 @@ namespace {
 // would make two recordings of one run differ.
 constexpr std::uint64_t most_block_steps = 256;
 constexpr std::uint64_t most_block_body_steps = 4'000'000;
-
-std::string cpu_name() {
-  utsname system{};
-  std::string name = uname(&system) == 0 ? system.machine : "unknown";
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    if (line.starts_with("model name")) {
-      return name.append(", ").append(trimmed(line.substr(line.find(':') + 1)));
-    }
-  }
-  return name;
-}
 
 class Recorder final : public Observer {
  public:

@@ -5,6 +5,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "scenario/body_plan.hpp"
 #include "scenario/input_file.hpp"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "scenario/body_keys.hpp"
 

@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "io/fields.hpp"
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

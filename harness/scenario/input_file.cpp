@@ -8,6 +8,9 @@
 #include <set>
 #include <utility>
 
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "scenario/scenario.hpp"

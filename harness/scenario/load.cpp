@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "level/tiled.hpp"

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 #include "scenario/body_plan.hpp"
 #include "scenario/parts.hpp"

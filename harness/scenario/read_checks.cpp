@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "io/numbers.hpp"
 #include "io/text.hpp"
 #include "scenario/parts.hpp"
 

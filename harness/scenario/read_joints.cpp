@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "scenario/parts.hpp"
 

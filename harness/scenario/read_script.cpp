@@ -1,5 +1,7 @@
 #include <utility>
 
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "scenario/body_plan.hpp"
 #include "scenario/input_file.hpp"

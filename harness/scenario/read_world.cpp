@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "io/text.hpp"
+#include "io/quoting.hpp"
 #include "scenario/format.hpp"
 #include "scenario/parts.hpp"
 

@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "io/text.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "scenario/parts.hpp"
 #include "scenario/placement/population.hpp"
 

@@ -8,7 +8,7 @@
 #include "checks/gate.hpp"
 #include "checks/identity.hpp"
 #include "checks/quantities.hpp"
-#include "io/text.hpp"
+#include "io/quoting.hpp"
 #include "platform/interrupt.hpp"
 
 namespace invar2d::harness {

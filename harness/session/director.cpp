@@ -7,6 +7,8 @@
 #include <set>
 
 #include "checks/identity.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "io/text.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "scenario/scenario.hpp"
 
 namespace invar2d::harness {

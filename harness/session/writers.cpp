@@ -9,7 +9,9 @@
 #include "checks/identity.hpp"
 #include "checks/metric.hpp"
 #include "checks/quantities.hpp"
+#include "io/numbers.hpp"
 #include "io/output_file.hpp"
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 #include "session/session.hpp"
 

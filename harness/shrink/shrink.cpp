@@ -9,6 +9,9 @@
 #include <set>
 
 #include "checks/identity.hpp"
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "platform/interrupt.hpp"
 #include "shrink/scenario_edits.hpp"

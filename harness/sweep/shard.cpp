@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "io/errors.hpp"
-#include "io/text.hpp"
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
 
 namespace invar2d::harness {
 namespace {

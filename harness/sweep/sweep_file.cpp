@@ -1,11 +1,7 @@
 #include "sweep/sweep_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <charconv>
 #include <filesystem>
 #include <limits>
@@ -142,11 +138,6 @@ RunRecord read_record(const Value& line, const SweepPlan& plan) {
   return record;
 }
 
-[[noreturn]] void fail_to_write(const std::string& path) {
-  throw OutputError(
-      fmt::format("{}: cannot be written: {}", path, std::generic_category().message(errno)));
-}
-
 }  // namespace
 
 SweepReader::SweepReader(const std::string& path) : path_(path), lines_(path) {
@@ -208,36 +199,32 @@ SweepWriter::SweepWriter(std::string path, SweepPlan plan)
   if (!std::filesystem::is_regular_file(path_, ignored)) {
     return;
   }
-  lock_ = ::open(path_.c_str(), O_RDWR | O_CLOEXEC);
-  if (lock_ < 0) {
+  const LockedFile::Outcome outcome = lock_.open(path_);
+  if (outcome == LockedFile::Outcome::failed) {
     fail_to_write(path_);
   }
-  // Some cluster file systems have no locks. There the header still keeps other shards out.
-  if (::flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    ::close(lock_);
+  // Where there are no locks, the header still keeps other shards out.
+  if (outcome == LockedFile::Outcome::busy) {
     throw InputError({path_},
                      "another sweep is writing this file; put {shard} in the name to give each "
                      "shard its own");
   }
 }
 
-SweepWriter::~SweepWriter() {
-  file_.reset();
-  if (lock_ >= 0) {
-    ::close(lock_);
+std::string SweepWriter::read_part(std::uint64_t start, std::size_t count) const {
+  std::optional<std::string> bytes = lock_.read(start, count);
+  if (!bytes) {
+    fail_to_write(path_);
   }
+  return std::move(*bytes);
 }
 
 std::uint64_t SweepWriter::size_of_whole_lines() const {
-  std::string block(4096, '\0');
-  for (off_t end = ::lseek(lock_, 0, SEEK_END); end > 0;) {
-    const off_t start = std::max<off_t>(0, end - static_cast<off_t>(block.size()));
-    const auto size = static_cast<std::size_t>(end - start);
-    if (::pread(lock_, block.data(), size, start) != end - start) {
-      fail_to_write(path_);
-    }
-    if (const std::size_t at = block.rfind('\n', size - 1); at != std::string::npos) {
-      return static_cast<std::uint64_t>(start) + at + 1;
+  constexpr std::uint64_t block_bytes = 4096;
+  for (std::uint64_t end = lock_.size(); end > 0;) {
+    const std::uint64_t start = end - std::min(end, block_bytes);
+    if (const std::size_t at = read_part(start, end - start).rfind('\n'); at != std::string::npos) {
+      return start + at + 1;
     }
     end = start;
   }
@@ -247,12 +234,7 @@ std::uint64_t SweepWriter::size_of_whole_lines() const {
 /// Whether the file holds no more than a part of this sweep's first line.
 bool SweepWriter::is_unbegun() const {
   const std::string header = header_line(plan_);
-  std::string start(header.size(), '\0');
-  const ssize_t size = lock_ < 0 ? 0 : ::pread(lock_, start.data(), start.size(), 0);
-  if (size < 0) {
-    fail_to_write(path_);
-  }
-  start.resize(static_cast<std::size_t>(size));
+  const std::string start = lock_.is_open() ? read_part(0, header.size()) : "";
   if (start.find('\0') != std::string::npos) {
     throw InputError({path_}, "this is no UTF-8 text, so a sweep cannot add to it");
   }
@@ -283,8 +265,8 @@ void SweepWriter::read_earlier_runs(const std::function<void(const RunRecord&)>&
 }
 
 void SweepWriter::begin() {
-  const std::uint64_t size = lock_ < 0 ? 0 : size_of_whole_lines();
-  if (lock_ >= 0 && ::ftruncate(lock_, static_cast<off_t>(size)) != 0) {
+  const std::uint64_t size = lock_.is_open() ? size_of_whole_lines() : 0;
+  if (lock_.is_open() && !lock_.truncate(size)) {
     fail_to_write(path_);
   }
   if (size == 0) {

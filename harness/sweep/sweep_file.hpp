@@ -7,6 +7,7 @@
 
 #include "io/output_file.hpp"
 #include "io/text_file.hpp"
+#include "platform/files.hpp"
 #include "sweep/sweep_result.hpp"
 
 // A sweep file is JSON Lines: the plan, then the shard's runs in the order of their numbers. So
@@ -40,9 +41,6 @@ class SweepWriter {
  public:
   /// Changes nothing in the file yet. An `InputError` if another writer has it.
   SweepWriter(std::string path, SweepPlan plan);
-  SweepWriter(const SweepWriter&) = delete;
-  SweepWriter& operator=(const SweepWriter&) = delete;
-  ~SweepWriter();
 
   /// Gives the runs that the file has already. An `InputError` if it is of another sweep.
   void read_earlier_runs(const std::function<void(const RunRecord&)>& take) const;
@@ -53,12 +51,13 @@ class SweepWriter {
   void commit();
 
  private:
+  [[nodiscard]] std::string read_part(std::uint64_t start, std::size_t count) const;
   [[nodiscard]] std::uint64_t size_of_whole_lines() const;
   [[nodiscard]] bool is_unbegun() const;
 
   std::string path_;
   SweepPlan plan_;
-  int lock_ = -1;  ///< none for a device or a pipe
+  LockedFile lock_;  ///< not open for a device or a pipe; outlives `file_`
   std::optional<OutputFile> file_;
 };
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "io/errors.hpp"
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

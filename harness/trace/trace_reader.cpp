@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "io/errors.hpp"
-#include "io/text.hpp"
+#include "io/quoting.hpp"
 #include "platform/interrupt.hpp"
 
 namespace invar2d::harness {

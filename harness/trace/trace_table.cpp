@@ -9,6 +9,9 @@
 #include <optional>
 
 #include "io/errors.hpp"
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {

@@ -6,7 +6,9 @@
 #include <map>
 #include <unordered_set>
 
+#include "io/numbers.hpp"
 #include "io/output_file.hpp"
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 #include "session/session.hpp"
 #include "trace/trace.hpp"

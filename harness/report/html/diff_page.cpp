@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "io/errors.hpp"
-#include "io/text.hpp"
+#include "io/numbers.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/reel.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "io/text.hpp"
+#include "io/numbers.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <set>
 
-#include "io/text.hpp"
+#include "io/quoting.hpp"
 #include "scenario/placement/population.hpp"
 
 namespace invar2d::harness {

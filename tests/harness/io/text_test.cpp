@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "io/numbers.hpp"
+#include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 #include "io/text_file.hpp"
 #include "support/cli.hpp"
 #include "support/input_errors.hpp"

@@ -1,0 +1,81 @@
+#include "io/numbers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "io/text.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+std::string_view without_quotes(std::string_view text) {
+  text = trimmed(text);
+  if (text.size() >= 2 && (text[0] == '"' || text[0] == '\'') && text.back() == text[0]) {
+    return trimmed(text.substr(1, text.size() - 2));
+  }
+  return text;
+}
+
+template <class Number>
+std::optional<Number> convert_all(std::string_view text) {
+  Number number{};
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text, bool decimal_comma) {
+  std::optional<double> number = convert_all<double>(text);
+  if (!number) {
+    std::string plain(without_quotes(text));
+    constexpr std::string_view typographic_minus = "\u2212";
+    if (const std::size_t at = plain.find(typographic_minus); at != std::string::npos) {
+      plain.replace(at, typographic_minus.size(), "-");
+    }
+    if (decimal_comma) {
+      std::replace(plain.begin(), plain.end(), ',', '.');
+    }
+    const bool plus = plain.starts_with('+') && !plain.starts_with("+-");
+    number = convert_all<double>(std::string_view(plain).substr(plus ? 1 : 0));
+  }
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+std::optional<double> parse_typed_number(std::string_view text) {
+  text = without_quotes(text);
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos) {
+    return parse_number(text);
+  }
+  const std::optional<double> number = parse_number(text, true);
+  const bool like_thousands =
+      number && text.size() == comma + 4 && std::abs(*number) >= 1 && std::abs(*number) < 1000;
+  return like_thousands ? std::nullopt : number;
+}
+
+std::optional<std::uint64_t> parse_whole(std::string_view text) {
+  std::string_view digits = without_quotes(text);
+  digits.remove_prefix(digits.starts_with('+') ? 1 : 0);
+  const std::size_t point = digits.find('.');
+  if (point != std::string_view::npos &&
+      digits.find_first_not_of('0', point + 1) == std::string_view::npos) {
+    digits = digits.substr(0, point);
+  }
+  if (const auto whole = convert_all<std::uint64_t>(digits)) {
+    return whole;
+  }
+  const std::optional<double> number = parse_number(text);
+  if (number && *number >= 0 && *number < 0x1p64 && *number == std::floor(*number)) {
+    return static_cast<std::uint64_t>(*number);
+  }
+  return std::nullopt;
+}
+
+std::string number_text(double number) { return fmt::format("{}", number); }
+
+}  // namespace invar2d::harness

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <optional>
+#include <string>
+
+// What fails here leaves its cause in `errno`.
+
+namespace invar2d::harness {
+
+/// A new file that a rename can put in the place of `target`, with that one's permissions. Null if
+/// it cannot be made, or if `target` may not be written.
+[[nodiscard]] std::FILE* open_replacement(const std::string& target, std::string& name);
+
+/// A file that no other process can lock for as long as this lives.
+class LockedFile {
+ public:
+  enum class Outcome : std::uint8_t { locked, busy, failed };
+
+  LockedFile() = default;
+  LockedFile(const LockedFile&) = delete;
+  LockedFile& operator=(const LockedFile&) = delete;
+  ~LockedFile();
+
+  /// Does not wait. On a file system without locks, as some clusters have, it counts as locked.
+  Outcome open(const std::string& path);
+  [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
+
+  [[nodiscard]] std::uint64_t size() const;
+  /// Fewer bytes at the end of the file.
+  [[nodiscard]] std::optional<std::string> read(std::uint64_t start, std::size_t count) const;
+  [[nodiscard]] bool truncate(std::uint64_t size) const;
+
+ private:
+  int descriptor_ = -1;
+};
+
+}  // namespace invar2d::harness

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "model/setup.hpp"
 
 // One impact, in three coordinates: along the normal at one end of the face of contact, along the
@@ -40,6 +42,13 @@ inline ImpactResult smooth_impact(double mobility, double approach, double resti
           approach,
           -0.5 * (1 - restitution * restitution) * stop * approach,
           0};
+}
+
+/// How many quick impacts show that lossy bodies are collapsing. A light body between a heavy one
+/// and a wall needs many to turn it round, and N of them leave about e^(1.2·N) of the energy. This
+/// leaves a hundredth.
+inline double impacts_to_collapse(Surface surface) {
+  return 4 / std::clamp(1 - surface.restitution, 0x1p-10, 0.5);
 }
 
 /// The impact of a face of length `span`, which may be zero.

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "contacts/impact_law.hpp"
+
 namespace invar2d::detail {
 namespace {
 
 // A wedged body would bounce for ever, and an inelastic cluster nearly so. What is left of a lossy
 // approach goes to its island; a lossless one goes on in the next step.
 constexpr std::uint32_t most_passes = 1024;
-constexpr std::uint32_t most_lossy_impacts = 8;
+constexpr double most_crowd_impacts = 8;
+
 /// Each of these is a solve of its mechanism. What is left goes to its island too.
 constexpr std::uint32_t most_jointed_impacts = 16;
 
@@ -28,7 +31,8 @@ bool is_impact(const Context& context, const Contact& contact, std::uint32_t imp
     return impacts_so_far < most_jointed_impacts ||
            !is_jointed(context.scene, contact.a, contact.b);
   }
-  return impacts_so_far < most_lossy_impacts &&
+  return impacts_so_far <
+             (contact.crowded ? most_crowd_impacts : impacts_to_collapse(contact.surface)) &&
          closing.speed > context.restitution_threshold(contact) &&
          (contact.touching || (contact.crowded && closes_within(contact, a, b, context.dt)));
 }

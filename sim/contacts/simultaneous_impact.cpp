@@ -14,8 +14,9 @@ namespace {
 class PoissonImpact {
  public:
   /// The solver has its rows, of which only those that hold are on.
-  PoissonImpact(Context& context, DirectSolver& solver, double lag, std::vector<double>& scratch)
-      : context_(context), solver_(solver), impulses_(scratch) {
+  PoissonImpact(Context& context, std::span<const Contact> contacts, DirectSolver& solver,
+                double lag, std::vector<double>& scratch)
+      : context_(context), contacts_(contacts), solver_(solver), impulses_(scratch) {
     impulses_.assign(solver.rows.size(), 0);
     for (Link& link : solver.links) {
       link.free = true_motion(context, link.body, link.before, lag);
@@ -28,26 +29,27 @@ class PoissonImpact {
   }
 
   /// False if the contacts have no approach, or cannot be stopped.
-  bool compress(double friction) {
+  bool compress() {
     const double approach = fastest_approach();
     for (Row& row : solver_.rows) {
       row.high = row.role == RowRole::contact ? no_bound : row.high;
-      row.friction = row.role == RowRole::friction ? friction : 0;
+      row.friction = row.role == RowRole::friction ? contacts_[row.source].surface.friction : 0;
     }
     solve_phase();
     return approach > 0 && fastest_approach() < 1e-4 * approach;
   }
 
-  /// False if friction has made it give back more than it took, which Poisson's law can.
-  bool expand(double restitution) {
+  /// False if friction or unequal restitutions have made it give back more than it took, which
+  /// Poisson's law can.
+  bool expand(bool bumper) {
     const double taken = -(normal_energy + friction_energy);
     for (Row& row : solver_.rows) {
       if (row.role == RowRole::contact) {
-        row.low = row.high = restitution * row.impulse;
+        row.low = row.high = contacts_[row.source].surface.restitution * row.impulse;
       }
     }
     solve_phase();
-    return restitution > 1 || normal_energy + friction_energy <= 1e-9 * taken;
+    return bumper || normal_energy + friction_energy <= 1e-9 * taken;
   }
 
   /// Leaves the solver with the impulses of both phases, on the motions that the bodies have.
@@ -103,6 +105,7 @@ class PoissonImpact {
   }
 
   Context& context_;
+  std::span<const Contact> contacts_;
   DirectSolver& solver_;
   std::vector<double>& impulses_;  ///< of both phases
 };
@@ -112,9 +115,9 @@ class PoissonImpact {
 std::uint64_t Striker::sides_of(const Context& context, std::uint64_t key) const {
   const auto side = [&](std::uint32_t body) {
     const Mechanism* mechanism = holder_of(context, mechanisms_, body);
-    return mechanism != nullptr                    ? mechanism->bodies().front()
-           : context.bodies.has(body, flag::moves) ? body
-                                                   : walls_slot;
+    return mechanism != nullptr              ? mechanism->bodies().front()
+           : context.bodies.is_dynamic(body) ? body
+                                             : walls_slot;
   };
   const std::uint32_t a = side(first_of(key));
   const std::uint32_t b = side(second_of(key));
@@ -123,13 +126,15 @@ std::uint64_t Striker::sides_of(const Context& context, std::uint64_t key) const
 
 bool Striker::strike_together(Context& context, std::span<Contact> contacts, double lag) {
   const Contact& first = contacts.front();
-  const Surface surface = first.surface;
+
   const auto is_like_first = [&](const Contact& contact) {
     return contact.a == first.a && (contact.b == first.b || !context.bodies.is_dynamic(contact.b));
   };
-  const auto is_of_surface = [&](const Contact& contact) { return contact.surface == surface; };
-  if (std::all_of(contacts.begin(), contacts.end(), is_like_first) ||
-      !std::all_of(contacts.begin(), contacts.end(), is_of_surface)) {
+  const auto is_bumper = [](const Contact& contact) { return contact.surface.restitution > 1; };
+  const bool bumper = is_bumper(first);
+  if (std::ranges::all_of(contacts, is_like_first) ||
+      std::ranges::any_of(contacts,
+                          [&](const Contact& each) { return is_bumper(each) != bumper; })) {
     return false;
   }
   DirectSolver& solver = assembly_.solver;
@@ -141,14 +146,19 @@ bool Striker::strike_together(Context& context, std::span<Contact> contacts, dou
       row.high = row.friction = 0;
     }
   }
-  PoissonImpact impact(context, solver, lag, impulses_);
-  if (!impact.compress(surface.friction) || !impact.expand(surface.restitution)) {
+  PoissonImpact impact(context, contacts, solver, lag, impulses_);
+  if (!impact.compress() || !impact.expand(bumper)) {
     return false;
   }
   impact.finish();
   const RowWork work = commit_rows(context, solver, lag, contacts);
-  const double by_material = surface.lossless() ? 0 : impact.normal_energy + impact.friction_energy;
-  if (surface.restitution > 1) {
+  // A limit is inelastic, and its loss may show in the work of the contacts.
+  const auto is_stop = [](const Row& row) { return row.role == RowRole::limit && row.impulse > 0; };
+  const bool lossless =
+      std::ranges::none_of(solver.rows, is_stop) &&
+      std::ranges::all_of(contacts, [](const Contact& each) { return each.surface.lossless(); });
+  const double by_material = lossless ? 0 : impact.normal_energy + impact.friction_energy;
+  if (bumper) {
     context.books.book_energy(Account::input, impact.normal_energy);
     book_contact_work(context, impact.limit_energy, impact.friction_energy);
   } else {
@@ -162,11 +172,7 @@ bool Striker::strike_together(Context& context, std::span<Contact> contacts, dou
       context.joints[row.source].jolted |= jolt::numerical;
     }
   }
-  for (std::size_t index = 0; index < contacts.size(); ++index) {
-    if (speeds_[index] > 0) {
-      report_stop(context, contacts.subspan(index, 1), speeds_[index], 0);
-    }
-  }
+  report_stops(context, contacts, speeds_, {});
   return true;
 }
 

@@ -17,8 +17,8 @@ class Striker {
   /// A jointed body answers with its whole mechanism. False if nothing changed.
   bool strike(Context& context, std::span<Contact> contacts, std::size_t index, double lag);
 
-  /// The same for two pairs that are between the same two mechanisms or bodies. All that does not
-  /// move counts as one body.
+  /// The same for two pairs that are between the same two mechanisms or bodies. All that is not
+  /// dynamic counts as one body.
   [[nodiscard]] std::uint64_t sides_of(const Context& context, std::uint64_t key) const;
   /// Resolves as one impact the contacts between two sides, so that a table or a car
   /// that lands flat stays level. False, with nothing changed, if they are better taken one by one.
@@ -53,5 +53,9 @@ double impact_speed(const Context& context, const Contact& contact, double lag);
 /// Tells of the impact that a solver has stopped dead, at that speed of approach. `contacts` are
 /// those of one pair. It is none if the `load` that they carried gives as much in two steps.
 void report_stop(Context& context, std::span<const Contact> contacts, double speed, double load);
+
+/// The same for each pair among `contacts` that took an impulse, with a speed for each contact.
+void report_stops(Context& context, std::span<const Contact> contacts,
+                  std::span<const double> speeds, std::span<const WarmStart> warm_starts);
 
 }  // namespace invar2d::detail

@@ -114,11 +114,10 @@ bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
              : is_fast(context, a, b);
 }
 
-/// A slower approach is no impact. A body that another carries round flies along a chord, and comes
-/// back at the end of it by itself, at up to ω²·r·h.
-double ContinuousCollision::least_approach(const Context& context, std::uint64_t key) const {
+/// A body that another carries round flies along a chord, and comes back at the end of it by
+/// itself, at up to ω²·r·h.
+double ContinuousCollision::chord_approach(const Context& context, std::uint64_t key) const {
   const Bodies& bodies = context.bodies;
-  const double thickness = pair_thickness(bodies, first_of(key), second_of(key));
   double centrifugal = 0;
   for (const std::uint32_t body : {first_of(key), second_of(key)}) {
     if (bodies.has(body, flag::polygon)) {
@@ -126,13 +125,31 @@ double ContinuousCollision::least_approach(const Context& context, std::uint64_t
     }
   }
   const bool carried = centrifugal > 0 && !warm_starts_of(request_.warm_starts, key).empty();
+  return carried ? centrifugal * context.dt : 0;
+}
+
+/// The time is counted from `time`. An approach that is too slow to sink in far is no impact.
+std::optional<TimeOfImpact> ContinuousCollision::next_impact(const Context& context,
+                                                             std::uint64_t key, double time) {
+  const Bodies& bodies = context.bodies;
+  const std::uint32_t a = first_of(key);
+  const std::uint32_t b = second_of(key);
+  const double left = 0.5 * context.dt - time;
+  const auto faster_than = [&](double speed) {
+    return search_.first_impact(context.scene, sweep_of(bodies, a, time), sweep_of(bodies, b, time),
+                                left, speed);
+  };
   // Nothing pushes a lossless pair apart again, so a driven one may not sink in bit by bit.
-  const bool driven = (tracks_[first_of(key)].driven || tracks_[second_of(key)].driven) &&
-                      pair_surface(context.scene, first_of(key), second_of(key)).lossless();
-  const double share = driven ? 0.01 * slop_share : sink_share;
-  return std::clamp(carried ? centrifugal * context.dt * context.dt : 0, share * thickness,
-                    thickness) /
-         context.dt;
+  const bool driven =
+      (tracks_[a].driven || tracks_[b].driven) && pair_surface(context.scene, a, b).lossless();
+  const double thickness = pair_thickness(bodies, a, b);
+  const double slow = (driven ? 0.01 * slop_share : sink_share) * thickness / context.dt;
+  const double chord = chord_approach(context, key);
+  const double allowed_depth = carried_share * thickness;
+  const auto impact = faster_than(std::clamp(chord, slow, allowed_depth / context.dt));
+  const bool ends_chord = impact && request_.before_kicks && chord * context.dt > allowed_depth &&
+                          chord * (left - impact->time) < allowed_depth;
+  return ends_chord ? faster_than(chord) : impact;
 }
 
 void ContinuousCollision::enqueue(const Bodies& bodies, const Event& event) {
@@ -144,8 +161,7 @@ void ContinuousCollision::predict(Context& context, std::uint64_t key, double ti
   Bodies& bodies = context.bodies;
   const std::uint32_t a = first_of(key);
   const std::uint32_t b = second_of(key);
-  const double left = 0.5 * context.dt - time;
-  if (left < 0 || !may_touch(context.scene, a, b) || !needs_sweep(context, a, b)) {
+  if (time > 0.5 * context.dt || !may_touch(context.scene, a, b) || !needs_sweep(context, a, b)) {
     return;
   }
   // A group looks out for strangers that are awake by its claims. By the world's own pass, it has
@@ -157,14 +173,12 @@ void ContinuousCollision::predict(Context& context, std::uint64_t key, double ti
     return;
   }
   ++context.counters.narrow_checks;
-  const double least_speed = least_approach(context, key);
-  auto impact = search_.first_impact(context.scene, sweep_of(bodies, a, time),
-                                     sweep_of(bodies, b, time), left, least_speed);
+  auto impact = next_impact(context, key, time);
   if (impact && together) {
     impact->time += time;
     enqueue(bodies, {*impact, key, tracks_[a].version, tracks_[b].version});
   } else if (impact) {
-    with_.groups.note_breach(key);
+    with_.groups.note_breach(context, key);
   }
 }
 

@@ -98,7 +98,8 @@ class ContinuousCollision {
                   std::vector<Contact>& contacts);
   [[nodiscard]] bool is_fast(const Context& context, std::uint32_t a, std::uint32_t b) const;
   [[nodiscard]] bool needs_sweep(const Context& context, std::uint32_t a, std::uint32_t b) const;
-  [[nodiscard]] double least_approach(const Context& context, std::uint64_t key) const;
+  [[nodiscard]] double chord_approach(const Context& context, std::uint64_t key) const;
+  std::optional<TimeOfImpact> next_impact(const Context& context, std::uint64_t key, double time);
   void enqueue(const Bodies& bodies, const Event& event);
   void predict(Context& context, std::uint64_t key, double time);
   void predict_all(Context& context, std::uint32_t body, double time);

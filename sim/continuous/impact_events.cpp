@@ -2,6 +2,7 @@
 
 #include "collide/contact_finder.hpp"
 #include "collide/regions.hpp"
+#include "contacts/impact_law.hpp"
 #include "continuous/continuous_collision.hpp"
 
 // What happens when a pair meets within a drift.
@@ -9,9 +10,8 @@
 namespace invar2d::detail {
 namespace {
 
-/// Lossy bodies that hit this often without a flight between are collapsing, and are settled.
-constexpr std::uint32_t lossy_chatter = 8;
-/// A lossless body that does is wedged. A blow that runs down a row hits no body so often.
+/// A lossless body that hits this often without a flight between is wedged. A blow that runs down a
+/// row hits no body so often.
 constexpr std::uint32_t lossless_chatter = 64;
 
 }  // namespace
@@ -55,7 +55,8 @@ void ContinuousCollision::gather_face(Context& context, const Event& event) {
   }
 }
 
-/// All the contacts between the sides of a jointed pair that meet at this instant.
+/// All the contacts between the sides of a jointed pair that meet at this instant. A real impact
+/// takes time, so one that is all but closed counts too.
 void ContinuousCollision::gather_simultaneous(Context& context, const Event& event) {
   const Scene& scene = context.scene;
   const Bodies& bodies = scene.bodies;
@@ -68,8 +69,8 @@ void ContinuousCollision::gather_simultaneous(Context& context, const Event& eve
       const std::uint32_t a = first_of(key);
       const std::uint32_t b = second_of(key);
       if (with_.striker.sides_of(context, key) == sides && may_touch(scene, a, b) &&
-          !bodies.either_is_sensor(a, b)) {
-        collide_at(context, key, time, ImpactSearch::margin_share, together_);
+          !bodies.either_is_sensor(a, b) && with_.groups.shares_time(context.bodies, other)) {
+        collide_at(context, key, time, sink_share, together_);
       }
     }
   };
@@ -225,11 +226,12 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
                  static_cast<std::uint32_t>(radii > 0 ? std::min(radii, 2048.0) : 0)));
     return strike(context, event, fastest);
   }
-  const bool collapses = spent >= allowance || chatter > lossy_chatter;
+  const bool collapses = spent >= allowance || chatter > impacts_to_collapse(contact.surface);
   if (!collapses && contact.surface.restitution > 0 &&
       impact_speed(context, contact, lag_at(context, time)) > 0 &&
       strike(context, event, fastest)) {
-    charge(event.key, lossy_cost);
+    const bool needs_many = rattles && !jointed && contact.surface.restitution > 0.95;
+    charge(event.key, needs_many ? lossless_cost : lossy_cost);
     return true;
   }
   const bool changed =

@@ -159,20 +159,12 @@ void ContinuousCollision::assemble(const Context& context) {
 }
 
 void ContinuousCollision::report_settling(Context& context) {
-  for (std::size_t first = 0, end = 0; first < contacts_.size(); first = end) {
-    double speed = 0;
-    for (; end < contacts_.size() && contacts_[end].key() == contacts_[first].key(); ++end) {
-      const Contact& contact = contacts_[end];
-      if (contact.impulse != V2{}) {
-        speed = std::max(speed, approaches_[end]);
-        with_.touches.push_back(touch_of(contact, context.bodies.position(contact.a)));
-      }
-    }
-    if (speed > 0) {
-      report_stop(context, std::span(contacts_).subspan(first, end - first), speed,
-                  load_of(warm_starts_of(request_.warm_starts, contacts_[first].key())));
+  for (const Contact& contact : contacts_) {
+    if (contact.impulse != V2{}) {
+      with_.touches.push_back(touch_of(contact, context.bodies.position(contact.a)));
     }
   }
+  report_stops(context, contacts_, approaches_, request_.warm_starts);
 }
 
 /// False if the pair's course is as it was.
@@ -188,7 +180,7 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
   bool had_bounces = false;
   for (const Contact& contact : contacts_) {
     approaches_.push_back(impact_speed(context, contact, lag_at(context, time)));
-    had_bounces = had_bounces || (approaches_.back() > 0 && contact.surface.lossless());
+    had_bounces = had_bounces || (approaches_.back() > 0 && contact.surface.restitution == 1);
   }
   DirectSolver& solver = assembly_.solver;
   assemble(context);
@@ -203,9 +195,9 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
     }
   }
   const RowWork work = commit_rows(context, solver, lag_at(context, time), contacts_);
-  // No material takes the energy of a lossless pair that has run out of impacts.
+  // No material takes the energy of an elastic pair that has run out of impacts.
   const bool numerical =
-      had_bounces && pair_surface(context.scene, first_of(key), second_of(key)).lossless();
+      had_bounces && pair_surface(context.scene, first_of(key), second_of(key)).restitution == 1;
   book_contact_work(context, work.holds + work.stops, work.friction,
                     numerical ? Account::overlap : Account::restitution);
   report_settling(context);

@@ -20,10 +20,11 @@ void copy_contact(const ColouredContacts::Slot& slot, double per_time, const Cho
   const std::size_t lane = slot.lane;
   const ContactPoint& first = slot.point(0);
   const ContactPoint& second = slot.point(1);
-  const auto copy_point = [&](const ContactPoint& point, ContactBatch::Point& lanes) {
+  const auto copy_point = [&](int k, ContactBatch::Point& lanes) {
+    const ContactPoint& point = slot.point(k);
     lanes.lever_a[lane] = point.lever_a;
     lanes.lever_b[lane] = point.lever_b;
-    lanes.target[lane] = per_time * std::min(point.depth, 0.0) + chord.parting;
+    lanes.target[lane] = per_time * std::min(point.depth, 0.0) + chord.parting[slot.place(k)];
   };
   batch.a[lane] = slot.a;
   batch.b[lane] = slot.b;
@@ -33,9 +34,9 @@ void copy_contact(const ColouredContacts::Slot& slot, double per_time, const Cho
   batch.reach_b[lane] = 0.5 * (first.reach_b + second.reach_b);
   batch.slip_target[lane] = chord.slip;
   batch.friction[lane] = contact.surface.friction;
-  copy_point(first, batch.first);
+  copy_point(0, batch.first);
   if (slot.two_points) {
-    copy_point(second, batch.second);
+    copy_point(1, batch.second);
   }
 }
 
@@ -255,7 +256,7 @@ void CrowdSolver::push_apart(Context& context, const Island& island) {
       const double speed =
           parting_speed(contact.normal, slot.point(k), motion_of(lanes_.motions[slot.a]),
                         motion_of(lanes_.motions[slot.b]));
-      const double target = push_target(context, contact, slot.point(k).depth, speed, slop_share);
+      const double target = push_target(context, contact, slot.place(k), speed, slop_share);
       deepest = std::max(deepest, target);
       batch.point(k).target[slot.lane] = target;
       batch.point(k).impulse.now[slot.lane] = 0;

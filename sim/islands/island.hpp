@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <span>
 
@@ -46,13 +47,13 @@ inline double velocity_tolerance(const Context& context, const Island& island,
 /// The relative speeds, along the normal and the tangent, with which straight flight brings a
 /// lasting contact together again after a substep.
 struct Chord {
-  double parting = 0;
+  std::array<double, 2> parting{};  ///< at each point
   double slip = 0;
 };
 
-/// A gap with the curvature c needs the speed −c·h/2. And a point at the arm r of a body that turns
-/// by θ leaves its tangent by −θ²/2·r − θ³/6·r⊥: unless friction makes up for that, whatever a
-/// turning body carries creeps over it. A disc is carried by its centre.
+/// A gap with the curvature c needs the speed −c·h/2·(1 − θ²/12). And a point at the arm r of a
+/// body that turns by θ leaves its tangent by −θ²/2·r − θ³/6·r⊥: unless friction makes up for that,
+/// whatever a turning body carries creeps over it. A disc is carried by its centre.
 inline Chord chord_of(const Context& context, const Contact& contact) {
   const Bodies& bodies = context.bodies;
   const double turn_a = context.dt * bodies.spin[contact.a];
@@ -75,7 +76,13 @@ inline Chord chord_of(const Context& context, const Contact& contact) {
   const double back = behind - Jacobian{perp(contact.normal), p.reach_a, p.reach_b}.rate(
                                    bodies.motion(contact.a) - context.gain_of(contact.a),
                                    bodies.motion(contact.b) - context.gain_of(contact.b));
-  return {-0.5 * context.dt * gap_curvature(bodies, contact),
+  const double turn = std::max(flat_a ? std::abs(turn_a) : 0, flat_b ? std::abs(turn_b) : 0);
+  const double parting =
+      -0.5 * context.dt * gap_curvature(bodies, contact) * std::max(1 - turn * turn / 12, 0.0);
+  const auto parting_at = [&](const ContactPoint& point) {
+    return parting + (bend_b * turn_b * point.lever_b - bend_a * turn_a * point.lever_a) / 6;
+  };
+  return {{parting_at(p), parting_at(q)},
           behind + std::clamp(inward, std::min(back, 0.0), std::max(back, 0.0))};
 }
 
@@ -89,15 +96,16 @@ inline bool is_deep(const Island& island, double slop) {
 /// How far a point of contact is to be pushed apart, if it parts at that speed. Below zero, how far
 /// it may close. Half of the excess goes in each substep, so that the errors of a linear step and
 /// of an unfinished solve do not overshoot.
-inline double push_target(const Context& context, const Contact& contact, double depth,
+inline double push_target(const Context& context, const Contact& contact, std::size_t point,
                           double parting_speed, double slop) {
   constexpr double longest_push = 0.2;  // of the thickness
   constexpr double steps_to_part = 10;  // a pair that parts sooner by itself is left alone
-  const double excess = depth - slop * contact.thickness;
+  const double excess = contact.points[point].depth - slop * contact.thickness;
   if (excess <= 0) {
     return excess;
   }
-  return steps_to_part * context.dt * (parting_speed - chord_of(context, contact).parting) > excess
+  return steps_to_part * context.dt * (parting_speed - chord_of(context, contact).parting[point]) >
+                 excess
              ? 0
              : std::min(0.5 * excess, longest_push * contact.thickness);
 }

@@ -24,8 +24,8 @@ void add_resting_contact(const Context& context, const Island& island, const Con
        assembly.add_contact(context.bodies, contact, island.index_of(contact), context.dt)) {
     if (row.role == RowRole::contact) {
       const double start = assembly.solver.rate(row) - row.jacobian.rate(gain_a, gain_b);
-      row.target = std::min(row.target + chord.parting,
-                            start < 0 ? -start : std::min(tolerance - start, 0.0));
+      const double workless = start < 0 ? -start : std::min(tolerance - start, 0.0);
+      row.target = std::min(row.target + chord.parting[row.place], workless);
     } else {
       row.target = chord.slip;
     }
@@ -65,7 +65,7 @@ void push_small_island_apart(Context& context, const Island& island, DirectSolve
     if (row.role == RowRole::contact) {
       const Contact& contact = island.all_contacts[row.source];
       row.target = push_target(
-          context, contact, -row.error,
+          context, contact, row.place,
           row.jacobian.rate(bodies.motion(contact.a), bodies.motion(contact.b)), direct_slop);
       row.compliance = give / mass;
       pushes = pushes || row.target > 0;

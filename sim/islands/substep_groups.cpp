@@ -23,6 +23,7 @@ void SubstepGroups::clear() {
   sets_.clear(0);
   group_count_ = 0;
   breaches_.clear();
+  tries_ = 0;
   current_ = nullptr;
 }
 
@@ -55,6 +56,24 @@ void SubstepGroups::enrol(Context& context, std::uint32_t body) {
     neighbours_.follow(bodies, each, way.low, way.high);
     sets_.root(each);
     sets_.unite(mechanism != nullptr ? mechanism->bodies().front() : each, each);
+  }
+}
+
+void SubstepGroups::widen_claim(const Bodies& bodies, std::uint32_t body, double reach) {
+  const Region way = grown({bodies.position(body), bodies.position(body)}, reach);
+  members_[body].claim = united(members_[body].claim, reach_of(bodies, body, way.low, way.high));
+  neighbours_.follow(bodies, body, way.low, way.high);
+}
+
+/// A blow may run through many bodies in a step, and each try would find but one more. So from the
+/// second on, the pair claims all that it could reach, and twice as much each time.
+void SubstepGroups::note_breach(const Context& context, std::uint64_t key) {
+  const Bodies& bodies = context.bodies;
+  const double travel =
+      context.scene.setup.def.dt * relative_speed(bodies, first_of(key), second_of(key));
+  if (breaches_.empty() || breaches_.back().key != key) {
+    breaches_.push_back(
+        {key, tries_ > 1 && std::isfinite(travel) ? std::ldexp(travel, tries_ - 2) : 0});
   }
 }
 
@@ -126,12 +145,15 @@ void SubstepGroups::form(Context& context, std::span<const std::uint32_t> seeds)
       spread(context, sets_.members()[done++], rouses);
     }
   };
-  for (const std::uint64_t key : breaches_) {
-    enrol(context, first_of(key));
-    enrol(context, second_of(key));
+  ++tries_;
+  for (const auto& [key, reach] : breaches_) {
+    for (const std::uint32_t body : {first_of(key), second_of(key)}) {
+      enrol(context, body);
+      widen_claim(bodies, body, reach);
+    }
     sets_.unite(first_of(key), second_of(key));
   }
-  // There are few tries, so a group that has had a breach takes no chance with other sleepers.
+  // Each try is a whole step, so a group that has had a breach takes no chance with other sleepers.
   spread_all(true);
   for (const std::uint32_t body : seeds) {
     enrol(context, body);
@@ -198,9 +220,8 @@ void SubstepGroups::cover(Context& context, std::uint32_t body, V2 from, V2 to) 
           place == pairs.end() || *place != key) {
         pairs.insert(place, key);
       }
-    } else if (regions_overlap(context.scene.setup, bounds, claim_of(context, other)) &&
-               (breaches_.empty() || breaches_.back() != key)) {
-      note_breach(key);
+    } else if (regions_overlap(context.scene.setup, bounds, claim_of(context, other))) {
+      note_breach(context, key);
     }
   }
 }

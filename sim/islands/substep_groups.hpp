@@ -54,13 +54,17 @@ class SubstepGroups {
   /// that is not dynamic keeps any, and is brought to it.
   bool shares_time(Bodies& bodies, std::uint32_t body);
   [[nodiscard]] bool is_in_group() const { return current_ != nullptr; }
-  void note_breach(std::uint64_t key) { breaches_.push_back(key); }
+  void note_breach(const Context& context, std::uint64_t key);
 
  private:
   struct Member {
     Region claim;
     Motion motion;  ///< at the end of its step
     std::uint32_t group = 0;
+  };
+  struct Breach {
+    std::uint64_t key = 0;
+    double reach = 0;  ///< that its two bodies claim from then on
   };
   struct Guest {
     std::uint32_t body = 0;
@@ -69,6 +73,7 @@ class SubstepGroups {
   };
 
   void enrol(Context& context, std::uint32_t body);
+  void widen_claim(const Bodies& bodies, std::uint32_t body, double reach);
   [[nodiscard]] Region claim_of(const Context& context, std::uint32_t body) const;
   void find_near(Context& context, std::uint32_t body, const Region& bounds);
   void spread(Context& context, std::uint32_t body, bool rouses);
@@ -82,7 +87,8 @@ class SubstepGroups {
   std::vector<Member> members_;  ///< by slot
   std::vector<Group> groups_;
   std::size_t group_count_ = 0;
-  std::vector<std::uint64_t> breaches_;
+  std::vector<Breach> breaches_;
+  int tries_ = 0;
   std::vector<std::uint64_t> pairs_;
   std::vector<std::uint32_t> near_;
   std::vector<std::uint32_t> by_age_;

@@ -26,9 +26,9 @@ class ColouredContacts {
     std::uint8_t only_point = 0;
 
     [[nodiscard]] int points() const { return two_points ? 2 : 1; }
-    [[nodiscard]] const ContactPoint& point(int k) const {
-      return contact->points[two_points ? k : only_point];
-    }
+    /// Which of its contact's points is its k-th.
+    [[nodiscard]] std::size_t place(int k) const { return two_points ? k : only_point; }
+    [[nodiscard]] const ContactPoint& point(int k) const { return contact->points[place(k)]; }
   };
 
   static constexpr std::uint32_t no_member = 0;

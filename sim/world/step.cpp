@@ -132,7 +132,8 @@ void grant_missed_substeps(Engine& engine) {
 /// Each group takes the whole step, and then the rest of the world does. After a breach, or a blow
 /// that called for more substeps, all that is done again. That gives the same bits elsewhere.
 void move_bodies(Engine& engine, Context& context, Laps& laps) {
-  constexpr int most_tries = 3;
+  constexpr int most_tries = 32;  // by then the claims are a billion times a step's travel
+  constexpr int most_tries_for_substeps = 3;
   const std::vector<std::uint32_t>& seeds = engine.seeds;
   SubstepGroups& groups = engine.groups;
   groups.clear();
@@ -141,7 +142,8 @@ void move_bodies(Engine& engine, Context& context, Laps& laps) {
     save_checkpoint(engine);
   }
   for (int tries = 1;; ++tries) {
-    const std::size_t faults = groups.breaches() + engine.missed_substeps.size();
+    const std::size_t missed = engine.missed_substeps.size();
+    const std::size_t faults = groups.breaches() + missed;
     engine.state.deepest_overlap = 0;
     engine.next_warm_starts.clear();
     if (!seeds.empty()) {
@@ -156,6 +158,9 @@ void move_bodies(Engine& engine, Context& context, Laps& laps) {
     }
     take_substeps(engine, context, nullptr, laps);
     groups.release(context.bodies);
+    if (tries >= most_tries_for_substeps) {
+      engine.missed_substeps.resize(missed);
+    }
     if (groups.breaches() + engine.missed_substeps.size() == faults || tries == most_tries) {
       return;
     }

@@ -155,7 +155,7 @@ bool wake_touched(const Substep& step) {
       continue;
     }
     if (step.group != nullptr) {
-      engine.groups.note_breach(contact.key());
+      engine.groups.note_breach(step.context, contact.key());
     } else {
       engine.sleep.disturb(step.context.bodies.is(contact.a, status::asleep) ? contact.a
                                                                              : contact.b);

@@ -101,6 +101,31 @@ TEST(Impacts, AHeavyElasticBoxDoesNotSinkIntoALightOneBounceByBounce) {
   }
 }
 
+TEST(Impacts, AHeavyBoxReboundsFromALightOneIfLittleIsLost) {
+  const auto rebound = [](double ratio, double restitution, double friction) {
+    World world(rough({.gravity = {0, -10}}, friction, restitution));
+    world.spawn(fixed(box(40, 1, {0, -0.5})));
+    world.spawn(box(1, 1, {0, 0.5}, {0, 0}, 1));
+    const BodyId heavy = world.spawn(box(1, 1, {0, 3.5}, {0, 0}, ratio));
+    run(world, 45);
+    return range_over(world, 40, [&] { return world.state(heavy).position.y() - 1.5; }).high;
+  };
+  // Nothing slips, so friction takes nothing. The light box may keep a little.
+  EXPECT_NEAR(rebound(1000, 1, 0.3), 2, 0.01);
+
+  // The same impacts between three points on a line, with the floor at 0.
+  constexpr double e = 0.99;
+  double light = 0;
+  double heavy = -std::sqrt(40.0);
+  while (light > heavy) {
+    const double impulse = (1 + e) * (light - heavy) / (1 + 1.0 / 30);
+    heavy += impulse / 30;
+    light -= impulse;
+    light *= light < 0 ? -e : 1;
+  }
+  EXPECT_NEAR(rebound(30, e, 0), heavy * heavy / 20, 0.01);
+}
+
 TEST(Impacts, AnElasticGasKeepsItsEnergyFor100000Steps) {
   for (const double gravity : {0.0, -1.0}) {
     World world(walled(gas_side(1000), gas_side(1000), {0, gravity}), {.contact_events = false});

@@ -52,6 +52,55 @@ TEST(SimultaneousImpact, AMechanismThatLandsFlatRisesLevelToESquaredOfItsHeight)
   }
 }
 
+TEST(SimultaneousImpact, ACartStaysLevelOnTwoPlatformsOfUnequalFrictionAndHeight) {
+  World world(rough({.gravity = {0, -10}}, 0.5, 0.5));
+  world.spawn(
+      {.type = BodyType::kinematic, .shape = Shape::box(2, 1), .position = Vec2{-1.2, -0.5}});
+  BodyDef other = fixed(box(2, 1, {1.2, -0.5 - 1e-4}));
+  other.material.friction = 0.9;
+  world.spawn(other);
+  const BodyId deck = add_cart(world, 2);
+  run(world, 45);
+  EXPECT_NEAR(range_over(world, 30, [&] { return world.state(deck).position.y(); }).high, 1.3,
+              0.002);
+  EXPECT_NEAR(world.state(deck).angle, 0, 1e-9);
+}
+
+TEST(SimultaneousImpact, ALinkThatLandsOnASeamHasOneImpact) {
+  WorldDef def = rough({.gravity = {0, -10}}, 0.5, 0.5);
+  def.tiles = std::make_shared<TileMap>(TileMap{.first_column = -4,
+                                                .first_row = -1,
+                                                .columns = 8,
+                                                .rows = 1,
+                                                .cells = std::vector<bool>(8, true)});
+  World world(def);
+  add_loose_chain(world, 2);
+  run(world, 45);
+  EXPECT_EQ(world.counters().impacts, 5U);
+}
+
+TEST(SimultaneousImpact, WhatAnElasticCartLosesInItsLimitsIsNoNumericalError) {
+  World world({.gravity = {0, -10}});
+  world.spawn(fixed(box(40, 1, {0, -0.5})));
+  const BodyId deck = world.spawn(box(3, 0.4, {0, 2.8}));
+  for (const double x : {-1.2, 1.2}) {
+    const BodyId wheel = world.spawn(disc(0.4, {x, 2.4}));
+    world.add_joint({.type = JointType::slider,
+                     .a = wheel,
+                     .b = deck,
+                     .axis = {0, 1},
+                     .limits = JointLimits{-0.1, 0.1}});
+    world.add_joint({.type = JointType::spring,
+                     .a = wheel,
+                     .b = deck,
+                     .anchor_b = Vec2{x, 3},
+                     .stiffness = 300});
+  }
+  run(world, 45);
+  EXPECT_LT(booked_energy(world, Account::restitution), -30);
+  EXPECT_NEAR(booked_energy(world, Account::integrator), 0, 0.5);
+}
+
 TEST(SimultaneousImpact, ATableThatSlidesAsItLandsLosesWhatCoulombSays) {
   World world(rough({}, 0.1, 0.5));
   world.spawn(fixed(box(40, 1, {0, -0.5})));

@@ -227,6 +227,21 @@ TEST(DrivenBodies, StaticFrictionHoldsABoxOnABeamThatWhirlsItRound) {
   }
 }
 
+TEST(DrivenBodies, ABoxStaysInADrumThatTurnsByHalfARadianAStep) {
+  for (const double spin : {16.0, 30.0}) {
+    for (const double friction : {0.0, 0.8}) {
+      World world(rough({}, friction));
+      world.spawn({.type = BodyType::kinematic, .shape = drum_shape(), .spin = spin});
+      BodyDef def = box(0.8, 0.4, {0, -2.76}, {2.76 * spin, 0});
+      def.spin = spin;
+      const BodyId crate = world.spawn(def);
+      EXPECT_LT(range_over(world, 120, [&] { return world.state(crate).position.norm(); }).high,
+                2.81)
+          << spin << " " << friction;
+    }
+  }
+}
+
 TEST(DrivenBodies, AWallOfBricksDoesNotCreepOnABeamThatTilts) {
   constexpr double spin = 0.2;
   World world(rough({.gravity = {0, -10}}, 0.8));
@@ -264,9 +279,11 @@ TEST(DrivenBodies, BallsThatADrumCarriesRoundHaveNoImpacts) {
   const std::uint64_t impacts = world.counters().impacts;
   run(world, 120);
   EXPECT_EQ(world.counters().impacts, impacts);
-  EXPECT_LT(world.deepest_overlap(), 0.005);
+  // What is carried round may sink in by a fifth of the thickness, here the wall's 0.1. It may also
+  // lie on a facet, 0.007 inside a corner, and fly a chord that is 0.01 inside that.
+  EXPECT_LT(world.deepest_overlap(), 0.02);
   for (const BodyId ball : balls) {
-    EXPECT_NEAR(world.state(ball).position.norm(), 2.79, 0.015);  // a chord is 0.01 inside its arc
+    EXPECT_NEAR(world.state(ball).position.norm(), 2.8, 0.02);
   }
 }
 

@@ -171,6 +171,27 @@ TEST(SubstepGroups, ARicochetMeetsABodyThatKeepsAnotherTime) {
   EXPECT_EQ(world.counters().impacts, 2U);
 }
 
+TEST(SubstepGroups, ABlowRunsDownALongRowWithinAStepAndKeepsItsOrder) {
+  for (const bool sleep : {false, true}) {
+    for (const double speed : {100.0, 1000.0}) {
+      World world({.sleep = sleep});
+      std::vector<BodyId> row{world.spawn(disc(0.2, {-3, 0})), world.spawn(disc(0.2, {-2, 0}))};
+      world.add_joint({.type = JointType::spring, .a = row[0], .b = row[1], .stiffness = 1e4});
+      for (int k = 0; k < 30; ++k) {
+        row.push_back(world.spawn(disc(0.2, {0.5 * k, 0})));
+      }
+      run(world, 40);
+      world.set_velocity(row[0], {speed, 0}, 0);
+      world.set_velocity(row[1], {speed, 0}, 0);
+      run(world, 10);
+      for (std::size_t k = 2; k < row.size(); ++k) {
+        EXPECT_GT(world.state(row[k]).position.x(), world.state(row[k - 1]).position.x())
+            << sleep << " " << speed << " " << k;
+      }
+    }
+  }
+}
+
 TEST(SubstepGroups, AKinematicBodyIsMetWhereItIsInEachSubstep) {
   World world;
   BodyDef paddle = box(0.2, 2, {0, 0}, {60, 0});

@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 
 #include "checks/identity.hpp"
-#include "checks/quantities.hpp"
 #include "io/quoting.hpp"
 #include "io/suggestions.hpp"
 #include "io/text.hpp"
@@ -17,28 +15,6 @@ namespace invar2d::harness {
 namespace {
 
 constexpr double endless = std::numeric_limits<double>::infinity();
-
-// The default gates: four residuals, four split errors, and `finite`.
-constexpr std::size_t quantity_count = error_members.size();
-constexpr std::size_t finite_gate = 2 * quantity_count;
-constexpr std::size_t gate_count = finite_gate + 1;
-
-std::string gate_metric(std::size_t gate) {
-  return gate == finite_gate ? "finite"
-                             : (gate < quantity_count ? "residual." : "split.") +
-                                   std::string(error_members[gate % quantity_count].name);
-}
-
-double gate_limit(std::size_t gate) { return gate < quantity_count ? residual_limit : split_limit; }
-
-double gate_error(std::size_t gate, const StepAudit& audit) {
-  const RelativeErrors& errors = gate < quantity_count ? audit.residual : audit.split;
-  return errors.*error_members[gate % quantity_count].member;
-}
-
-bool gate_holds(std::size_t gate, const StepAudit& audit) {
-  return gate == finite_gate ? audit.finite : gate_error(gate, audit) <= gate_limit(gate);
-}
 
 /// How far a value is outside what the check allows. Not positive if it passes.
 double excess(const Check& check, double value) {
@@ -140,7 +116,7 @@ std::string why_no_value(const Check& check, const Metric& metric, const CheckMe
 Gate::Gate(const Subject& subject)
     : subject_(subject),
       checks_(subject.scenario().checks),
-      memories_(checks_.size() + gate_count) {
+      state_{std::vector<CheckMemory>(checks_.size())} {
   for (const Check& check : checks_) {
     metrics_.push_back(resolve_metric(check.metric, subject, check.source));
     require_fitting_kind(check, metrics_.back());
@@ -150,8 +126,8 @@ Gate::Gate(const Subject& subject)
     for (const Metric& metric : metrics_) {
       checked.push_back(metric.path);
     }
-    for (std::size_t gate = 0; gate < gate_count; ++gate) {
-      checked.push_back(gate_metric(gate));
+    for (const DefaultGate& gate : default_gates()) {
+      checked.emplace_back(gate.metric);
     }
     if (std::none_of(checked.begin(), checked.end(), [&](const std::string& path) {
           return same_ignoring_case(path, entry.metric);
@@ -167,11 +143,9 @@ Gate::Gate(const Subject& subject)
 
 void Gate::update() {
   const StepAudit& audit = subject_.world().audit();
-  for (std::size_t gate = 0; gate < gate_count; ++gate) {
-    CheckMemory& memory = memories_[checks_.size() + gate];
-    if (!gate_holds(gate, audit) && !memory.failing) {
-      memory.failing = true;
-      memory.since = subject_.steps();
+  for (const DefaultGate& gate : default_gates()) {
+    if (!gate.holds(audit) && broken(gate) == nullptr) {
+      state_.broken.push_back({std::string(gate.metric), subject_.steps()});
     }
   }
   for (std::size_t index = 0; index < checks_.size(); ++index) {
@@ -182,7 +156,7 @@ void Gate::update() {
 void Gate::follow(std::size_t index) {
   const Check& check = checks_[index];
   const Metric& metric = metrics_[index];
-  CheckMemory& memory = memories_[index];
+  CheckMemory& memory = state_.checks[index];
   if (!metric.unproven_names.empty()) {
     note_names(index);
   }
@@ -232,33 +206,34 @@ void Gate::note_names(std::size_t index) {
       const auto has_name = [&](BodyId body) { return identify(world, body).is(names[k]); };
       if (has_name(event.body) ||
           std::any_of(event.fragments.begin(), event.fragments.end(), has_name)) {
-        memories_[index].named |= 1U << k;
+        state_.checks[index].named |= 1U << k;
       }
     }
   }
 }
 
-CheckResult Gate::default_result(std::size_t gate, const RunReport& report) const {
-  const CheckMemory& memory = memories_[checks_.size() + gate];
+const BrokenGate* Gate::broken(const DefaultGate& gate) const {
+  const auto found = std::ranges::find(state_.broken, gate.metric, &BrokenGate::metric);
+  return found != state_.broken.end() ? &*found : nullptr;
+}
+
+CheckResult Gate::default_result(const DefaultGate& gate, const RunReport& report) const {
   const StepAudit worst{report.ledger.residual, report.ledger.split, report.ledger.finite};
-  CheckResult result{.metric = gate_metric(gate), .is_default = true};
-  if (gate == finite_gate) {
-    result.value = worst.finite ? 1 : 0;
-    result.min = result.max = 1;
-    result.is_flag = true;
-  } else {
-    result.value = gate_error(gate, worst);
-    result.max = gate_limit(gate);
-  }
-  result.passed = !memory.failing && gate_holds(gate, worst);
-  result.step = memory.since == 0 ? 0 : memory.since - 1;
-  return result;
+  const BrokenGate* failure = broken(gate);
+  return {.metric = std::string(gate.metric),
+          .value = gate.value(worst),
+          .passed = failure == nullptr && gate.holds(worst),
+          .min = gate.is_flag ? std::optional(gate.limit) : std::nullopt,
+          .max = gate.limit,
+          .is_default = true,
+          .is_flag = gate.is_flag,
+          .step = failure == nullptr ? 0 : std::max<std::uint64_t>(failure->since, 1) - 1};
 }
 
 CheckResult Gate::own_result(std::size_t index, const RunReport& report, bool lenient) const {
   const Check& check = checks_[index];
   const Metric& metric = metrics_[index];
-  CheckMemory memory = memories_[index];
+  CheckMemory memory = state_.checks[index];
   if (metric.timing != nullptr) {
     memory = {.seen = true, .value = report.*metric.timing};
     memory.failing = excess(check, memory.value) > 0;
@@ -303,19 +278,19 @@ CheckResult Gate::own_result(std::size_t index, const RunReport& report, bool le
 
 std::vector<CheckResult> Gate::results(const RunReport& report, bool unfinished) const {
   std::vector<CheckResult> gates;
-  bool broken = !report.ledger.finite;
-  for (std::size_t gate = 0; gate < gate_count; ++gate) {
+  bool some_failed = !report.ledger.finite;
+  for (const DefaultGate& gate : default_gates()) {
     CheckResult result = default_result(gate, report);
     if (std::none_of(metrics_.begin(), metrics_.end(),
                      [&](const Metric& metric) { return metric.path == result.metric; })) {
-      broken = broken || !result.passed;
+      some_failed = some_failed || !result.passed;
       gates.push_back(std::move(result));
     }
   }
   std::vector<CheckResult> all;
   for (std::size_t index = 0; index < checks_.size(); ++index) {
-    if (!unfinished || is_decided(checks_[index], metrics_[index], memories_[index])) {
-      all.push_back(own_result(index, report, broken || unfinished));
+    if (!unfinished || is_decided(checks_[index], metrics_[index], state_.checks[index])) {
+      all.push_back(own_result(index, report, some_failed || unfinished));
     }
   }
   all.insert(all.end(), gates.begin(), gates.end());
@@ -340,11 +315,17 @@ bool Gate::needs_steps_after(const CheckResult& failure) const {
   return false;
 }
 
-void Gate::restore(const std::vector<CheckMemory>& memories) {
-  if (memories.size() != memories_.size()) {
+void Gate::restore(const GateState& state) {
+  if (state.checks.size() != checks_.size()) {
     throw Error("the saved state has other checks than the scenario");
   }
-  memories_ = memories;
+  for (const BrokenGate& gate : state.broken) {
+    if (find_default_gate(gate.metric) == nullptr) {
+      throw Error("the saved state has failed the gate " + in_quotes(gate.metric) +
+                  ", which this program lacks");
+    }
+  }
+  state_ = state;
 }
 
 }  // namespace invar2d::harness

@@ -2,12 +2,10 @@
 
 #include <vector>
 
+#include "checks/default_gates.hpp"
 #include "checks/metric.hpp"
 
 namespace invar2d::harness {
-
-inline constexpr double residual_limit = 1e-13;
-inline constexpr double split_limit = 1e-14;
 
 /// What one check remembers of the steps so far.
 struct CheckMemory {
@@ -18,6 +16,18 @@ struct CheckMemory {
   std::uint64_t since = 0;  ///< the steps that had run when it began to fail
   double value = 0;
   std::string text;
+};
+
+/// A default gate that has failed.
+struct BrokenGate {
+  std::string metric;
+  std::uint64_t since = 0;  ///< the steps that had run when it first did
+};
+
+/// All that a `Gate` remembers.
+struct GateState {
+  std::vector<CheckMemory> checks;  ///< the scenario's own
+  std::vector<BrokenGate> broken;
 };
 
 /// Applies a scenario's checks, and the default gates that they do not replace, to a run.
@@ -36,20 +46,22 @@ class Gate {
   /// passes, or leave one without a value.
   [[nodiscard]] bool needs_steps_after(const CheckResult& failure) const;
 
-  [[nodiscard]] const std::vector<CheckMemory>& memories() const { return memories_; }
-  void restore(const std::vector<CheckMemory>& memories);
+  [[nodiscard]] const GateState& state() const { return state_; }
+  /// Throws `Error` if it is of other checks, or of a gate that this program lacks.
+  void restore(const GateState& state);
 
  private:
   void follow(std::size_t index);
   void note_names(std::size_t index);
-  [[nodiscard]] CheckResult default_result(std::size_t gate, const RunReport& report) const;
+  [[nodiscard]] const BrokenGate* broken(const DefaultGate& gate) const;
+  [[nodiscard]] CheckResult default_result(const DefaultGate& gate, const RunReport& report) const;
   [[nodiscard]] CheckResult own_result(std::size_t index, const RunReport& report,
                                        bool lenient) const;
 
   const Subject& subject_;
   const std::vector<Check>& checks_;
   std::vector<Metric> metrics_;
-  std::vector<CheckMemory> memories_;  ///< of the checks, then of all default gates
+  GateState state_;
 };
 
 }  // namespace invar2d::harness

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "checks/default_gates.hpp"
 #include "io/quoting.hpp"
 
 namespace invar2d::harness {
@@ -46,11 +47,6 @@ std::string value_against_limit(const CheckResult& check) {
 }
 
 }  // namespace
-
-bool is_gate_metric(std::string_view metric) {
-  return metric.starts_with("residual.") || metric == "finite" ||
-         (metric.starts_with("split.") && metric != "split.count");
-}
 
 bool tells_more(const CheckResult& a, const CheckResult& b) {
   const auto order = [](const CheckResult& check) {

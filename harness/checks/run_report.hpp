@@ -70,9 +70,6 @@ struct RunReport {
   std::uint64_t asleep = 0;    ///< dynamic bodies, at the end
 };
 
-/// Whether a metric has a limit that holds in any world: a residual, a split's error or `finite`.
-[[nodiscard]] bool is_gate_metric(std::string_view metric);
-
 /// Whether one failure is a better clue than another. It came earlier or, within a step, it is
 /// nearer the cause: a bad split breaks the residuals, and either may break any other check.
 [[nodiscard]] bool tells_more(const CheckResult& a, const CheckResult& b);

@@ -1,6 +1,7 @@
 #include "recording/keyframe.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "recording/blocks.hpp"
 
@@ -21,10 +22,33 @@ void code_session(Codec& codec, State& state) {
     codec(cast.name, cast.hit, cast.body, cast.fraction);
     codec(cast.point.x(), cast.point.y(), cast.normal.x(), cast.normal.y());
   });
-  codec.list(state.checks, [&](auto& check) {
+  codec.list(state.gate.checks, [&](auto& check) {
     codec(check.events, check.named, check.seen, check.failing, check.since, check.value,
           check.text);
   });
+}
+
+template <typename Codec, typename State>
+void code_broken_gates(Codec& codec, State& state) {
+  codec.list(state.broken, [&](auto& gate) { codec(gate.metric, gate.since); });
+}
+
+/// Release 0.1 had no list of broken gates. It ended the list of checks with these.
+void name_gates_of_first_release(GateState& state) {
+  constexpr std::array<std::string_view, 9> metrics{
+      "residual.mass",          "residual.momentum", "residual.angular_momentum",
+      "residual.energy",        "split.mass",        "split.momentum",
+      "split.angular_momentum", "split.energy",      "finite"};
+  if (state.checks.size() < metrics.size()) {
+    throw Error("it lacks the default gates");
+  }
+  const std::size_t own = state.checks.size() - metrics.size();
+  for (std::size_t k = 0; k < metrics.size(); ++k) {
+    if (const CheckMemory& memory = state.checks[own + k]; memory.failing) {
+      state.broken.push_back({std::string(metrics[k]), memory.since});
+    }
+  }
+  state.checks.resize(own);
 }
 
 struct KeyframeWriter {
@@ -74,6 +98,7 @@ std::string pack_keyframe(const SessionState& state) {
   writer.blob(state.world.encode());
   writer.blob(state.game);
   code_session(writer, state);
+  code_broken_gates(writer, state.gate);
   return pack(writer.bytes);
 }
 
@@ -84,6 +109,11 @@ SessionState unpack_keyframe(const Keyframe& keyframe) {
   state.world = Snapshot::decode(reader.blob());
   state.game = reader.blob();
   code_session(reader, state);
+  if (reader.bytes.rest().empty()) {
+    name_gates_of_first_release(state.gate);
+  } else {
+    code_broken_gates(reader, state.gate);
+  }
   return state;
 }
 

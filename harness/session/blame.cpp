@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "checks/gate.hpp"
+#include "checks/default_gates.hpp"
 #include "checks/identity.hpp"
 #include "checks/quantities.hpp"
 #include "io/quoting.hpp"

@@ -133,7 +133,7 @@ void Session::save(SessionState& state) const {
   state.game = game_.rules ? save_game(*game_.rules) : std::vector<std::uint8_t>();
   state.held = held_;
   director_->save(state);
-  state.checks = gate_->memories();
+  state.gate = gate_->state();
 }
 
 void Session::restore(const SessionState& state) {
@@ -147,7 +147,7 @@ void Session::restore(const SessionState& state) {
   held_ = state.held;
   last_input_ = {};
   director_->restore(state);
-  gate_->restore(state.checks);
+  gate_->restore(state.gate);
 }
 
 std::span<const CastResult> Session::casts() const { return director_->casts(); }

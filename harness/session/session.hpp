@@ -32,7 +32,7 @@ struct SessionState {
   std::vector<double> held;
   std::vector<Firing> firings;
   std::vector<CastResult> casts;
-  std::vector<CheckMemory> checks;
+  GateState gate;
 };
 
 /// A scenario in play: its world, game, held actions, script and checks. Sessions share nothing

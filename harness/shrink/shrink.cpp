@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "checks/default_gates.hpp"
 #include "checks/identity.hpp"
 #include "io/numbers.hpp"
 #include "io/quoting.hpp"

@@ -196,8 +196,17 @@ inline Listing listing_of(const harness::Session& session) {
     listing.add("cast " + cast.name, cast.hit, cast.body, "fraction", cast.fraction, "point",
                 cast.point, "normal", cast.normal);
   }
-  for (std::size_t k = 0; k < state.checks.size(); ++k) {
-    const harness::CheckMemory& check = state.checks[k];
+  // The release listed its nine default gates as checks.
+  std::vector<harness::CheckMemory> checks = state.gate.checks;
+  for (const harness::DefaultGate& gate : harness::default_gates().first(9)) {
+    const auto broken =
+        std::ranges::find(state.gate.broken, gate.metric, &harness::BrokenGate::metric);
+    checks.push_back(broken == state.gate.broken.end()
+                         ? harness::CheckMemory{}
+                         : harness::CheckMemory{.failing = true, .since = broken->since});
+  }
+  for (std::size_t k = 0; k < checks.size(); ++k) {
+    const harness::CheckMemory& check = checks[k];
     listing.add(fmt::format("check {}", k), "events", check.events, "named", check.named, "seen",
                 check.seen, "failing", check.failing, "since", check.since, "value", check.value,
                 check.text);

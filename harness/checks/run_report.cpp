@@ -76,6 +76,15 @@ std::vector<CheckResult> offending_checks(const RunReport& report) {
   return found;
 }
 
+std::vector<std::string> warning_texts(const RunReport& report) {
+  std::vector<std::string> texts;
+  texts.reserve(report.warnings.size());
+  for (const Warning& warning : report.warnings) {
+    texts.push_back(warning.text);
+  }
+  return texts;
+}
+
 std::string describe(const CheckResult& check) {
   std::string text = check.metric + " " + value_against_limit(check);
   if (check.passed) {

@@ -44,8 +44,11 @@ struct CastResult {
   Vec2 normal{0, 0};
 };
 
-/// Above this share of `Ledger::numerical`, reports warn that dt is too large.
-inline constexpr double numerical_warning = 0.01;
+/// What a user should know of a run, though it fails nothing.
+struct Warning {
+  std::string text;
+  bool of_input = false;  ///< it was found in reading the scenario, and told of then
+};
 
 /// The outcome of one run.
 struct RunReport {
@@ -68,6 +71,7 @@ struct RunReport {
   double ns_per_body_step = 0;
   StageSeconds stage_seconds;  ///< zero without `WorldOptions::stopwatch`
   std::uint64_t asleep = 0;    ///< dynamic bodies, at the end
+  std::vector<Warning> warnings;
 };
 
 /// Whether one failure is a better clue than another. It came earlier or, within a step, it is
@@ -78,6 +82,8 @@ struct RunReport {
 /// those that should have and did not. The best clue comes first.
 [[nodiscard]] std::vector<CheckResult> offending_checks(const RunReport& report);
 
+[[nodiscard]] std::vector<std::string> warning_texts(const RunReport& report);
+
 /// One line, such as "split.mass 1.9e-05 > 1e-14 at step 41, body rock#2". Without `note`.
 [[nodiscard]] std::string describe(const CheckResult& check);
 
@@ -86,6 +92,7 @@ struct RunReport {
 [[nodiscard]] std::string_view broad_phase_name(BroadPhase broad_phase);
 
 [[nodiscard]] Json check_json(const CheckResult& check);
+
 [[nodiscard]] Json report_json(const RunReport& report);
 
 }  // namespace invar2d::harness

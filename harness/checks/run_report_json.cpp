@@ -119,6 +119,7 @@ Json report_json(const RunReport& report) {
   for (const CheckResult& check : report.checks) {
     json["checks"].push_back(check_json(check));
   }
+  json["warnings"] = warning_texts(report);
   json["timing"] = {{"seconds", report.seconds}, {"ns_per_body_step", report.ns_per_body_step}};
   return json;
 }

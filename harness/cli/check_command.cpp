@@ -126,16 +126,12 @@ std::string result_text(const FileResult& result, bool colour) {
     return fmt::format("{} {}\n", painted("ERROR", Tone::bad, colour), printable(result.file));
   }
   const RunReport& report = *result.report;
-  std::string text = fmt::format(
+  const std::string text = fmt::format(
       "{}  {}",
       report.passed ? painted("ok  ", Tone::good, colour) : painted("FAIL", Tone::bad, colour),
       printable(result.file));
-  if (report.ledger.numerical > numerical_warning) {
-    text += painted(
-        fmt::format("  ({:.3g}% of the energy is numerical)", 100 * report.ledger.numerical),
-        Tone::caution, colour);
-  }
-  return text + "\n" + failures_text(offending_checks(report), colour, "      ");
+  return text + "\n" + failures_text(offending_checks(report), colour, "      ") +
+         warnings_text(report, colour, "      ");
 }
 
 Json file_result_json(const FileResult& result) {
@@ -151,6 +147,7 @@ Json file_result_json(const FileResult& result) {
   for (const CheckResult& check : result.report->checks) {
     json["checks"].push_back(check_json(check));
   }
+  json["warnings"] = warning_texts(*result.report);
   return json;
 }
 

@@ -63,7 +63,7 @@ std::string shell_word(std::string_view text) {
   // A shell would drop the line ends that a command prints last.
   const std::string_view start = text.substr(0, text.find_last_not_of('\n') + 1);
   // A file's name may be in another encoding, which a report could not hold.
-  const bool is_utf8 = decode_text(text) == text;
+  const bool is_utf8 = as_utf8(text) == text;
   if (is_utf8 && std::none_of(start.begin(), start.end(), is_control_character)) {
     return in_single_quotes(text);
   }

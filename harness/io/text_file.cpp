@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
@@ -185,6 +186,19 @@ void TextDecoder::decode(std::string_view bytes, bool last, std::string& text) {
 std::string decode_text(std::string_view bytes) {
   std::string text;
   TextDecoder().decode(bytes, true, text);
+  return text;
+}
+
+std::string as_utf8(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const std::size_t length = utf8_length(bytes);
+    if (length == 0) {
+      append_utf8(from_windows_1252(static_cast<unsigned char>(bytes[0])), text);
+    }
+    text += bytes.substr(0, length);
+    bytes.remove_prefix(std::max<std::size_t>(length, 1));
+  }
   return text;
 }
 

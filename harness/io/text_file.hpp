@@ -20,6 +20,10 @@ inline constexpr std::size_t max_text_bytes = std::size_t{256} << 20U;
 /// The same decoding, for bytes that are already in memory.
 [[nodiscard]] std::string decode_text(std::string_view bytes);
 
+/// For bytes that are no file, such as its name: valid UTF-8 stays as it is, and any other byte is
+/// read as Windows-1252.
+[[nodiscard]] std::string as_utf8(std::string_view bytes);
+
 /// Decodes a stream of bytes that may be cut anywhere.
 class TextDecoder {
  public:

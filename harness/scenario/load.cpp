@@ -109,7 +109,7 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
   scenario.document = document;
   scenario.name = top.text("name");
   if (scenario.name.empty()) {
-    scenario.name = decode_text(std::filesystem::path(file).stem().string());
+    scenario.name = as_utf8(std::filesystem::path(file).stem().string());
   }
   scenario.description = top.text("description");
   scenario.steps = overrides.steps.value_or(top["steps"] ? top["steps"].whole() : scenario.steps);

@@ -76,6 +76,19 @@ std::optional<CheckResult> step_through(const RunSpec& spec, Session& session,
   return sync_test ? std::optional(sync_test->result()) : std::nullopt;
 }
 
+std::vector<Warning> warnings_of(const Session& session) {
+  constexpr double most_numerical = 0.01;
+  std::vector<Warning> warnings;
+  for (const std::string& text : session.scenario().warnings) {
+    warnings.push_back({text, true});
+  }
+  if (const double numerical = session.world().ledger().numerical; numerical > most_numerical) {
+    warnings.push_back({fmt::format(
+        "{:.3g}% of the energy is numerical, not physical; try a smaller dt", 100 * numerical)});
+  }
+  return warnings;
+}
+
 RunReport measure(const Session& session) {
   const World& world = session.world();
   return {
@@ -93,7 +106,8 @@ RunReport measure(const Session& session) {
       .solid_tiles = session.scenario().solid_tiles,
       .game = session.rules() != nullptr ? report_game(*session.rules()) : std::vector<GameValue>(),
       .stage_seconds = world.stage_seconds(),
-      .asleep = count_asleep(world)};
+      .asleep = count_asleep(world),
+      .warnings = warnings_of(session)};
 }
 
 /// Ends with the failing step where it can, so that `--state` shows the moment.

@@ -32,6 +32,7 @@ CiCase file_case(const FileResult& result) {
     return test;
   }
   test.seconds = result.report->seconds;
+  test.warnings = warning_texts(*result.report);
   for (const CheckResult& check : offending_checks(*result.report)) {
     Finding& finding = test.findings.emplace_back(finding_of(check, result.file));
     finding.place.line = is_recording(result.file) ? 0 : finding.place.line;

@@ -13,20 +13,19 @@ namespace invar2d::harness {
 namespace {
 
 constexpr std::size_t max_markdown_cases = 30;
+constexpr std::size_t max_warnings = 10;  // GitHub shows no more for a step
 constexpr std::size_t max_markdown_rows = 500;
 constexpr std::size_t max_annotations = 50;  // GitHub shows no more for a job
 
 /// Valid UTF-8 without the characters that XML forbids, whatever bytes a file's name has.
 std::string legible(std::string_view bytes) {
   constexpr std::string_view replacement = "\xEF\xBF\xBD";
-  // The padding keeps the decoder from taking the first bytes for the mark of an encoding.
-  constexpr std::string_view padding = "    ";
-  std::string text(padding);
+  std::string text;
   for (const char c : bytes) {
     const bool is_control = static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t';
     text += is_control ? replacement : std::string_view(&c, 1);
   }
-  text = decode_text(text).substr(padding.size());
+  text = as_utf8(text);
   for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
     for (std::size_t at = 0; (at = text.find(forbidden, at)) != std::string::npos;) {
       text.replace(at, forbidden.size(), replacement);
@@ -96,18 +95,28 @@ std::string findings_text(const CiCase& test) {
   return text;
 }
 
+std::string element_text(std::string_view text) { return coded(text, "<>&", "&#{0};"); }
+
 bool went_wrong(const CiCase& test) { return !test.findings.empty(); }
 
 std::string junit_case(const CiCase& test, const std::string& suite, const std::string& name) {
   const std::string start = fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")",
                                         suite, name, test.seconds);
-  if (!went_wrong(test)) {
-    return start + "/>\n";
+  std::string inside;
+  if (went_wrong(test)) {
+    const Finding& first = test.findings.front();
+    inside = fmt::format("      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n",
+                         test.is_error ? "error" : "failure", xml_text(first.metric),
+                         xml_text(first.message), element_text(findings_text(test)));
   }
-  const Finding& first = test.findings.front();
-  return fmt::format("{0}>\n      <{1} type=\"{2}\" message=\"{3}\">{4}</{1}>\n    </testcase>\n",
-                     start, test.is_error ? "error" : "failure", xml_text(first.metric),
-                     xml_text(first.message), coded(findings_text(test), "<>&", "&#{0};"));
+  if (!test.warnings.empty()) {
+    inside += "      <system-err>";
+    for (const std::string& warning : test.warnings) {
+      inside += element_text("warning: " + warning + "\n");
+    }
+    inside += "</system-err>\n";
+  }
+  return start + (inside.empty() ? "/>\n" : ">\n" + inside + "    </testcase>\n");
 }
 
 std::string markdown_row(const std::vector<std::string>& cells) {
@@ -160,6 +169,23 @@ std::string annotation(const CiCase& test, const Finding& finding, const std::st
 
 std::string xml_text(std::string_view text) { return coded(text, "<>&\"\n\t", "&#{0};"); }
 
+std::vector<std::string> warning_lines(const CiReport& report) {
+  std::vector<std::string> lines;
+  std::size_t count = 0;
+  for (const CiCase& test : report.cases) {
+    for (const std::string& warning : test.warnings) {
+      if (++count < max_warnings) {
+        lines.push_back(warning.starts_with(test.name + ":") ? warning
+                                                             : test.name + ": " + warning);
+      }
+    }
+  }
+  if (count > lines.size()) {
+    lines.push_back(fmt::format("and {} more, which --json lists", count - lines.size()));
+  }
+  return lines;
+}
+
 std::string junit_xml(const CiReport& report) {
   const auto errors = std::ranges::count_if(report.cases, &CiCase::is_error);
   const std::string suite = xml_text(report.suite);
@@ -195,6 +221,9 @@ std::string markdown_summary(const CiReport& report) {
   if (wrong > max_markdown_cases) {
     text += fmt::format("Only the first {} failures are shown.\n\n", max_markdown_cases);
   }
+  for (const std::string& line : warning_lines(report)) {
+    text += "**Warning:** " + markdown_text(line) + "\n\n";
+  }
   return text + markdown_table(report.table);
 }
 
@@ -209,6 +238,9 @@ std::string github_annotations(const CiReport& report, const std::string& worksp
         text += annotation(test, finding, workspace);
       }
     }
+  }
+  for (const std::string& line : warning_lines(report)) {
+    text += "::warning::" + coded(line, "%\n", "%{0:02X}") + "\n";
   }
   return text;
 }

@@ -24,6 +24,7 @@ struct CiCase {
   double seconds = 0;
   std::vector<Finding> findings;  ///< none if the case passed
   bool is_error = false;          ///< it could not be run or read
+  std::vector<std::string> warnings;
 };
 
 struct CiReport {
@@ -36,6 +37,9 @@ struct CiReport {
 
 /// Any bytes as the text of an element or a quoted attribute, in XML or HTML.
 [[nodiscard]] std::string xml_text(std::string_view text);
+
+/// The first few warnings of all cases, each with the name of its own.
+[[nodiscard]] std::vector<std::string> warning_lines(const CiReport& report);
 
 /// JUnit XML as Jenkins, GitLab and the GitHub actions read it. Test names are made unique.
 [[nodiscard]] std::string junit_xml(const CiReport& report);

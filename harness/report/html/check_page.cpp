@@ -66,7 +66,8 @@ std::string CheckPage::html(std::span<const std::string> paths,
                     .subject = paths.size() == 1 ? paths[0] : counted(results.size(), "file"),
                     .passed = cards.empty(),
                     .summary = report.summary,
-                    .content_html = section_html("Files", table_html(table, anchors)) +
+                    .content_html = notes_html("Warning", warning_lines(report)) +
+                                    section_html("Files", table_html(table, anchors)) +
                                     section_html("Failures", failures)});
 }
 

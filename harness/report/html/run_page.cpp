@@ -178,12 +178,7 @@ class RunPageWriter final : public Observer {
                   .films = {&film_, 1},
                   .charts = gauges_.charts(report.checks),
                   .splits = &gauges_.splits()};
-    std::vector<std::string> warnings;
-    if (report.ledger.numerical > numerical_warning) {
-      warnings.push_back(
-          fmt::format("{:.3g}% of the energy is numerical, not physical; try a smaller dt.",
-                      100 * report.ledger.numerical));
-    }
+    std::vector<std::string> warnings = warning_texts(report);
     if (!failures.empty() && failures.front().step + 1 < first_shown_) {
       warnings.emplace_back("A check failed before the first step that this page shows.");
     }

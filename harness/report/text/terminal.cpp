@@ -125,21 +125,14 @@ std::string failed_lines(const RunReport& report, bool colour) {
 }
 
 std::string verdict_lines(const RunReport& report, bool colour) {
-  const double numerical = report.ledger.numerical;
-  std::string text;
-  if (numerical > numerical_warning) {
-    text = painted("warning", Tone::caution, colour) +
-           fmt::format(": {:.3g}% of the energy is numerical, not physical; try a smaller dt\n",
-                       100 * numerical);
-  }
   const std::string count =
       report.passed
           ? fmt::format("{} checks", report.checks.size())
           : fmt::format("{} of {} checks", offending_checks(report).size(), report.checks.size());
-  return text +
+  return warnings_text(report, colour) +
          (report.passed ? painted("PASS", Tone::good, colour) + "  "
                         : painted("FAILED", Tone::bad, colour) + " ") +
-         fmt::format("{}, numerical {:.2g}\n", count, numerical);
+         fmt::format("{}, numerical {:.2g}\n", count, report.ledger.numerical);
 }
 
 }  // namespace
@@ -183,6 +176,17 @@ std::string failures_text(std::span<const CheckResult> checks, bool colour,
       check.reproduce.clear();
     }
     text += failure_text(check, colour, indent);
+  }
+  return text;
+}
+
+std::string warnings_text(const RunReport& report, bool colour, std::string_view indent) {
+  std::string text;
+  for (const Warning& warning : report.warnings) {
+    if (!warning.of_input) {
+      text += fmt::format("{}{}: {}\n", indent, painted("warning", Tone::caution, colour),
+                          printable(warning.text));
+    }
   }
   return text;
 }

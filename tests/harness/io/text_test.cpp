@@ -50,6 +50,12 @@ TEST(Decoding, WhatIsNotUtf8IsReadAsWindows1252) {
   EXPECT_EQ(decode_text("\xC0\xAF \xED\xA0\x80"), "À¯ í\u00A0€");
 }
 
+TEST(Decoding, GuessesNoEncodingOfANameAndKeepsItsLineEnds) {
+  EXPECT_EQ(as_utf8("\xFF\xFE"
+                    "ab\r\né"),
+            "ÿþab\r\né");
+}
+
 TEST_F(TextFile, LinesComeWholeAcrossBlocks) {
   const std::string long_line(200'000, 'x');
   LineReader reader(write("lines.txt", "a\r\n\r\n" + long_line + "\r\nlast"));

@@ -60,6 +60,33 @@ TEST_F(CiFlags, CheckReportsEveryFileAndPointsAtTheFailedCheck) {
   EXPECT_THAT(read("o.md"), HasSubstr("1 passed, 1 failed, 1 could not be run."));
 }
 
+TEST_F(CiFlags, EveryOutputShowsEveryWarning) {
+  // The spring swings by nearly a radian in each step, and no body is of the ignored group.
+  write("rough.json", R"({"steps": 2,
+    "bodies": [{"name": "a", "shape": {"circle": 0.1}, "position": [2, 0], "mass": 1, "ignore": ["<i>"]}],
+    "joints": [{"type": "spring", "a": "a", "anchor_b": [0, 0], "stiffness": 3000, "length": 1}]})");
+  const auto has_both =
+      testing::AllOf(HasSubstr("of the energy is numerical"), HasSubstr("rough.json:2:"));
+  for (const char* command : {"run", "check"}) {
+    const auto shown = expect_exit(
+        0, {command, "rough.json", "--junit", "o.xml", "--markdown", "o.md", "--html", "o.html"});
+    EXPECT_THAT(shown.err + shown.out, has_both);
+    EXPECT_THAT(expect_exit(0, {command, "rough.json", "--json"}).out, has_both);
+    for (const char* file : {"o.xml", "o.md", "o.html"}) {
+      EXPECT_THAT(read(file), has_both) << command << " " << file;
+      EXPECT_THAT(read(file), Not(HasSubstr("\"<i>\""))) << command << " " << file;
+    }
+  }
+}
+
+TEST(CiReport, WarningsAreAnnotatedAndTooManyAreCounted) {
+  harness::CiReport report{.cases = {{.name = "a", .warnings = {"5%\nmore"}}}};
+  EXPECT_EQ(github_annotations(report, ""), "::warning::a: 5%25%0Amore\n");
+  report.cases.resize(25, report.cases[0]);
+  EXPECT_THAT(warning_lines(report), testing::SizeIs(10));
+  EXPECT_THAT(warning_lines(report).back(), HasSubstr("and 16 more"));
+}
+
 TEST_F(CiFlags, RunAndAuditWriteThemToo) {
   expect_exit(0, {"run", "wave", "--steps", "3", "--trace", "t.csv", "--markdown", "run.md"});
   EXPECT_THAT(read("run.md"), testing::StartsWith("## PASS"));

@@ -11,7 +11,7 @@ class JointedEnds {
  public:
   JointedEnds(Context& context, const Mechanisms& mechanisms, Assembly& assembly,
               const JointedBlow& blow)
-      : context_(context), blow_(blow), solver_(assembly.solver) {
+      : context_(context), mechanisms_(mechanisms), blow_(blow), solver_(assembly.solver) {
     assembly.start_with_holders(context, mechanisms, blow.contact);
     a_ = assembly.link(context.bodies, blow.contact.a);
     b_ = assembly.link(context.bodies, blow.contact.b);
@@ -63,6 +63,9 @@ class JointedEnds {
         const double rate = solver_.rate(row);
         locked = locked ? row.impulse >= 0
                         : rate < row.target && row.error + 0.5 * context_.dt * rate < 0;
+        if (locked && !was_locked) {
+          note_unused_travel(row, rate);
+        }
       }
       row.bound_by(locked ? no_bound : 0);
       revised = revised || locked != was_locked;
@@ -86,6 +89,19 @@ class JointedEnds {
   }
 
  private:
+  /// A lock holds a link where it is. If that leaves it well short of its limit, its mechanism
+  /// needs substeps in which it can get there.
+  void note_unused_travel(const Row& row, double rate) {
+    constexpr double slight = 0.05;  // of a radian, or of the thickness
+    const Joint& joint = context_.joints[row.source];
+    if (row.error >
+        slight * (row.is_turn() ? 1 : pair_thickness(context_.bodies, joint.a, joint.b))) {
+      Mechanism& mechanism =
+          *mechanisms_.of(context_.bodies.is_dynamic(joint.a) ? joint.a : joint.b);
+      mechanism.limit_pace = std::max(mechanism.limit_pace, -rate / row.error);
+    }
+  }
+
   /// From the motions `start(link)`, whose rates the locked rows keep.
   template <class Start>
   void push(const Exchange& exchange, const Start& start) {
@@ -105,6 +121,7 @@ class JointedEnds {
   }
 
   Context& context_;
+  const Mechanisms& mechanisms_;
   const JointedBlow& blow_;
   DirectSolver& solver_;
   std::uint32_t a_ = 0;  ///< among the links

@@ -58,32 +58,33 @@ struct Context {
   [[nodiscard]] Motion gain_of(std::uint32_t body) const { return dt * acceleration_of(body); }
 
   /// An approach under this speed is rest, and not an impact: the forces could have built it up in
-  /// two steps, 2·dt·(|g| + |a₁| + |a₂|). Springs and attraction count for two substeps only, as a
-  /// stiff spring reverses within a step.
-  [[nodiscard, gnu::always_inline]] double restitution_threshold(std::uint32_t a,
-                                                                 std::uint32_t b) const {
+  /// two steps, 2·dt·(|g| + |a₁·n| + |a₂·n|). Springs and attraction count in full, but for two
+  /// substeps only, as a stiff spring reverses within a step.
+  [[nodiscard, gnu::always_inline]] double resting_speed(const Contact& contact) const {
     double speed = 0;
     if (const double gravity = scene.setup.gravity_strength; gravity != 0) {
       const auto scale = [&](std::uint32_t body) {
         return bodies.is_dynamic(body) ? std::abs(bodies.gravity_scale[body]) : 0;
       };
-      speed = scene.setup.def.dt * gravity * std::max(scale(a), scale(b));
+      speed = scene.setup.def.dt * gravity * std::max(scale(contact.a), scale(contact.b));
     }
-    return 2 *
-           (accelerations.empty() ? speed : speed + (speed_from_forces(a) + speed_from_forces(b)));
+    return 2 * (accelerations.empty() ? speed
+                                      : speed + (speed_from_forces(contact.a, contact.normal) +
+                                                 speed_from_forces(contact.b, contact.normal)));
   }
-  [[nodiscard, gnu::noinline]] double speed_from_forces(std::uint32_t body) const {
-    const auto size = [&](const Motion& acceleration) {
-      return length(acceleration.velocity) + std::abs(acceleration.spin) * bodies.lever[body];
-    };
+  [[nodiscard, gnu::noinline]] double speed_from_forces(std::uint32_t body, V2 normal) const {
     const Motion applied = applied_acceleration(body);
-    return scene.setup.def.dt * size(applied) + dt * size(accelerations[body] - applied);
+    const Motion other = accelerations[body] - applied;
+    const double lever = bodies.lever[body];
+    return scene.setup.def.dt *
+               (std::abs(dot(applied.velocity, normal)) + std::abs(applied.spin) * lever) +
+           dt * (length(other.velocity) + std::abs(other.spin) * lever);
   }
-  /// The same for a contact. A body that another carries round has no impacts with it.
+  /// A body that another carries round has no impacts with it either.
   [[nodiscard, gnu::always_inline]] double restitution_threshold(const Contact& contact) const {
     const bool flat = ((bodies.flags[contact.a] | bodies.flags[contact.b]) & flag::polygon) != 0;
     const double closing = flat ? std::max(-gap_curvature(bodies, contact), 0.0) : 0;
-    return restitution_threshold(contact.a, contact.b) + 2 * dt * closing;
+    return resting_speed(contact) + 2 * dt * closing;
   }
 };
 

@@ -40,7 +40,7 @@ struct Island {
 inline double velocity_tolerance(const Context& context, const Island& island,
                                  const Contact& contact) {
   return island.last_load(contact) != nullptr || contact.surface.lossless()
-             ? context.restitution_threshold(contact.a, contact.b)
+             ? context.resting_speed(contact)
              : 0;
 }
 

@@ -17,8 +17,7 @@ bool is_stuck(const Context& context, const Contact& contact) {
   }
   const Closing closing =
       closing_of(contact, context.bodies.motion(contact.a), context.bodies.motion(contact.b));
-  return std::abs(closing.speed) <=
-         closing.noise + 1e-12 * context.restitution_threshold(contact.a, contact.b);
+  return std::abs(closing.speed) <= closing.noise + 1e-12 * context.resting_speed(contact);
 }
 
 /// The speed of approach in the middle of the substep, if it is that of an impact; else 0.
@@ -26,7 +25,7 @@ double impact_speed_after_kicks(const Context& context, const Contact& contact) 
   const Bodies& bodies = context.bodies;
   // The last kick has added at most a quarter of the threshold.
   if (!(closing_of(contact, bodies.motion(contact.a), bodies.motion(contact.b)).speed >
-        0.5 * context.restitution_threshold(contact.a, contact.b))) {
+        0.5 * context.resting_speed(contact))) {
     return 0;
   }
   return impact_speed(context, contact, -0.5 * context.dt);
@@ -39,9 +38,10 @@ bool Islands::Tally::is_crowd() const {
   return bodies > few_bodies && (contacts > few_bodies || bodies > 4 * few_bodies);
 }
 
-/// Iteration is slow where masses differ much, and a mechanism may act as any mass.
+/// Iteration is slow where masses differ much, and a mechanism may act as any mass. But pivoting is
+/// slower still in a pile, where many contacts are about to slip.
 bool Islands::Tally::suits_direct_solver() const {
-  return bodies <= few_bodies || (contacts <= 300 && mechanisms > 0);
+  return bodies <= few_bodies || (contacts <= 300 && loose_bodies <= few_bodies);
 }
 
 /// False if no contact rests. A lossy pair that is about to hit is left to meet at its true time,
@@ -109,7 +109,7 @@ void Islands::connect(const Context& context, const Scope& scope,
     Tally& tally = tallies_[tally_index_[node]];
     const Mechanism* mechanism = mechanisms_.of(node);
     tally.bodies += mechanism != nullptr ? mechanism->bodies().size() : 1;
-    tally.mechanisms += mechanism != nullptr ? 1 : 0;
+    ++(mechanism != nullptr ? tally.mechanisms : tally.loose_bodies);
   }
   for (std::size_t index = 0; index < contacts.size(); ++index) {
     if (roles_[index] != Role::none) {

@@ -33,6 +33,7 @@ class Islands {
   struct Tally {
     std::uint32_t bodies = 0;
     std::uint32_t contacts = 0;
+    std::uint32_t loose_bodies = 0;  ///< of no mechanism
     std::uint32_t mechanisms = 0;
     std::uint32_t first_contact = 0;
     std::uint32_t first_mechanism = 0;

@@ -19,7 +19,8 @@ bool is_driven(const Bodies& bodies, const Joint& joint) {
 /// In the time T that it must rest, a body at rest goes under 2.5% of its thickness. Its speed is
 /// also under 0.5% of what its weight, or a force on it, would give it in T, so that each is
 /// balanced to 1%: the top of a slow swing is no rest. A spring's force fades with its motion,
-/// which needs a floor; so does a body that coasts with nothing to slow it.
+/// which needs a floor. A body that coasts goes on for v/c under the damping c, and that too must
+/// be under 2.5%.
 bool is_at_rest(const Context& context, std::uint32_t body) {
   const Bodies& bodies = context.bodies;
   const auto size = [&](const Motion& motion) {
@@ -35,10 +36,20 @@ bool is_at_rest(const Context& context, std::uint32_t body) {
     sprung = sprung || context.joints[joint].is_spring();
     driven = driven || is_driven(bodies, context.joints[joint]);
   });
-  const double balanced = pull > 0 ? 0.005 * pull * seconds_to_sleep
-                          : sprung || !bodies.has(body, flag::damped) ? 1e-4 * crawl
-                                                                      : crawl;
-  return !driven && size(bodies.motion(body)) < std::min(0.025 * crawl, balanced);
+  const Motion motion = bodies.motion(body);
+  const double floor = 1e-4 * crawl;
+  if (driven || !(size(motion) < 0.025 * crawl)) {
+    return false;
+  }
+  if (pull > 0 || sprung) {
+    return size(motion) < (pull > 0 ? 0.005 * pull * seconds_to_sleep : floor);
+  }
+  const Traits& traits = context.scene.catalog.traits(body);
+  const auto stops_soon = [&](double speed, double damping) {
+    return speed < std::max(floor, 0.025 * bodies.thickness[body] * damping);
+  };
+  return stops_soon(length(motion.velocity), traits.damping) &&
+         stops_soon(std::abs(motion.spin) * bodies.radius[body], traits.spin_damping);
 }
 
 bool has_rested(const Context& context, std::uint32_t body) {

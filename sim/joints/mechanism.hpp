@@ -44,6 +44,8 @@ class Mechanism {
 
   /// It needs more substeps than it may take.
   bool overloaded = false;
+  /// One over the least time in which a blow in this substep would have taken a link to its limit.
+  double limit_pace = 0;
   // These follow from the joints and the masses, and are worked out when first needed.
   std::size_t work = 0;  ///< of one solve, as `DirectSolver::work` counts it
   std::optional<double> spring_frequency;

@@ -133,18 +133,19 @@ int substeps_needed(Context& context, Mechanism& mechanism, std::size_t company)
 
 double substeps_missed(Context& context, Mechanism& mechanism, std::size_t company) {
   constexpr double wild_turn = 5 * most_turn;
+  const double limit_pace = std::exchange(mechanism.limit_pace, 0);
   const auto is_jolted = [&](std::uint32_t slot) { return context.joints[slot].jolted != 0; };
   if (!mechanism.is_rigid() ||
       std::none_of(mechanism.joints().begin(), mechanism.joints().end(), is_jolted)) {
     return 0;
   }
   const double turn_rate = pace_of(context, mechanism).turn_rate;
-  if (!(context.dt * turn_rate > wild_turn)) {
+  if (!(context.dt * turn_rate > wild_turn) && limit_pace == 0) {
     return 0;
   }
   const double step = context.scene.setup.def.dt;
-  const double needed =
-      at_most(step * turn_rate / most_turn, affordable_substeps(context, mechanism, company));
+  const double needed = at_most(step * std::max(turn_rate / most_turn, limit_pace),
+                                affordable_substeps(context, mechanism, company));
   return needed * context.dt > 2 * step ? needed : 0;
 }
 

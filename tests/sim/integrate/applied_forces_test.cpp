@@ -92,5 +92,14 @@ TEST(AppliedForces, BadOnesAreRefused) {
   EXPECT_THROW(world.apply_force(body, {1, 0}, Vec2{std::nan(""), 0}), Error);
 }
 
+TEST(AppliedForces, AThrustAlongAWallLeavesTheBounceOffItAlone) {
+  World world(rough({}, 0, 0.9));
+  world.spawn(fixed(box(16, 1000, {18, 0})));
+  const BodyId ship = world.spawn(disc(8, {0, 0}, {45, 0}, 1));
+  world.set_force(ship, {0, 1500});
+  run(world, 6);
+  EXPECT_TRUE(near(world.state(ship).velocity, {-40.5, 150}, 1e-9));
+}
+
 }  // namespace
 }  // namespace invar2d::test

@@ -409,5 +409,38 @@ TEST(SmallWorlds, UnitsOfLengthMassAndTimeChangeNoBit) {
   EXPECT_EQ(play(0x1p-9, 0x1p7, 0x1p11), usual);
 }
 
+TEST(Loads, AJointCostsAPileLittleMoreWork) {
+  const auto work = [](bool hinged) {
+    World world(rough(walled(8, 20, {0, -10})));
+    const BodyId plank = world.spawn(box(3, 0.2, {4, 0.1}));
+    if (hinged) {
+      world.add_joint(hinge(plank, {2.5, 0.1}));
+    }
+    for (int k = 0; k < 80; ++k) {
+      const int row = k / 10;
+      BodyDef def = box(0.5, 0.4, {0.6 + 0.75 * (k % 10), 1 + 0.7 * row});
+      def.angle = k;
+      world.spawn(def);
+    }
+    run(world, 120);
+    return world.counters().solver_rows;
+  };
+  EXPECT_LT(work(true), 2 * work(false));
+}
+
+TEST(Loads, ABridgeCarriesACrowdWithAHeavyBallInIt) {
+  World world(rough({.gravity = {0, -10}}));
+  add_bridge(world, 20, 1, {0, 0});
+  std::vector<BodyId> load{world.spawn(disc(0.5, {10.25, 0.55}, {0, 0}, 1000))};
+  for (int k = 0; k < 36; ++k) {
+    load.push_back(
+        world.spawn(box(0.4, 0.4, {0.75 + 0.5 * (k < 18 ? k : k + 3), 0.25}, {0, 0}, 1)));
+  }
+  EXPECT_LT(range_over(world, extent(180, 20), [&] { return world.deepest_overlap(); }).high, 0.01);
+  for (const BodyId body : load) {
+    EXPECT_GT(world.state(body).position.y(), 0);
+  }
+}
+
 }  // namespace
 }  // namespace invar2d::test

@@ -225,5 +225,17 @@ TEST(Sleep, IsKeptInASnapshot) {
   EXPECT_EQ(copy.hash(), world.hash());
 }
 
+TEST(Sleep, ComesToADampedBodyOnlyWhenLittleOfItsWayIsLeft) {
+  for (const double damping : {0.1, 5.0}) {
+    World world({.sleep = true});
+    BodyDef def = disc(20, {0, 0}, {0.9, 0});
+    def.damping = damping;
+    const BodyId ship = world.spawn(def);
+    run(world, 2000);
+    EXPECT_EQ(sleepers(world), 1U);
+    EXPECT_NEAR(world.state(ship).position.x(), 0.9 / damping, 0.025 * 20);
+  }
+}
+
 }  // namespace
 }  // namespace invar2d::test

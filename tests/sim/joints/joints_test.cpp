@@ -295,5 +295,19 @@ TEST(Joints, RefuseWhatTheirTypeWouldIgnore) {
   EXPECT_TRUE(world.joints().empty());
 }
 
+TEST(Limits, AHardBlowDrivesAButtonHomeBeforeItRebounds) {
+  for (const double speed : {3.0, 10.0, 100.0}) {
+    World world(rough({}, 0.3, 0.5));
+    const BodyId button = world.spawn(box(0.5, 0.5, {0, 0}, {0, 0}, 1));
+    world.add_joint({.type = JointType::slider, .a = button, .limits = JointLimits{0, 0.05}});
+    const BodyId ball = world.spawn(disc(0.2, {-0.77, 0}, {speed, 0}, 1));
+    run(world, 30);
+    // The first impact leaves the ball (1 − e)/2 of its speed. It meets the button again at the
+    // limit.
+    EXPECT_NEAR(world.state(button).position.x(), 0.05, 1e-6) << speed;
+    EXPECT_NEAR(world.state(ball).velocity.x(), -0.125 * speed, 1e-6) << speed;
+  }
+}
+
 }  // namespace
 }  // namespace invar2d::test

@@ -284,7 +284,8 @@ void CrowdSolver::push_apart(Context& context, const Island& island) {
   }
   context.counters.solver_rows += done * lanes_.rows();
   const auto shift = [&](std::uint32_t body, const Motion& push) {
-    displace(context, body, allowed_share(context.bodies, body, push) * push, Account::overlap);
+    displace(context, body, allowed_share(context.bodies, body, push, no_bound) * push,
+             Account::overlap);
   };
   for (std::size_t member = 1; member < lanes_.members.size(); ++member) {
     shift(lanes_.members[member].body, motion_of(lanes_.motions[member]));

@@ -110,11 +110,15 @@ inline double push_target(const Context& context, const Contact& contact, std::s
              : std::min(0.5 * excess, longest_push * contact.thickness);
 }
 
-/// The share of a push that a body may take. A wedge can turn a small push into a long one, which
-/// is cut short so that nothing is jumped.
-inline double allowed_share(const Bodies& bodies, std::uint32_t body, const Motion& push) {
+/// The share of a push that a body may take, if no contact is to open by more than `longest`. A
+/// wedge can turn a small push into a long one. That is cut short, as it would drive the body into
+/// things that it has no contact with, or over them.
+inline double allowed_share(const Bodies& bodies, std::uint32_t body, const Motion& push,
+                            double longest) {
   const double travel = terms_of(push.velocity) + std::abs(push.spin) * bodies.lever[body];
-  return travel > 0.5 * bodies.thickness[body] ? 0.5 * bodies.thickness[body] / travel : 1;
+  const double thickness = bodies.thickness[body];
+  const double most = std::min(0.5 * thickness, speculative_share * thickness + 4 * longest);
+  return travel > most ? most / travel : 1;
 }
 
 }  // namespace invar2d::detail

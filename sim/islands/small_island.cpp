@@ -60,7 +60,7 @@ void push_small_island_apart(Context& context, const Island& island, DirectSolve
     mass += bodies.mass[link.body];
   }
   solver.stand_still();
-  bool pushes = false;
+  double longest = 0;
   for (Row& row : solver.rows) {
     if (row.role == RowRole::contact) {
       const Contact& contact = island.all_contacts[row.source];
@@ -68,10 +68,10 @@ void push_small_island_apart(Context& context, const Island& island, DirectSolve
           context, contact, row.place,
           row.jacobian.rate(bodies.motion(contact.a), bodies.motion(contact.b)), direct_slop);
       row.compliance = give / mass;
-      pushes = pushes || row.target > 0;
+      longest = std::max(longest, row.target);
     }
   }
-  if (!pushes) {
+  if (longest == 0) {
     return;
   }
   const auto solve_for_share = [&] {
@@ -79,7 +79,7 @@ void push_small_island_apart(Context& context, const Island& island, DirectSolve
     solver.solve(context.counters);
     double share = 1;
     for (const Link& link : solver.links) {
-      share = std::min(share, allowed_share(bodies, link.body, link.motion));
+      share = std::min(share, allowed_share(bodies, link.body, link.motion, longest));
     }
     return share;
   };
@@ -88,7 +88,7 @@ void push_small_island_apart(Context& context, const Island& island, DirectSolve
   // next substep. So it is made as hard to turn as if it had all the mass.
   if (share < 1) {
     for (Link& link : solver.links) {
-      if (allowed_share(bodies, link.body, link.motion) < 1) {
+      if (allowed_share(bodies, link.body, link.motion, longest) < 1) {
         link.inverse_inertia *= bodies.mass[link.body] / mass;
       }
     }

@@ -64,6 +64,10 @@ inline Chord chord_of(const Context& context, const Contact& contact) {
   }
   const bool flat_a = bodies.has(contact.a, flag::polygon);
   const bool flat_b = bodies.has(contact.b, flag::polygon);
+  if (!flat_a && !flat_b) {
+    const double parting = -0.5 * context.dt * gap_curvature(bodies, contact);
+    return {{parting, parting}};
+  }
   const bool disc_b = !flat_b && contact.b >= first_body_slot;
   const double bend_a = flat_a ? turn_a * bodies.spin[contact.a] : 0;
   const double bend_b = flat_b ? turn_b * bodies.spin[contact.b] : 0;

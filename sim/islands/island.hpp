@@ -83,8 +83,12 @@ inline Chord chord_of(const Context& context, const Contact& contact) {
   const double turn = std::max(flat_a ? std::abs(turn_a) : 0, flat_b ? std::abs(turn_b) : 0);
   const double parting =
       -0.5 * context.dt * gap_curvature(bodies, contact) * std::max(1 - turn * turn / 12, 0.0);
+  // A wheel of many corners must not dive after one that is leaving, as the next is about to land.
+  const double steepest = -slop_share * contact.thickness / context.dt;
   const auto parting_at = [&](const ContactPoint& point) {
-    return parting + (bend_b * turn_b * point.lever_b - bend_a * turn_a * point.lever_a) / 6;
+    return std::max(
+        steepest,
+        parting + (bend_b * turn_b * point.lever_b - bend_a * turn_a * point.lever_a) / 6);
   };
   return {{parting_at(p), parting_at(q)},
           behind + std::clamp(inward, std::min(back, 0.0), std::max(back, 0.0))};

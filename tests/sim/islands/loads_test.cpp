@@ -242,6 +242,18 @@ TEST(DrivenBodies, ABoxStaysInADrumThatTurnsByHalfARadianAStep) {
   }
 }
 
+TEST(DrivenBodies, AWheelOfManyCornersRollsFastWithoutDiggingIn) {
+  std::vector<Vec2> rim(64);
+  for (std::size_t k = 0; k < rim.size(); ++k) {
+    rim[k] = rotated({0.5, 0}, 2 * std::numbers::pi * static_cast<double>(k) / 64);
+  }
+  World world = on_a_floor();
+  world.spawn(
+      {.shape = Shape::polygon(rim), .position = Vec2{0, 0.5}, .velocity = {15, 0}, .spin = -30});
+  EXPECT_LT(range_over(world, 300, [&] { return world.deepest_overlap(); }).high, 0.05 * 0.5);
+  EXPECT_LT(world.ledger().numerical, 0.01);
+}
+
 TEST(DrivenBodies, AWallOfBricksDoesNotCreepOnABeamThatTilts) {
   constexpr double spin = 0.2;
   World world(rough({.gravity = {0, -10}}, 0.8));

@@ -421,16 +421,22 @@ TEST(SmallWorlds, UnitsOfLengthMassAndTimeChangeNoBit) {
   EXPECT_EQ(play(0x1p-9, 0x1p7, 0x1p11), usual);
 }
 
-TEST(Loads, AJointCostsAPileLittleMoreWork) {
-  const auto work = [](bool hinged) {
-    World world(rough(walled(8, 20, {0, -10})));
-    const BodyId plank = world.spawn(box(3, 0.2, {4, 0.1}));
-    if (hinged) {
-      world.add_joint(hinge(plank, {2.5, 0.1}));
+TEST(Loads, WheelsCostATubOfBricksLittleMoreWork) {
+  const auto work = [](bool on_wheels) {
+    World world = on_a_floor();
+    const std::vector<Vec2> outline{{-3, 0.5},  {3, 0.5},    {3, 5},    {2.8, 5},
+                                    {2.8, 0.7}, {-2.8, 0.7}, {-2.8, 5}, {-3, 5}};
+    const BodyId tub = world.spawn({.shape = Shape::polygon(outline)});
+    for (const double x : {-2, 2}) {
+      if (on_wheels) {
+        world.add_joint(hinge(world.spawn(disc(0.5, {x, 0.5})), {x, 0.5}, tub));
+      } else {
+        world.spawn(fixed(box(1, 0.5, {x, 0.25})));
+      }
     }
     for (int k = 0; k < 80; ++k) {
       const int row = k / 10;
-      BodyDef def = box(0.5, 0.4, {0.6 + 0.75 * (k % 10), 1 + 0.7 * row});
+      BodyDef def = box(0.4, 0.3, {-2.4 + 0.53 * (k % 10), 1 + 0.55 * row});
       def.angle = k;
       world.spawn(def);
     }

@@ -23,8 +23,9 @@ inline constexpr double speculative_share = 0.03;
 /// A lossy pair that would sink in farther in a step meets at its true time. Lifting it out again
 /// adds about this share of a body's weight times its thickness to the energy.
 inline constexpr double sink_share = 0.015;
-/// A body that another carries round may sink in this far in a step. One push takes that back.
-inline constexpr double carried_share = 0.2;
+/// The most overlap that one substep pushes apart. So a body that another carries round may sink in
+/// this far in each, and no farther.
+inline constexpr double push_share = 0.2;
 /// The speculative contacts of a crowd reach at most this many times the thicker body's thickness.
 /// A pair that closes faster is swept.
 inline constexpr double crowd_reach = 4;

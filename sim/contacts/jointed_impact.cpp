@@ -1,5 +1,6 @@
 #include "contacts/jointed_impact.hpp"
 
+#include "joints/joint_stages.hpp"
 #include "solver/row_books.hpp"
 
 namespace invar2d::detail {
@@ -94,8 +95,7 @@ class JointedEnds {
   void note_unused_travel(const Row& row, double rate) {
     constexpr double slight = 0.05;  // of a radian, or of the thickness
     const Joint& joint = context_.joints[row.source];
-    if (row.error >
-        slight * (row.is_turn() ? 1 : pair_thickness(context_.bodies, joint.a, joint.b))) {
+    if (row.error > slight * unit_of(context_, row)) {
       Mechanism& mechanism =
           *mechanisms_.of(context_.bodies.is_dynamic(joint.a) ? joint.a : joint.b);
       mechanism.limit_pace = std::max(mechanism.limit_pace, -rate / row.error);

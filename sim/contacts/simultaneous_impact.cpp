@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "contacts/strike.hpp"
+#include "joints/joint_stages.hpp"
 #include "solver/row_books.hpp"
 
 // Impacts at one instant between the same two sides, by Poisson's law. The compression stops all
@@ -84,19 +85,12 @@ class PoissonImpact {
     for (Row& row : solver_.rows) {
       row.impulse = row.role == RowRole::contact ? row.low : 0;
       row.target = row.of_contact() ? 0 : solver_.rate(row);
-      if (row.role == RowRole::limit) {
-        row.target = std::min(row.target, -std::max(row.error, 0.0) / context_.dt);
-        row.high = no_bound;
-      } else if (row.role == RowRole::motor) {
-        row.bound_by(0.5 * context_.joints[row.source].max_torque * context_.dt);
-      }
     }
+    brace_joints(context_, 0.5, solver_);
     solver_.solve(context_.counters);
     for (std::size_t k = 0; k < impulses_.size(); ++k) {
       const Row& row = solver_.rows[k];
-      const double first_rate =
-          row.jacobian.rate(solver_.links[row.a].free, solver_.links[row.b].free);
-      const double work = 0.5 * row.impulse * (first_rate + solver_.rate(row));
+      const double work = solver_.work_of(row);
       normal_energy += row.role == RowRole::contact ? work : 0;
       friction_energy += row.role == RowRole::friction ? work : 0;
       limit_energy += row.role == RowRole::limit ? work : 0;
@@ -126,7 +120,6 @@ std::uint64_t Striker::sides_of(const Context& context, std::uint64_t key) const
 
 bool Striker::strike_together(Context& context, std::span<Contact> contacts, double lag) {
   const Contact& first = contacts.front();
-
   const auto is_like_first = [&](const Contact& contact) {
     return contact.a == first.a && (contact.b == first.b || !context.bodies.is_dynamic(contact.b));
   };
@@ -172,7 +165,9 @@ bool Striker::strike_together(Context& context, std::span<Contact> contacts, dou
       context.joints[row.source].jolted |= jolt::numerical;
     }
   }
-  report_stops(context, contacts, speeds_, {});
+  for_each_stop(contacts, speeds_, [&](std::span<const Contact> pair, double speed) {
+    report_stop(context, pair, speed, {});
+  });
   return true;
 }
 

@@ -124,7 +124,9 @@ double impact_speed(const Context& context, const Contact& contact, double lag) 
              : 0;
 }
 
-void report_stop(Context& context, std::span<const Contact> contacts, double speed, double load) {
+void report_stop(Context& context, std::span<const Contact> contacts, double speed,
+                 std::span<const WarmStart> warm_starts) {
+  const double load = load_of(warm_starts_of(warm_starts, contacts.front().key()));
   const auto push_of = [](const Contact& contact) { return dot(contact.impulse, contact.normal); };
   const Contact* strongest = &contacts.front();
   double impulse = 0;
@@ -139,20 +141,6 @@ void report_stop(Context& context, std::span<const Contact> contacts, double spe
   if (context.bounces != nullptr) {
     context.bounces->push_back(
         {touch_of(*strongest, context.bodies.position(strongest->a)), impulse, speed});
-  }
-}
-
-void report_stops(Context& context, std::span<const Contact> contacts,
-                  std::span<const double> speeds, std::span<const WarmStart> warm_starts) {
-  for (std::size_t first = 0, end = 0; first < contacts.size(); first = end) {
-    double speed = 0;
-    for (; end < contacts.size() && contacts[end].key() == contacts[first].key(); ++end) {
-      speed = std::max(speed, contacts[end].impulse != V2{} ? speeds[end] : 0);
-    }
-    if (speed > 0) {
-      report_stop(context, contacts.subspan(first, end - first), speed,
-                  load_of(warm_starts_of(warm_starts, contacts[first].key())));
-    }
   }
 }
 

@@ -50,12 +50,27 @@ class Striker {
 /// impact; else 0.
 double impact_speed(const Context& context, const Contact& contact, double lag);
 
-/// Tells of the impact that a solver has stopped dead, at that speed of approach. `contacts` are
-/// those of one pair. It is none if the `load` that they carried gives as much in two steps.
-void report_stop(Context& context, std::span<const Contact> contacts, double speed, double load);
+/// Calls `visit(contacts of the pair, speed)` for each pair that a solver has stopped in an impact.
+/// `speeds` has each contact's speed of approach before the solve, or 0 if that was no impact.
+template <class Visit>
+void for_each_stop(std::span<const Contact> contacts, std::span<const double> speeds,
+                   const Visit& visit) {
+  for (std::size_t first = 0, end = 0; first < speeds.size(); first = end) {
+    double speed = 0;
+    for (; end < contacts.size() && contacts[end].key() == contacts[first].key(); ++end) {
+      if (speeds[end] > speed && contacts[end].impulse != V2{}) {
+        speed = speeds[end];
+      }
+    }
+    if (speed > 0) {
+      visit(contacts.subspan(first, end - first), speed);
+    }
+  }
+}
 
-/// The same for each pair among `contacts` that took an impulse, with a speed for each contact.
-void report_stops(Context& context, std::span<const Contact> contacts,
-                  std::span<const double> speeds, std::span<const WarmStart> warm_starts);
+/// Tells of one such impact. It is none if the load that the pair carried gives as much in two
+/// steps.
+void report_stop(Context& context, std::span<const Contact> contacts, double speed,
+                 std::span<const WarmStart> warm_starts);
 
 }  // namespace invar2d::detail

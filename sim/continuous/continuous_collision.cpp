@@ -145,7 +145,7 @@ std::optional<TimeOfImpact> ContinuousCollision::next_impact(const Context& cont
   const double thickness = pair_thickness(bodies, a, b);
   const double slow = (driven ? 0.01 * slop_share : sink_share) * thickness / context.dt;
   const double chord = chord_approach(context, key);
-  const double allowed_depth = carried_share * thickness;
+  const double allowed_depth = push_share * thickness;
   const auto impact = faster_than(std::clamp(chord, slow, allowed_depth / context.dt));
   const bool ends_chord = impact && request_.before_kicks && chord * context.dt > allowed_depth &&
                           chord * (left - impact->time) < allowed_depth;

@@ -107,7 +107,7 @@ class ContinuousCollision {
   void change_courses(Context& context, double time);
 
   void gather_face(Context& context, const Event& event);
-  void gather_simultaneous(Context& context, const Event& event);
+  bool gather_simultaneous(Context& context, const Event& event);
   void charge(std::uint64_t key, std::uint32_t cost);
   bool strike(Context& context, const Event& event, std::size_t index);
   bool delay_if_wedged(const Context& context, const Event& event, double speed);

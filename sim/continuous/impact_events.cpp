@@ -56,9 +56,12 @@ void ContinuousCollision::gather_face(Context& context, const Event& event) {
 }
 
 /// All the contacts between the sides of a jointed pair that meet at this instant. A real impact
-/// takes time, so one that is all but closed counts too.
-void ContinuousCollision::gather_simultaneous(Context& context, const Event& event) {
+/// takes time, so one that is all but closed counts too. False unless there are several.
+bool ContinuousCollision::gather_simultaneous(Context& context, const Event& event) {
   const Scene& scene = context.scene;
+  if (!is_jointed(scene, first_of(event.key), second_of(event.key))) {
+    return false;
+  }
   const Bodies& bodies = scene.bodies;
   const double time = event.impact.time;
   const std::uint64_t sides = with_.striker.sides_of(context, event.key);
@@ -82,6 +85,7 @@ void ContinuousCollision::gather_simultaneous(Context& context, const Event& eve
     const Closing closing = closing_of(contact, bodies.motion(contact.a), bodies.motion(contact.b));
     return !(closing.speed > closing.noise);
   });
+  return together_.size() > 1;
 }
 
 void ContinuousCollision::charge(std::uint64_t key, std::uint32_t cost) {
@@ -107,20 +111,16 @@ bool ContinuousCollision::strike(Context& context, const Event& event, std::size
   for (std::size_t k = 0; request_.before_kicks && k < shaken_.size(); ++k) {
     with_.forces.sample(context, shaken_[k]);
   }
-  together_.clear();
-  if (is_jointed(context.scene, a, b)) {
-    gather_simultaneous(context, event);
-  }
   const double lag = lag_at(context, time);
-  if (together_.size() < 2 || !with_.striker.strike_together(context, together_, lag)) {
-    if (!with_.striker.strike(context, contacts_, index, lag)) {
-      return false;
+  if (gather_simultaneous(context, event) &&
+      with_.striker.strike_together(context, together_, lag)) {
+    for (const Contact& contact : together_) {
+      with_.touches.push_back(touch_of(contact, context.bodies.position(contact.a)));
     }
-    together_.clear();
+  } else if (with_.striker.strike(context, contacts_, index, lag)) {
     with_.touches.push_back(touch_of(contacts_[index], context.bodies.position(a)));
-  }
-  for (const Contact& contact : together_) {
-    with_.touches.push_back(touch_of(contact, context.bodies.position(contact.a)));
+  } else {
+    return false;
   }
   change_courses(context, time);
   return true;

@@ -4,6 +4,7 @@
 #include "collide/regions.hpp"
 #include "continuous/continuous_collision.hpp"
 #include "islands/island.hpp"
+#include "joints/joint_stages.hpp"
 #include "solver/row_books.hpp"
 
 // A plastic impact of a whole cluster of bodies at once, within a drift.
@@ -22,9 +23,7 @@ void solve_without_gain(Context& context, DirectSolver& solver, std::size_t most
   double of_joints = 0;
   double of_contacts = 0;
   for (const Row& row : solver.rows) {
-    const double work =
-        row.impulse * (solver.rate(row) +
-                       row.jacobian.rate(solver.links[row.a].before, solver.links[row.b].before));
+    const double work = solver.work_of(row);
     of_joints += row.role == RowRole::hold ? work : 0;
     of_contacts += row.of_contact() ? work : 0;
   }
@@ -136,8 +135,7 @@ bool ContinuousCollision::gather_cluster(Context& context, std::uint64_t key, do
   return true;
 }
 
-/// Gaps may close within a substep, and so not within this drift. A motor keeps
-/// its speed if it is strong enough.
+/// Gaps may close within a substep, and so not within this drift.
 void ContinuousCollision::assemble(const Context& context) {
   DirectSolver& solver = assembly_.solver;
   assembly_.clear(context.bodies);
@@ -145,14 +143,7 @@ void ContinuousCollision::assemble(const Context& context) {
     mechanism->append_to(context, solver);
   }
   assembly_.adopt_links();
-  for (Row& row : solver.rows) {
-    if (row.role == RowRole::limit) {
-      row.target = std::min(row.target, -std::max(row.error, 0.0) / context.dt);
-      row.high = no_bound;
-    } else if (row.role == RowRole::motor) {
-      row.bound_by(context.joints[row.source].max_torque * context.dt);
-    }
-  }
+  brace_joints(context, 1, solver);
   for (std::uint32_t index = 0; index < contacts_.size(); ++index) {
     assembly_.add_contact(context.bodies, contacts_[index], index, context.dt);
   }
@@ -164,7 +155,9 @@ void ContinuousCollision::report_settling(Context& context) {
       with_.touches.push_back(touch_of(contact, context.bodies.position(contact.a)));
     }
   }
-  report_stops(context, contacts_, approaches_, request_.warm_starts);
+  for_each_stop(contacts_, approaches_, [&](std::span<const Contact> pair, double speed) {
+    report_stop(context, pair, speed, request_.warm_starts);
+  });
 }
 
 /// False if the pair's course is as it was.

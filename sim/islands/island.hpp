@@ -106,7 +106,6 @@ inline bool is_deep(const Island& island, double slop) {
 /// of an unfinished solve do not overshoot.
 inline double push_target(const Context& context, const Contact& contact, std::size_t point,
                           double parting_speed, double slop) {
-  constexpr double longest_push = 0.2;  // of the thickness
   constexpr double steps_to_part = 10;  // a pair that parts sooner by itself is left alone
   const double excess = contact.points[point].depth - slop * contact.thickness;
   if (excess <= 0) {
@@ -115,7 +114,7 @@ inline double push_target(const Context& context, const Contact& contact, std::s
   return steps_to_part * context.dt * (parting_speed - chord_of(context, contact).parting[point]) >
                  excess
              ? 0
-             : std::min(0.5 * excess, longest_push * contact.thickness);
+             : std::min(0.5 * excess, push_share * contact.thickness);
 }
 
 /// The share of a push that a body may take, if no contact is to open by more than `longest`. A

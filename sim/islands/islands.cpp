@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "collide/contact_finder.hpp"
 #include "contacts/strike.hpp"
 #include "islands/small_island.hpp"
 
@@ -178,26 +177,16 @@ void Islands::mark_crowds(Bodies& bodies, const Scope& scope) {
 /// A pair with restitution has had its impacts, and told of them, before it came here.
 void Islands::report_impacts(Context& context, std::span<const Contact> contacts,
                              std::span<const WarmStart> warm_starts) {
-  for (std::size_t first = 0, end = 0; first < approaches_.size(); first = end) {
-    double speed = 0;
-    for (; end < contacts.size() && contacts[end].key() == contacts[first].key(); ++end) {
-      if (approaches_[end] > speed && contacts[end].impulse != V2{}) {
-        speed = approaches_[end];
-      }
+  for_each_stop(contacts, approaches_, [&](std::span<const Contact> pair, double speed) {
+    if (pair.front().surface.restitution == 0) {
+      report_stop(context, pair, speed, warm_starts);
     }
-    if (speed == 0) {
-      continue;
-    }
-    if (contacts[first].surface.restitution == 0) {
-      report_stop(context, contacts.subspan(first, end - first), speed,
-                  load_of(warm_starts_of(warm_starts, contacts[first].key())));
-    }
-    for (const std::uint32_t body : {contacts[first].a, contacts[first].b}) {
+    for (const std::uint32_t body : {pair.front().a, pair.front().b}) {
       if (const Mechanism* mechanism = mechanisms_.of(body)) {
         context.joints[mechanism->joints().front()].jolted |= jolt::plastic;
       }
     }
-  }
+  });
 }
 
 void Islands::solve(Context& context, const Scope& scope, std::span<Contact> contacts,

@@ -91,12 +91,6 @@ void add_stabilisers(const Context& context, const Mechanism& mechanism, std::si
   }
 }
 
-/// The thickness of its joint's bodies, or a radian.
-double unit_of(const Context& context, const Row& row) {
-  const Joint& joint = context.joints[row.source];
-  return row.is_turn() ? 1 : pair_thickness(context.bodies, joint.a, joint.b);
-}
-
 /// How far a row has to move. A compliant one is left a little play about its stretch, which its
 /// spring then takes up: moving a taut bridge's light planks would only drive them into their load.
 double correction_of(const Context& context, const Row& row) {
@@ -170,6 +164,22 @@ void project_positions(Context& context, Mechanism& mechanism) {
 }
 
 }  // namespace
+
+double unit_of(const Context& context, const Row& row) {
+  const Joint& joint = context.joints[row.source];
+  return row.is_turn() ? 1 : pair_thickness(context.bodies, joint.a, joint.b);
+}
+
+void brace_joints(const Context& context, double motor_share, RowSystem& system) {
+  for (Row& row : system.rows) {
+    if (row.role == RowRole::limit) {
+      row.target = std::min(row.target, -std::max(row.error, 0.0) / context.dt);
+      row.high = no_bound;
+    } else if (row.role == RowRole::motor) {
+      row.bound_by(motor_share * context.joints[row.source].max_torque * context.dt);
+    }
+  }
+}
 
 void project_jolts(Context& context, Mechanism& mechanism) {
   if (mechanism.is_rigid() && take_jolts(context, mechanism) != 0) {

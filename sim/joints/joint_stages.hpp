@@ -18,4 +18,11 @@ void keep_joint_forces(Context& context, const RowSystem& system);
 /// At the end of each substep: takes out the rates and the gaps that straight flight has left.
 void project_joints(Context& context, Mechanism& mechanism);
 
+/// For an impact, turns on limits and motors, whose targets are their present rates. A limit lets
+/// its gap close within a substep. A motor keeps its speed with that share of a substep's strength.
+void brace_joints(const Context& context, double motor_share, RowSystem& system);
+
+/// What a row's error is measured in: the thickness of its joint's bodies, or a radian.
+double unit_of(const Context& context, const Row& row);
+
 }  // namespace invar2d::detail

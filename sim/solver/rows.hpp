@@ -87,6 +87,11 @@ struct RowSystem {
   [[nodiscard]] double rate(const Row& row) const {
     return row.jacobian.rate(links[row.a].motion, links[row.b].motion);
   }
+  /// J·ū, with ū the mean of its rates without the impulses and with them.
+  [[nodiscard]] double work_of(const Row& row) const {
+    return 0.5 * row.impulse *
+           (row.jacobian.rate(links[row.a].free, links[row.b].free) + rate(row));
+  }
   /// The inverse of its effective mass, as if its two bodies were free.
   [[nodiscard]] double inverse_mass(const Row& row) const {
     const Link& a = links[row.a];

@@ -9,6 +9,7 @@ invar2d_make_relocatable(invar2d_sim)
 invar2d_add_folders(invar2d_sim math geometry collide collide/indexes UNIT collision)
 invar2d_add_folders(invar2d_sim model ledger dynamics integrate joints solver contacts islands
                     continuous fracture UNIT dynamics)
+invar2d_add_folders(invar2d_sim laws)
 invar2d_add_folders(invar2d_sim world)
 invar2d_precompile(invar2d_sim)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -16,6 +16,12 @@ double split_error_in(const StepAudit& audit) {
   return audit.split.*quantity;
 }
 
+template <Law law>
+constexpr DefaultGate law_gate(std::string_view metric) {
+  return {metric, [](const StepAudit& audit) { return audit.laws[law]; }, law_limits[law], false,
+          law};
+}
+
 constexpr auto default_gate_table = std::to_array<DefaultGate>({
     {"residual.mass", residual_in<&RelativeErrors::mass>, residual_limit},
     {"residual.momentum", residual_in<&RelativeErrors::momentum>, residual_limit},
@@ -26,6 +32,13 @@ constexpr auto default_gate_table = std::to_array<DefaultGate>({
     {"split.angular_momentum", split_error_in<&RelativeErrors::angular_momentum>, split_limit},
     {"split.energy", split_error_in<&RelativeErrors::energy>, split_limit},
     {"finite", [](const StepAudit& audit) { return audit.finite ? 1.0 : 0.0; }, 1, true},
+    law_gate<Law::energy>("laws.energy"),
+    law_gate<Law::penetration>("laws.penetration"),
+    law_gate<Law::tunnelling>("laws.tunnelling"),
+    law_gate<Law::contact>("laws.contact"),
+    law_gate<Law::joint>("laws.joint"),
+    law_gate<Law::motion>("laws.motion"),
+    law_gate<Law::mass>("laws.mass"),
 });
 
 }  // namespace
@@ -35,6 +48,11 @@ std::span<const DefaultGate> default_gates() { return default_gate_table; }
 const DefaultGate* find_default_gate(std::string_view metric) {
   const auto* const found = std::ranges::find(default_gate_table, metric, &DefaultGate::metric);
   return found != default_gate_table.end() ? found : nullptr;
+}
+
+std::optional<Law> law_of_metric(std::string_view metric) {
+  const DefaultGate* gate = find_default_gate(metric);
+  return gate != nullptr ? gate->law : std::nullopt;
 }
 
 bool is_gate_metric(std::string_view metric) {

@@ -69,7 +69,8 @@ CheckResult with_limits(const Check& check, const Metric& metric) {
 /// An upper limit on a metric that is the worst so far, and so can only grow.
 bool limits_a_worst_value(const Check& check, const Metric& metric) {
   return !check.min && !check.equals &&
-         (metric.path.starts_with("residual.") || metric.path.starts_with("split."));
+         (metric.path.starts_with("residual.") || metric.path.starts_with("split.") ||
+          metric.path.starts_with("laws."));
 }
 
 /// Whether a check is sure to do no worse in the first `steps` steps than in the whole run.
@@ -218,7 +219,8 @@ const BrokenGate* Gate::broken(const DefaultGate& gate) const {
 }
 
 CheckResult Gate::default_result(const DefaultGate& gate, const RunReport& report) const {
-  const StepAudit worst{report.ledger.residual, report.ledger.split, report.ledger.finite};
+  const StepAudit worst{
+      report.ledger.residual, report.ledger.split, report.ledger.finite, {}, report.ledger.laws};
   const BrokenGate* failure = broken(gate);
   return {.metric = std::string(gate.metric),
           .value = gate.value(worst),
@@ -294,6 +296,9 @@ std::vector<CheckResult> Gate::results(const RunReport& report, bool unfinished)
     }
   }
   all.insert(all.end(), gates.begin(), gates.end());
+  std::erase_if(all, [&](const CheckResult& result) {
+    return !report.has_laws && law_of_metric(result.metric);
+  });
   for (const MustFail& entry : subject_.scenario().must_fail) {
     for (CheckResult& result : all) {
       if (same_ignoring_case(result.metric, entry.metric) && !(unfinished && result.passed)) {

@@ -70,6 +70,10 @@ void add_ledger_metrics(std::vector<Metric>& metrics) {
       ledger_metric("split.count", [](const Ledger& ledger) { return ledger.split.count; }));
   metrics.push_back(ledger_metric("split.spin_momentum",
                                   [](const Ledger& ledger) { return ledger.split.spin_momentum; }));
+  for (std::size_t k = 0; k < law_names.size(); ++k) {
+    metrics.push_back(ledger_metric("laws." + std::string(law_names[k]),
+                                    [k](const Ledger& ledger) { return ledger.laws.values[k]; }));
+  }
   metrics.push_back(
       ledger_metric("numerical", [](const Ledger& ledger) { return ledger.numerical; }));
   metrics.push_back(ledger_metric("finite", [](const Ledger& ledger) { return ledger.finite; }));

@@ -189,7 +189,9 @@ NumberReader contact_counter(ContactEventType type, const std::vector<std::strin
     };
     const std::vector<ContactEvent>& events = world.events().contacts;
     return static_cast<double>(std::count_if(events.begin(), events.end(), [&](const auto& event) {
-      return event.type == type && (matches(event.a, event.b) || matches(event.b, event.a));
+      // A crush has a victim, who comes first.
+      return event.type == type && (matches(event.a, event.b) ||
+                                    (type != ContactEventType::crush && matches(event.b, event.a)));
     }));
   };
 }

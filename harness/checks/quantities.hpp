@@ -41,8 +41,8 @@ inline constexpr std::array<NamedMember<Counters, std::uint64_t>, 7> counter_mem
 
 // Each is indexed by its enumeration.
 inline constexpr std::array<std::string_view, 3> state_type_names{"dynamic", "static", "kinematic"};
-inline constexpr std::array<std::string_view, 3> contact_event_names{"contact_begin", "impact",
-                                                                     "contact_end"};
+inline constexpr std::array<std::string_view, 4> contact_event_names{"contact_begin", "impact",
+                                                                     "contact_end", "crush"};
 inline constexpr std::array<std::string_view, 3> body_event_names{"spawn", "remove", "split"};
 
 }  // namespace invar2d::harness

@@ -51,6 +51,7 @@ std::string value_against_limit(const CheckResult& check) {
 bool tells_more(const CheckResult& a, const CheckResult& b) {
   const auto order = [](const CheckResult& check) {
     return std::tuple(check.step, !is_gate_metric(check.metric),
+                      law_of_metric(check.metric).has_value(),
                       check.metric.starts_with("residual."));
   };
   return order(a) < order(b);

@@ -72,10 +72,12 @@ struct RunReport {
   StageSeconds stage_seconds;  ///< zero without `WorldOptions::stopwatch`
   std::uint64_t asleep = 0;    ///< dynamic bodies, at the end
   std::vector<Warning> warnings;
+  bool has_laws = false;  ///< they were checked
 };
 
 /// Whether one failure is a better clue than another. It came earlier or, within a step, it is
-/// nearer the cause: a bad split breaks the residuals, and either may break any other check.
+/// nearer the cause: a bad split breaks the residuals, and either may break a law or any other
+/// check.
 [[nodiscard]] bool tells_more(const CheckResult& a, const CheckResult& b);
 
 /// The checks that make a report fail: those that failed or, if the scenario has `must_fail`,

@@ -101,6 +101,10 @@ Json report_json(const RunReport& report) {
             {"hash", hash_text(report.hash)}, {"broadphase", broad_phase_name(report.broad_phase)},
             {"bodies", report.bodies},        {"asleep", report.asleep}};
   add_ledger(json, report.ledger);
+  json["laws"] = nullptr;
+  for (std::size_t k = 0; report.has_laws && k < law_names.size(); ++k) {
+    json["laws"][std::string(law_names[k])] = report.ledger.laws.values[k];
+  }
   for (const auto& counter : counter_members) {
     json["counters"][std::string(counter.name)] = report.counters.*counter.member;
   }

@@ -52,6 +52,8 @@ Flags engine_flags() {
       {"--threads", "N", Flag::Kind::whole, "threads to use, 0 for all; changes no result"},
       {"--simd", "auto|off", Flag::Kind::choice,
        "whether to use vector instructions; changes no result"},
+      {"--laws", "auto|all|off", Flag::Kind::choice,
+       "how closely the motion is held to the laws; changes no motion"},
   };
 }
 
@@ -76,6 +78,8 @@ WorldOptions read_engine_options(const Arguments& arguments) {
   options.broad_phase =
       read_broad_phase("--broadphase", arguments.text("--broadphase").value_or("auto"));
   options.simd = arguments.text("--simd") != "off";
+  const std::optional<std::string> laws = arguments.text("--laws");
+  options.laws = laws == "off" ? LawMode::off : laws == "all" ? LawMode::all : LawMode::automatic;
   if (const std::uint64_t threads = arguments.whole("--threads").value_or(1); threads != 1) {
     options.parallel_for = make_parallel_for(threads == 0 ? available_threads() : threads);
   }
@@ -95,7 +99,7 @@ std::string repeat_invocation(const Invocation& invocation) {
 std::string repeat_command(const Invocation& invocation, std::string_view command,
                            const std::string& source) {
   // The broad phase changes the counters, which a check may read.
-  std::vector<std::string_view> flags{"--broadphase", "--sync-test"};
+  std::vector<std::string_view> flags{"--broadphase", "--laws", "--sync-test"};
   if (command != "replay") {
     flags.insert(flags.begin(), {"--set", "--input"});
   }

@@ -14,7 +14,7 @@ namespace invar2d::harness {
 [[nodiscard]] Flags scenario_flags();
 /// --seed.
 [[nodiscard]] Flags seed_flags();
-/// --broadphase, --threads and --simd.
+/// --broadphase, --threads, --simd and --laws.
 [[nodiscard]] Flags engine_flags();
 
 [[nodiscard]] Overrides read_overrides(const Arguments& arguments);

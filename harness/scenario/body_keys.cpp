@@ -125,6 +125,8 @@ std::vector<BodyKey> body_rows() {
       row<&BodyDef::torque>("torque", number(), "Acts in every step.", dynamic_only),
       row<&BodyDef::gravity_scale>("gravity_scale", number(),
                                    "Scales its weight and its potential energy. Default: 1."),
+      row<&BodyDef::crushable>("crushable", boolean(),
+                               "May be crushed: that gives the event crush, and breaks no law."),
   };
 }
 

@@ -99,6 +99,7 @@ Format trigger() {
       {"touch", two(text(), "names or groups"), "When these two begin to touch."},
       {"impact", two(text(), "names or groups"), "When these two bounce."},
       {"min_impulse", non_negative(), "impact: weaker ones do not count."},
+      {"crush", text(), "When a crushable body of this name or group is crushed. It is $a."},
   });
 }
 
@@ -142,6 +143,8 @@ Format script_entry() {
       {"velocity", vector(), "Added to the velocity."},
       {"spin", number(), "Added to the spin."},
       {"mass", number(), "Added to the mass."},
+      {"position", vector(), "Added to the position."},
+      {"angle", number(), "Added to the angle."},
   });
   return record({
       {"step", whole(), "The action applies before this step."},

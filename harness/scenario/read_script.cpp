@@ -19,13 +19,16 @@ std::string read_action_name(const Value& value) {
 }
 
 Trigger read_trigger(const ObjectFields& on) {
-  const Member& cause = on.one_of({"press", "release", "touch", "impact"});
+  const Member& cause = on.one_of({"press", "release", "touch", "impact", "crush"});
   if (cause.key != "impact") {
     on.refuse({"min_impulse"}, "goes only with \"impact\"");
   }
   if (cause.key == "press" || cause.key == "release") {
     return {cause.key == "press" ? Trigger::Kind::press : Trigger::Kind::release,
             read_action_name(cause.value)};
+  }
+  if (cause.key == "crush") {
+    return {Trigger::Kind::crush, "", cause.value.text()};
   }
   const std::vector<Value> pair = on.items(cause.key);
   return {cause.key == "touch" ? Trigger::Kind::touch : Trigger::Kind::impact, "", pair[0].text(),
@@ -38,7 +41,8 @@ std::string read_target(const Value& value, const ScriptEntry& entry) {
     return name;
   }
   if (!entry.on || !entry.on->action.empty()) {
-    value.fail("is " + in_quotes(name) + ", which only a \"touch\" or \"impact\" trigger gives");
+    value.fail("is " + in_quotes(name) +
+               ", which only a \"touch\", \"impact\" or \"crush\" trigger gives");
   }
   return lower_case(name);
 }
@@ -106,9 +110,11 @@ ScriptAction read_body_action(const Member& action, const ScriptEntry& entry) {
     return SetAction{body, fields.vector("position"), fields.number("angle"),
                      fields.vector("velocity"), fields.number("spin")};
   }
-  return TamperAction{body,
-                      {fields.vector("velocity").value_or(Vec2(0, 0)),
-                       fields.number("spin").value_or(0), fields.number("mass").value_or(0)}};
+  return TamperAction{
+      body,
+      {fields.vector("velocity").value_or(Vec2(0, 0)), fields.number("spin").value_or(0),
+       fields.number("mass").value_or(0), fields.vector("position").value_or(Vec2(0, 0)),
+       fields.number("angle").value_or(0)}};
 }
 
 ScriptAction read_action(const ObjectFields& fields, const ScriptEntry& entry,

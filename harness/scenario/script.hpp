@@ -9,7 +9,8 @@
 #include "io/document.hpp"
 
 // What a scenario does to its world, and what it asks of it. Bodies go by name; in an entry with a
-// `touch` or `impact` trigger a name may be "$a" or "$b". `source.fail(…)` throws a located error.
+// `touch`, `impact` or `crush` trigger a name may be "$a" or "$b". `source.fail(…)` throws a
+// located error.
 
 namespace invar2d::harness {
 
@@ -78,10 +79,10 @@ using ScriptAction =
                  MotorAction, CastAction, TamperAction, ForceAction>;
 
 struct Trigger {
-  enum class Kind : std::uint8_t { press, release, touch, impact };
+  enum class Kind : std::uint8_t { press, release, touch, impact, crush };
   Kind kind = Kind::press;
   std::string action;  ///< `press` and `release`
-  std::string a;       ///< `touch` and `impact`: names or groups
+  std::string a;       ///< `touch` and `impact`: names or groups; `crush` has a alone
   std::string b;
   double min_impulse = 0;
 };

@@ -38,8 +38,9 @@ double RelativeErrors::*quantity_of(const std::string& metric) {
 
 bool can_blame(const CheckResult& check) {
   return !check.passed && check.note.empty() &&
-         (quantity_of(check.metric) != nullptr || check.metric == "finite" ||
-          check.metric == "deepest_overlap" || check.metric == "split.spin_momentum");
+         (quantity_of(check.metric) != nullptr || law_of_metric(check.metric) ||
+          check.metric == "finite" || check.metric == "deepest_overlap" ||
+          check.metric == "split.spin_momentum");
 }
 
 void name_the_worst(std::vector<Suspect> suspects, CheckResult& check) {
@@ -149,6 +150,20 @@ void blame_deepest_pair(const World& world, CheckResult& check) {
   }
 }
 
+void blame_by_law(const Session& session, Law law, CheckResult& check) {
+  const World& world = session.world();
+  const LawFinding finding = world.law_finding(law);
+  for (const BodyId body : finding.bodies) {
+    check.bodies.push_back(identify(world, body).name);
+  }
+  check.note = finding.cause;
+  for (const auto& [name, joint] : session.named_joints()) {
+    if (joint == finding.joint) {
+      check.note = "joint " + in_quotes(name) + ": " + finding.cause;
+    }
+  }
+}
+
 void blame_last_step(const World& world, CheckResult& check) {
   double RelativeErrors::*const quantity = quantity_of(check.metric);
   if (check.metric == "finite") {
@@ -192,7 +207,11 @@ void assign_blame(const RunSpec& spec, std::vector<CheckResult>& checks) {
       throw_if_interrupted();
       session.step();
     }
-    blame_last_step(session.world(), *check);
+    if (const std::optional<Law> law = law_of_metric(check->metric)) {
+      blame_by_law(session, *law, *check);
+    } else {
+      blame_last_step(session.world(), *check);
+    }
   }
 }
 

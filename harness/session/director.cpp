@@ -15,13 +15,15 @@ namespace invar2d::harness {
 namespace {
 
 bool is_contact_trigger(const ScriptEntry& entry) {
-  return entry.on &&
-         (entry.on->kind == Trigger::Kind::touch || entry.on->kind == Trigger::Kind::impact);
+  return entry.on && entry.on->kind >= Trigger::Kind::touch;
 }
 
 bool sets_off(const ContactEvent& event, const Trigger& trigger) {
   if (trigger.kind == Trigger::Kind::touch) {
     return event.type == ContactEventType::contact_begin;
+  }
+  if (trigger.kind == Trigger::Kind::crush) {
+    return event.type == ContactEventType::crush;
   }
   return event.type == ContactEventType::impact && event.impulse >= trigger.min_impulse;
 }
@@ -163,9 +165,10 @@ void Director::listen() {
       }
       const Identity a = identify(world, event.a);
       const Identity b = identify(world, event.b);
-      if (a.is(trigger.a) && b.is(trigger.b)) {
+      const bool is_crush = trigger.kind == Trigger::Kind::crush;
+      if (a.is(trigger.a) && (is_crush || b.is(trigger.b))) {
         firings_.push_back({entry, event.a, event.b});
-      } else if (b.is(trigger.a) && a.is(trigger.b)) {
+      } else if (!is_crush && b.is(trigger.a) && a.is(trigger.b)) {
         firings_.push_back({entry, event.b, event.a});
       }
     }

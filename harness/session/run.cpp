@@ -7,6 +7,7 @@
 
 #include "checks/gate.hpp"
 #include "checks/metric.hpp"
+#include "io/text.hpp"
 #include "platform/interrupt.hpp"
 #include "session/blame.hpp"
 #include "session/sync_test.hpp"
@@ -76,11 +77,22 @@ std::optional<CheckResult> step_through(const RunSpec& spec, Session& session,
   return sync_test ? std::optional(sync_test->result()) : std::nullopt;
 }
 
-std::vector<Warning> warnings_of(const Session& session) {
+bool asks_for_a_law(const Scenario& scenario) {
+  const auto is_law = [](const auto& entry) {
+    return lower_case(entry.metric).starts_with("laws.");
+  };
+  return std::ranges::any_of(scenario.checks, is_law) ||
+         std::ranges::any_of(scenario.must_fail, is_law);
+}
+
+std::vector<Warning> warnings_of(const Session& session, bool has_laws) {
   constexpr double most_numerical = 0.01;
   std::vector<Warning> warnings;
   for (const std::string& text : session.scenario().warnings) {
     warnings.push_back({text, true});
+  }
+  if (!has_laws && asks_for_a_law(session.scenario())) {
+    warnings.push_back({"the laws are off, so the scenario's checks of them are left out"});
   }
   if (const double numerical = session.world().ledger().numerical; numerical > most_numerical) {
     warnings.push_back({fmt::format(
@@ -89,7 +101,7 @@ std::vector<Warning> warnings_of(const Session& session) {
   return warnings;
 }
 
-RunReport measure(const Session& session) {
+RunReport measure(const Session& session, bool has_laws) {
   const World& world = session.world();
   return {
       .scenario = session.scenario().name,
@@ -107,7 +119,8 @@ RunReport measure(const Session& session) {
       .game = session.rules() != nullptr ? report_game(*session.rules()) : std::vector<GameValue>(),
       .stage_seconds = world.stage_seconds(),
       .asleep = count_asleep(world),
-      .warnings = warnings_of(session)};
+      .warnings = warnings_of(session, has_laws),
+      .has_laws = has_laws};
 }
 
 /// Ends with the failing step where it can, so that `--state` shows the moment.
@@ -139,7 +152,7 @@ RunReport run(const RunSpec& spec, std::span<Observer* const> observers) {
   }
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
 
-  RunReport report = measure(session);
+  RunReport report = measure(session, spec.options.laws != LawMode::off);
   const auto body_steps = static_cast<double>(report.counters.body_steps - earlier_body_steps);
   report.seconds = taken.count();
   report.ns_per_body_step = body_steps > 0 ? 1e9 * report.seconds / body_steps : 0;

@@ -65,6 +65,7 @@ class Session final : public Subject {
   /// What the input gave in the last step.
   [[nodiscard]] std::span<const ActionChange> last_input() const { return last_input_; }
   [[nodiscard]] const Gate& gate() const { return *gate_; }
+  [[nodiscard]] const std::map<std::string, JointId>& named_joints() const { return built_.joints; }
 
  private:
   const Scenario& scenario_;

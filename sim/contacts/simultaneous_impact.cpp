@@ -145,6 +145,7 @@ bool Striker::strike_together(Context& context, std::span<Contact> contacts, dou
   }
   impact.finish();
   const RowWork work = commit_rows(context, solver, lag, contacts);
+  context.conclude(Occasion::impacts, lag);
   // A limit is inelastic, and its loss may show in the work of the contacts.
   const auto is_stop = [](const Row& row) { return row.role == RowRole::limit && row.impulse > 0; };
   const bool lossless =

@@ -166,6 +166,8 @@ bool ContinuousCollision::halt(Context& context, const Event& event) {
   context.books.book_energy(Account::overlap,
                             exchange.work(true_motion(context, body, 0.5 * before, lag), {}));
   bodies.set_motion(body, {});
+  context.tell({exchange, Cause::numerical});
+  context.conclude(Occasion::last_resort, lag);
   contacts_.front().impulse = exchange.impulse;
   with_.touches.push_back(touch_of(contacts_.front(), bodies.position(body)));
   shaken_.assign(1, body);

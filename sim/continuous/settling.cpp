@@ -193,8 +193,8 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
       had_bounces && pair_surface(context.scene, first_of(key), second_of(key)).restitution == 1;
   book_contact_work(context, work.holds + work.stops, work.friction,
                     numerical ? Account::overlap : Account::restitution);
+  context.conclude(numerical ? Occasion::last_resort : Occasion::settling, lag_at(context, time));
   report_settling(context);
-
   shaken_.clear();
   bool changed = false;
   for (const Link& link : solver.links) {

@@ -5,6 +5,7 @@
 
 #include "collide/contact.hpp"
 #include "collide/scene.hpp"
+#include "dynamics/witness.hpp"
 #include "ledger/body_books.hpp"
 #include "ledger/books.hpp"
 #include "math/tasks.hpp"
@@ -34,6 +35,19 @@ struct Context {
   /// Of each body, from all forces but uniform gravity. Empty in a world that has none.
   std::span<const Motion> accelerations;
   bool drifting = false;
+  Witness* witness = nullptr;  ///< null unless the laws are checked
+
+  void tell(const Impulse& impulse) const {
+    if (witness != nullptr) {
+      witness->impulses.push_back(impulse);
+    }
+  }
+  /// All that was told since the last call acted together.
+  void conclude(Occasion occasion, double lag = 0) const {
+    if (witness != nullptr) {
+      witness->hear(occasion, lag);
+    }
+  }
 
   [[nodiscard]] V2 gravity_on(std::uint32_t body) const {
     return scene.setup.gravity_strength != 0 && bodies.is_dynamic(body)

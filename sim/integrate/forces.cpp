@@ -133,11 +133,16 @@ void Forces::add_attraction(Context& context) {
       acceleration_of(body).velocity += constant * V2{field_x_[body], field_y_[body]};
       const double impulses = std::abs(constant) * bodies.mass[body] * sums_[body] * context.dt;
       context.books.weigh({0, impulses, impulses * terms_of(bodies.position(body)), 0});
+      const V2 pull =
+          constant * bodies.mass[body] * context.dt * V2{field_x_[body], field_y_[body]};
+      context.tell({{walls_slot, body, {}, pull}, Cause::attraction});
     }
   }
+  context.conclude(Occasion::kick);
 }
 
-void Forces::add_spring(Context& context, Joint& spring) {
+void Forces::add_spring(Context& context, std::uint32_t slot) {
+  Joint& spring = context.joints[slot];
   const Bodies& bodies = context.bodies;
   const Exchange step = spring_impulse(spring, bodies, context.dt);
   const auto accelerate = [&](std::uint32_t body, V2 impulse, double torque) {
@@ -156,6 +161,8 @@ void Forces::add_spring(Context& context, Joint& spring) {
   context.books.book_energy(Account::integrator, -book_reaction(context, step, a, b));
   spring.impulse -= step.impulse;
   spring.angular_impulse += step.torque_a;
+  context.tell({step, Cause::spring, slot});
+  context.conclude(Occasion::kick);
 }
 
 /// Over a substep, a force gives the momentum F·h and the angular momentum (x × F + T)·h.
@@ -280,7 +287,7 @@ void Forces::first_kick(Context& context, const Scope& scope) {
     add_attraction(context);
   }
   for (const std::uint32_t spring : scope.springs) {
-    add_spring(context, context.joints[spring]);
+    add_spring(context, spring);
   }
   kick_by_accelerations(context);
   for (Driven& each : driven_) {

@@ -34,7 +34,7 @@ class Forces {
   void sum_over_pairs(const Context& context, bool with_field);
   void add_applied(Context& context, std::uint32_t body);
   void add_attraction(Context& context);
-  void add_spring(Context& context, Joint& spring);
+  void add_spring(Context& context, std::uint32_t slot);
 
   /// A body with an applied force.
   struct Driven {

@@ -92,6 +92,9 @@ void CrowdSolver::book(Context& context, const Island& island) {
     }
     book_lag(context, exchange, -0.5 * context.dt);
     contact.impulse += exchange.impulse;
+    if (size != V2{}) {
+      context.tell({.exchange = exchange, .contact = &contact});
+    }
   }
   for (std::size_t member = 1; member < loads_.size(); ++member) {
     context.books.weigh(impulse_terms(context, lanes_.members[member].body, loads_[member].impulses,

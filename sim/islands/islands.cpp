@@ -210,11 +210,14 @@ void Islands::solve(Context& context, const Scope& scope, std::span<Contact> con
     if (!tally.rests) {
       for (Mechanism* mechanism : island.mechanisms) {
         solve_mechanism(context, *mechanism);
+        context.conclude(Occasion::solve);
       }
     } else if (tally.suits_direct_solver()) {
       solve_small_island(context, island, assembly_);
+      context.conclude(Occasion::solve);
     } else {
       crowd_.solve(context, island);
+      context.conclude(Occasion::solve);
     }
   }
   mark_crowds(context.bodies, scope);

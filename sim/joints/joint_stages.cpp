@@ -184,6 +184,7 @@ void brace_joints(const Context& context, double motor_share, RowSystem& system)
 void project_jolts(Context& context, Mechanism& mechanism) {
   if (mechanism.is_rigid() && take_jolts(context, mechanism) != 0) {
     project_velocities(context, mechanism.load(context), 0, Account::restitution);
+    context.conclude(Occasion::catching);
   }
 }
 
@@ -260,9 +261,11 @@ void project_joints(Context& context, Mechanism& mechanism) {
                    context.dt);
     }
   }
+  const bool plastic = (jolts & jolt::plastic) != 0;
   project_velocities(context, solver, jolts != 0 ? 0 : 0.9,
-                     (jolts & jolt::plastic) != 0 ? Account::restitution : Account::integrator);
+                     plastic ? Account::restitution : Account::integrator);
   project_positions(context, mechanism);
+  context.conclude(plastic ? Occasion::catching : Occasion::projection);
   for (const Row& row : solver.rows) {
     if (row.compliance > 0) {
       context.joints[row.source].stretches[row.place] = row.error + correction_of(context, row);

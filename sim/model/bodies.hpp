@@ -26,6 +26,7 @@ inline constexpr std::uint8_t polygon = 16;
 /// It has a group, a material or groups to ignore, so a contact must look up its traits.
 inline constexpr std::uint8_t particular = 32;
 inline constexpr std::uint8_t damped = 64;
+inline constexpr std::uint8_t crushable = 128;
 inline constexpr std::uint8_t moves = dynamic | kinematic;
 }  // namespace flag
 
@@ -37,6 +38,8 @@ inline constexpr std::uint8_t crowded = 2;
 /// An operation, or a blow from a far heavier body, has changed its motion since the last step
 /// began.
 inline constexpr std::uint8_t jolted = 4;
+/// It may be crushed, and has been, and is not yet free again.
+inline constexpr std::uint8_t crushed = 32;
 // These two are clear between steps.
 /// It has taken this step already, in substeps of its own.
 inline constexpr std::uint8_t stepped = 8;

@@ -19,6 +19,7 @@ void count_body(const Bodies& bodies, const Catalog& catalog, std::uint32_t body
   count(census.fixed_bodies, !bodies.has(body, flag::moves));
   count(census.polygons, bodies.has(body, flag::polygon));
   count(census.damped, bodies.has(body, flag::damped));
+  count(census.crushable, bodies.has(body, flag::crushable));
   count(census.asleep, bodies.is(body, status::asleep));
   count(census.crowded, bodies.is(body, status::crowded));
   if (bodies.has(body, flag::particular)) {

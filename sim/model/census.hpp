@@ -15,6 +15,7 @@ struct Census {
   std::uint32_t fixed_bodies = 0;
   std::uint32_t polygons = 0;
   std::uint32_t damped = 0;
+  std::uint32_t crushable = 0;
   std::uint32_t asleep = 0;
   std::uint32_t crowded = 0;
   /// The world's material, its pairs and the bodies that can make a contact lose energy.

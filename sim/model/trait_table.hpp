@@ -105,8 +105,9 @@ static_assert(member_count<SplitRule>() == trait_count<SplitRule>(), "add its ro
 // Beside its own rows: material, split, and the three that `seal` works out.
 static_assert(member_count<Traits>() == trait_count<Traits>() + 5, "add its row to the table");
 // Beside those rows: material, split, the catalog's name and shape, and what the columns of
-// `Bodies` hold: type, position, angle, velocity, spin, sensor, force, torque and gravity_scale.
-static_assert(member_count<BodyDef>() == trait_count<Traits>() + 13,
+// `Bodies` hold: type, position, angle, velocity, spin, sensor, force, torque, gravity_scale
+// and crushable.
+static_assert(member_count<BodyDef>() == trait_count<Traits>() + 14,
               "make it a member of Traits with a row in the table, or a column of Bodies");
 
 }  // namespace invar2d::detail

@@ -1,6 +1,7 @@
 #include "solver/row_books.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace invar2d::detail {
 namespace {
@@ -24,6 +25,33 @@ void book_stabiliser(Context& context, const Exchange& exchange, const Link& a, 
   book(b, exchange.impulse, exchange.torque_b);
 }
 
+Cause cause_of(const Row& row) {
+  constexpr std::array causes{Cause::hold,      Cause::limit,   Cause::motor,  Cause::damper,
+                              Cause::numerical, Cause::contact, Cause::contact};
+  return row.role == RowRole::hold && row.compliance > 0
+             ? Cause::give
+             : causes[static_cast<std::size_t>(row.role)];
+}
+
+/// The rows of a contact are one impulse. A motor or a damper that does nothing is news too.
+void tell_rows(Witness& witness, const RowSystem& system, std::span<const Contact> contacts) {
+  std::vector<Impulse>& told = witness.impulses;
+  for (const Row& row : system.rows) {
+    const bool drives = (row.role == RowRole::motor || row.role == RowRole::damper) && row.high > 0;
+    if (row.impulse == 0 && !drives) {
+      continue;
+    }
+    const Contact* contact = row.of_contact() ? &contacts[row.source] : nullptr;
+    if (contact == nullptr || told.empty() || told.back().contact != contact) {
+      told.push_back({{system.links[row.a].body, system.links[row.b].body, row.shift},
+                      cause_of(row),
+                      row.source,
+                      contact});
+    }
+    told.back().exchange.add(row.jacobian, row.impulse);
+  }
+}
+
 }  // namespace
 
 RowWork commit_rows(Context& context, const RowSystem& system, double lag,
@@ -31,6 +59,9 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
   RunningSum holds;
   RunningSum stops;
   RunningSum friction;
+  if (context.witness != nullptr) {
+    tell_rows(*context.witness, system, contacts);
+  }
   for (const Row& row : system.rows) {
     if (row.impulse == 0) {
       continue;
@@ -87,6 +118,9 @@ void displace(Context& context, std::uint32_t body, const Motion& by, Account ac
     bodies.set_position(body, bodies.position(body) + by.velocity);
     bodies.angle[body] += by.spin;
     book_displacement(context, body, by.velocity, account);
+    if (context.witness != nullptr) {
+      context.witness->corrections.push_back({body, by});
+    }
   }
 }
 

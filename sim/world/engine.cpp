@@ -17,6 +17,12 @@ Engine::Engine(WorldDef def, WorldOptions world_options)
   state.catalog = std::make_shared<Catalog>();
   state.random = Random::stream(setup.def.seed, "splits");
   add_surroundings(*this);
+  if (options.laws != LawMode::off) {
+    inspector = std::make_unique<laws::Inspector>(
+        laws::Subject{setup.def, state.bodies, state.catalog, state.joints, joint_graph,
+                      state.forces, state.touches, state.entangled, state.steps, state.laws},
+        options.laws, options.simd);
+  }
   restart();
 }
 
@@ -44,6 +50,11 @@ void Engine::restart() {
   stored_energy.reset();
   sleep.forget();
   some_jolted = true;
+  if (inspector) {
+    inspector->restart();
+  } else {
+    state.laws = {};
+  }
 }
 
 void Engine::jolt(std::uint32_t body) {
@@ -101,6 +112,9 @@ Catalog& Engine::edit_catalog() {
 void Engine::forget_last_step() {
   journal.clear();
   audit = {{}, {}, state.books.finite != 0};
+  if (inspector) {
+    inspector->forget_last_step();
+  }
   if (options.body_books) {
     body_ledger.open(state.bodies);
   }

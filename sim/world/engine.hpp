@@ -12,6 +12,7 @@
 #include "integrate/drift.hpp"
 #include "integrate/forces.hpp"
 #include "islands/islands.hpp"
+#include "laws/inspector.hpp"
 #include "model/pair_index.hpp"
 #include "world/journal.hpp"
 #include "world/state.hpp"
@@ -52,6 +53,7 @@ struct Engine {
   BodyLedger body_ledger;
   StepAudit audit;
   StageSeconds stage_seconds;
+  std::unique_ptr<laws::Inspector> inspector;  ///< null if the laws are off
 
   // The stages, with their scratch space
   Drift drift;
@@ -105,6 +107,27 @@ struct Engine {
   [[nodiscard]] std::uint32_t any_slot(BodyId body) const;
   [[nodiscard]] std::uint32_t slot(BodyId body) const;
   [[nodiscard]] BodyState body_state(std::uint32_t body) const;
+};
+
+/// While it lasts, what changes a body is the user's will, and breaks no law.
+class Deliberate {
+ public:
+  Deliberate(Engine& engine, std::uint32_t body) : inspector_(engine.inspector.get()), body_(body) {
+    if (inspector_ != nullptr) {
+      inspector_->check_untouched(body_);
+    }
+  }
+  Deliberate(const Deliberate&) = delete;
+  Deliberate& operator=(const Deliberate&) = delete;
+  ~Deliberate() {
+    if (inspector_ != nullptr) {
+      inspector_->take_state(body_);
+    }
+  }
+
+ private:
+  laws::Inspector* inspector_;
+  std::uint32_t body_;
 };
 
 struct WorldAccess {

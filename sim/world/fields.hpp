@@ -63,6 +63,12 @@ void for_each_field(Visit&& visit, States&... state) {
   visit(Field{"deepest_overlap", record}, state.deepest_overlap...);
   visit(Field{"books", record}, state.books...);
   visit(Field{"counters", record}, state.counters...);
+  visit(Field{"laws_energies", record}, state.laws.energies...);
+  visit(Field{"laws_overlaps", record}, state.laws.overlaps...);
+  visit(Field{"laws_placed", record}, state.laws.placed...);
+  visit(Field{"laws_open_joints", record}, state.laws.open_joints...);
+  visit(Field{"laws_worst", record}, state.laws.worst...);
+  visit(Field{"laws_numerical", record}, state.laws.numerical...);
 }
 
 template <class Type, class... Records>
@@ -117,6 +123,11 @@ void for_each_member(Visit&& visit, Records&... record) {
     INVAR2D_MEMBER(pending_splits), INVAR2D_MEMBER(start), INVAR2D_MEMBER(last);
     INVAR2D_MEMBER(accounts), INVAR2D_MEMBER(turnover), INVAR2D_MEMBER(peak_energy_scale);
     INVAR2D_MEMBER(worst_residual), INVAR2D_MEMBER(worst_splits), INVAR2D_MEMBER(finite);
+  } else if constexpr (AllOf<EnergyHistory, Records...>) {
+    INVAR2D_MEMBER(drift), INVAR2D_MEMBER(held), INVAR2D_MEMBER(churn), INVAR2D_MEMBER(moved);
+  } else if constexpr (AllOf<WatchedOverlap, Records...>) {
+    INVAR2D_MEMBER(a), INVAR2D_MEMBER(b), INVAR2D_MEMBER(lasting), INVAR2D_MEMBER(excused);
+    INVAR2D_MEMBER(probe), INVAR2D_MEMBER(way_in);
   } else {
     static_assert(AllOf<Counters, Records...>, "list this record's members here");
     INVAR2D_MEMBER(body_steps), INVAR2D_MEMBER(pair_checks), INVAR2D_MEMBER(narrow_checks);

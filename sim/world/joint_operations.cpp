@@ -112,6 +112,9 @@ JointId World::add_joint(const JointDef& def) {
   joint.birth = state.bodies.births++;
   state.joints[slot] = joint;
   engine_->joint_graph.add(slot);
+  if (engine_->inspector) {
+    engine_->inspector->check_declared(slot, def);
+  }
   if (joint.is_spring()) {
     state.books.book_energy(Account::spawn, spring_energy(joint, state.bodies));
   }

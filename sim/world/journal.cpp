@@ -76,9 +76,9 @@ void Journal::tell(const Bodies& bodies, ContactEventType type, const Bounce& wh
                                what.speed});
 }
 
-void Journal::note_impact(const Bodies& bodies, const Bounce& bounce) {
+void Journal::note(const Bodies& bodies, ContactEventType type, const Bounce& what) {
   if (contact_events_) {
-    tell(bodies, ContactEventType::impact, bounce);
+    tell(bodies, type, what);
   }
 }
 

@@ -27,8 +27,8 @@ class Journal {
   /// Drops all that the step has found so far.
   void forget_contacts();
 
-  /// An impact between steps.
-  void note_impact(const Bodies& bodies, const Bounce& bounce);
+  /// An impact between steps, or a crush.
+  void note(const Bodies& bodies, ContactEventType type, const Bounce& what);
   void note(BodyEvent event) { pending_.bodies.push_back(std::move(event)); }
   void close_step();
   /// Also drops what a step that was cut short has left.

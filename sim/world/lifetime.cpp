@@ -16,7 +16,7 @@ template <class Visit>
 void for_each_column(State& state, const Visit& visit) {
   for_each_field(
       [&](Field field, auto& member) {
-        if constexpr (requires { member.front() + 0; }) {
+        if constexpr (requires { member.front() + member.capacity(); }) {
           if (field.kind == Field::Kind::body_column) {
             visit(member);
           }
@@ -125,6 +125,9 @@ std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece,
   engine.neighbours.insert(engine.context().scene, body);
   engine.stored_energy.reset();
   engine.disturb_overlapped(body);
+  if (engine.inspector) {
+    engine.inspector->note_birth(body);
+  }
   return body;
 }
 
@@ -134,6 +137,9 @@ void erase_joint(Engine& engine, std::uint32_t slot) {
     engine.sleep.disturb(body);
     engine.mechanisms.note_change(body);
   }
+  if (engine.inspector) {
+    engine.inspector->note_unjoined(slot);
+  }
   engine.joint_graph.remove(slot);
   joint = {joint.generation};
   engine.state.free_joints.push_back(slot);
@@ -142,6 +148,7 @@ void erase_joint(Engine& engine, std::uint32_t slot) {
 
 void erase_body(Engine& engine, std::uint32_t body) {
   State& state = engine.state;
+  const Deliberate deliberate(engine, body);
   engine.disturb_around(body);
   std::vector<std::uint64_t> ended;
   engine.touch_index.for_each(state.touches, body, [&](PairTouch& touch) {
@@ -222,12 +229,15 @@ BodyId World::spawn(const BodyDef& def) {
       plain(def.velocity), def.spin};
   check_weight(piece);
   const std::uint8_t moves = def.type == BodyType::kinematic ? flag::kinematic : 0;
-  const std::uint8_t kind =
-      (def.type == BodyType::dynamic ? flag::dynamic : moves) | (def.sensor ? flag::sensor : 0);
+  const std::uint8_t kind = (def.type == BodyType::dynamic ? flag::dynamic : moves) |
+                            (def.sensor ? flag::sensor : 0) | (def.crushable ? flag::crushable : 0);
   const std::uint32_t body =
       insert_body(engine, def.name, piece, {kind, def.gravity_scale}, traits_of(engine, def));
   if (const Wrench applied{plain(def.force), def.torque}; applied != Wrench{}) {
     edit_force(engine.state.bodies, engine.state.forces, body).lasting = applied;
+  }
+  if (engine.inspector) {
+    engine.inspector->check_declared(body, def);
   }
   book_holdings(engine, body, Account::spawn, 1);
   note_transfer(engine, Transfer::Kind::spawn, body);

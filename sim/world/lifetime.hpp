@@ -14,7 +14,7 @@ void add_surroundings(Engine& engine);
 void check_weight(const Piece& piece);
 /// What a body gets from its definition, or a fragment from its parent.
 struct Heritage {
-  std::uint8_t kind = 0;  ///< its type's flag, and `flag::sensor`
+  std::uint8_t kind = 0;  ///< its type's flag, `flag::sensor` and `flag::crushable`
   double gravity_scale = 0;
 };
 

@@ -20,6 +20,7 @@ V2 arm_to(const Engine& engine, std::uint32_t body, V2 point) {
 
 void push_body(Engine& engine, std::uint32_t body, V2 impulse, double torque, Account account) {
   if (engine.state.bodies.is_dynamic(body) && (impulse != V2{} || torque != 0)) {
+    const Deliberate deliberate(engine, body);
     Context context = engine.context();
     apply_outside_impulse(context, body, impulse, torque, account);
     engine.jolt(body);
@@ -34,6 +35,7 @@ void change_motion(Engine& engine, std::uint32_t body, const Motion& motion, Acc
   if (bodies.motion(body) != motion) {
     engine.jolt(body);
   }
+  const Deliberate deliberate(engine, body);
   bodies.set_motion(body, motion);
 }
 
@@ -148,6 +150,7 @@ void World::move(BodyId body, const Pose& pose, Account account) {
   const std::uint32_t slot = engine.slot(body);
   require_finite(plain(pose.position), "position");
   require_finite(pose.angle, "angle");
+  const Deliberate deliberate(engine, slot);
   Context context = engine.context();
   const V2 jump = plain(pose.position) - bodies.position(slot);
   book_displacement(context, slot, jump, account);
@@ -166,6 +169,9 @@ void World::move(BodyId body, const Pose& pose, Account account) {
     engine.neighbours.insert(context.scene, slot);
   }
   engine.disturb_overlapped(slot);
+  if (engine.inspector) {
+    engine.inspector->note_placed(slot);
+  }
 }
 
 double World::bounce(BodyId a, BodyId b, const Vec2& normal, double restitution,
@@ -198,14 +204,16 @@ double World::bounce(BodyId a, BodyId b, const Vec2& normal, double restitution,
   const ImpactResult impact = smooth_impact(mobility, approach, restitution);
   exchange.add(along, impact.impulse.normal);
   Context context = engine.context();
+  const Deliberate on_a(engine, exchange.a);
+  const Deliberate on_b(engine, exchange.b);
   apply_exchange(context, exchange);
   context.books.book_energy(restitution > 1 ? Account::input : Account::restitution,
                             impact.normal_energy);
   ++context.counters.impacts;
-  engine.journal.note_impact(
-      bodies, {{exchange.a, exchange.b, bodies.position(exchange.a) + arm_a, direction, 0},
-               impact.impulse.normal,
-               approach});
+  engine.journal.note(bodies, ContactEventType::impact,
+                      {{exchange.a, exchange.b, bodies.position(exchange.a) + arm_a, direction, 0},
+                       impact.impulse.normal,
+                       approach});
   engine.jolt(exchange.a);
   if (bodies.is_dynamic(exchange.b)) {
     engine.jolt(exchange.b);
@@ -220,6 +228,13 @@ void World::tamper(BodyId body, const Tampering& tampering) {
   Bodies& bodies = engine_->state.bodies;
   require(bodies.is_dynamic(slot), "only a dynamic body is on the books, and can be tampered with");
   require_positive(bodies.mass[slot] + tampering.mass, "the mass after tampering");
+  require_finite(plain(tampering.position), "position");
+  require_finite(tampering.angle, "angle");
+  if (plain(tampering.position) != V2{} || tampering.angle != 0) {
+    bodies.set_position(slot, bodies.position(slot) + plain(tampering.position));
+    bodies.angle[slot] += tampering.angle;
+    engine_->neighbours.note_move(slot);
+  }
   bodies.set_motion(slot, {bodies.velocity(slot) + plain(tampering.velocity),
                            bodies.spin[slot] + tampering.spin});
   bodies.mass[slot] += tampering.mass;

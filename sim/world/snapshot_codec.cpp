@@ -229,7 +229,7 @@ void fill_missing_columns(State& state) {
   }
   for_each_field(
       [&](Field field, auto& member) {
-        if constexpr (requires { member.front() + 0; }) {
+        if constexpr (requires { member.front() + member.capacity(); }) {
           if (field.kind == Field::Kind::body_column && member.empty()) {
             member.resize(state.bodies.padded_count());
           }

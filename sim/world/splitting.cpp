@@ -103,7 +103,8 @@ std::vector<BodyId> replace_by_fragments(Engine& engine, std::uint32_t parent,
   const V2 gravity = engine.setup.gravity;
   const bool on_the_books = state.bodies.is_dynamic(parent);
   const Heritage heritage{
-      static_cast<std::uint8_t>(flag::dynamic | (state.bodies.flags[parent] & flag::sensor)),
+      static_cast<std::uint8_t>(flag::dynamic |
+                                (state.bodies.flags[parent] & (flag::sensor | flag::crushable))),
       state.bodies.gravity_scale[parent]};
   const AppliedForce* found = find_force(state.bodies, state.forces, parent);
   const AppliedForce applied = found != nullptr ? *found : AppliedForce{};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "collide/contact.hpp"
+#include "laws/memory.hpp"
 #include "ledger/books.hpp"
 #include "model/applied_forces.hpp"
 #include "model/catalog.hpp"
@@ -29,6 +30,7 @@ struct State {
   double deepest_overlap = 0;
   Books books;
   Counters counters;
+  LawMemory laws;
 };
 
 }  // namespace invar2d::detail

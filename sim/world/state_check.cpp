@@ -91,7 +91,7 @@ void check_births(const State& state) {
 
 /// Each sleeper must follow exactly one, so that they form rings.
 void check_statuses(const Bodies& bodies) {
-  constexpr unsigned lasting = status::asleep | status::crowded | status::jolted;
+  constexpr unsigned lasting = status::asleep | status::crowded | status::jolted | status::crushed;
   std::vector<bool> follows(bodies.padded_count());
   for (std::uint32_t body = 0; body < bodies.padded_count(); ++body) {
     require_stored((bodies.status[body] & ~(bodies.is_dynamic(body) ? lasting : 0)) == 0,
@@ -159,6 +159,21 @@ void check_stored_pairs(const Bodies& bodies, const std::vector<Pair>& pairs, co
   }
 }
 
+void check_law_memory(const State& state) {
+  const LawMemory& memory = state.laws;
+  const auto is_slot = [&](std::uint32_t body) { return body < state.bodies.count; };
+  const auto is_pair = [&](const WatchedOverlap& pair) {
+    return is_slot(pair.a) && is_slot(pair.b);
+  };
+  require_stored(
+      (memory.energies.empty() || memory.energies.size() == state.bodies.count) &&
+          std::ranges::all_of(memory.placed, is_slot) &&
+          std::ranges::all_of(memory.overlaps, is_pair) &&
+          std::ranges::all_of(memory.open_joints,
+                              [&](std::uint32_t joint) { return joint < state.joints.size(); }),
+      "the laws remember a body or a joint that never was");
+}
+
 }  // namespace
 
 void check_state(const State& state) {
@@ -173,6 +188,7 @@ void check_state(const State& state) {
   check_births(state);
   check_statuses(bodies);
   check_forces(state);
+  check_law_memory(state);
 
   for (const Joint& joint : state.joints) {
     if (joint.alive == 0) {

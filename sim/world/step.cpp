@@ -4,6 +4,7 @@
 #include "joints/joint_stages.hpp"
 #include "joints/substeps.hpp"
 #include "math/float_mode.hpp"
+#include "world/crush.hpp"
 #include "world/substep.hpp"
 #include "world/validate.hpp"
 
@@ -101,6 +102,9 @@ void save_checkpoint(Engine& engine) {
   saved.impacts = state.counters.impacts;
   saved.census = engine.census;
   saved.body_ledger = engine.body_ledger;
+  if (engine.inspector) {
+    engine.inspector->save_checkpoint();
+  }
 }
 
 /// The counts of work keep what was spent.
@@ -116,6 +120,9 @@ void return_to_checkpoint(Engine& engine) {
   engine.neighbours.invalidate();
   engine.sleep.forget();
   engine.journal.forget_contacts();
+  if (engine.inspector) {
+    engine.inspector->return_to_checkpoint();
+  }
 }
 
 /// Gives those mechanisms their substeps from the start of the step.
@@ -209,6 +216,12 @@ void simulate(Engine& engine) {
   Context context = engine.context();
   const StoredEnergy stored_before = stored_energy(engine, context);
   begin_step(engine, context);
+  if (engine.inspector) {
+    laps.end(&StageSeconds::integrate);
+    engine.inspector->begin_step();
+    context.witness = engine.inspector.get();
+    laps.end(&StageSeconds::ledger);
+  }
   begin_mechanisms(engine, context, engine.seeds);
   move_bodies(engine, context, laps);
   apply_drag(context);
@@ -222,8 +235,14 @@ void simulate(Engine& engine) {
     context.books.weigh({0, 0, 0, stored_before.scale});
   }
   close_contacts(engine);
+  find_crushes(engine);
   if (engine.setup.def.sleep && !engine.setup.def.attraction) {
     engine.sleep.put_to_sleep(context, engine.state.touches);
+  }
+  if (engine.inspector) {
+    laps.end(&StageSeconds::integrate);
+    engine.inspector->end_step();
+    laps.end(&StageSeconds::ledger);
   }
   expire_forces(engine.state);
   context.counters.body_steps += engine.census.dynamic_bodies;
@@ -247,6 +266,9 @@ void audit(Engine& engine) {
     engine.body_ledger.close_step(state.bodies, step_scale(state.books, now));
   }
   engine.audit = close_step(state.books, now);
+  if (engine.inspector) {
+    engine.audit.laws = engine.inspector->close_step();
+  }
   engine.journal.close_step();
   ++state.steps;
   laps.end(&StageSeconds::ledger);
@@ -274,6 +296,8 @@ void World::finish_step() {
 void World::open_books() {
   const detail::FloatMode mode;
   engine_->state.books = detail::opened_books(detail::measure(*engine_));
+  engine_->state.laws.worst = {};
+  engine_->state.laws.numerical = 0;
   engine_->forget_last_step();
 }
 

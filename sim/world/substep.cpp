@@ -19,9 +19,15 @@ struct Substep {
   Laps& laps;
   std::span<const WarmStart> warm_starts;
   std::span<const std::uint32_t> jolted;
+  double start = 0;  ///< within the step
 
   [[nodiscard]] const Scope& scope() const {
     return group != nullptr ? group->scope : engine.world_scope;
+  }
+  void enter(Phase phase) const {
+    if (context.witness != nullptr) {
+      context.witness->enter(phase, start, context.dt, group == nullptr);
+    }
   }
 };
 
@@ -206,9 +212,11 @@ void advance(Substep& step) {
   Engine& engine = step.engine;
   Context& context = step.context;
   engine.forces.begin(context);
+  step.enter(Phase::first_drift);
   drift(step, true);
   find_contacts(step);
   note_wakers(step);
+  step.enter(Phase::middle);
   engine.forces.first_kick(context, step.scope());
   step.laps.end(&StageSeconds::integrate);
   engine.impacts.resolve(context, engine.contacts);
@@ -228,6 +236,7 @@ void advance(Substep& step) {
       engine.state.deepest_overlap, engine.journal.note_contacts(context.bodies, engine.contacts));
   step.laps.end(&StageSeconds::narrow_phase);
 
+  step.enter(Phase::second_drift);
   drift(step, false);
   note_wakers(step);
   for (Mechanism* mechanism : step.scope().mechanisms) {
@@ -286,6 +295,7 @@ void take_substeps(Engine& engine, Context& context, SubstepGroups::Group* group
     const double substeps = substeps_of(step);
     parts = substeps > 1 ? std::max(std::ceil(substeps * (left / dt) - 1e-9), 1.0) : 1;
     context.dt = parts > 1 ? left / parts : left;
+    step.start = dt - left;
     advance(step);
     step.jolted = {};
     context.counters.body_substeps +=

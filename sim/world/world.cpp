@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "laws/explain.hpp"
 #include "math/convert.hpp"
 #include "model/require.hpp"
 #include "world/engine.hpp"
@@ -70,6 +71,7 @@ BodyDef World::describe(BodyId body) const {
     def.mass = now.mass;
   }
   def.sensor = engine_->state.bodies.has(slot, detail::flag::sensor);
+  def.crushable = engine_->state.bodies.has(slot, detail::flag::crushable);
   def.gravity_scale = engine_->state.bodies.gravity_scale[slot];
   if (const auto* applied = find_force(engine_->state.bodies, engine_->state.forces, slot)) {
     def.force = exported(applied->lasting.force);
@@ -99,7 +101,27 @@ const StepAudit& World::audit() const { return engine_->audit; }
 
 Ledger World::ledger() const {
   const detail::FloatMode mode;
-  return summarise(engine_->state.books);
+  Ledger ledger = summarise(engine_->state.books);
+  if (engine_->inspector) {
+    ledger.laws.values = engine_->state.laws.worst;
+    ledger.numerical = engine_->state.laws.numerical;
+  }
+  return ledger;
+}
+
+LawFinding World::law_finding(Law law) const {
+  detail::require(engine_->inspector != nullptr, "a finding needs WorldOptions::laws");
+  detail::require(static_cast<std::size_t>(law) < law_names.size(), "there is no such law");
+  const auto name_of = [&](BodyId body) {
+    std::string found = exists(body) ? name(body) : "";
+    for (const Events* all : {&events(), &pending_events()}) {
+      for (const BodyEvent& event : all->bodies) {
+        found = event.body == body ? event.name : found;
+      }
+    }
+    return found.empty() ? "#" + std::to_string(body.index) : found;
+  };
+  return detail::laws::explain(engine_->inspector->closed(law), name_of);
 }
 
 BodyBooks World::body_books(BodyId body) const {

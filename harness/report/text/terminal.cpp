@@ -84,8 +84,12 @@ std::string outcome_lines(const RunReport& report) {
                         ? fmt::format("{} hit {} at {:.6g}", cast.name, cast.body, cast.fraction)
                         : cast.name + " missed");
   }
+  std::vector<std::string> laws;
+  for (std::size_t k = 0; report.has_laws && k < law_names.size(); ++k) {
+    laws.push_back(fmt::format("{} {:.2g}", law_names[k], report.ledger.laws.values[k]));
+  }
   const Counters& counters = report.counters;
-  return listing("game", game) + listing("casts", casts) +
+  return listing("laws", laws) + listing("game", game) + listing("casts", casts) +
          listing("work", {fmt::format("{} impacts", counters.impacts),
                           fmt::format("{} pair checks ({})", counters.pair_checks,
                                       broad_phase_name(report.broad_phase)),
@@ -132,7 +136,8 @@ std::string verdict_lines(const RunReport& report, bool colour) {
   return warnings_text(report, colour) +
          (report.passed ? painted("PASS", Tone::good, colour) + "  "
                         : painted("FAILED", Tone::bad, colour) + " ") +
-         fmt::format("{}, numerical {:.2g}\n", count, report.ledger.numerical);
+         fmt::format("{}, numerical {:.2g}{}\n", count, report.ledger.numerical,
+                     report.has_laws ? "" : ", laws off");
 }
 
 }  // namespace

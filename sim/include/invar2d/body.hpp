@@ -94,6 +94,8 @@ struct BodyDef {
   Vec2 force{0, 0};
   double torque = 0;
   double gravity_scale = 1;  ///< of its weight, and of its potential energy
+  /// The game may crush it on purpose. That then gives the event `crush`, and breaks no law.
+  bool crushable = false;
 };
 
 struct BodyState {
@@ -118,6 +120,8 @@ struct Tampering {
   Vec2 velocity{0, 0};
   double spin = 0;
   double mass = 0;
+  Vec2 position{0, 0};
+  double angle = 0;
 };
 
 }  // namespace invar2d

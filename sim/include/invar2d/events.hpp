@@ -8,9 +8,10 @@
 
 namespace invar2d {
 
-enum class ContactEventType : std::uint8_t { contact_begin, impact, contact_end };
+enum class ContactEventType : std::uint8_t { contact_begin, impact, contact_end, crush };
 
-/// Sensors give no `impact`. A `contact_end` has only `a` and `b`, and either may be gone.
+/// Sensors give no `impact`. A `contact_end` has only `a` and `b`, and either may be gone. In a
+/// `crush`, a is the crushable body and b presses on it.
 struct ContactEvent {
   ContactEventType type = ContactEventType::contact_begin;
   BodyId a;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <invar2d/body.hpp>
+#include <invar2d/laws.hpp>
 #include <string>
 #include <string_view>
 
@@ -76,9 +77,11 @@ struct Ledger {
   RelativeErrors drift;     ///< the whole run
   RelativeErrors change;    ///< the whole run, with no booking taken off
   SplitErrors split;        ///< the worst single split
-  /// The energy in `overlap` and `integrator`, over the largest scale that energy had in a step.
+  /// The share of numerical energy in all that moved, in the worst island. With the laws off, it is
+  /// the net energy in `overlap` and `integrator`, over the most that the whole world had at stake.
   double numerical = 0;
   bool finite = true;  ///< no state had a NaN or an infinity
+  LawValues laws;      ///< the worst single step; zero with the laws off
 
   [[nodiscard]] const Amounts& operator[](Account account) const {
     return accounts[static_cast<std::size_t>(account)];
@@ -91,6 +94,7 @@ struct StepAudit {
   SplitErrors split;
   bool finite = true;
   Magnitudes turnover;  ///< of the step's impulses and bookings
+  LawValues laws;
 };
 
 // Per-body books count kinetic energy alone: gravity and springs do work on a body like any

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <invar2d/laws.hpp>
 #include <invar2d/math.hpp>
 #include <invar2d/tile_map.hpp>
 #include <memory>
@@ -68,6 +69,7 @@ struct WorldOptions {
   bool body_books = false;     ///< for `World::body_books` and `World::transfers`
   /// Seconds from any origin, for `World::stage_seconds`. The library has no clock of its own.
   std::function<double()> stopwatch;
+  LawMode laws = LawMode::off;  ///< for `Ledger::laws`, `StepAudit::laws` and `World::law_finding`
 };
 
 /// Exact counts of work. They do not depend on the CPU, `simd` or threads. The counts of checks do

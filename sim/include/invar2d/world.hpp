@@ -134,6 +134,8 @@ class World {
   [[nodiscard]] const StepAudit& audit() const;
   /// Of all steps since the books were opened.
   [[nodiscard]] Ledger ledger() const;
+  /// Of the last finished step. Needs `WorldOptions::laws`.
+  [[nodiscard]] LawFinding law_finding(Law law) const;
   /// These two need `WorldOptions::body_books`.
   [[nodiscard]] BodyBooks body_books(BodyId body) const;
   [[nodiscard]] std::span<const Transfer> transfers() const;

@@ -1,0 +1,305 @@
+#include "laws/contact_law.hpp"
+
+// Lengths count in the pair's thickness, impulses in their own size, and speeds in those that are
+// at stake.
+
+namespace invar2d::detail::laws {
+namespace {
+
+class ContactCheck {
+ public:
+  ContactCheck(Inquiry& inquiry, const Company& company, const Impulse& impulse)
+      : inquiry_(inquiry),
+        subject_(inquiry.subject),
+        replay_(inquiry.replay),
+        company_(company),
+        impulse_(impulse),
+        contact_(*impulse.contact),
+        a_(*replay_.find(impulse.exchange.a)),
+        b_(*replay_.find(impulse.exchange.b)),
+        normal_(contact_.normal),
+        offset_(replay_.position_of(b_) + impulse.exchange.shift - replay_.position_of(a_)),
+        push_(dot(impulse.exchange.impulse, normal_)),
+        rub_(cross(normal_, impulse.exchange.impulse)),
+        thickness_(subject_.thickness(a_.body, b_.body)),
+        blur_(
+            blur_of(size_of(a_.now.position) + size_of(offset_) + subject_.bodies.radius[a_.body])),
+        surface_(declared_surface(subject_, a_.body, b_.body)) {}
+
+  void run() {
+    note(Clause::not_solid, are_solid(subject_, a_.body, b_.body) ? 0 : 1);
+    check_cone();
+    if (!(push_ > 0)) {
+      return;
+    }
+    find_centre_of_pressure();
+    check_geometry();
+    check_slip();
+    check_parting();
+  }
+
+ private:
+  void note(Clause clause, double value, double found = 0, double expected = 0) {
+    inquiry_.findings.note(clause, value - 1e-9, {a_.body, b_.body, found, expected});
+  }
+
+  [[nodiscard]] V2 arm_to(const ContactPoint& point) const {
+    return point.reach_a * normal_ - point.lever_a * perp(normal_);
+  }
+  [[nodiscard]] bool is_polygon(const Track& track) const {
+    return subject_.bodies.has(track.body, flag::polygon);
+  }
+
+  /// At the centre of pressure. A solve is for the motions of the two drifts around it.
+  [[nodiscard]] V2 velocity(bool after) const {
+    const double gains = company_.occasion != Occasion::solve ? 0 : after ? 1 : -1;
+    const auto motion = [&](const Track& track) {
+      return (after ? track.now.motion : track.before) + gains * replay_.half_gain(track);
+    };
+    return relative_velocity(motion(a_), arm_, motion(b_), arm_ - offset_);
+  }
+
+  /// An impulse that gives the lighter body this speed is too slight to judge.
+  [[nodiscard]] double slight_speed() const {
+    return 1e-3 * thickness_ / subject_.def.dt + company_.unrest;
+  }
+  [[nodiscard]] double slight_impulse() const {
+    return slight_speed() / (a_.inverse_mass + b_.inverse_mass);
+  }
+
+  /// What the forces add to the relative speed in a step, with those of turning.
+  [[nodiscard]] double gain_in_a_step() const {
+    double gain = 0;
+    for (const Track* track : {&a_, &b_}) {
+      const Motion half = replay_.half_gain(*track);
+      gain += length(half.velocity) + std::abs(half.spin) * subject_.bodies.radius[track->body];
+    }
+    return 2 * gain * subject_.def.dt / replay_.substep();
+  }
+
+  /// Bodies that turn, or roll round each other, follow a chord of the true arc. It leaves the
+  /// tangent at up to this speed.
+  [[nodiscard]] double chord_speed() const {
+    const V2 passing = b_.before.velocity - a_.before.velocity;
+    double acceleration = 0;
+    double spins = 0;
+    for (const Track* track : {&a_, &b_}) {
+      const double spin = std::abs(track->before.spin) + std::abs(replay_.half_gain(*track).spin);
+      const double reach = length(track == &a_ ? arm_ : arm_ - offset_) + thickness_;
+      spins += is_polygon(*track) ? spin : 0;
+      acceleration += is_polygon(*track) ? spin * spin * reach : 0;
+    }
+    acceleration += 2 * spins * length(passing);
+    if (b_.body >= first_body_slot && !is_polygon(a_) && !is_polygon(b_)) {
+      acceleration += dot(passing, passing) / length(offset_);
+    }
+    return acceleration * replay_.substep();
+  }
+
+  /// J_n ≥ 0, and |J_t| ≤ μ·J_n.
+  void check_cone() {
+    const double size = std::abs(push_) + std::abs(rub_) + slight_impulse();
+    note(Clause::pulls, -push_ / size, -push_);
+    note(Clause::outside_cone, (std::abs(rub_) - surface_.friction * std::abs(push_)) / size,
+         std::abs(rub_ / push_), surface_.friction);
+  }
+
+  /// Both torques are those of the one impulse, on a line through the face of contact.
+  void find_centre_of_pressure() {
+    const Exchange& exchange = impulse_.exchange;
+    const auto& [first, second] = contact_.points;
+    const double reach = 0.5 * (first.reach_a + second.reach_a);
+    const double lever = -(exchange.torque_a + rub_ * reach) / push_;
+    const double on_face =
+        std::clamp(lever, std::min(first.lever_a, second.lever_a) - impulse_.spread,
+                   std::max(first.lever_a, second.lever_a) + impulse_.spread);
+    arm_ = reach * normal_ - on_face * perp(normal_);
+    const double size = push_ + std::abs(rub_) + slight_impulse();
+    double miss =
+        std::abs(lever - on_face) * push_ - std::abs(rub_ * (first.reach_a - second.reach_a));
+    if (subject_.bodies.has(b_.body, flag::moves)) {
+      miss += std::abs(exchange.torque_a + exchange.torque_b + cross(offset_, exchange.impulse));
+    }
+    note(Clause::wrong_lever, (miss / size - blur_) / thickness_, miss / size);
+  }
+
+  /// How far, in radians, a direction is from being a normal of the surface near a point: from
+  /// that of a face, and from the fan between the faces.
+  [[nodiscard]] static std::pair<double, double> normal_errors(const PlacedSolid& placed, V2 point,
+                                                               V2 direction, double reach) {
+    const V2 at = to_local(placed.frame, point);
+    const V2 wanted = unrotate(placed.frame.rotation, direction);
+    if (placed.solid.is_disc()) {
+      const double error = length(at / length(at) - wanted);
+      return {error, error};
+    }
+    double to_left = 2;
+    double to_right = 2;
+    placed.solid.for_each_edge(Box::around(at, reach), [&](V2 p, V2 q) {
+      const V2 along = (q - p) / length(q - p);
+      if (Box::between(p, q).meets(Box::around(at, reach)) &&
+          std::abs(cross(along, at - p)) <= reach) {
+        double& side = cross(wanted, -perp(along)) > 0 ? to_left : to_right;
+        side = std::min(side, length(perp(along) + wanted));
+      }
+    });
+    const double to_face = std::min(to_left, to_right);
+    return {to_face, to_left * to_left + to_right * to_right < 4 ? 0 : to_face};
+  }
+
+  /// Each point lies on both surfaces, to within their overlap or gap. The normal is one of theirs.
+  /// A gap carries a push only if the pair closes it within a step.
+  void check_geometry() {
+    const Solid solid_a = inquiry_.solid_of(a_.body);
+    const Solid solid_b = inquiry_.solid_of(b_.body);
+    const V2 origin_b = b_.body >= first_body_slot ? offset_ : -replay_.position_of(a_);
+    const PlacedSolid a{solid_a, {{}, replay_.turn_of(a_)}};
+    const PlacedSolid b{solid_b, {origin_b, replay_.turn_of(b_)}};
+    const bool discs = solid_a.is_disc() && solid_b.is_disc();
+    // What lies deep has no one point or normal, and is for the law of penetration.
+    if (contact_.depth() > (discs ? 1 : 0.2) * thickness_) {
+      return;
+    }
+    const double slop = 0.005 * thickness_ + blur_;
+    double least_gap = endless;
+    double normal_error = endless;
+    for (const ContactPoint& point : std::span(contact_.points).first(contact_.count)) {
+      const V2 at = arm_to(point);
+      const double room = std::max(std::abs(point.depth), std::abs(contact_.depth())) + slop;
+      const double from_a = a.nearest(at, room + thickness_).distance;
+      const double from_b = b.nearest(at, room + thickness_).distance;
+      const double off = std::max(std::abs(from_a), std::abs(from_b));
+      note(Clause::off_the_shapes, (off - room) / thickness_, off);
+      least_gap = std::min(least_gap, from_a + from_b);
+
+      const auto [face_a, fan_a] = normal_errors(a, at, normal_, room);
+      const auto [face_b, fan_b] = normal_errors(b, at, -normal_, room);
+      const bool has_disc = solid_a.is_disc() || solid_b.is_disc();
+      const double error = std::max(fan_a, fan_b);
+      normal_error = std::min({normal_error, error, has_disc ? error : std::min(face_a, face_b)});
+    }
+    note(Clause::wrong_normal, normal_error - blur_ / thickness_, normal_error);
+
+    const auto speed_of = [&](const Track& track, const Motion& motion) {
+      return is_polygon(track) ? std::abs(motion.spin) * subject_.bodies.radius[track.body] : 0;
+    };
+    const double closing =
+        std::max({-dot(velocity(false), normal_), -dot(velocity(true), normal_), 0.0}) +
+        speed_of(a_, a_.before) + speed_of(b_, b_.before) + chord_speed() + gain_in_a_step() +
+        company_.unrest;
+    const double allowed = 0.04 * thickness_ + blur_ + subject_.def.dt * closing;
+    note(Clause::across_a_gap, (least_gap - allowed) / thickness_, least_gap);
+  }
+
+  /// While a contact slips, J_t = −μ·J_n·sign(slip). In an impact that holds if it slips the same
+  /// way throughout.
+  void check_slip() {
+    const double before = cross(normal_, velocity(false));
+    const double after = cross(normal_, velocity(true));
+    double slip = std::abs(after);
+    if (company_.occasion == Occasion::impact || company_.occasion == Occasion::impacts) {
+      slip = before * after > 0 ? std::min(slip, std::abs(before)) : 0;
+      // A couple on a flat face, and the phases of an impact at many points, change the slip too.
+      const bool plain = company_.impulses == 1 && contact_.count == 1 && impulse_.spread == 0;
+      slip -= plain ? 0 : length(velocity(true) - velocity(false));
+    }
+    slip -= chord_speed() + slight_speed();
+    if (!(slip > 0 && surface_.friction > 0)) {
+      return;
+    }
+    const double against = after > 0 ? -rub_ : rub_;
+    const double missing = (surface_.friction * push_ - against) / (push_ + slight_impulse());
+    const double at_stake = length(velocity(false)) + gain_in_a_step();
+    note(Clause::wrong_friction, missing * slip / (slip + 0.1 * at_stake), against / push_,
+         surface_.friction);
+  }
+
+  /// A lone impact has u⁺ = −e·u⁻, but for what friction's own lever adds to u⁺. A contact that
+  /// stops its pair leaves it no speed to part with, and does so only if no bounce is due.
+  void check_parting() {
+    const double approach = -dot(velocity(false), normal_);
+    const double parting = dot(velocity(true), normal_);
+    const bool drifts_under_springs =
+        replay_.phase() != Phase::middle &&
+        (subject_.def.attraction || subject_.joint_graph.springs() > 0) &&
+        (subject_.def.attraction || has_joint(a_) || has_joint(b_));
+    const double noise = 1e-9 * (size_of(a_.before.velocity) + size_of(b_.before.velocity));
+    if (company_.occasion == Occasion::impact && !drifts_under_springs &&
+        !(company_.jointed && rub_ != 0)) {
+      double coupling = 0;
+      for (const Track* track : {&a_, &b_}) {
+        const V2 arm = track == &a_ ? arm_ : arm_ - offset_;
+        const double width =
+            contact_.points[1].lever_a - contact_.points[0].lever_a + impulse_.spread;
+        coupling += track->inverse_inertia * std::abs(dot(arm, normal_)) *
+                    (std::abs(cross(arm, normal_)) + width);
+      }
+      const double allowed =
+          noise + 2 * coupling * std::abs(rub_) +
+          (company_.jointed ? chord_speed() + gain_in_a_step() + slight_speed() : 0);
+      note(Clause::wrong_bounce,
+           (std::abs(parting - surface_.restitution * approach) - allowed) /
+               (approach + slight_speed()),
+           parting / approach, surface_.restitution);
+    }
+    if (company_.occasion != Occasion::solve && company_.occasion != Occasion::settling) {
+      return;
+    }
+    const double allowed = noise + chord_speed() + slight_speed();
+    if (company_.occasion == Occasion::solve) {
+      note(Clause::throws_apart,
+           (parting - allowed) / (std::abs(approach) + gain_in_a_step() + allowed), parting);
+    }
+    const bool is_lone =
+        company_.impulses == 1 && !a_.struck && !b_.struck && !drifts_under_springs;
+    if (is_lone && approach > 4 * (gain_in_a_step() + allowed)) {
+      note(Clause::wrong_bounce, surface_.restitution - std::max(parting, 0.0) / approach,
+           std::max(parting, 0.0) / approach, surface_.restitution);
+    }
+  }
+
+  [[nodiscard]] bool has_joint(const Track& track) const {
+    bool found = false;
+    subject_.joint_graph.for_each_joint(track.body, [&](std::uint32_t /*joint*/) { found = true; });
+    return found;
+  }
+
+  Inquiry& inquiry_;
+  const Subject& subject_;
+  const Replay& replay_;
+  const Company& company_;
+  const Impulse& impulse_;
+  const Contact& contact_;
+  const Track& a_;
+  const Track& b_;
+  V2 normal_;
+  V2 offset_;    ///< from a's centroid to b's
+  double push_;  ///< on b, along the normal
+  double rub_;   ///< and across it
+  double thickness_;
+  double blur_;
+  Surface surface_;
+  V2 arm_;  ///< from a's centroid to the centre of pressure
+};
+
+}  // namespace
+
+Company company_of(const Inquiry& inquiry, Occasion occasion, std::span<const Impulse> impulses) {
+  Company company{occasion, impulses.size()};
+  for (const Impulse& impulse : impulses) {
+    company.jointed = company.jointed || impulse.cause != Cause::contact;
+    for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
+      const Track& track = *inquiry.replay.find(body);
+      company.unrest =
+          std::max(company.unrest, size_of(track.now.motion.velocity - track.before.velocity));
+    }
+  }
+  company.unrest *= impulses.size() > 1 ? 0.01 : 0;
+  return company;
+}
+
+void check_contact(Inquiry& inquiry, const Company& company, const Impulse& impulse) {
+  ContactCheck(inquiry, company, impulse).run();
+}
+
+}  // namespace invar2d::detail::laws

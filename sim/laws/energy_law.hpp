@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "laws/inquiry.hpp"
+
+namespace invar2d::detail::laws {
+
+/// Sorts each change of an island's energy by its cause. Forces, motors, bumpers and moving
+/// supports may give any amount. Lossy contacts, limits, dampers and damping may only take. All
+/// else is numerical.
+class EnergyLaw {
+ public:
+  explicit EnergyLaw(Inquiry& inquiry) : inquiry_(inquiry) {}
+
+  /// The user has moved or made a body.
+  void forget_attraction() { attraction_.reset(); }
+  void begin_step();
+  void save_checkpoint() { saved_ = entries_; }
+  void return_to_checkpoint() { entries_ = saved_; }
+
+  /// Once the replay has applied them.
+  void hear(Occasion occasion, std::span<const Impulse> impulses,
+            std::span<const Correction> corrections);
+  void note_numerical(const Track& track, double energy) {
+    entries_.push_back({.track = inquiry_.replay.index_of(track), .numerical = energy});
+  }
+  /// A finished track, with the motion that damping and sleep should have left it.
+  void note_end(const Track& track, const Motion& expected);
+  /// Before the tracks are finished, as it may add some.
+  void note_stored_energy();
+  void end_step();
+
+  /// The bumper that has given a body's island energy in this step, or `nobody`.
+  [[nodiscard]] std::uint32_t bumper_of(std::uint32_t body);
+
+ private:
+  /// What happened to the island of a track.
+  struct Entry {
+    std::uint32_t track = 0;
+    std::uint32_t bumper = nobody;
+    std::uint32_t support = nobody;  ///< a body that is not dynamic, and acted on it
+    double numerical = 0;
+    double lifted = 0;  ///< the part of that which corrections of position gave
+    double lost = 0;
+    double stored = 0;  ///< in springs, at the end
+    double stored_change = 0;
+    double attraction = 0;  ///< the potential, at the end
+  };
+
+  struct IslandSums {
+    Entry step;
+    EnergyHistory history;
+    double mass = 0;
+    V2 momentum;
+    V2 frame;  ///< the velocity of its support, or else of its centre of mass
+    double kinetic = 0;
+    double floor = 0;  ///< its weight times its thickness
+    double moved = 0;
+    std::uint32_t busiest = nobody;
+    double most_moved = -1;
+    bool excused = false;
+    bool crushed = false;
+  };
+
+  [[nodiscard]] double potential_of_attraction() const;
+  void sum_entries();
+  void sum_members();
+  void judge(IslandSums& island);
+  IslandSums* sums_of(std::uint32_t track);
+
+  Inquiry& inquiry_;
+  std::vector<Entry> entries_;
+  std::vector<Entry> saved_;
+  std::vector<double> spring_energies_;  ///< of each joint, as the step began
+  std::optional<double> attraction_;     ///< the potential then
+  std::vector<IslandSums> islands_;
+  std::vector<std::uint32_t> island_index_;  ///< of each root track, from 1
+};
+
+}  // namespace invar2d::detail::laws

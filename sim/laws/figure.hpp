@@ -1,0 +1,94 @@
+#pragma once
+
+#include <invar2d/shape.hpp>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "laws/box.hpp"
+#include "model/catalog.hpp"
+
+namespace invar2d::detail::laws {
+
+/// An outline's measures, as integrals along it by Green's theorem.
+struct Measures {
+  double area = 0;
+  double perimeter = 0;
+  double radius = 0;
+  V2 centroid;
+  double gyration = 0;  ///< the inertia about the origin, over the mass
+};
+
+Measures measures_of(const Shape& shape);
+
+/// A disc that lies within a body. Whatever reaches its centre is at least its radius deep.
+struct Probe {
+  V2 centre;
+  double radius = 0;
+};
+
+/// A polygon as the laws see it: the declared outline, and none of the engine's convex parts.
+class Figure {
+ public:
+  Figure(Shape shape, double thickness);
+
+  [[nodiscard]] bool is_of(const Shape& shape) const {
+    return ShapeAccess::polygon(shape) == ShapeAccess::polygon(shape_);
+  }
+  [[nodiscard]] std::span<const V2> corners() const {
+    return ShapeAccess::polygon(shape_)->outline;
+  }
+  [[nodiscard]] const Box& bounds() const { return boxes_[1]; }
+  [[nodiscard]] const Measures& measures() const { return measures_; }
+  /// A few, spread over its limbs.
+  [[nodiscard]] std::span<const Probe> probes() const { return probes_; }
+
+  /// Calls `visit(p, q)` for at least the edges that meet `box`, which it may shrink as it goes.
+  /// The solid is on their left.
+  template <class Visit>
+  void for_each_edge(const Box& box, const Visit& visit, std::size_t node = 1) const {
+    if (!boxes_[node].meets(box)) {
+      return;
+    }
+    if (node < leaves_) {
+      for_each_edge(box, visit, 2 * node);
+      for_each_edge(box, visit, 2 * node + 1);
+      return;
+    }
+    const std::span<const V2> ring = corners();
+    const std::size_t first = (node - leaves_) * edges_per_leaf;
+    for (std::size_t k = first; k < std::min(first + edges_per_leaf, ring.size()); ++k) {
+      visit(ring[k], ring[k + 1 < ring.size() ? k + 1 : 0]);
+    }
+  }
+
+ private:
+  static constexpr std::size_t edges_per_leaf = 12;
+
+  void place_probes(double thickness);
+
+  Shape shape_;
+  Measures measures_;
+  std::size_t leaves_ = 1;
+  std::vector<Box> boxes_;  ///< a binary tree over runs of edges, from index 1
+  std::vector<Probe> probes_;
+};
+
+/// The figure of each body, made when it is first needed.
+class Figures {
+ public:
+  /// Null for a disc.
+  const Figure* of(const Shape& shape, std::uint32_t body, double thickness);
+  /// Null unless it has been made.
+  [[nodiscard]] const Figure* find(const Shape& shape, std::uint32_t body) const {
+    return body < by_slot_.size() && by_slot_[body] && by_slot_[body]->is_of(shape)
+               ? by_slot_[body].get()
+               : nullptr;
+  }
+
+ private:
+  std::vector<std::shared_ptr<const Figure>> by_slot_;
+  std::shared_ptr<const Figure> last_;
+};
+
+}  // namespace invar2d::detail::laws

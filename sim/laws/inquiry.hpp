@@ -1,0 +1,44 @@
+#pragma once
+
+#include "laws/findings.hpp"
+#include "laws/replay.hpp"
+#include "laws/solid.hpp"
+
+namespace invar2d::detail::laws {
+
+/// A large world has each of its costly checks once in so many steps. It is prime, so that it keeps
+/// time with nothing that a game does.
+inline constexpr std::uint32_t sampling_period = 59;
+
+/// What every law is handed.
+struct Inquiry {
+  explicit Inquiry(const Subject& of)
+      : subject(of), replay(subject, witnessed), findings(of.bodies, of.joints) {}
+
+  const Subject subject;
+  Witnessed witnessed;
+  Replay replay;
+  Findings findings;
+  Figures figures;
+  bool checks_all = true;
+  std::uint32_t turn = 0;  ///< of the sample, in this step
+  /// The bodies whose overlaps or joints the user has put wrong, and those that are crushed on
+  /// purpose. What it takes to mend that breaks no law.
+  std::vector<std::uint32_t> excused;
+
+  /// Whether the body or joint in that slot has its costly checks in this step.
+  [[nodiscard]] bool samples(std::uint32_t slot) const {
+    return checks_all || slot % sampling_period == turn;
+  }
+
+  Solid solid_of(std::uint32_t body) {
+    if (body < first_body_slot) {
+      return {subject.def, body == tiles_slot};
+    }
+    const Shape& shape = subject.catalog->entries[body].shape;
+    const Figure* figure = figures.of(shape, body, subject.bodies.thickness[body]);
+    return figure != nullptr ? Solid(*figure, shape.radius()) : Solid(shape.radius());
+  }
+};
+
+}  // namespace invar2d::detail::laws

@@ -1,0 +1,335 @@
+#include "laws/inspector.hpp"
+
+#include "laws/causes.hpp"
+#include "laws/contact_law.hpp"
+#include "laws/joint_law.hpp"
+#include "laws/mass_law.hpp"
+#include "laws/motion_law.hpp"
+
+namespace invar2d::detail::laws {
+namespace {
+
+/// `LawMode::automatic` checks all of a world of up to so many bodies.
+constexpr std::uint32_t small_world = 256;
+
+constexpr Law law_at(std::size_t index) { return static_cast<Law>(index); }
+
+}  // namespace
+
+void Inspector::restart() {
+  const Subject& subject = inquiry_.subject;
+  const Bodies& bodies = subject.bodies;
+  LawMemory& memory = subject.memory;
+  inquiry_.findings.clear();
+  impulses.clear();
+  corrections.clear();
+  kicked_.clear();
+
+  inquiry_.witnessed.resize(0);
+  inquiry_.witnessed.resize(bodies.padded_count());
+  is_placed_.assign(bodies.count, 0);
+  for (const std::uint32_t body : memory.placed) {
+    is_placed_[body] = 1;
+  }
+  const bool was_watched = !memory.energies.empty();
+  memory.energies.resize(bodies.count);
+  for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+    take_state(body);
+    if (!was_watched) {
+      note_placed(body);
+    }
+  }
+  energy_.forget_attraction();
+}
+
+void Inspector::check_untouched(std::uint32_t body) { laws::check_untouched(inquiry_, body); }
+
+inline void Inspector::copy_motion(std::uint32_t body) {
+  const Bodies& bodies = inquiry_.subject.bodies;
+  Witnessed& copy = inquiry_.witnessed;
+  copy.x[body] = bodies.x[body];
+  copy.y[body] = bodies.y[body];
+  copy.angle[body] = bodies.angle[body];
+  copy.velocity_x[body] = bodies.velocity_x[body];
+  copy.velocity_y[body] = bodies.velocity_y[body];
+  copy.spin[body] = bodies.spin[body];
+}
+
+void Inspector::take_state(std::uint32_t body) {
+  const Subject& subject = inquiry_.subject;
+  Witnessed& copy = inquiry_.witnessed;
+  copy_motion(body);
+  energy_.forget_attraction();
+  const bool dynamic = subject.bodies.is_dynamic(body);
+  copy.weight[body] = dynamic ? subject.bodies.gravity_scale[body] : 0;
+  const double damping = dynamic ? subject.catalog->traits(body).damping : 0;
+  const double spin_damping = dynamic ? subject.catalog->traits(body).spin_damping : 0;
+  if (damping + spin_damping > 0 || !copy.velocity_kept.empty()) {
+    copy.velocity_kept.resize(copy.x.size(), 1);
+    copy.spin_kept.resize(copy.x.size(), 1);
+    copy.velocity_kept[body] = 1 / (1 + damping * subject.def.dt);
+    copy.spin_kept[body] = 1 / (1 + spin_damping * subject.def.dt);
+  }
+}
+
+void Inspector::note_birth(std::uint32_t body) {
+  const Subject& subject = inquiry_.subject;
+  inquiry_.witnessed.resize(subject.bodies.padded_count());
+  is_placed_.resize(subject.bodies.count);
+  subject.memory.energies.resize(subject.bodies.count);
+  subject.memory.energies[body] = {};
+  take_state(body);
+  note_placed(body);
+  check_mass(inquiry_, body);
+}
+
+void Inspector::note_placed(std::uint32_t body) {
+  if (body >= first_body_slot && std::exchange(is_placed_[body], 1) == 0) {
+    inquiry_.subject.memory.placed.push_back(body);
+  }
+}
+
+void Inspector::note_unjoined(std::uint32_t joint) {
+  const Joint& gone = inquiry_.subject.joints[joint];
+  note_placed(inquiry_.subject.bodies.is_dynamic(gone.a) ? gone.a : gone.b);
+}
+
+void Inspector::check_declared(std::uint32_t body, const BodyDef& def) {
+  check_declared_mass(inquiry_, body, def);
+}
+
+void Inspector::check_declared(std::uint32_t joint, const JointDef& def) {
+  check_declared_joint(inquiry_, joint, def);
+  if (is_open(inquiry_.subject, inquiry_.subject.joints[joint])) {
+    inquiry_.subject.memory.open_joints.push_back(joint);
+  }
+}
+
+void Inspector::excuse_open_joints() {
+  const Subject& subject = inquiry_.subject;
+  std::vector<std::uint32_t>& open = subject.memory.open_joints;
+  for (const std::uint32_t body : subject.memory.placed) {
+    subject.joint_graph.for_each_joint(body, [&](std::uint32_t joint) { open.push_back(joint); });
+  }
+  for (const std::uint32_t slot : open) {
+    if (const Joint& joint = subject.joints[slot]; is_open(subject, joint)) {
+      inquiry_.excused.push_back(subject.bodies.is_dynamic(joint.a) ? joint.a : joint.b);
+    }
+  }
+  open.clear();
+}
+
+void Inspector::begin_step() {
+  const Subject& subject = inquiry_.subject;
+  const std::size_t bodies =
+      subject.bodies.count - first_body_slot - subject.bodies.free_slots.size();
+  inquiry_.checks_all = mode_ == LawMode::all || bodies <= small_world;
+  inquiry_.turn = static_cast<std::uint32_t>(subject.steps % sampling_period);
+  inquiry_.replay.clear();
+  inquiry_.excused.clear();
+  excuse_open_joints();
+  open_excuses_ = inquiry_.excused.size();
+  overlaps_.excuse_placed();
+  for (const std::uint32_t body : subject.memory.placed) {
+    is_placed_[body] = 0;
+  }
+  subject.memory.placed.clear();
+  energy_.begin_step();
+}
+
+void Inspector::save_checkpoint() {
+  saved_ = inquiry_.findings;
+  inquiry_.replay.save_checkpoint();
+  energy_.save_checkpoint();
+}
+
+void Inspector::return_to_checkpoint() {
+  inquiry_.findings = saved_;
+  inquiry_.replay.return_to_checkpoint();
+  energy_.return_to_checkpoint();
+}
+
+void Inspector::enter(Phase phase, double start, double length, bool of_world) {
+  Replay& replay = inquiry_.replay;
+  const Bodies& bodies = inquiry_.subject.bodies;
+  replay.enter(phase, start, length);
+  if (phase == Phase::middle && of_world && inquiry_.subject.def.sleep) {
+    replay.note_forces_given();
+    for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+      const bool falls = bodies.is_dynamic(body) && !bodies.is(body, status::asleep);
+      inquiry_.witnessed.weight[body] = falls ? bodies.gravity_scale[body] : 0;
+    }
+  }
+  for (const std::uint32_t body : kicked_) {
+    if (Track& track = replay.track(body); track.kick != Motion{}) {
+      energy_.note_numerical(track, replay.finish_kick(track));
+    }
+  }
+  kicked_.clear();
+}
+
+void Inspector::check_impulses(Occasion occasion) {
+  std::optional<Company> company;
+  for (const Impulse& impulse : impulses) {
+    const Exchange& exchange = impulse.exchange;
+    if (impulse.cause == Cause::contact) {
+      if (inquiry_.samples(exchange.a)) {
+        company = company ? company : company_of(inquiry_, occasion, impulses);
+        check_contact(inquiry_, *company, impulse);
+      }
+    } else if (impulse.cause == Cause::numerical ||
+               !inquiry_.samples(impulse.cause == Cause::attraction ? exchange.b : impulse.joint)) {
+      continue;
+    } else if (impulse.cause >= Cause::damper) {
+      check_force(inquiry_, impulse);
+    } else {
+      check_joint_impulse(inquiry_, occasion, impulse);
+    }
+  }
+}
+
+void Inspector::hear(Occasion occasion, double lag) {
+  if (impulses.empty() && corrections.empty()) {
+    return;
+  }
+  Replay& replay = inquiry_.replay;
+  replay.apply(occasion, lag, impulses);
+  check_impulses(occasion);
+  for (const Correction& correction : corrections) {
+    replay.correct(correction);
+  }
+  energy_.hear(occasion, impulses, corrections);
+  if (occasion <= Occasion::last_resort) {
+    for (const Impulse& impulse : impulses) {
+      for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
+        if (Track& track = replay.track(body); occasion == Occasion::kick) {
+          kicked_.push_back(body);
+        } else {
+          track.struck = track.is_dynamic();
+        }
+      }
+    }
+  }
+  impulses.clear();
+  corrections.clear();
+}
+
+/// Most bodies fly freely, and one pass sees to them all. The rest are held to their tracks.
+void Inspector::check_flights() {
+  const Subject& subject = inquiry_.subject;
+  Replay& replay = inquiry_.replay;
+  for (const AppliedForce& applied : subject.forces) {
+    replay.track(applied.body);
+  }
+  energy_.note_stored_energy();
+  deflected_.clear();
+  fast_.clear();
+  FreeFlightJob job{&subject.bodies, &inquiry_.witnessed, subject.gravity(),
+                    subject.def.dt,  &deflected_,         &fast_};
+  check_free_flight(job, simd_);
+  for (const std::uint32_t body : deflected_) {
+    replay.track(body);
+  }
+  for (Track& track : replay.tracks()) {
+    replay.finish(track);
+    if (track.body < first_body_slot) {
+      continue;
+    }
+    const Motion expected = check_track(inquiry_, track);
+    if (track.is_dynamic()) {
+      energy_.note_end(track, expected);
+    }
+    copy_motion(track.body);
+    if (replay.travel_of(track) > subject.bodies.thickness[track.body]) {
+      fast_.push_back(track.body);
+    }
+  }
+}
+
+/// While the user has left a joint open, all those of its island may be, and be closed by jumps.
+void Inspector::check_joints() {
+  const Subject& subject = inquiry_.subject;
+  Replay& replay = inquiry_.replay;
+  excused_islands_.assign(inquiry_.excused.empty() ? 0 : replay.tracks().size(), 0);
+  const auto island_of = [&](std::uint32_t body) {
+    const Track* track = replay.find(body);
+    return track != nullptr && !excused_islands_.empty() ? replay.island_of(replay.index_of(*track))
+                                                         : nobody;
+  };
+  for (std::size_t k = 0; k < inquiry_.excused.size(); ++k) {
+    const std::uint32_t body = inquiry_.excused[k];
+    if (island_of(body) != nobody &&
+        (k < open_excuses_ || subject.bodies.is(body, status::crushed))) {
+      excused_islands_[island_of(body)] = 1;
+    }
+  }
+  const auto is_excused = [&](std::uint32_t body) {
+    return island_of(body) != nobody && excused_islands_[island_of(body)] != 0;
+  };
+  for (std::uint32_t slot = 0; slot < subject.joints.size(); ++slot) {
+    const Joint& joint = subject.joints[slot];
+    if (!joint.is_rigid()) {
+      continue;
+    }
+    if (!is_excused(joint.a) && !is_excused(joint.b)) {
+      if (inquiry_.samples(slot)) {
+        check_joint_closed(inquiry_, slot);
+      }
+    } else if (is_open(subject, joint)) {
+      subject.memory.open_joints.push_back(slot);
+    }
+  }
+  for (const Track& track : replay.tracks()) {
+    if (track.longest_correction > subject.bodies.thickness[track.body] &&
+        !is_excused(track.body)) {
+      check_correction(inquiry_, track);
+    }
+  }
+}
+
+void Inspector::end_step() {
+  const Subject& subject = inquiry_.subject;
+  const Bodies& bodies = subject.bodies;
+  check_flights();
+  for (const Track& track : inquiry_.replay.tracks()) {
+    if (bodies.is(track.body, status::crushed)) {
+      inquiry_.excused.push_back(track.body);
+    }
+  }
+  energy_.end_step();
+  check_joints();
+  const bool everywhere = inquiry_.checks_all || inquiry_.turn == sampling_period - 1;
+  overlaps_.check(fast_, everywhere);
+  if (everywhere && subject.def.sleep) {
+    check_sleepers(inquiry_, scratch_);
+  }
+  const std::uint32_t stride = inquiry_.checks_all ? 1 : sampling_period;
+  for (std::uint32_t body = first_body_slot + inquiry_.turn % stride; body < bodies.count;
+       body += stride) {
+    if (bodies.is_dynamic(body)) {
+      check_mass(inquiry_, body);
+    }
+  }
+
+  for (const Law law : {Law::energy, Law::penetration, Law::tunnelling, Law::contact, Law::joint}) {
+    // A limit of the user's own may be lower, but not by so much.
+    if (Finding& finding = inquiry_.findings[law]; finding.value > 0.5 * law_limits[law]) {
+      find_presser(inquiry_, finding);
+      finding.bumper = inquiry_.findings.id_of(energy_.bumper_of(finding.a.index));
+    }
+  }
+}
+
+LawValues Inspector::close_step() {
+  closed_ = inquiry_.findings;
+  inquiry_.findings.clear();
+  LawValues values;
+  auto& worst = inquiry_.subject.memory.worst;
+  for (std::size_t k = 0; k < worst.size(); ++k) {
+    values.values[k] = closed_[law_at(k)].value;
+    worst[k] = std::max(worst[k], values.values[k]);
+  }
+  return values;
+}
+
+}  // namespace invar2d::detail::laws

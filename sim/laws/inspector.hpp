@@ -1,0 +1,68 @@
+#pragma once
+
+#include "laws/energy_law.hpp"
+#include "laws/overlaps.hpp"
+
+namespace invar2d::detail::laws {
+
+/// Holds a world to the seven laws. It keeps its own copy of the bodies, hears each impulse as the
+/// engine applies it, and changes nothing but its own memory.
+class Inspector final : public Witness {
+ public:
+  Inspector(const Subject& subject, LawMode mode, bool simd)
+      : inquiry_(subject), mode_(mode), simd_(simd) {}
+
+  /// The whole state was replaced. If the laws did not watch it, all is as the user placed it.
+  void restart();
+  void forget_last_step() { closed_.clear(); }
+
+  // What the user does between steps
+
+  void check_untouched(std::uint32_t body);
+  /// The body is as it should be.
+  void take_state(std::uint32_t body);
+  void note_birth(std::uint32_t body);
+  void note_placed(std::uint32_t body);
+  /// Before it goes. Its bodies may then lie in each other.
+  void note_unjoined(std::uint32_t joint);
+  void check_declared(std::uint32_t body, const BodyDef& def);
+  void check_declared(std::uint32_t joint, const JointDef& def);
+
+  // The step
+
+  void begin_step();
+  void save_checkpoint();
+  void return_to_checkpoint();
+  void enter(Phase phase, double start, double length, bool of_world) override;
+  void hear(Occasion occasion, double lag) override;
+  void end_step();
+
+  /// Files all that was found since the last call.
+  LawValues close_step();
+  [[nodiscard]] const Finding& closed(Law law) const { return closed_[law]; }
+
+ private:
+  void copy_motion(std::uint32_t body);
+  void excuse_open_joints();
+  void check_impulses(Occasion occasion);
+  void check_flights();
+  void check_joints();
+
+  Inquiry inquiry_;
+  EnergyLaw energy_{inquiry_};
+  Overlaps overlaps_{inquiry_};
+  LawMode mode_;
+  bool simd_;
+  Findings saved_{inquiry_.findings};
+  Findings closed_{inquiry_.findings};
+  std::vector<std::uint8_t> is_placed_;
+  std::vector<std::uint32_t> kicked_;  ///< the bodies that are owed half a kick
+  std::vector<std::uint32_t> deflected_;
+  std::vector<std::uint32_t> fast_;
+  std::size_t open_excuses_ =
+      0;  ///< how many of the excused bodies, from the first, have open joints
+  std::vector<std::uint8_t> excused_islands_;  ///< by root track
+  std::vector<V2> scratch_;
+};
+
+}  // namespace invar2d::detail::laws

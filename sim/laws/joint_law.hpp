@@ -1,0 +1,34 @@
+#pragma once
+
+#include "laws/inquiry.hpp"
+
+namespace invar2d::detail::laws {
+
+/// A joint as its two bodies stand.
+struct JointView {
+  V2 arm_a;  ///< from each centroid to its anchor
+  V2 arm_b;
+  V2 gap;  ///< from a's anchor to b's
+  V2 axis;
+  double angle = 0;  ///< of a relative to b, from the start
+  double thickness = 0;
+  double blur = 0;  ///< of its lengths
+};
+
+/// With the bodies where they are between steps.
+JointView view_of(const Subject& subject, const Joint& joint);
+/// With the bodies where they are on the present occasion.
+JointView present_view(const Inquiry& inquiry, std::uint32_t joint);
+
+/// The engine keeps a joint in its bodies' frames. That must be the joint that was declared.
+void check_declared_joint(Inquiry& inquiry, std::uint32_t joint, const JointDef& def);
+
+/// Whether a joint is off its anchors, axis or limits by more than a step leaves it.
+bool is_open(const Subject& subject, const Joint& joint);
+/// Between steps.
+void check_joint_closed(Inquiry& inquiry, std::uint32_t joint);
+
+/// An impulse of a joint's own: one that holds it, a limit's or a motor's.
+void check_joint_impulse(Inquiry& inquiry, Occasion occasion, const Impulse& impulse);
+
+}  // namespace invar2d::detail::laws

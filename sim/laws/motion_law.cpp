@@ -1,0 +1,217 @@
+#include "laws/motion_law.hpp"
+
+#include "laws/joint_law.hpp"
+#include "math/trigonometry.hpp"
+
+// Every value is a distance over the body's thickness and travel. A wrong speed counts as the
+// distance that it makes in a step.
+
+namespace invar2d::detail::laws {
+namespace {
+
+void compare(Inquiry& inquiry, std::uint32_t body, const Moment& expected, double speeds) {
+  const Subject& subject = inquiry.subject;
+  const Bodies& bodies = subject.bodies;
+  const double dt = subject.def.dt;
+  const double radius = bodies.radius[body];
+  V2 off = bodies.position(body) - expected.position;
+  const double turned = std::abs(bodies.angle[body] - expected.angle);
+  const double faster = size_of(bodies.velocity(body) - expected.motion.velocity);
+  const double spun = std::abs(bodies.spin[body] - expected.motion.spin);
+  const double size = bodies.thickness[body] + dt * speeds;
+  if (size_of(off) + dt * faster + radius * (turned + dt * spun) <= blur_of(size)) {
+    return;
+  }
+  const double blur = blur_of(size_of(expected.position));
+  off = subject.short_way(off);
+  const auto hold = [&](Clause clause, double error, double distance) {
+    inquiry.findings.note(clause, (distance - blur_of(size)) / size, {body, nobody, error});
+  };
+  hold(Clause::wrong_position, length(off), length(off) - blur);
+  hold(Clause::wrong_angle, turned, radius * (turned - blur_of(std::abs(expected.angle))));
+  hold(Clause::wrong_velocity, length(bodies.velocity(body) - expected.motion.velocity),
+       dt * faster);
+  hold(Clause::wrong_spin, spun, dt * radius * spun);
+}
+
+/// Half a second of it would take the body over a tenth of its thickness.
+void check_slow(Inquiry& inquiry, std::uint32_t sleeper, std::uint32_t mover,
+                const Motion& motion) {
+  const Bodies& bodies = inquiry.subject.bodies;
+  const double speed = length(motion.velocity) + std::abs(motion.spin) * bodies.radius[mover];
+  inquiry.findings.note(Clause::restless_sleeper, 0.5 * speed / bodies.thickness[sleeper] - 0.1,
+                        {sleeper, mover != sleeper ? mover : nobody, speed});
+}
+
+/// F = −k·(d − length), along the line of the anchors.
+void check_spring(Inquiry& inquiry, const Impulse& impulse, const JointView& view) {
+  const Joint& spring = inquiry.subject.joints[impulse.joint];
+  const double h = inquiry.replay.substep();
+  const double distance = length(view.gap);
+  if (distance <= view.blur) {
+    return;
+  }
+  const V2 expected = -spring.stiffness * (1 - spring.length / distance) * h * view.gap;
+  const Exchange& given = impulse.exchange;
+  const double arms = size_of(view.arm_a) + view.thickness;
+  const double error =
+      size_of(given.impulse - expected) +
+      std::abs(given.torque_a + cross(view.arm_a, expected)) / arms +
+      (spring.b == walls_slot ? 0
+                              : std::abs(given.torque_b - cross(view.arm_b, expected)) /
+                                    (size_of(view.arm_b) + view.thickness));
+  const double per_length = spring.stiffness * h * std::max(1.0, spring.length / distance);
+  inquiry.findings.note(
+      Clause::wrong_spring,
+      (error - 1e3 * per_length * view.blur) / (size_of(expected) + per_length * view.thickness),
+      {spring.a, spring.b, length(given.impulse) / h, length(expected) / h, impulse.joint});
+}
+
+/// F = −c·u, for some u between the mean rate of the substep and its last.
+void check_damper(Inquiry& inquiry, const Impulse& impulse, const JointView& view) {
+  const Joint& spring = inquiry.subject.joints[impulse.joint];
+  Replay& replay = inquiry.replay;
+  const Track& a = *replay.find(spring.a);
+  const Track& b = *replay.find(spring.b);
+  const double distance = length(view.gap);
+  if (distance <= 1e6 * view.blur) {
+    return;
+  }
+  const V2 along = view.gap / distance;
+  const auto force_at = [&](const Motion& of_a, const Motion& of_b) {
+    return -spring.damping * dot(along, relative_velocity(of_a, view.arm_a, of_b, view.arm_b));
+  };
+  const double midway = force_at(a.mean_motion(), b.mean_motion());
+  const double last =
+      force_at(a.now.motion + replay.half_gain(a), b.now.motion + replay.half_gain(b));
+  const double force = dot(along, impulse.exchange.impulse) / replay.substep();
+  const double expected = std::clamp(force, std::min(midway, last), std::max(midway, last));
+  // The solver finds it by iteration, to a share of all the speeds about it.
+  const double speeds = a.jostling + b.jostling + size_of(a.before.velocity) +
+                        size_of(b.before.velocity) + view.thickness / inquiry.subject.def.dt;
+  const double scale = std::abs(expected) + spring.damping * speeds;
+  inquiry.findings.note(Clause::wrong_damper, std::abs(force - expected) / scale - 1e-3,
+                        {spring.a, spring.b, force, expected, impulse.joint});
+}
+
+/// F = −∇U, for U = −G·m·Σ mⱼ/√(r² + softening²).
+void check_attraction(Inquiry& inquiry, const Impulse& impulse, const Attraction& attraction) {
+  Replay& replay = inquiry.replay;
+  const Track& own = *replay.find(impulse.exchange.b);
+  const V2 place = replay.position_of(own);
+  V2 slope;
+  double terms = 0;
+  double blur = 0;
+  for (const Track& other : replay.tracks()) {
+    const V2 offset = replay.position_of(other) - place;
+    const double squared = dot(offset, offset) + attraction.softening * attraction.softening;
+    if (other.is_dynamic() && &other != &own && squared > 0) {
+      const double steepness = 1 / (other.inverse_mass * squared * std::sqrt(squared));
+      slope += steepness * offset;
+      terms += steepness * size_of(offset);
+      blur += steepness * blur_of(size_of(place) + size_of(offset));
+    }
+  }
+  const double strength = attraction.constant / own.inverse_mass;
+  const V2 force = impulse.exchange.impulse / replay.substep();
+  inquiry.findings.note(Clause::wrong_attraction,
+                        (size_of(force - strength * slope) / std::abs(strength) - 4 * blur) / terms,
+                        {own.body, nobody, length(force), length(strength * slope)});
+}
+
+}  // namespace
+
+void check_untouched(Inquiry& inquiry, std::uint32_t body) {
+  const Moment left = inquiry.witnessed.moment_of(body);
+  compare(inquiry, body, left, size_of(left.motion.velocity));
+}
+
+Motion check_track(Inquiry& inquiry, const Track& track) {
+  const Bodies& bodies = inquiry.subject.bodies;
+  const Witnessed& witnessed = inquiry.witnessed;
+  const std::uint32_t body = track.body;
+  Moment expected = track.now;
+  if (!witnessed.velocity_kept.empty()) {
+    expected.motion = {witnessed.velocity_kept[body] * expected.motion.velocity,
+                       witnessed.spin_kept[body] * expected.motion.spin};
+  }
+  if (inquiry.subject.def.sleep && bodies.is(body, status::asleep)) {
+    check_slow(inquiry, body, body, expected.motion);
+    expected.motion = {};
+  }
+  const double radius = bodies.radius[body];
+  const double speeds =
+      size_of(track.now.motion.velocity) + radius * std::abs(track.now.motion.spin) +
+      track.jostling * (1 + radius * radius * bodies.mass[body] * track.inverse_inertia);
+  compare(inquiry, body, expected, speeds);
+  return expected.motion;
+}
+
+void check_correction(Inquiry& inquiry, const Track& track) {
+  const double way =
+      inquiry.subject.def.dt * (size_of(track.start.motion.velocity) + track.jostling);
+  const double allowed = 2 * inquiry.subject.bodies.radius[track.body] + way;
+  inquiry.findings.note(Clause::long_correction, track.longest_correction / allowed - 1,
+                        {track.body, nobody, track.longest_correction});
+}
+
+void check_force(Inquiry& inquiry, const Impulse& impulse) {
+  if (impulse.cause == Cause::attraction) {
+    check_attraction(inquiry, impulse, inquiry.subject.def.attraction.value_or(Attraction{0}));
+  } else if (impulse.cause == Cause::spring) {
+    check_spring(inquiry, impulse, present_view(inquiry, impulse.joint));
+  } else {
+    check_damper(inquiry, impulse, present_view(inquiry, impulse.joint));
+  }
+}
+
+/// Its contacts and joints keep the impulses of its last step awake. Those that are still there
+/// must balance its weight and the force on it.
+void check_sleepers(Inquiry& inquiry, std::vector<V2>& scratch) {
+  const Subject& subject = inquiry.subject;
+  const Bodies& bodies = subject.bodies;
+  std::vector<V2>& carried = scratch;
+  carried.assign(bodies.count, {});
+  const auto lean = [&](std::uint32_t a, std::uint32_t b, V2 on_b) {
+    for (const auto& [body, other] : {std::pair{a, b}, std::pair{b, a}}) {
+      carried[body] += body == b ? on_b : -on_b;
+      if (bodies.is(body, status::asleep) && !bodies.is_dynamic(other)) {
+        check_slow(inquiry, body, other, bodies.motion(other));
+      }
+    }
+  };
+  const auto is_there = [&](const PairTouch& touch) {
+    const Solid support = inquiry.solid_of(touch.b);
+    const V2 arm = touch.point - bodies.position(touch.b);
+    const PlacedSolid placed{support, {{}, rotation_of(bodies.angle[touch.b])}};
+    const double reach = subject.thickness(touch.a, touch.b);
+    return placed.nearest(arm, reach).distance < 0.5 * reach || subject.wraps();
+  };
+  for (const PairTouch& touch : subject.touches) {
+    if (touch.gone == 0 && bodies.is(touch.a, status::asleep) &&
+        are_solid(subject, touch.a, touch.b) && (bodies.is_dynamic(touch.b) || is_there(touch))) {
+      lean(touch.a, touch.b, touch.impulse);
+    }
+  }
+  for (const Joint& joint : subject.joints) {
+    if (joint.alive != 0) {
+      lean(joint.a, joint.b, -joint.impulse);
+    }
+  }
+  for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+    if (!bodies.is(body, status::asleep)) {
+      continue;
+    }
+    inquiry.findings.note(Clause::restless_sleeper, bodies.motion(body) == Motion{} ? 0 : 1,
+                          {body, nobody, length(bodies.velocity(body))});
+    const V2 weight = bodies.mass[body] * bodies.gravity_scale[body] * subject.gravity();
+    const AppliedForce* applied = find_force(bodies, subject.forces, body);
+    const V2 force = applied != nullptr ? applied->lasting.force + applied->next.force : V2{};
+    const double load = length(weight) + length(force);
+    const double left = length(weight + force + carried[body] / subject.def.dt);
+    inquiry.findings.note(Clause::unsupported_sleeper, load > 0 ? left / load - 0.25 : 0,
+                          {body, nobody, left});
+  }
+}
+
+}  // namespace invar2d::detail::laws

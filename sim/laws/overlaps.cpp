@@ -1,0 +1,382 @@
+#include "laws/overlaps.hpp"
+
+#include "math/trigonometry.hpp"
+
+namespace invar2d::detail::laws {
+namespace {
+
+// These are shares of a pair's thickness.
+/// Less is the slop of any contact.
+constexpr double noticed_depth = 0.02;
+/// From here a probe may be inside, and a large world looks at a pair at once.
+constexpr double alarming_depth = 0.5;
+/// The value of the law follows a depth up by this much in a step, so a brief one counts for
+/// little.
+constexpr double rise_per_step = 0.05;
+/// A pair that goes no farther in a step is at rest. Then its depth counts double.
+constexpr double resting_travel = 0.005;
+
+Box bounds_along(std::span<const Knot> path, double radius) {
+  Box box;
+  for (const Knot& knot : path) {
+    box.add(knot.position);
+  }
+  return box.grown(radius);
+}
+
+/// No point of a solid goes farther.
+double travel_along(std::span<const Knot> path, const Solid& solid) {
+  double travel = 0;
+  for (std::size_t k = 1; k < path.size(); ++k) {
+    travel += size_of(path[k].position - path[k - 1].position) +
+              (solid.is_disc() ? 0 : solid.radius() * std::abs(path[k].angle - path[k - 1].angle));
+  }
+  return travel;
+}
+
+Frame frame_at(std::span<const Knot> path, const Solid& solid, double time) {
+  std::size_t next = path.size() - 1;
+  while (next > 1 && path[next - 1].time > time) {
+    --next;
+  }
+  const Knot& from = path[next - 1];
+  const Knot& to = path[next];
+  const double back = time < to.time ? (to.time - time) / (to.time - from.time) : 0;
+  return {to.position + back * (from.position - to.position),
+          solid.figure() != nullptr ? rotation_of(to.angle + back * (from.angle - to.angle))
+                                    : Rotation{}};
+}
+
+/// Two solids overlap by no more than their shadows do, on any line.
+double overlap_along(V2 direction, const PlacedSolid& a, const PlacedSolid& b) {
+  constexpr std::size_t few_corners = 16;
+  const auto extent = [](const PlacedSolid& placed, V2 outward) {
+    const Figure* figure = placed.solid.figure();
+    if (figure == nullptr || figure->corners().size() > few_corners) {
+      return placed.solid.radius();
+    }
+    const V2 own = unrotate(placed.frame.rotation, outward);
+    double farthest = -endless;
+    for (const V2 corner : figure->corners()) {
+      farthest = std::max(farthest, dot(own, corner));
+    }
+    return farthest;
+  };
+  return extent(a, direction) + extent(b, -direction) -
+         dot(direction, b.frame.origin - a.frame.origin);
+}
+
+}  // namespace
+
+struct Overlaps::Pair {
+  Pair(Overlaps& overlaps, std::uint64_t key, bool swept)
+      : a(first_of(key)),
+        b(second_of(key)),
+        solid_a(overlaps.inquiry_.solid_of(a)),
+        solid_b(overlaps.inquiry_.solid_of(b)),
+        path_a(overlaps.paths_[0]),
+        path_b(overlaps.paths_[1]),
+        thickness(overlaps.inquiry_.subject.thickness(a, b)) {
+    const Bodies& bodies = overlaps.inquiry_.subject.bodies;
+    for (const std::uint32_t body : {a, b}) {
+      std::vector<Knot>& path = body == a ? path_a : path_b;
+      if (swept) {
+        overlaps.inquiry_.replay.find_path(body, path);
+      } else {
+        path.assign(2, {0, bodies.position(body), bodies.angle[body]});
+      }
+    }
+    travel = travel_along(path_a, solid_a) + travel_along(path_b, solid_b);
+  }
+
+  std::uint32_t a;
+  std::uint32_t b;
+  Solid solid_a;
+  Solid solid_b;
+  std::vector<Knot>& path_a;
+  std::vector<Knot>& path_b;
+  double thickness;
+  double travel = 0;  ///< of both together
+};
+
+/// Around where a body is, or around all of its way in the step.
+inline Box Overlaps::box_of(std::uint32_t body, bool swept) {
+  const Bodies& bodies = inquiry_.subject.bodies;
+  const V2 centre = bodies.position(body);
+  const bool moves = bodies.has(body, flag::moves);
+  if (!moves && bodies.has(body, flag::polygon)) {
+    const Box& own = inquiry_.solid_of(body).figure()->bounds();
+    const Frame frame{centre, rotation_of(bodies.angle[body])};
+    Box box;
+    for (const V2 corner :
+         {own.low, own.high, V2{own.low.x, own.high.y}, V2{own.high.x, own.low.y}}) {
+      box.add(to_world(frame, corner));
+    }
+    return box;
+  }
+  if (!swept || !moves) {
+    return Box::around(centre, bodies.radius[body]);
+  }
+  if (inquiry_.replay.find(body) == nullptr) {
+    return Box::between(inquiry_.replay.free_start(body).position, centre)
+        .grown(bodies.radius[body]);
+  }
+  inquiry_.replay.find_path(body, paths_[0]);
+  return bounds_along(paths_[0], bodies.radius[body]);
+}
+
+void Overlaps::add_found_pairs() {
+  const Subject& subject = inquiry_.subject;
+  const Bodies& bodies = subject.bodies;
+  const Box room{{}, subject.size()};
+  for (const NearPairs::Item& item : near_.items) {
+    if (!item.wanted || !bodies.is_dynamic(item.body)) {
+      continue;
+    }
+    const bool leaves_room = item.box.low.x < 0 || item.box.low.y < 0 ||
+                             item.box.high.x > room.high.x || item.box.high.y > room.high.y;
+    if (subject.def.boundary == Boundary::walls && leaves_room) {
+      keys_.push_back(pair_key(item.body, walls_slot));
+    }
+    if (subject.def.tiles) {
+      keys_.push_back(pair_key(item.body, tiles_slot));
+    }
+  }
+  for (const auto& [a, b] : near_.find(subject.wraps() ? subject.size() : V2{})) {
+    if (bodies.is_dynamic(a) || bodies.is_dynamic(b)) {
+      keys_.push_back(ordered_key(bodies, a, b));
+    }
+  }
+}
+
+/// A body that is not wanted is not fast, so all of its way is within twice its radius of it.
+void Overlaps::list_near(std::span<const std::uint32_t> wanted, bool swept) {
+  const Subject& subject = inquiry_.subject;
+  const Bodies& bodies = subject.bodies;
+  near_.items.clear();
+  wanted_.assign(bodies.count, 0);
+  for (const std::uint32_t body : wanted) {
+    if (bodies.has(body, flag::alive) && std::exchange(wanted_[body], 1) == 0) {
+      near_.items.push_back({box_of(body, swept), body, true});
+    }
+  }
+  constexpr std::uint32_t few_bodies = 64;
+  const bool glances = bodies.count > few_bodies && 4 * wanted.size() < bodies.count;
+  double usual_radius = 0;
+  if (glances) {
+    for (std::uint32_t k = 0; k < few_bodies; ++k) {
+      usual_radius +=
+          2 * bodies.radius[bodies.count - 1 - k * (bodies.count / few_bodies)] / few_bodies;
+    }
+    stencil_.reset(2 * usual_radius, subject.wraps() ? subject.size() : V2{});
+    for (const NearPairs::Item& item : near_.items) {
+      stencil_.mark(item.box);
+    }
+  }
+  for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+    if ((!(bodies.radius[body] < usual_radius) || stencil_.is_marked(bodies.position(body))) &&
+        wanted_[body] == 0 && bodies.has(body, flag::alive)) {
+      near_.items.push_back({box_of(body, swept), body, false});
+    }
+  }
+  add_found_pairs();
+}
+
+void Overlaps::list_all() {
+  const Bodies& bodies = inquiry_.subject.bodies;
+  near_.items.clear();
+  for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+    if (bodies.has(body, flag::alive)) {
+      near_.items.push_back({box_of(body, true), body, bodies.has(body, flag::moves)});
+    }
+  }
+  add_found_pairs();
+}
+
+/// Calls `visit(shift)` for each image of b that comes near a. The tiles are all their own images.
+template <class Visit>
+void Overlaps::for_each_image(const Pair& pair, const Visit& visit) {
+  constexpr int most_laps = 8;
+  const Subject& subject = inquiry_.subject;
+  if (!subject.wraps() || pair.b < first_body_slot) {
+    visit(V2{});
+    return;
+  }
+  const V2 size = subject.size();
+  const Box a = bounds_along(pair.path_a, pair.solid_a.radius());
+  const Box b = bounds_along(pair.path_b, pair.solid_b.radius());
+  const V2 first{std::ceil((a.low.x - b.high.x) / size.x),
+                 std::ceil((a.low.y - b.high.y) / size.y)};
+  for (int up = 0; up < most_laps && (first.y + up) * size.y + b.low.y <= a.high.y; ++up) {
+    for (int across = 0; across < most_laps && (first.x + across) * size.x + b.low.x <= a.high.x;
+         ++across) {
+      visit(V2{(first.x + across) * size.x, (first.y + up) * size.y});
+    }
+  }
+}
+
+/// A depth that is not worth noticing may come out as any other such.
+double Overlaps::depth_at(const Pair& pair, V2 shift, double time) {
+  const PlacedSolid a{pair.solid_a, frame_at(pair.path_a, pair.solid_a, time)};
+  PlacedSolid b{pair.solid_b, frame_at(pair.path_b, pair.solid_b, time)};
+  b.frame.origin += shift;
+  if (pair.b >= first_body_slot && !(a.solid.is_disc() && b.solid.is_disc())) {
+    const auto parts = [&](V2 direction) {
+      return overlap_along(direction, a, b) < noticed_depth * pair.thickness;
+    };
+    const V2 offset = b.frame.origin - a.frame.origin;
+    if (parts(offset / length(offset))) {
+      return 0;
+    }
+    if (const PairTouch* touch = touch_between(inquiry_.subject, pair.a, pair.b);
+        touch != nullptr && parts(touch->normal / length(touch->normal))) {
+      return 0;
+    }
+  }
+  return overlap_depth(a, b, crossings_) - blur_of(size_of(a.frame.origin));
+}
+
+void Overlaps::excuse_placed() {
+  const Subject& subject = inquiry_.subject;
+  std::vector<WatchedOverlap>& overlaps = subject.memory.overlaps;
+  std::erase_if(overlaps, [&](const WatchedOverlap& each) {
+    return !subject.bodies.has(each.a, flag::alive) || !subject.bodies.has(each.b, flag::alive);
+  });
+  if (!subject.memory.placed.empty()) {
+    keys_.clear();
+    list_near(subject.memory.placed, false);
+    std::erase_if(overlaps, [&](const WatchedOverlap& each) {
+      return wanted_[each.a] != 0 || wanted_[each.b] != 0;
+    });
+    std::sort(keys_.begin(), keys_.end());
+    keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
+    for (const std::uint64_t key : keys_) {
+      if (!are_solid(subject, first_of(key), second_of(key))) {
+        continue;
+      }
+      const Pair pair(*this, key, false);
+      double depth = 0;
+      for_each_image(pair, [&](V2 shift) { depth = std::max(depth, depth_at(pair, shift, 0)); });
+      if (depth > noticed_depth * pair.thickness) {
+        overlaps.push_back({pair.a, pair.b, 0, depth});
+      }
+    }
+    std::ranges::sort(overlaps, {}, &WatchedOverlap::key);
+  }
+  excused_depths_.clear();
+  for (const WatchedOverlap& each : overlaps) {
+    for (const std::uint32_t body : {each.a, each.b}) {
+      if (each.excused > 0 && subject.bodies.is_dynamic(body)) {
+        excused_depths_.emplace_back(body, -each.excused);
+        inquiry_.excused.push_back(body);
+      }
+    }
+  }
+  std::sort(excused_depths_.begin(), excused_depths_.end());
+}
+
+/// A body that is pushed out of one thing may be pushed as deep into another.
+double Overlaps::excused_depth(std::uint32_t body) const {
+  const auto found = std::ranges::lower_bound(excused_depths_, std::pair{body, -endless});
+  return found != excused_depths_.end() && found->first == body ? -found->second : 0;
+}
+
+void Overlaps::judge_depth(const Pair& pair, double depth, V2 shift, WatchedOverlap& watched) {
+  const Subject& subject = inquiry_.subject;
+  const double unexcused =
+      std::max(depth - excused_depth(pair.a) - excused_depth(pair.b), 0.0) / pair.thickness;
+  const bool rests = pair.travel < resting_travel * pair.thickness;
+  watched.lasting = std::min((rests ? 2 : 1) * unexcused, watched.lasting + rise_per_step);
+  const Evidence evidence{pair.a, pair.b, depth, pair.thickness};
+  inquiry_.findings.note(rests ? Clause::rests_deep : Clause::sunk_in, watched.lasting, evidence);
+
+  // The engine looks for contacts in the middle of a substep.
+  const double deep = 2.5 * noticed_depth * pair.thickness;
+  if (unexcused * pair.thickness > deep && touch_between(subject, pair.a, pair.b) == nullptr &&
+      depth_at(pair, shift, 0) > deep && depth_at(pair, shift, 0.5 * subject.def.dt) > deep) {
+    inquiry_.findings.note(Clause::no_contact, 1 + unexcused, evidence);
+  }
+}
+
+void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
+  const Subject& subject = inquiry_.subject;
+  if (!are_solid(subject, first_of(key), second_of(key))) {
+    return;
+  }
+  const Pair pair(*this, key, true);
+  WatchedOverlap watched{pair.a, pair.b, earlier.lasting, earlier.excused};
+  // Fragments that were born in each other pass through each other until they part.
+  const bool entangled = std::ranges::binary_search(subject.entangled, key);
+  const bool is_meant = entangled || subject.bodies.is(pair.a, status::crushed) ||
+                        subject.bodies.is(pair.b, status::crushed);
+  const bool is_excused =
+      is_meant || excused_depth(pair.a) + excused_depth(pair.b) > alarming_depth * pair.thickness ||
+      earlier.excused > 0;
+  double deepest = 0;
+  V2 deepest_shift;
+  for_each_image(pair, [&](V2 shift) {
+    const double depth = depth_at(pair, shift, subject.def.dt);
+    if (depth > deepest) {
+      deepest = depth;
+      deepest_shift = shift;
+    }
+    if (!is_excused && std::max(depth, 0.0) + pair.travel > 0.9 * pair.thickness) {
+      tunnelling_.check({pair.a, pair.solid_a, pair.path_a},
+                        {pair.b, pair.solid_b, pair.path_b, shift}, earlier, watched);
+    }
+  });
+  if (deepest <= noticed_depth * pair.thickness) {
+    return;
+  }
+  if (is_meant) {
+    watched.excused = deepest;
+  } else {
+    judge_depth(pair, deepest, deepest_shift, watched);
+  }
+  next_.push_back(watched);
+}
+
+/// Such a pair must still have lain in each other as the step began.
+void Overlaps::check_entangled() {
+  for (const std::uint64_t key : inquiry_.subject.entangled) {
+    const Pair pair(*this, key, true);
+    const V2 apart =
+        inquiry_.subject.short_way(pair.path_b.front().position - pair.path_a.front().position);
+    const double reach = pair.solid_a.radius() + pair.solid_b.radius();
+    inquiry_.findings.note(Clause::stays_entangled, length(apart) > 1.01 * reach ? 1 : 0,
+                           {pair.a, pair.b});
+  }
+}
+
+void Overlaps::check(std::span<const std::uint32_t> fast, bool everywhere) {
+  const Subject& subject = inquiry_.subject;
+  std::vector<WatchedOverlap>& overlaps = subject.memory.overlaps;
+  keys_.clear();
+  if (everywhere) {
+    list_all();
+    check_entangled();
+  } else {
+    if (!fast.empty()) {
+      list_near(fast, true);
+    }
+    for (const PairTouch& touch : subject.touches) {
+      if (touch.depth > alarming_depth * subject.thickness(touch.a, touch.b)) {
+        keys_.push_back(touch.key());
+      }
+    }
+  }
+  for (const WatchedOverlap& each : overlaps) {
+    keys_.push_back(each.key());
+  }
+  std::sort(keys_.begin(), keys_.end());
+  keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
+  next_.clear();
+  auto earlier = overlaps.begin();
+  for (const std::uint64_t key : keys_) {
+    const bool is_watched = earlier != overlaps.end() && earlier->key() == key;
+    examine(key, is_watched ? *earlier++ : WatchedOverlap{});
+  }
+  overlaps.swap(next_);
+}
+
+}  // namespace invar2d::detail::laws

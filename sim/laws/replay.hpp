@@ -1,0 +1,142 @@
+#pragma once
+
+#include <span>
+
+#include "dynamics/witness.hpp"
+#include "laws/findings.hpp"
+#include "laws/free_flight.hpp"
+#include "laws/subject.hpp"
+
+namespace invar2d::detail::laws {
+
+/// A body moves straight from one knot to the next.
+struct Knot {
+  double time = 0;
+  V2 position;
+  double angle = 0;
+  std::uint32_t previous = nobody;
+};
+
+/// A body that did more in this step than fly freely. Between impulses it follows the parabola of
+/// its declared forces.
+struct Track {
+  std::uint32_t body = 0;
+  std::uint32_t leader = 0;    ///< another track of its island; the root has its own index
+  std::uint32_t occasion = 0;  ///< the last that it took part in
+  std::uint32_t last_knot = nobody;
+  double time = 0;
+  Moment now;
+  Motion before;  ///< the last occasion
+  Motion acceleration;
+  Motion kick;  ///< the half of a spring's or the attraction's impulse that is still to come
+  double inverse_mass = 0;
+  double inverse_inertia = 0;
+  double jostling = 0;  ///< the sum of the sizes of its changes of speed: the scale of its rounding
+  double longest_correction = 0;
+  Moment start;
+  bool struck = false;  ///< it has had an impact
+
+  [[nodiscard]] bool is_dynamic() const { return inverse_mass != 0; }
+  [[nodiscard]] Motion mean_motion() const { return mean(before, now.motion); }
+};
+
+/// Works out, from the state before a step and the impulses in it, how each body should move.
+class Replay {
+ public:
+  Replay(const Subject& subject, const Witnessed& witnessed)
+      : subject_(subject), witnessed_(witnessed) {}
+
+  void clear();
+  void save_checkpoint();
+  void return_to_checkpoint();
+
+  void enter(Phase phase, double start, double length);
+  /// From here on, a sleeper that wakes has missed the step's forces.
+  void note_forces_given();
+  [[nodiscard]] Phase phase() const { return phase_; }
+  [[nodiscard]] double substep() const { return length_; }
+
+  /// Brings the bodies to the time of the impulses, joins them in one island, and applies them. Of
+  /// a kick it applies the first half.
+  void apply(Occasion occasion, double lag, std::span<const Impulse> impulses);
+  void correct(const Correction& correction);
+  /// The second half of a body's kick. Returns its work.
+  double finish_kick(Track& track);
+  /// Brings it to the end of the step, before damping.
+  void finish(Track& track) const { advance(track, subject_.def.dt); }
+
+  /// Made if the body has none. That may move the others.
+  Track& track(std::uint32_t body) {
+    return tracks_[index_[body] != 0 ? index_[body] - 1 : add_track(body)];
+  }
+  [[nodiscard]] const Track* find(std::uint32_t body) const {
+    return index_[body] != 0 ? &tracks_[index_[body] - 1] : nullptr;
+  }
+  [[nodiscard]] std::span<Track> tracks() { return tracks_; }
+  [[nodiscard]] std::uint32_t index_of(const Track& track) const {
+    return static_cast<std::uint32_t>(&track - tracks_.data());
+  }
+  /// The index of the track that stands for a track's island.
+  std::uint32_t island_of(std::uint32_t index);
+  /// A track of the present occasion's island.
+  [[nodiscard]] std::uint32_t present_island() const { return present_; }
+
+  /// Where the engine has the body on the present occasion. It flies along the parabola's tangents
+  /// at the two ends of the substep.
+  [[nodiscard]] Knot pose_of(const Track& track) const {
+    return {time_, position_of(track), track.now.angle - bend_ * track.acceleration.spin,
+            track.last_knot};
+  }
+  [[nodiscard]] V2 position_of(const Track& track) const {
+    return track.now.position - bend_ * track.acceleration.velocity;
+  }
+  /// None for a disc.
+  [[nodiscard]] Rotation turn_of(const Track& track) const;
+  /// What forces add to a motion in each half of the substep.
+  [[nodiscard]] Motion half_gain(const Track& track) const {
+    return (0.5 * length_) * track.acceleration + track.kick;
+  }
+  /// After the step: its knots in order, with both ends. It ends where the body is.
+  void find_path(std::uint32_t body, std::vector<Knot>& path) const;
+  /// Where a body that has no track set out.
+  [[nodiscard]] Knot free_start(std::uint32_t body) const;
+  /// How far its surface can have advanced along a finished track.
+  [[nodiscard]] double travel_of(const Track& track) const;
+
+ private:
+  static void advance(Track& track, double time) {
+    const double span = time - track.time;
+    const Motion gain = span * track.acceleration;
+    track.now.position += span * (track.now.motion.velocity + 0.5 * gain.velocity);
+    track.now.angle += span * (track.now.motion.spin + 0.5 * gain.spin);
+    track.now.motion = track.now.motion + gain;
+    track.time = time;
+  }
+  std::uint32_t add_track(std::uint32_t body);
+  Track& attend(std::uint32_t body);
+  void add_knot(Track& track);
+
+  const Subject& subject_;
+  const Witnessed& witnessed_;
+  std::vector<Track> tracks_;
+  std::vector<Knot> knots_;
+  std::vector<std::uint32_t> index_;  ///< of each body's track, from 1
+  std::vector<Track> saved_tracks_;
+  std::vector<Knot> saved_knots_;
+  std::vector<std::uint8_t> sleepers_;  ///< as the forces were given; empty before that
+
+  Phase phase_ = Phase::first_drift;
+  double start_ = 0;
+  double length_ = 0;
+  std::uint32_t occasion_ = 0;
+  std::uint32_t present_ = nobody;
+  double time_ = 0;
+  double bend_ = 0;  ///< half the square of the time to the nearer end of the substep
+};
+
+/// The motion of b's material at a point relative to a's, by the arms from their centroids.
+inline V2 relative_velocity(const Motion& a, V2 arm_a, const Motion& b, V2 arm_b) {
+  return (b.velocity + b.spin * perp(arm_b)) - (a.velocity + a.spin * perp(arm_a));
+}
+
+}  // namespace invar2d::detail::laws

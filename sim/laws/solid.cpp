@@ -1,0 +1,217 @@
+#include "laws/solid.hpp"
+
+#include <invar2d/tile_map.hpp>
+
+namespace invar2d::detail::laws {
+namespace {
+
+/// The columns of the tiles, or their rows, as a torus repeats and cuts them.
+struct TileRuler {
+  double width = 0;
+  double period = 0;  ///< 0 off a torus
+
+  struct Cell {
+    std::int64_t index = 0;
+    double start = 0;
+    double end = 0;
+  };
+
+  [[nodiscard]] Cell at(double place) const {
+    constexpr double farthest = 1e15;
+    const double lap = period != 0 ? period * std::floor(place / period) : 0;
+    const double index = std::floor((place - lap) / width);
+    const double end = (index + 1) * width;
+    return {static_cast<std::int64_t>(index > -farthest ? std::min(index, farthest) : -farthest),
+            lap + index * width, lap + (period != 0 ? std::min(end, period) : end)};
+  }
+  [[nodiscard]] Cell before(const Cell& cell) const { return at(cell.start - 1e-6 * width); }
+  [[nodiscard]] Cell after(const Cell& cell) const { return at(cell.end + 1e-6 * width); }
+
+  /// Off a torus, only the cells of the map and those beside it can have an edge.
+  template <class Visit>
+  void for_each(double low, double high, std::int64_t first, std::int64_t count,
+                const Visit& visit) const {
+    constexpr int most_cells = 4096;
+    if (period == 0) {
+      low = std::max(low, (static_cast<double>(first) - 0.5) * width);
+      high = std::min(high, (static_cast<double>(first + count) + 0.5) * width);
+    }
+    Cell cell = at(low);
+    for (int done = 0; low <= high && cell.start <= high && done < most_cells; ++done) {
+      visit(cell);
+      cell = after(cell);
+    }
+  }
+};
+
+std::array<TileRuler, 2> rulers_of(const WorldDef& def) {
+  const bool wraps = def.boundary == Boundary::wrap;
+  return {{{def.tiles->tile_width, wraps ? def.size.x() : 0},
+           {def.tiles->tile_height, wraps ? def.size.y() : 0}}};
+}
+
+V2 outward_of(V2 p, V2 q) { return perp(p - q) / length(p - q); }
+
+/// The greatest depth in `solid` of an edge, which is given in its frame.
+double edge_depth(V2 p, V2 q, const Solid& solid, double reach, std::vector<Crossing>& scratch) {
+  const auto depth_at = [&](double share) {
+    const V2 point = p + share * (q - p);
+    return solid.contains(point) ? -solid.nearest(point, reach).distance : 0;
+  };
+  solid.find_crossings(p, q, scratch);
+  double depth = depth_at(0);
+  if (depth == 0 && scratch.empty()) {
+    return 0;
+  }
+  double last = 0;
+  for (const Crossing& crossing : scratch) {
+    depth = std::max(depth, depth_at(0.5 * (last + crossing.share)));
+    last = crossing.share;
+  }
+  return std::max(depth, depth_at(0.5 * (last + 1)));
+}
+
+/// How deep the parts of one that are near the other lie in it.
+double one_sided_depth(const PlacedSolid& one, const PlacedSolid& other, const Box& near,
+                       double reach, std::vector<Crossing>& scratch) {
+  const auto seen = [&](V2 point) { return to_local(other.frame, to_world(one.frame, point)); };
+  double depth = 0;
+  for (const Probe& probe : one.solid.probes()) {
+    if (near.meets(Box::around(probe.centre, probe.radius))) {
+      const double room = other.solid.nearest(seen(probe.centre), probe.radius + reach).distance;
+      depth = std::max(depth, probe.radius - room);
+    }
+  }
+  one.solid.for_each_edge(near, [&](V2 p, V2 q) {
+    if (near.meets(Box::between(p, q))) {
+      depth = std::max(depth, edge_depth(seen(p), seen(q), other.solid, reach, scratch));
+    }
+  });
+  return depth;
+}
+
+}  // namespace
+
+void Solid::for_each_tile_edge(Box box, const std::function<void(V2, V2)>& visit) const {
+  const TileMap& map = *def_->tiles;
+  const std::array<TileRuler, 2> rulers = rulers_of(*def_);
+  const TileRuler& across = rulers[0];
+  const TileRuler& up = rulers[1];
+  box = box.grown(1e-6 * std::min(across.width, up.width));
+  up.for_each(box.low.y, box.high.y, map.first_row, map.rows, [&](const TileRuler::Cell& y) {
+    across.for_each(box.low.x, box.high.x, map.first_column, map.columns,
+                    [&](const TileRuler::Cell& x) {
+                      if (!map.solid(x.index, y.index)) {
+                        return;
+                      }
+                      const auto side = [&](std::int64_t column, std::int64_t row, V2 p, V2 q) {
+                        if (!map.solid(column, row)) {
+                          visit(p, q);
+                        }
+                      };
+                      side(x.index, up.before(y).index, {x.start, y.start}, {x.end, y.start});
+                      side(across.after(x).index, y.index, {x.end, y.start}, {x.end, y.end});
+                      side(x.index, up.after(y).index, {x.end, y.end}, {x.start, y.end});
+                      side(across.before(x).index, y.index, {x.start, y.end}, {x.start, y.start});
+                    });
+  });
+}
+
+bool Solid::contains(V2 point) const {
+  if (kind_ == Kind::disc) {
+    return dot(point, point) < radius() * radius();
+  }
+  if (kind_ == Kind::walls) {
+    return point.x < 0 || point.y < 0 || point.x > def_->size.x() || point.y > def_->size.y();
+  }
+  if (kind_ == Kind::tiles) {
+    const auto [across, up] = rulers_of(*def_);
+    return def_->tiles->solid(across.at(point.x).index, up.at(point.y).index);
+  }
+  bool inside = false;
+  figure_->for_each_edge({point, {endless, point.y}}, [&](V2 p, V2 q) {
+    const bool rises = q.y > point.y;
+    inside ^= (p.y > point.y) != rises && (cross(q - p, point - p) > 0) == rises;
+  });
+  return inside;
+}
+
+Nearest Solid::nearest(V2 point, double reach) const {
+  if (kind_ == Kind::disc) {
+    const double distance = length(point);
+    return {distance - radius(), distance > 0 ? point / distance : V2{}};
+  }
+  Box box = Box::around(point, reach);
+  double least = reach * reach;
+  V2 from_surface;
+  V2 edge_found;
+  for_each_edge(box, [&](V2 p, V2 q) {
+    const V2 edge = q - p;
+    const V2 away =
+        (point - p) - std::clamp(dot(point - p, edge) / dot(edge, edge), 0.0, 1.0) * edge;
+    if (dot(away, away) < least) {
+      least = dot(away, away);
+      from_surface = away;
+      edge_found = edge;
+      box = Box::around(point, std::abs(away.x) + std::abs(away.y));
+    }
+  });
+  const double distance = (contains(point) ? -1 : 1) * std::sqrt(least);
+  if (edge_found == V2{}) {
+    return {distance, {}};
+  }
+  // Right at the surface, the way to it is all rounding.
+  return {distance,
+          least > 1e-12 * reach * reach ? from_surface / distance : outward_of({}, edge_found)};
+}
+
+void Solid::find_crossings(V2 from, V2 to, std::vector<Crossing>& found) const {
+  found.clear();
+  const V2 way = to - from;
+  const auto add = [&](double share, V2 normal) {
+    if (share >= 0 && share < 1) {
+      found.push_back({share, normal});
+    }
+  };
+  if (kind_ == Kind::disc && way != V2{}) {
+    const double middle = -dot(from, way) / dot(way, way);
+    const V2 closest = from + middle * way;
+    if (const double half = (radius() * radius() - dot(closest, closest)) / dot(way, way);
+        half > 0) {
+      for (const double side : {-std::sqrt(half), std::sqrt(half)}) {
+        add(middle + side, (closest + side * way) / radius());
+      }
+    }
+    return;
+  }
+  for_each_edge(Box::between(from, to), [&](V2 p, V2 q) {
+    // A corner on the path's line counts as on one side of it, for both of its edges alike.
+    if ((cross(way, p - from) > 0) != (cross(way, q - from) > 0)) {
+      const double share = cross(p - from, q - p) / cross(way, q - p);
+      add(share, share >= 0 && share < 1 ? outward_of(p, q) : V2{});
+    }
+  });
+  std::sort(found.begin(), found.end(), [](const Crossing& p, const Crossing& q) {
+    return std::tie(p.share, p.normal.x, p.normal.y) < std::tie(q.share, q.normal.x, q.normal.y);
+  });
+}
+
+double overlap_depth(const PlacedSolid& body, const PlacedSolid& other,
+                     std::vector<Crossing>& scratch) {
+  if (body.solid.is_disc()) {
+    return body.solid.radius() - other.nearest(body.frame.origin, 4 * body.solid.radius()).distance;
+  }
+  if (other.solid.is_disc()) {
+    return overlap_depth(other, body, scratch);
+  }
+  const auto near = [](const PlacedSolid& one, const PlacedSolid& seen_from) {
+    return one.solid.figure() == nullptr
+               ? Box::around({}, endless)
+               : Box::around(to_local(seen_from.frame, one.frame.origin), one.solid.radius());
+  };
+  const double reach = 2 * body.solid.radius();
+  return std::max(one_sided_depth(body, other, near(other, body), reach, scratch),
+                  one_sided_depth(other, body, near(body, other), reach, scratch));
+}
+
+}  // namespace invar2d::detail::laws

@@ -234,8 +234,12 @@ class ContactCheck {
         coupling += track->inverse_inertia * std::abs(dot(arm, normal_)) *
                     (std::abs(cross(arm, normal_)) + width);
       }
+      // Friction that turns back within the impact has pushed both ways.
+      const bool slips_on = cross(normal_, velocity(false)) * cross(normal_, velocity(true)) > 0 &&
+                            contact_.count == 1 && impulse_.spread == 0 &&
+                            std::abs(rub_) > (1 - 1e-9) * surface_.friction * push_;
       const double allowed =
-          noise + 2 * coupling * std::abs(rub_) +
+          noise + (slips_on ? 0 : 2 * coupling * surface_.friction * push_) +
           (company_.jointed ? chord_speed() + gain_in_a_step() + slight_speed() : 0);
       note(Clause::wrong_bounce,
            (std::abs(parting - surface_.restitution * approach) - allowed) /

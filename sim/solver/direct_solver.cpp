@@ -13,10 +13,10 @@ constexpr double motor_penalty_per_mass = 1e5;
 /// ρ over a row's lighter mass is the condition of the matrix, and this leaves six digits.
 constexpr double most_condition = 1e10;
 
-/// Friction's bounds converge linearly, if at all. After this many rounds they only shrink, which
-/// ends any cycle within the cone.
-constexpr int free_rounds = 20;
-constexpr int most_multiplier_rounds = 28;
+/// Friction's bounds converge linearly, if at all. After this many rounds pivoting finds them. If
+/// it cannot, they only shrink, which ends any cycle within the cone.
+constexpr int free_rounds = 12;
+constexpr int most_multiplier_rounds = free_rounds + 8;
 
 /// Switching every wrong row at once mostly ends in a few turns, but can cycle. A line search
 /// cannot.
@@ -97,9 +97,11 @@ void DirectSolver::bound_friction(int round) {
     const double change = bound - row.high;
     const bool turns_back = round > 1 && (change < 0) != (terms_[k].bound_change < 0);
     terms_[k].bound_change = change;
-    row.bound_by(round >= free_rounds ? std::min(bound, row.high)
-                 : turns_back         ? bound - 0.5 * change
-                                      : bound);
+    terms_[k].excess = std::abs(row.impulse) - bound;
+    terms_[k].on_its_cone = std::abs(row.impulse) >= std::min(bound, row.high);
+    row.bound_by(round > free_rounds ? std::min(bound, row.high)
+                 : turns_back        ? bound - 0.5 * change
+                                     : bound);
   }
 }
 
@@ -126,8 +128,8 @@ DirectSolver::Misfit DirectSolver::measure() {
         term.unit * (side == Side::inside
                          ? std::abs(term.residual)
                          : give * std::abs(within_bounds(row, wanted) - row.impulse));
-    double& worst = row.friction > 0 && side != Side::inside ? misfit.friction : misfit.rigid;
-    worst = std::max(worst, error);
+    double& worst = term.on_its_cone ? misfit.friction : misfit.rigid;
+    worst = std::max({worst, error, give * term.excess});
     if (row.low < row.high) {
       misfit.scale = std::max(misfit.scale,
                               term.unit * std::abs(row.jacobian.rate(a.free, b.free) - row.target));
@@ -166,6 +168,21 @@ void DirectSolver::factor(Counters& counters) {
   counters.solver_rows += rows.size();
 }
 
+void DirectSolver::add_to_change(const Row& row, double impulse) {
+  const auto add = [&](std::uint32_t link, const Vector& along) {
+    if (links[link].is_dynamic()) {
+      Vector& sum = change_[link];
+      sum = {sum[0] + impulse * along[0], sum[1] + impulse * along[1], sum[2] + impulse * along[2]};
+    }
+  };
+  add(row.a, on_a(row.jacobian));
+  add(row.b, on_b(row.jacobian));
+}
+
+double DirectSolver::gain_from_change(const Row& row) const {
+  return row.jacobian.rate(as_motion(change_[row.a]), as_motion(change_[row.b]));
+}
+
 /// Finds δ, supposing that each row is on its side.
 void DirectSolver::solve_sides(Counters& counters) {
   change_.assign(links.size(), {});
@@ -176,14 +193,7 @@ void DirectSolver::solve_sides(Counters& counters) {
     factored_ = factored_ && term.factored_inside == inside;
     const double push = inside ? -term.penalty * term.residual
                                : (term.side == Side::low ? row.low : row.high) - row.impulse;
-    const auto add = [&](std::uint32_t link, const Vector& along) {
-      if (links[link].is_dynamic()) {
-        Vector& sum = change_[link];
-        sum = {sum[0] + push * along[0], sum[1] + push * along[1], sum[2] + push * along[2]};
-      }
-    };
-    add(row.a, on_a(row.jacobian));
-    add(row.b, on_b(row.jacobian));
+    add_to_change(row, push);
   }
   if (!factored_) {
     factor(counters);
@@ -192,8 +202,7 @@ void DirectSolver::solve_sides(Counters& counters) {
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const Row& row = rows[k];
     Term& term = terms_[k];
-    const double gain = row.jacobian.rate(as_motion(change_[row.a]), as_motion(change_[row.b]));
-    term.trial = row.impulse - term.penalty * (term.residual + gain);
+    term.trial = row.impulse - term.penalty * (term.residual + gain_from_change(row));
   }
   counters.solver_rows += rows.size();
 }
@@ -329,8 +338,7 @@ bool DirectSolver::improve(double tolerance, Counters& counters) {
   return true;
 }
 
-/// The fallback: projected Gauss–Seidel, which cannot fail but is slow to carry a load. The rows
-/// that have no bounds are then met exactly, so that no joint opens.
+/// The fallback: projected Gauss–Seidel, which cannot fail but is slow to carry a load.
 void DirectSolver::relax(Counters& counters) {
   constexpr std::size_t iterations = 100;
   for (std::size_t iteration = 0; iteration < iterations; ++iteration) {
@@ -345,6 +353,11 @@ void DirectSolver::relax(Counters& counters) {
     }
   }
   counters.solver_rows += iterations * rows.size();
+  meet_unbounded_rows(counters);
+}
+
+/// With the other rows' impulses as they are, so that no joint opens.
+void DirectSolver::meet_unbounded_rows(Counters& counters) {
   apply_impulses();
   kinks_.clear();
   for (Row& row : rows) {
@@ -381,6 +394,7 @@ void DirectSolver::drop_harmful_impulses() {
 void DirectSolver::solve(Counters& counters, std::size_t most_work) {
   factors_left_ = std::clamp<std::size_t>(most_work / (work() + 1), 6, 400);
   double earlier = no_bound;
+
   for (int round = 0;; ++round) {
     apply_impulses();
     counters.solver_rows += rows.size();
@@ -396,9 +410,13 @@ void DirectSolver::solve(Counters& counters, std::size_t most_work) {
     if (settled && met) {
       return;
     }
+    const double worst = std::max(misfit.rigid, misfit.friction);
+    if (!settled && round == free_rounds && mend_by_pivoting(worst, most_work, counters)) {
+      return;
+    }
     earlier = round > 0 ? misfit.rigid : no_bound;
-    if (!improve(1e-5 * std::max(misfit.rigid, misfit.friction) + misfit.rounding, counters)) {
-      if (std::max(misfit.rigid, misfit.friction) > 1e-6 * misfit.scale) {
+    if (!improve(1e-5 * worst + misfit.rounding, counters)) {
+      if (worst > 1e-6 * misfit.scale && !mend_by_pivoting(worst, most_work, counters)) {
         relax(counters);
       }
       return;

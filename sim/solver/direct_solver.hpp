@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "solver/block_cholesky.hpp"
+#include "solver/lemke.hpp"
 #include "solver/rows.hpp"
 
 namespace invar2d::detail {
@@ -19,7 +20,7 @@ namespace invar2d::detail {
 /// Once it is known which rows lie at a bound, this is linear, with the sparse matrix M + Jᵀ·ρ·J
 /// over the others. That is definite even if rows are redundant, and they then share a load evenly.
 /// Each round cuts the residuals by the ratio of an effective mass to ρ, and gives friction its new
-/// bounds.
+/// bounds. In a wedge those may never settle, and are then found by pivoting.
 class DirectSolver : public RowSystem {
  public:
   /// About 50 ms of factoring.
@@ -47,9 +48,12 @@ class DirectSolver : public RowSystem {
     double trial = 0;         ///< λ − ρ·(r + J·δ), for the solution of the present sides
     double so_far = 0;        ///< the same for the δ that the line search has reached
     double bound_change = 0;  ///< of friction, in the last round
+    double excess = 0;        ///< of friction over its cone
+    double kept = 0;          ///< its impulse, while pivoting tries another
     std::uint32_t edge = 0;
     Side side = Side::unknown;
     bool factored_inside = false;
+    bool on_its_cone = false;  ///< friction that is at its last bound, or beyond the next
   };
 
   /// The worst violations, as speeds.
@@ -60,6 +64,15 @@ class DirectSolver : public RowSystem {
     double rounding = 0;
   };
 
+  /// A row in the problem of coulomb_pivoting.cpp.
+  struct BoundedRow {
+    std::size_t row = 0;
+    std::size_t unknown = 0;  ///< its first
+    double scale = 0;         ///< the root of its effective mass
+  };
+
+  void add_to_change(const Row& row, double impulse);
+  [[nodiscard]] double gain_from_change(const Row& row) const;
   void bound_friction(int round);
   Misfit measure();
   void factor(Counters& counters);
@@ -70,6 +83,12 @@ class DirectSolver : public RowSystem {
   [[nodiscard]] double slope_at(double share) const;
   bool improve(double tolerance, Counters& counters);
   void relax(Counters& counters);
+  void meet_unbounded_rows(Counters& counters);
+  std::size_t list_bounded_rows();
+  void add_response_to(const BoundedRow& source);
+  void add_bound_of(std::size_t index);
+  /// False, with the impulses as they were, unless it leaves far less than that misfit.
+  bool mend_by_pivoting(double misfit, std::size_t most_work, Counters& counters);
 
   BlockCholesky matrix_;
   std::vector<BlockCholesky::Edge> edges_;
@@ -78,6 +97,8 @@ class DirectSolver : public RowSystem {
   std::vector<Vector> change_;   ///< δ, for the present sides
   std::vector<Vector> reached_;  ///< δ, as far as the line search has got
   std::vector<double> kinks_;
+  std::vector<BoundedRow> bounded_;
+  Lemke lemke_;
   std::size_t factors_left_ = 0;
   bool factored_ = false;
   bool simd_ = false;

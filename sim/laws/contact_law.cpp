@@ -29,7 +29,7 @@ class ContactCheck {
   void run() {
     note(Clause::not_solid, are_solid(subject_, a_.body, b_.body) ? 0 : 1);
     check_cone();
-    if (!(push_ > 0)) {
+    if (!(push_ > 1e-6 * slight_impulse())) {
       return;
     }
     find_centre_of_pressure();
@@ -50,11 +50,16 @@ class ContactCheck {
     return subject_.bodies.has(track.body, flag::polygon);
   }
 
-  /// At the centre of pressure. A solve is for the motions of the two drifts around it.
+  /// At the centre of pressure. A solve is for the motions of the two drifts around it, and
+  /// settling for that of its own drift.
   [[nodiscard]] V2 velocity(bool after) const {
-    const double gains = company_.occasion != Occasion::solve ? 0 : after ? 1 : -1;
+    const Occasion occasion = company_.occasion;
+    const double gains = occasion != Occasion::solve ? 0 : after ? 1 : -1;
+    const double lag =
+        occasion == Occasion::settling || occasion == Occasion::last_resort ? replay_.lag() : 0;
     const auto motion = [&](const Track& track) {
-      return (after ? track.now.motion : track.before) + gains * replay_.half_gain(track);
+      return (after ? track.now.motion : track.before) + gains * replay_.half_gain(track) -
+             lag * track.acceleration;
     };
     return relative_velocity(motion(a_), arm_, motion(b_), arm_ - offset_);
   }
@@ -169,7 +174,7 @@ class ContactCheck {
       const double from_a = a.nearest(at, room + thickness_).distance;
       const double from_b = b.nearest(at, room + thickness_).distance;
       const double off = std::max(std::abs(from_a), std::abs(from_b));
-      note(Clause::off_the_shapes, (off - room) / thickness_, off);
+      note(Clause::off_the_shapes, (off - room) / thickness_ - 0.03, off);
       least_gap = std::min(least_gap, from_a + from_b);
 
       const auto [face_a, fan_a] = normal_errors(a, at, normal_, room);

@@ -108,9 +108,9 @@ inline Track& Replay::attend(std::uint32_t body) {
 void Replay::apply(Occasion occasion, double lag, std::span<const Impulse> impulses) {
   ++occasion_;
   present_ = nobody;
-  const double from_end = phase_ == Phase::middle ? 0.5 * length_ : lag;
-  time_ = start_ + (phase_ == Phase::second_drift ? length_ : 0) + from_end;
-  bend_ = 0.5 * from_end * from_end;
+  lag_ = phase_ == Phase::middle ? 0.5 * length_ : lag;
+  time_ = start_ + (phase_ == Phase::second_drift ? length_ : 0) + lag_;
+  bend_ = 0.5 * lag_ * lag_;
 
   const auto push = [&](std::uint32_t body, V2 impulse, double torque) {
     Track& own = attend(body);

@@ -55,6 +55,8 @@ class Replay {
   void note_forces_given();
   [[nodiscard]] Phase phase() const { return phase_; }
   [[nodiscard]] double substep() const { return length_; }
+  /// The time since the nearer end of the substep, which is negative before its end.
+  [[nodiscard]] double lag() const { return lag_; }
 
   /// Brings the bodies to the time of the impulses, joins them in one island, and applies them. Of
   /// a kick it applies the first half.
@@ -131,7 +133,8 @@ class Replay {
   std::uint32_t occasion_ = 0;
   std::uint32_t present_ = nobody;
   double time_ = 0;
-  double bend_ = 0;  ///< half the square of the time to the nearer end of the substep
+  double lag_ = 0;
+  double bend_ = 0;  ///< half its square
 };
 
 /// The motion of b's material at a point relative to a's, by the arms from their centroids.

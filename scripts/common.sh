@@ -28,6 +28,7 @@ benchmark libchipmunk-dev        chipmunk/chipmunk.h
 lint      clang-format           clang-format
 lint      clang-tidy             clang-tidy
 lint      shellcheck             shellcheck
+lint      mypy                   mypy
 lint      git                    git
 lint      pkg-config             pkg-config
 matrix    clang                  clang++
@@ -93,6 +94,23 @@ need() {
   "${apt[@]}" update </dev/null >&2 || say "apt-get update failed; using the lists at hand"
   "${apt[@]}" install --no-install-recommends "${missing[@]}" </dev/null >&2 ||
     fail "could not install ${missing[*]}; Debian 12 and Ubuntu 24.04 have them all"
+}
+
+# Debian 12 has no ruff. Where there is none, this puts conda-forge's on the PATH. Its version is
+# fixed, as the format changes between versions.
+need_ruff() {
+  local version=0.16.9
+  local folder=$root/build/tools/ruff-$version
+  PATH=$PATH:$folder/bin
+  if command -v ruff >/dev/null || [[ -n ${INVAR2D_NO_INSTALL:-} ]]; then
+    return 0
+  fi
+  command -v micromamba >/dev/null ||
+    fail "install ruff $version, or micromamba to have it installed, then try again"
+  say "installing with micromamba: ruff $version"
+  # The program needs nothing of the Python that its package would bring.
+  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
+    --no-deps "ruff=$version" </dev/null >&2 || fail "could not install ruff $version"
 }
 
 # Usage: configure FOLDER [CMAKE_ARGUMENT...]   Keeps the generator of a folder that has one.

@@ -2,12 +2,25 @@
 
 Usage: ctypes_test.py LIBRARY PROGRAM
 """
+
 import json
 import subprocess
 import sys
 import tempfile
-from ctypes import (CDLL, POINTER, Structure, byref, c_char_p, c_double, c_int32, c_size_t,
-                    c_uint32, c_uint64, c_void_p, sizeof)
+from ctypes import (
+    CDLL,
+    POINTER,
+    Structure,
+    byref,
+    c_char_p,
+    c_double,
+    c_int32,
+    c_size_t,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+    sizeof,
+)
 
 
 def doubles(names):
@@ -19,17 +32,32 @@ class Vec2(Structure):
 
 
 class WorldDef(Structure):
-    _fields_ = [("struct_size", c_uint32), ("boundary", c_int32), ("seed", c_uint64),
-                ("dt", c_double), ("size", Vec2), ("gravity", Vec2),
-                *doubles("density restitution friction")]
+    _fields_ = [
+        ("struct_size", c_uint32),
+        ("boundary", c_int32),
+        ("seed", c_uint64),
+        ("dt", c_double),
+        ("size", Vec2),
+        ("gravity", Vec2),
+        *doubles("density restitution friction"),
+    ]
 
 
 class BodyDef(Structure):
-    _fields_ = [("struct_size", c_uint32), ("type", c_int32), ("sensor", c_int32),
-                ("split_mode", c_int32), ("vertices", POINTER(Vec2)), ("vertex_count", c_size_t),
-                ("radius", c_double), ("position", Vec2), ("angle", c_double), ("velocity", Vec2),
-                *doubles("spin mass density restitution friction damping spin_damping"),
-                ("split_separation", c_double)]
+    _fields_ = [
+        ("struct_size", c_uint32),
+        ("type", c_int32),
+        ("sensor", c_int32),
+        ("split_mode", c_int32),
+        ("vertices", POINTER(Vec2)),
+        ("vertex_count", c_size_t),
+        ("radius", c_double),
+        ("position", Vec2),
+        ("angle", c_double),
+        ("velocity", Vec2),
+        *doubles("spin mass density restitution friction damping spin_damping"),
+        ("split_separation", c_double),
+    ]
 
 
 WALLS = 1
@@ -41,8 +69,13 @@ SCENARIO = {
     # The command line spawns in the order of names.
     "bodies": [
         {"name": "a", "shape": {"circle": 0.5}, "position": [1, 3], "velocity": [4, 0], "spin": 1},
-        {"name": "b", "shape": {"polygon": [[0, 0], [2, 0], [1, 0.5], [1, 2]]}, "position": [5, 3],
-         "velocity": [-3, 1], "spin": -2},
+        {
+            "name": "b",
+            "shape": {"polygon": [[0, 0], [2, 0], [1, 0.5], [1, 2]]},
+            "position": [5, 3],
+            "velocity": [-3, 1],
+            "spin": -2,
+        },
     ],
 }
 

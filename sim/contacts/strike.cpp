@@ -35,6 +35,17 @@ bool is_head_on(const Bodies& bodies, const Contact& contact) {
          (contact.points[0].lever_b == 0 || !bodies.has(contact.b, flag::moves));
 }
 
+/// For the books of each body: a free pair's impulse does the work that its law of impact books.
+void dispute_work(Context& context, const Exchange& exchange, const Motion& a, const Motion& b,
+                  double lag, const ImpactResult& law) {
+  const auto midway = [&](std::uint32_t body, const Motion& before) {
+    return mean(before, true_motion(context, body, context.bodies.motion(body), lag));
+  };
+  const double work = exchange.work(midway(exchange.a, a), midway(exchange.b, b));
+  context.body_ledger->dispute(exchange.a, exchange.b,
+                               {0, {}, 0, work - (law.normal_energy + law.friction_energy)});
+}
+
 void report_impact(Context& context, std::span<const Contact> contacts, std::size_t index,
                    const ImpactResult& result) {
   ++context.counters.impacts;
@@ -84,6 +95,11 @@ bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t 
   const bool jointed = is_jointed(context.scene, contact.a, contact.b);
   if (!jointed && is_head_on(bodies, contact)) {
     result = strike_head_on(context, contact, closing.speed, lag);
+    if (context.body_ledger != nullptr) {
+      dispute_work(context,
+                   {contact.a, contact.b, contact.shift, result.impulse.normal * contact.normal}, a,
+                   b, lag, result);
+    }
   } else {
     const Face face = face_of(bodies, contacts, index);
     const double noise = 1e3 * closing.noise + 1e-9 * threshold;
@@ -94,6 +110,9 @@ bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t 
     const Exchange exchange = face.exchange(contact, result.impulse);
     if (!jointed) {
       apply_exchange(context, exchange);
+    }
+    if (!jointed && context.body_ledger != nullptr) {
+      dispute_work(context, exchange, a, b, lag, result);
     }
     if (result.approach > 0) {
       const double width = contact.points[1].lever_a - contact.points[0].lever_a;

@@ -119,7 +119,7 @@ class ContinuousCollision {
   void enlist(Context& context, std::uint32_t body);
   void gather_around(Context& context, std::uint32_t body, double time, Firmness firmness);
   bool gather_cluster(Context& context, std::uint64_t key, double time, Firmness firmness);
-  void assemble(const Context& context);
+  void assemble(const Context& context, Firmness firmness);
   void report_settling(Context& context);
   bool settle(Context& context, std::uint64_t key, double time, Firmness firmness);
 

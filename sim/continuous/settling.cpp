@@ -135,8 +135,9 @@ bool ContinuousCollision::gather_cluster(Context& context, std::uint64_t key, do
   return true;
 }
 
-/// Gaps may close within a substep, and so not within this drift.
-void ContinuousCollision::assemble(const Context& context) {
+/// Gaps may close within a substep, and so not within this drift. The far corner of a body that
+/// rocks is left to land and bounce.
+void ContinuousCollision::assemble(const Context& context, Firmness firmness) {
   DirectSolver& solver = assembly_.solver;
   assembly_.clear(context.bodies);
   for (Mechanism* mechanism : cluster_mechanisms_) {
@@ -145,7 +146,14 @@ void ContinuousCollision::assemble(const Context& context) {
   assembly_.adopt_links();
   brace_joints(context, 1, solver);
   for (std::uint32_t index = 0; index < contacts_.size(); ++index) {
-    assembly_.add_contact(context.bodies, contacts_[index], index, context.dt);
+    const Contact& contact = contacts_[index];
+    const bool bounces = contact.surface.restitution > 0 && firmness != Firmness::last_resort;
+    for (Row& row : assembly_.add_contact(context.bodies, contact, index, context.dt)) {
+      if (bounces && row.error > slop_share * contact.thickness &&
+          -solver.rate(row) > context.restitution_threshold(contact)) {
+        row.high = 0;
+      }
+    }
   }
 }
 
@@ -176,7 +184,7 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
     had_bounces = had_bounces || (approaches_.back() > 0 && contact.surface.restitution == 1);
   }
   DirectSolver& solver = assembly_.solver;
-  assemble(context);
+  assemble(context, firmness);
   solver.prepare(context.tasks.simd);
   const bool full = enlisted_ >= most_in_cluster;
   solve_without_gain(context, solver, full ? work_on_full_cluster : DirectSolver::usual_work);

@@ -21,6 +21,16 @@ double book_reaction(Context& context, const Exchange& exchange, const Passage& 
   return given.energy;
 }
 
+void dispute_torques(Context& context, const Exchange& exchange) {
+  const Bodies& bodies = context.bodies;
+  if (bodies.is_dynamic(exchange.a) && bodies.is_dynamic(exchange.b)) {
+    const V2 offset = bodies.position(exchange.b) + exchange.shift - bodies.position(exchange.a);
+    context.body_ledger->dispute(
+        exchange.a, exchange.b,
+        {0, {}, exchange.torque_a + exchange.torque_b + cross(offset, exchange.impulse), 0});
+  }
+}
+
 double apply_exchange(Context& context, const Exchange& exchange) {
   Bodies& bodies = context.bodies;
   const auto push = [&](std::uint32_t body, V2 impulse, double torque) {

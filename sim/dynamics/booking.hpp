@@ -57,6 +57,9 @@ inline Entry given_to(const Bodies& bodies, std::uint32_t body, V2 impulse, doub
 double book_reaction(Context& context, const Exchange& exchange, const Passage& a,
                      const Passage& b);
 
+/// For the books of each body: between two dynamic ones, T_a + T_b + (x_b − x_a) × J = 0.
+void dispute_torques(Context& context, const Exchange& exchange);
+
 /// Books what leaves the pair, and what each of the two receives.
 [[gnu::always_inline]] inline void book_transfer(Context& context, const Exchange& exchange,
                                                  const Passage& a, const Passage& b) {
@@ -69,6 +72,7 @@ double book_reaction(Context& context, const Exchange& exchange, const Passage& 
         exchange.a, given_to(bodies, exchange.a, -exchange.impulse, exchange.torque_a, a));
     context.body_ledger->credit(
         exchange.b, given_to(bodies, exchange.b, exchange.impulse, exchange.torque_b, b));
+    dispute_torques(context, exchange);
   }
 }
 

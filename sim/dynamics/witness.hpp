@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "collide/contact.hpp"
@@ -56,12 +57,13 @@ class Witness {
 
   /// A phase begins, of the substep from `start` to `start + length`.
   virtual void enter(Phase phase, double start, double length, bool of_world) = 0;
-  /// Takes in the two lists and empties them. Within a drift, `lag` is the time since the start of
+  /// Takes in the lists and empties them. Within a drift, `lag` is the time since the start of
   /// the substep, or minus the time to its end.
   virtual void hear(Occasion occasion, double lag) = 0;
 
   std::vector<Impulse> impulses;
-  std::vector<Correction> corrections;  ///< made after the impulses
+  std::vector<Correction> corrections;    ///< made after the impulses
+  std::span<Contact* const> overlapping;  ///< the contacts that those push apart, if any
 };
 
 }  // namespace invar2d::detail

@@ -212,13 +212,17 @@ void Islands::solve(Context& context, const Scope& scope, std::span<Contact> con
         solve_mechanism(context, *mechanism);
         context.conclude(Occasion::solve);
       }
-    } else if (tally.suits_direct_solver()) {
+      continue;
+    }
+    if (tally.suits_direct_solver()) {
       solve_small_island(context, island, assembly_);
-      context.conclude(Occasion::solve);
     } else {
       crowd_.solve(context, island);
-      context.conclude(Occasion::solve);
     }
+    if (context.witness != nullptr) {
+      context.witness->overlapping = island.contacts;
+    }
+    context.conclude(Occasion::solve);
   }
   mark_crowds(context.bodies, scope);
   if (contacts.empty()) {

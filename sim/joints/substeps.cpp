@@ -13,12 +13,14 @@ namespace {
 /// in ten seconds, and at 0.35 a thousandth. The give of a loop damps those rates.
 constexpr double most_phase = 0.35;
 constexpr double most_phase_in_a_loop = 0.7;
+/// A spring's energy swings by (ω·h)²/4, which is then 4%.
+constexpr double most_spring_phase = 0.4;
 /// An arm must not turn far in a substep, as the drifts are straight.
 constexpr double most_turn = 0.1;
 /// The products of blocks that a step may spend on substeps: about 10 ms of them.
 constexpr double work_per_step = 200'000;
 /// A spring that is too stiff would blow up, so it gets these whatever they cost.
-constexpr double most_for_springs = 256;
+constexpr double most_for_springs = 1024;
 /// What each other body that shares the substeps counts for.
 constexpr std::size_t work_per_body = 8;
 /// Their contacts take more iterations the more of them there are, up to about this much work.
@@ -115,7 +117,8 @@ int substeps_needed(Context& context, Mechanism& mechanism, std::size_t company)
   if (!mechanism.spring_frequency) {
     mechanism.spring_frequency = spring_frequency(context, mechanism);
   }
-  double substeps = at_most(step * *mechanism.spring_frequency, most_for_springs);
+  double substeps =
+      at_most(step * *mechanism.spring_frequency / most_spring_phase, most_for_springs);
   if (mechanism.is_rigid()) {
     const Pace pace = pace_of(context, mechanism);
     const double for_loads = step * std::sqrt(pace.frequency_squared) /

@@ -6,6 +6,8 @@
 namespace invar2d::detail::laws {
 namespace {
 
+constexpr double corner_slop = 0.04;
+
 class ContactCheck {
  public:
   ContactCheck(Inquiry& inquiry, const Company& company, const Impulse& impulse)
@@ -153,7 +155,6 @@ class ContactCheck {
   }
 
   /// Each point lies on both surfaces, to within their overlap or gap. The normal is one of theirs.
-  /// A gap carries a push only if the pair closes it within a step.
   void check_geometry() {
     const Solid solid_a = inquiry_.solid_of(a_.body);
     const Solid solid_b = inquiry_.solid_of(b_.body);
@@ -174,8 +175,11 @@ class ContactCheck {
       const double from_a = a.nearest(at, room + thickness_).distance;
       const double from_b = b.nearest(at, room + thickness_).distance;
       const double off = std::max(std::abs(from_a), std::abs(from_b));
-      note(Clause::off_the_shapes, (off - room) / thickness_ - 0.03, off);
-      least_gap = std::min(least_gap, from_a + from_b);
+      note(Clause::off_the_shapes, (off - room) / thickness_ - corner_slop, off);
+      // Near a corner the point may be a little off, and its own depth is the better measure.
+      least_gap = std::min(
+          least_gap,
+          std::clamp(-point.depth, from_a + from_b - corner_slop * thickness_, from_a + from_b));
 
       const auto [face_a, fan_a] = normal_errors(a, at, normal_, room);
       const auto [face_b, fan_b] = normal_errors(b, at, -normal_, room);
@@ -185,14 +189,22 @@ class ContactCheck {
     }
     note(Clause::wrong_normal, normal_error - blur_ / thickness_, normal_error);
 
-    const auto speed_of = [&](const Track& track, const Motion& motion) {
-      return is_polygon(track) ? std::abs(motion.spin) * subject_.bodies.radius[track.body] : 0;
+    check_gap(least_gap);
+  }
+
+  /// A gap carries a push only if the pair closes it: in a substep at the speed that the push
+  /// leaves or, for an impact in a crowd, within a step at the speed that it had.
+  void check_gap(double least_gap) {
+    const auto sweep_of = [&](const Track& track) {
+      return is_polygon(track) ? std::abs(track.before.spin) * subject_.bodies.radius[track.body]
+                               : 0;
     };
-    const double closing =
-        std::max({-dot(velocity(false), normal_), -dot(velocity(true), normal_), 0.0}) +
-        speed_of(a_, a_.before) + speed_of(b_, b_.before) + chord_speed() + gain_in_a_step() +
-        company_.unrest;
-    const double allowed = 0.04 * thickness_ + blur_ + subject_.def.dt * closing;
+    const bool strikes = company_.occasion <= Occasion::impacts;
+    const double closing = std::max(-dot(velocity(!strikes), normal_), 0.0) + chord_speed() +
+                           slight_speed() +
+                           (strikes ? sweep_of(a_) + sweep_of(b_) + gain_in_a_step() : 0);
+    const double allowed = blur_ + (strikes ? 0.03 * thickness_ + subject_.def.dt * closing
+                                            : replay_.substep() * closing);
     note(Clause::across_a_gap, (least_gap - allowed) / thickness_, least_gap);
   }
 
@@ -206,7 +218,10 @@ class ContactCheck {
       slip = before * after > 0 ? std::min(slip, std::abs(before)) : 0;
       // A couple on a flat face, and the phases of an impact at many points, change the slip too.
       const bool plain = company_.impulses == 1 && contact_.count == 1 && impulse_.spread == 0;
-      slip -= plain ? 0 : length(velocity(true) - velocity(false));
+      const V2 arm_b = arm_ - offset_;
+      const double give = a_.inverse_mass + b_.inverse_mass + a_.inverse_inertia * dot(arm_, arm_) +
+                          b_.inverse_inertia * dot(arm_b, arm_b);
+      slip -= plain ? 0 : std::max(length(velocity(true) - velocity(false)), give * std::abs(rub_));
     }
     slip -= chord_speed() + slight_speed();
     if (!(slip > 0 && surface_.friction > 0)) {
@@ -305,6 +320,40 @@ Company company_of(const Inquiry& inquiry, Occasion occasion, std::span<const Im
   }
   company.unrest *= impulses.size() > 1 ? 0.01 : 0;
   return company;
+}
+
+/// Some point that it opens must still be closed, as nothing else could be pushing.
+void check_push(Inquiry& inquiry, std::span<Contact* const> contacts,
+                std::span<const Correction> corrections, std::vector<Motion>& scratch) {
+  const Replay& replay = inquiry.replay;
+  const auto shift_of = [&](std::uint32_t body) {
+    const Track* track = replay.find(body);
+    return track != nullptr ? scratch[replay.index_of(*track)] : Motion{};
+  };
+  scratch.resize(std::max(scratch.size(), inquiry.replay.tracks().size()));
+  for (const Correction& correction : corrections) {
+    scratch[replay.index_of(*replay.find(correction.body))] = correction.by;
+  }
+  double least_share = endless;
+  Evidence evidence;
+  for (const Contact* contact : contacts) {
+    const Motion a = shift_of(contact->a);
+    const Motion b = shift_of(contact->b);
+    for (const ContactPoint& point : std::span(contact->points).first(contact->count)) {
+      const double opening = dot(b.velocity - a.velocity, contact->normal) +
+                             b.spin * point.lever_b - a.spin * point.lever_a;
+      if (opening > 0 && point.depth > 0 && opening < least_share * point.depth) {
+        least_share = opening / point.depth;
+        evidence = {contact->a, contact->b, opening, point.depth};
+      }
+    }
+  }
+  for (const Correction& correction : corrections) {
+    scratch[replay.index_of(*replay.find(correction.body))] = {};
+  }
+  if (least_share != endless) {
+    inquiry.findings.note(Clause::pushed_too_far, least_share - 1, evidence);
+  }
 }
 
 void check_contact(Inquiry& inquiry, const Company& company, const Impulse& impulse) {

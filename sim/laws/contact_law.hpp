@@ -17,6 +17,11 @@ struct Company {
 
 Company company_of(const Inquiry& inquiry, Occasion occasion, std::span<const Impulse> impulses);
 
+/// The corrections that push an island's contacts apart end where its overlaps do. `scratch` is
+/// all zero between calls.
+void check_push(Inquiry& inquiry, std::span<Contact* const> contacts,
+                std::span<const Correction> corrections, std::vector<Motion>& scratch);
+
 /// Holds a contact's impulse to the two shapes and their material.
 void check_contact(Inquiry& inquiry, const Company& company, const Impulse& impulse);
 

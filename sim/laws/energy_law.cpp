@@ -5,6 +5,10 @@
 namespace invar2d::detail::laws {
 namespace {
 
+constexpr std::array history_parts{&EnergyHistory::drift, &EnergyHistory::held,
+                                   &EnergyHistory::churn, &EnergyHistory::moved,
+                                   &EnergyHistory::lent};
+
 double kinetic_energy(const Bodies& bodies, std::uint32_t body, const Motion& motion) {
   return 0.5 * (bodies.mass[body] * dot(motion.velocity, motion.velocity) +
                 bodies.inertia[body] * motion.spin * motion.spin);
@@ -97,7 +101,9 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
       };
       entry.bumper = own(exchange.a) > own(exchange.b) ? exchange.a : exchange.b;
     }
-    if (impulse.cause != Cause::motor) {
+    if (impulse.cause == Cause::give && occasion == Occasion::solve) {
+      entry.of_give += work;
+    } else if (impulse.cause != Cause::motor) {
       const bool loses = can_lose(occasion, impulse);
       (loses ? lossy : ideal) += work;
       some_lossy = some_lossy || loses;
@@ -191,8 +197,8 @@ void EnergyLaw::sum_entries() {
     Entry& sum = islands_[index - 1].step;
     sum.bumper = sum.bumper != nobody ? sum.bumper : entry.bumper;
     sum.support = sum.support != nobody ? sum.support : entry.support;
-    for (const auto part : {&Entry::numerical, &Entry::lifted, &Entry::lost, &Entry::stored,
-                            &Entry::stored_change, &Entry::attraction}) {
+    for (const auto part : {&Entry::numerical, &Entry::lifted, &Entry::lost, &Entry::of_give,
+                            &Entry::stored, &Entry::stored_change, &Entry::attraction}) {
       sum.*part += entry.*part;
     }
   }
@@ -227,9 +233,9 @@ void EnergyLaw::sum_members() {
     }
     const std::uint32_t body = track.body;
     const EnergyHistory& history = subject.memory.energies[body];
-    island->history = {island->history.drift + history.drift, island->history.held + history.held,
-                       island->history.churn + history.churn,
-                       island->history.moved + history.moved};
+    for (const auto part : history_parts) {
+      island->history.*part += history.*part;
+    }
     const Motion frame{island->frame};
     const double before = kinetic_energy(bodies, body, track.start.motion - frame);
     const double after = kinetic_energy(bodies, body, track.now.motion - frame);
@@ -240,8 +246,9 @@ void EnergyLaw::sum_members() {
     const double crawl = 1e-6 * (bodies.thickness[body] / subject.def.dt + size_of(island->frame));
     island->kinetic += std::min(before, after);
     island->floor +=
-        bodies.mass[body] *
-        (size_of(track.acceleration.velocity) * bodies.thickness[body] + crawl * crawl);
+        bodies.mass[body] * (size_of(track.acceleration.velocity) *
+                                 std::sqrt(bodies.thickness[body] * bodies.radius[body]) +
+                             crawl * crawl);
     island->moved += moved;
     if (moved > island->most_moved) {
       island->most_moved = moved;
@@ -256,8 +263,12 @@ void EnergyLaw::sum_members() {
 void EnergyLaw::judge(IslandSums& island) {
   // Pushing a resting pile apart lifts it a little in every step, for ever, and to no effect.
   constexpr double forgiven_lift = 1e-4;
-  const Entry& step = island.step;
+  Entry& step = island.step;
   EnergyHistory& history = island.history;
+  const double returned = std::min(step.of_give, history.lent);
+  history.lent -= returned;
+  step.lost -= returned;
+  step.numerical += step.of_give - returned;
   const bool stores = step.stored_change != 0;
   const double numerical = island.crushed || (island.excused && stores) ? 0
                            : island.excused ? step.numerical - step.lifted
@@ -268,7 +279,8 @@ void EnergyLaw::judge(IslandSums& island) {
   }
   history.held = std::max(history.held + step.lost, island.kinetic + step.stored + step.attraction);
   history.churn += std::abs(numerical);
-  history.moved += 0.5 * (island.moved + step.stored_change + step.lost + std::abs(numerical));
+  history.moved +=
+      0.5 * (island.moved + step.stored_change + std::abs(step.lost) + std::abs(numerical));
 
   const double at_stake = history.held + island.floor + std::abs(step.attraction);
   inquiry_.findings.note(history.drift > 0 ? Clause::energy_gained : Clause::energy_lost,
@@ -294,9 +306,9 @@ void EnergyLaw::end_step() {
   for (const Track& track : replay.tracks()) {
     if (const IslandSums* island = sums_of(replay.index_of(track))) {
       const double share = inquiry_.subject.bodies.mass[track.body] / island->mass;
-      const EnergyHistory& whole = island->history;
-      inquiry_.subject.memory.energies[track.body] = {share * whole.drift, share * whole.held,
-                                                      share * whole.churn, share * whole.moved};
+      for (const auto part : history_parts) {
+        inquiry_.subject.memory.energies[track.body].*part = share * island->history.*part;
+      }
     }
   }
 }

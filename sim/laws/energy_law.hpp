@@ -44,7 +44,8 @@ class EnergyLaw {
     double numerical = 0;
     double lifted = 0;  ///< the part of that which corrections of position gave
     double lost = 0;
-    double stored = 0;  ///< in springs, at the end
+    double of_give = 0;  ///< the work of the joints of loops, which are stiff springs
+    double stored = 0;   ///< in springs, at the end
     double stored_change = 0;
     double attraction = 0;  ///< the potential, at the end
   };
@@ -56,7 +57,7 @@ class EnergyLaw {
     V2 momentum;
     V2 frame;  ///< the velocity of its support, or else of its centre of mass
     double kinetic = 0;
-    double floor = 0;  ///< its weight times its thickness
+    double floor = 0;  ///< each body's weight times its size
     double moved = 0;
     std::uint32_t busiest = nobody;
     double most_moved = -1;

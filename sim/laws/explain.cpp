@@ -51,6 +51,8 @@ constexpr auto wordings = std::to_array<Wording>({
     {Clause::wrong_normal,
      "the contact of {a} and {b} has a normal {found} radians off their surfaces'"},
     {Clause::across_a_gap, "{a} pushes {b} across a gap of {found}"},
+    {Clause::pushed_too_far,
+     "{a} and {b} were moved {found} apart, to mend an overlap of {expected}"},
     {Clause::wrong_lever, "the impulse between {a} and {b} misses their contact by {found}"},
     {Clause::not_solid, "{a} pushes {b}, which it should pass through"},
     {Clause::joint_open, "the joint of {a} and {b} is open by {found}", joint_overloaded},
@@ -160,6 +162,10 @@ LawFinding explain(const Finding& finding, const std::function<std::string(BodyI
   } else if (is_given(finding.bumper)) {
     told.cause += ": the bumper " + name_of(finding.bumper) +
                   " has sped it up without end; lower its restitution, or give the body damping";
+  } else if (finding.attracted) {
+    told.cause +=
+        "; bodies pass too close for this step: give the attraction a softening, or try a smaller "
+        "dt";
   } else {
     told.cause += "; ";
     told.cause += wording.remedy.empty()

@@ -26,6 +26,7 @@ enum class Clause : std::uint8_t {
   off_the_shapes,
   wrong_normal,
   across_a_gap,
+  pushed_too_far,
   wrong_lever,
   not_solid,
   joint_open,
@@ -86,6 +87,7 @@ struct Finding {
   BodyId crushed;  ///< between these two, of which the first is kinematic
   BodyId presser;
   BodyId anvil;
+  bool attracted = false;
 };
 
 /// The worst of each law in one step.

@@ -189,6 +189,7 @@ void Inspector::check_impulses(Occasion occasion) {
 }
 
 void Inspector::hear(Occasion occasion, double lag) {
+  const std::span<Contact* const> pushed_apart = std::exchange(overlapping, {});
   if (impulses.empty() && corrections.empty()) {
     return;
   }
@@ -197,6 +198,9 @@ void Inspector::hear(Occasion occasion, double lag) {
   check_impulses(occasion);
   for (const Correction& correction : corrections) {
     replay.correct(correction);
+  }
+  if (!corrections.empty() && inquiry_.samples(corrections.front().body)) {
+    check_push(inquiry_, pushed_apart, corrections, shifts_);
   }
   energy_.hear(occasion, impulses, corrections);
   if (occasion <= Occasion::last_resort) {
@@ -316,6 +320,7 @@ void Inspector::end_step() {
     if (Finding& finding = inquiry_.findings[law]; finding.value > 0.5 * law_limits[law]) {
       find_presser(inquiry_, finding);
       finding.bumper = inquiry_.findings.id_of(energy_.bumper_of(finding.a.index));
+      finding.attracted = law == Law::energy && subject.def.attraction;
     }
   }
 }

@@ -63,6 +63,7 @@ class Inspector final : public Witness {
       0;  ///< how many of the excused bodies, from the first, have open joints
   std::vector<std::uint8_t> excused_islands_;  ///< by root track
   std::vector<V2> scratch_;
+  std::vector<Motion> shifts_;
 };
 
 }  // namespace invar2d::detail::laws

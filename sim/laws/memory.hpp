@@ -17,6 +17,7 @@ struct EnergyHistory {
   double held = 0;   ///< the most energy that was ever at stake, and all that was lost
   double churn = 0;  ///< the numerical energy, with gains and losses both counted
   double moved = 0;  ///< all that went from one form or body to another
+  double lent = 0;   ///< to the give of a loop of joints, which may return it
 };
 
 /// A pair that lies in each other.

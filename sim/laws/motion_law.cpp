@@ -43,6 +43,21 @@ void check_slow(Inquiry& inquiry, std::uint32_t sleeper, std::uint32_t mover,
                         {sleeper, mover != sleeper ? mover : nobody, speed});
 }
 
+/// A motor that has a speed can rest only if it has stalled, with all of its torque.
+void check_stalled(Inquiry& inquiry, std::uint32_t slot) {
+  const Joint& joint = inquiry.subject.joints[slot];
+  const Bodies& bodies = inquiry.subject.bodies;
+  const auto is_all = [&](double force) {
+    return std::abs(force - std::copysign(joint.max_torque, joint.motor_speed)) <=
+           1e-6 * joint.max_torque;
+  };
+  if (joint.motorised != 0 && joint.motor_speed != 0 &&
+      (bodies.is(joint.a, status::asleep) || bodies.is(joint.b, status::asleep)) &&
+      std::ranges::none_of(joint.forces, is_all)) {
+    inquiry.findings.note(Clause::motor_idle, 1, {joint.a, joint.b, 0, joint.motor_speed, slot});
+  }
+}
+
 /// F = −k·(d − length), along the line of the anchors.
 void check_spring(Inquiry& inquiry, const Impulse& impulse, const JointView& view) {
   const Joint& spring = inquiry.subject.joints[impulse.joint];
@@ -193,9 +208,10 @@ void check_sleepers(Inquiry& inquiry, std::vector<V2>& scratch) {
       lean(touch.a, touch.b, touch.impulse);
     }
   }
-  for (const Joint& joint : subject.joints) {
-    if (joint.alive != 0) {
+  for (std::uint32_t slot = 0; slot < subject.joints.size(); ++slot) {
+    if (const Joint& joint = subject.joints[slot]; joint.alive != 0) {
       lean(joint.a, joint.b, -joint.impulse);
+      check_stalled(inquiry, slot);
     }
   }
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {

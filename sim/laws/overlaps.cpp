@@ -13,8 +13,11 @@ constexpr double alarming_depth = 0.5;
 /// The value of the law follows a depth up by this much in a step, so a brief one counts for
 /// little.
 constexpr double rise_per_step = 0.05;
-/// A pair that goes no farther in a step is at rest. Then its depth counts double.
+/// A pair that goes no farther in a step is at rest.
 constexpr double resting_travel = 0.005;
+/// Then its depth counts for this many times as much, but the value follows that far more slowly.
+constexpr double resting_weight = 5;
+constexpr double rise_per_step_at_rest = 0.01;
 
 Box bounds_along(std::span<const Knot> path, double radius) {
   Box box;
@@ -286,7 +289,9 @@ void Overlaps::judge_depth(const Pair& pair, double depth, V2 shift, WatchedOver
   const double unexcused =
       std::max(depth - excused_depth(pair.a) - excused_depth(pair.b), 0.0) / pair.thickness;
   const bool rests = pair.travel < resting_travel * pair.thickness;
-  watched.lasting = std::min((rests ? 2 : 1) * unexcused, watched.lasting + rise_per_step);
+  watched.lasting = std::max(
+      std::min(unexcused, watched.lasting + rise_per_step),
+      rests ? std::min(resting_weight * unexcused, watched.lasting + rise_per_step_at_rest) : 0);
   const Evidence evidence{pair.a, pair.b, depth, pair.thickness};
   inquiry_.findings.note(rests ? Clause::rests_deep : Clause::sunk_in, watched.lasting, evidence);
 

@@ -22,7 +22,10 @@ void BodyLedger::close_step(const Bodies& bodies, const Scale& scale) {
     Page& page = pages_[body];
     const Entry now = content_of(bodies, body);
     const Entry received = bodies.is_dynamic(body) ? page.received.rounded() : Entry{};
-    page = {now, {}, {exported(received), relative_to(page.before + -now + received, scale)}};
+    page = {
+        now,
+        {},
+        {exported(received), relative_to(page.before + -now + received + -page.disputed, scale)}};
   }
   closed_.swap(pending_);
   pending_.clear();

@@ -16,6 +16,12 @@ class BodyLedger {
   void open(const Bodies& bodies, std::uint32_t body);
 
   void credit(std::uint32_t body, const Entry& entry) { pages_[body].received += entry; }
+  /// What an exchange between two bodies gave them, beyond what its law says. Their own books would
+  /// close on it, so it counts against both.
+  void dispute(std::uint32_t a, std::uint32_t b, const Entry& excess) {
+    pages_[a].disputed = pages_[a].disputed + excess;
+    pages_[b].disputed = pages_[b].disputed + excess;
+  }
   [[nodiscard]] Entry received(std::uint32_t body) const { return pages_[body].received.rounded(); }
   void note(Transfer transfer) { pending_.push_back(std::move(transfer)); }
 
@@ -29,6 +35,7 @@ class BodyLedger {
     Entry before;
     WideEntry received;
     BodyBooks closed;
+    Entry disputed;
   };
   std::vector<Page> pages_;
   std::vector<Transfer> pending_;

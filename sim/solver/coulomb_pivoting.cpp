@@ -38,14 +38,14 @@ std::size_t DirectSolver::list_bounded_rows() {
 }
 
 /// How each residual answers an impulse of that row, and what it would be without its present one.
-void DirectSolver::add_response_to(const BoundedRow& source) {
+void DirectSolver::add_response_to(const BoundedRow& source, double softening) {
   const Row& pushing = rows[source.row];
   change_.assign(links.size(), {});
   add_to_change(pushing, 1);
   matrix_.solve(change_);
   for (const BoundedRow& target : bounded_) {
     const Row& row = rows[target.row];
-    const double own = target.row == source.row ? 1 / terms_[source.row].penalty : 0;
+    const double own = target.row == source.row ? softening / terms_[source.row].penalty : 0;
     const double response = target.scale * (gain_from_change(row) + own);
     for (std::size_t i = 0; i < (is_two_sided(row) ? 2U : 1U); ++i) {
       const double signed_response = i == 0 ? response : -response;
@@ -67,21 +67,18 @@ void DirectSolver::add_bound_of(std::size_t index) {
     lemke_.m(slip, side) = -1;
   }
   lemke_.q(slip) = row.friction > 0 ? 0 : row.high / own.scale;
-  for (std::size_t back = row.friction > 0 ? row.place : 0; back > 0; --back) {
+  for (std::size_t back = 1; row.friction > 0 && back <= row.place; ++back) {
     if (const Row& point = rows[own.row - back]; point.low == point.high) {
       lemke_.q(slip) += row.friction * point.impulse / own.scale;
     } else {
-      const BoundedRow& normal = bounded_[index - back];
+      const BoundedRow& normal = bounded_[--index];
       lemke_.m(slip, normal.unknown) = row.friction * normal.scale / own.scale;
     }
   }
 }
 
-bool DirectSolver::mend_by_pivoting(double misfit, std::size_t most_work, Counters& counters) {
-  const std::size_t unknowns = list_bounded_rows();
-  if (unknowns * unknowns > products_per_work * most_work / (unknowns + 1)) {
-    return false;
-  }
+/// From the residuals as they were measured. False, with the impulses as they were, if it fails.
+bool DirectSolver::pivot(std::size_t unknowns, double softening, Counters& counters) {
   for (std::size_t k = 0; k < rows.size(); ++k) {
     terms_[k].side = rows[k].low == -no_bound ? Side::inside : Side::unknown;
   }
@@ -95,34 +92,48 @@ bool DirectSolver::mend_by_pivoting(double misfit, std::size_t most_work, Counte
       lemke_.q(each.unknown + 1) -= residual;
       add_bound_of(index);
     }
-    add_response_to(each);
+    add_response_to(each, softening);
   }
   counters.solver_rows += bounded_.size() * rows.size();
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    terms_[k].kept = rows[k].impulse;
+  if (!lemke_.solve(8 * unknowns)) {
+    return false;
+  }
+  for (const BoundedRow& each : bounded_) {
+    Row& row = rows[each.row];
+    row.impulse = each.scale *
+                  (lemke_.z(each.unknown) - (is_two_sided(row) ? lemke_.z(each.unknown + 1) : 0));
+  }
+  meet_unbounded_rows(counters);
+  return true;
+}
+
+bool DirectSolver::mend_by_pivoting(double misfit, std::size_t most_work, Counters& counters) {
+  const std::size_t unknowns = list_bounded_rows();
+  if (unknowns * unknowns > products_per_work * most_work / (unknowns + 1)) {
+    return false;
   }
   const auto reassess = [&] {
     apply_impulses();
     bound_friction(0);
-    const Misfit left = measure();
-    return std::max(left.rigid, left.friction);
+    return measure();
   };
-  if (lemke_.solve(8 * unknowns)) {
-    for (const BoundedRow& each : bounded_) {
-      Row& row = rows[each.row];
-      row.impulse = each.scale *
-                    (lemke_.z(each.unknown) - (is_two_sided(row) ? lemke_.z(each.unknown + 1) : 0));
-    }
-    meet_unbounded_rows(counters);
-    // Redundant rows make tiny pivots, with which rounding can lead the path astray.
-    if (reassess() < 0.5 * misfit) {
-      return true;
-    }
-  }
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    rows[k].impulse = terms_[k].kept;
+    terms_[k].kept = rows[k].impulse;
   }
-  reassess();
+  // Redundant rows make tiny pivots, with which rounding can lead the path astray. Softer rows
+  // make them larger.
+  for (const double softening : {1e1, 1e3, 1e5}) {
+    if (pivot(unknowns, softening, counters)) {
+      const Misfit left = reassess();
+      if (std::max(left.rigid, left.friction) < std::min(0.5 * misfit, 1e-2 * left.scale)) {
+        return true;
+      }
+    }
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      rows[k].impulse = terms_[k].kept;
+    }
+    reassess();
+  }
   return false;
 }
 

@@ -1,6 +1,7 @@
 #include "solver/direct_solver.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace invar2d::detail {
 namespace {
@@ -82,7 +83,7 @@ void DirectSolver::prepare(bool simd) {
   factored_ = false;
 }
 
-void DirectSolver::bound_friction(int round) {
+void DirectSolver::bound_friction(int round, bool shrinks) {
   for (std::size_t k = 0; k < rows.size(); ++k) {
     Row& row = rows[k];
     if (row.friction == 0) {
@@ -99,9 +100,7 @@ void DirectSolver::bound_friction(int round) {
     terms_[k].bound_change = change;
     terms_[k].excess = std::abs(row.impulse) - bound;
     terms_[k].on_its_cone = std::abs(row.impulse) >= std::min(bound, row.high);
-    row.bound_by(round > free_rounds ? std::min(bound, row.high)
-                 : turns_back        ? bound - 0.5 * change
-                                     : bound);
+    row.bound_by(shrinks ? std::min(bound, row.high) : turns_back ? bound - 0.5 * change : bound);
   }
 }
 
@@ -394,14 +393,14 @@ void DirectSolver::drop_harmful_impulses() {
 void DirectSolver::solve(Counters& counters, std::size_t most_work) {
   factors_left_ = std::clamp<std::size_t>(most_work / (work() + 1), 6, 400);
   double earlier = no_bound;
-
+  bool shrinks = false;
   for (int round = 0;; ++round) {
     apply_impulses();
     counters.solver_rows += rows.size();
     if (round == most_multiplier_rounds) {
       return;
     }
-    bound_friction(round);
+    bound_friction(round, shrinks);
     const Misfit misfit = measure();
     const bool settled = !(misfit.friction > 1e-6 * misfit.scale + misfit.rounding);
     // Rows that contradict each other, as in a crush, keep their residuals.
@@ -411,7 +410,8 @@ void DirectSolver::solve(Counters& counters, std::size_t most_work) {
       return;
     }
     const double worst = std::max(misfit.rigid, misfit.friction);
-    if (!settled && round == free_rounds && mend_by_pivoting(worst, most_work, counters)) {
+    if (!settled && round >= free_rounds && !std::exchange(shrinks, true) &&
+        mend_by_pivoting(worst, most_work, counters)) {
       return;
     }
     earlier = round > 0 ? misfit.rigid : no_bound;

@@ -73,7 +73,7 @@ class DirectSolver : public RowSystem {
 
   void add_to_change(const Row& row, double impulse);
   [[nodiscard]] double gain_from_change(const Row& row) const;
-  void bound_friction(int round);
+  void bound_friction(int round, bool shrinks = false);
   Misfit measure();
   void factor(Counters& counters);
   void solve_sides(Counters& counters);
@@ -85,8 +85,9 @@ class DirectSolver : public RowSystem {
   void relax(Counters& counters);
   void meet_unbounded_rows(Counters& counters);
   std::size_t list_bounded_rows();
-  void add_response_to(const BoundedRow& source);
+  void add_response_to(const BoundedRow& source, double softening);
   void add_bound_of(std::size_t index);
+  bool pivot(std::size_t unknowns, double softening, Counters& counters);
   /// False, with the impulses as they were, unless it leaves far less than that misfit.
   bool mend_by_pivoting(double misfit, std::size_t most_work, Counters& counters);
 

@@ -124,7 +124,8 @@ void for_each_member(Visit&& visit, Records&... record) {
     INVAR2D_MEMBER(accounts), INVAR2D_MEMBER(turnover), INVAR2D_MEMBER(peak_energy_scale);
     INVAR2D_MEMBER(worst_residual), INVAR2D_MEMBER(worst_splits), INVAR2D_MEMBER(finite);
   } else if constexpr (AllOf<EnergyHistory, Records...>) {
-    INVAR2D_MEMBER(drift), INVAR2D_MEMBER(held), INVAR2D_MEMBER(churn), INVAR2D_MEMBER(moved);
+    INVAR2D_MEMBER(drift), INVAR2D_MEMBER(held), INVAR2D_MEMBER(churn), INVAR2D_MEMBER(moved),
+        INVAR2D_MEMBER(lent);
   } else if constexpr (AllOf<WatchedOverlap, Records...>) {
     INVAR2D_MEMBER(a), INVAR2D_MEMBER(b), INVAR2D_MEMBER(lasting), INVAR2D_MEMBER(excused);
     INVAR2D_MEMBER(probe), INVAR2D_MEMBER(way_in);

@@ -106,7 +106,7 @@ struct BodyBooks {
   /// the step began or the body was born.
   Amounts received;
   /// The size of after − before − received, over the whole world's scale: this body's share of
-  /// the step's residual.
+  /// the step's residual. An exchange whose two sides do not match counts against both bodies.
   RelativeErrors unexplained;
 };
 

@@ -7,7 +7,7 @@
 
 #include "checks/quantities.hpp"
 #include "report/html/camera.hpp"
-#include "report/html/gauges.hpp"
+#include "report/html/chart_series.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/text/audit_text.hpp"
@@ -17,19 +17,19 @@ namespace {
 
 struct TraceWatcher {
   Camera camera;
-  Film film;
+  FrameStore store;
   std::array<Series, amount_titles.size()> totals;
   std::array<Series, error_members.size()> residuals;
   Series splits;
   TraceStep last;  ///< only the end of the trace tells that a step is the last
 
   void keep_frame(const TraceStep& rows) {
-    film.keep(camera.shoot(rows, film.body_limit(rows.step), film.focus()));
+    store.keep(camera.shoot(rows, store.body_limit(rows.step), store.focus()));
   }
 
   void see(const AuditStep& seen) {
     const std::uint64_t step = seen.rows.step;
-    const bool pinned = film.focus().covers(step);
+    const bool pinned = store.focus().covers(step);
     const auto values = amount_values(seen.totals);
     for (std::size_t k = 0; k < totals.size(); ++k) {
       totals[k].add(step, values[k], pinned);
@@ -40,7 +40,7 @@ struct TraceWatcher {
     if (!seen.is_first && has_new_fragment(seen.rows)) {
       splits.add(step, 1, pinned);
     }
-    if (film.wants(step)) {
+    if (store.wants(step)) {
       keep_frame(seen.rows);
     }
     last = seen.rows;
@@ -66,7 +66,7 @@ AuditResult watch_audit(const std::string& path, AuditOptions options, const Foc
   options.on_step = [&](const AuditStep& seen) {
     if (seen.is_first) {
       watcher = TraceWatcher();
-      watcher.film.set_focus(focus);
+      watcher.store.set_focus(focus);
     }
     watcher.see(seen);
   };
@@ -97,8 +97,8 @@ AuditPage audit_with_page(const std::string& path, const AuditOptions& options) 
   const Focus focus = focus_on(failures, 0);
   std::vector<std::string> notes = result.notes;
   std::error_code ignored;
-  if (failures.empty() || (!watcher.film.thinned() && !watcher.totals[0].thinned())) {
-    watcher.film.set_focus(focus);
+  if (failures.empty() || (!watcher.store.thinned() && !watcher.totals[0].thinned())) {
+    watcher.store.set_focus(focus);
   } else if (std::filesystem::is_regular_file(path, ignored)) {
     static_cast<void>(watch_audit(path, options, focus, watcher));
   } else {
@@ -110,7 +110,7 @@ AuditPage audit_with_page(const std::string& path, const AuditOptions& options) 
   }
 
   Viewer viewer{.stage = {.y_down = options.gravity.y() > 0, .dt = options.dt},
-                .films = {&watcher.film, 1},
+                .stores = {&watcher.store, 1},
                 .is_trace = true,
                 .charts = trace_charts(watcher, result),
                 .splits = &watcher.splits};

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/html/film.hpp"
+#include "report/html/frame_store.hpp"
 #include "session/session.hpp"
 #include "trace/trace.hpp"
 

@@ -9,9 +9,9 @@
 
 #include "io/errors.hpp"
 #include "io/numbers.hpp"
+#include "report/html/frame_source.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
-#include "report/html/reel.hpp"
 #include "report/html/viewer.hpp"
 #include "report/text/replay_text.hpp"
 
@@ -69,14 +69,14 @@ double kinetic_energy_in(const TraceStep& rows) {
   return twice / 2;
 }
 
-/// The films and charts of two runs.
+/// The frame stores and charts of two runs.
 class Comparison {
  public:
   Comparison(const std::optional<Divergence>& divergence, std::vector<std::string> files,
              bool is_trace)
       : divergence_(divergence) {
-    viewer.films = films_;
-    viewer.film_names = std::move(files);
+    viewer.stores = stores_;
+    viewer.run_names = std::move(files);
     viewer.is_trace = is_trace;
     viewer.moments_are = "where they part";
     if (!divergence) {
@@ -92,8 +92,8 @@ class Comparison {
     }
     const Focus focus({moment.step, divergence->state_step.value_or(moment.step)}, moment.bodies);
     first_step = moment.step - std::min(moment.step, focus.reach());
-    for (Film& film : films_) {
-      film.set_focus(focus);
+    for (FrameStore& store : stores_) {
+      store.set_focus(focus);
     }
     viewer.moments.push_back(moment);
     if (divergence->state_step) {
@@ -103,30 +103,30 @@ class Comparison {
   Comparison(const Comparison&) = delete;
   Comparison& operator=(const Comparison&) = delete;
 
-  template <typename Reel>
-  void watch(Reel& a, Reel& b) {
-    const std::array reels{&a, &b};
+  template <typename FrameSource>
+  void watch(FrameSource& a, FrameSource& b) {
+    const std::array sources{&a, &b};
     std::array<Camera, 2> cameras;
     std::array running{a.advance(), b.advance()};
     while (running[0] || running[1]) {
       const std::uint64_t step =
           running[0] && (!running[1] || a.step() < b.step()) ? a.step() : b.step();
-      const bool pinned = films_[0].focus().covers(step);
+      const bool pinned = stores_[0].focus().covers(step);
       if (running[0] && running[1] && a.step() == b.step()) {
         const Separation separation =
             separation_of(candidates_in(a.state()), candidates_in(b.state()), viewer.stage);
         farthest_.add(step, separation.farthest, pinned);
         apart_.add(step, separation.bodies, pinned);
       }
-      for (std::size_t k = 0; k < reels.size(); ++k) {
-        Reel& reel = *reels[k];
-        if (running[k] && reel.step() == step) {
-          kinetic_[k].add(step, kinetic_energy_in(reel.state()), pinned);
-          if (films_[k].wants(step) || reel.is_last()) {
-            films_[k].keep(
-                cameras[k].shoot(reel.state(), films_[k].body_limit(step), films_[k].focus()));
+      for (std::size_t k = 0; k < sources.size(); ++k) {
+        FrameSource& source = *sources[k];
+        if (running[k] && source.step() == step) {
+          kinetic_[k].add(step, kinetic_energy_in(source.state()), pinned);
+          if (stores_[k].wants(step) || source.is_last()) {
+            stores_[k].keep(
+                cameras[k].shoot(source.state(), stores_[k].body_limit(step), stores_[k].focus()));
           }
-          running[k] = reel.advance();
+          running[k] = source.advance();
         }
       }
     }
@@ -147,10 +147,10 @@ class Comparison {
     }
     const std::string above = notes_html("Notes", notes);
     const std::string below = differences_html();
-    const bool has_frames = !films_[0].frames().empty() || !films_[1].frames().empty();
+    const bool has_frames = !stores_[0].frames().empty() || !stores_[1].frames().empty();
     return page_html(
         {.command = "diff",
-         .subject = viewer.film_names[0] + " and " + viewer.film_names[1],
+         .subject = viewer.run_names[0] + " and " + viewer.run_names[1],
          .description = divergence_ ? divergence_->note : "",
          .passed = !divergence_,
          .verdict = divergence_ ? "THEY PART" : "SAME",
@@ -187,7 +187,7 @@ class Comparison {
   }
 
   const std::optional<Divergence>& divergence_;
-  std::array<Film, 2> films_;
+  std::array<FrameStore, 2> stores_;
   Series farthest_;
   Series apart_;
   std::array<Series, 2> kinetic_;
@@ -200,16 +200,16 @@ std::string recording_diff_page(const Recording& a, const Recording& b,
                                 const std::optional<Divergence>& divergence) {
   Comparison comparison(divergence, {a.file, b.file}, false);
   try {
-    RecordingReel reel_a(a, games, comparison.first_step);
-    RecordingReel reel_b(b, games, comparison.first_step);
-    comparison.viewer.stage = stage_of(reel_a.scenario());
-    comparison.watch(reel_a, reel_b);
-    for (const auto& [reel, recording] : {std::pair(&reel_a, &a), std::pair(&reel_b, &b)}) {
-      comparison.viewer.whole_until.push_back(reel->whole_until().value_or(recording->steps()));
-      if (reel->whole_until()) {
+    RecordingFrameSource source_a(a, games, comparison.first_step);
+    RecordingFrameSource source_b(b, games, comparison.first_step);
+    comparison.viewer.stage = stage_of(source_a.scenario());
+    comparison.watch(source_a, source_b);
+    for (const auto& [source, recording] : {std::pair(&source_a, &a), std::pair(&source_b, &b)}) {
+      comparison.viewer.whole_until.push_back(source->whole_until().value_or(recording->steps()));
+      if (source->whole_until()) {
         comparison.notes.push_back(fmt::format(
             "This machine reproduces {} for {} only. After that it shows where it has keyframes.",
-            recording->file, counted(*reel->whole_until(), "step")));
+            recording->file, counted(*source->whole_until(), "step")));
       }
     }
   } catch (const InputError& error) {
@@ -224,9 +224,9 @@ std::string trace_diff_page(const std::string& a, const std::string& b,
   std::error_code ignored;
   if (std::filesystem::is_regular_file(a, ignored) &&
       std::filesystem::is_regular_file(b, ignored)) {
-    TraceReel reel_a(a, comparison.first_step);
-    TraceReel reel_b(b, comparison.first_step);
-    comparison.watch(reel_a, reel_b);
+    TraceFrameSource source_a(a, comparison.first_step);
+    TraceFrameSource source_b(b, comparison.first_step);
+    comparison.watch(source_a, source_b);
   } else {
     comparison.notes.emplace_back("A pipe cannot be read twice, so the runs are not drawn.");
   }

@@ -7,7 +7,7 @@
 #include "io/output_file.hpp"
 #include "platform/interrupt.hpp"
 #include "report/html/camera.hpp"
-#include "report/html/gauges.hpp"
+#include "report/html/chart_series.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/picture.hpp"
@@ -95,18 +95,19 @@ class RunPageWriter final : public Observer {
   RunPageWriter(const std::string& path, const RunSpec& spec, std::vector<std::string> watched)
       : file_(path),
         spec_(spec),
-        film_(film_limits(spec.scenario.steps - std::min(spec.observe_from, spec.scenario.steps))),
-        gauges_(std::move(watched)) {}
+        store_(
+            frame_limits(spec.scenario.steps - std::min(spec.observe_from, spec.scenario.steps))),
+        chart_series_(std::move(watched)) {}
 
   [[nodiscard]] Needs needs() const override {
-    return {.contact_events = std::ranges::any_of(gauges_.watched(), [](const std::string& path) {
-              return metric_needs(path).contact_events;
-            })};
+    return {.contact_events = std::ranges::any_of(
+                chart_series_.watched(),
+                [](const std::string& path) { return metric_needs(path).contact_events; })};
   }
 
   void seeking(const Session& session) override {
     attach(session);
-    gauges_.pass(session);
+    chart_series_.pass(session);
   }
 
   void start(const Session& session) override {
@@ -116,19 +117,19 @@ class RunPageWriter final : public Observer {
   }
 
   void after_step(const Session& session) override {
-    gauges_.read(session, film_.focus().covers(session.steps()));
-    if (film_.wants(session.steps())) {
+    chart_series_.read(session, store_.focus().covers(session.steps()));
+    if (store_.wants(session.steps())) {
       keep_frame(session);
     }
   }
 
   void end(const Session& session, const RunReport& report) override {
     const std::vector<CheckResult> failures = shown_failures(report.checks);
-    const bool thinned = film_.thinned() || gauges_.thinned();
-    film_.set_focus(focus_on(failures, 1));
+    const bool thinned = store_.thinned() || chart_series_.thinned();
+    store_.set_focus(focus_on(failures, 1));
     keep_frame(session);
     if (thinned && !failures.empty()) {
-      run_again(std::min(film_.focus().last_step(), session.steps()));
+      run_again(std::min(store_.focus().last_step(), session.steps()));
     }
     file_.write(page_text(report, failures));
     file_.commit();
@@ -140,15 +141,15 @@ class RunPageWriter final : public Observer {
       return;
     }
     attached_ = true;
-    gauges_.watch_checks(session);
-    gauges_.attach(session);
+    chart_series_.watch_checks(session);
+    chart_series_.attach(session);
     if (session.steps() > 0) {
       session.save(resumed_from_.emplace());
     }
   }
 
   void keep_frame(const Session& session) {
-    film_.keep(camera_.shoot(session, film_.body_limit(session.steps()), film_.focus()));
+    store_.keep(camera_.shoot(session, store_.body_limit(session.steps()), store_.focus()));
   }
 
   /// Only the finished report tells where the failures are, and whose they are.
@@ -159,11 +160,11 @@ class RunPageWriter final : public Observer {
     if (resumed_from_) {
       session.restore(*resumed_from_);
     }
-    gauges_.attach(session);
+    chart_series_.attach(session);
     for (;; session.step()) {
       throw_if_interrupted();
       if (session.steps() < first_shown_) {
-        gauges_.pass(session);
+        chart_series_.pass(session);
       } else {
         after_step(session);
       }
@@ -175,9 +176,9 @@ class RunPageWriter final : public Observer {
 
   std::string page_text(const RunReport& report, std::span<const CheckResult> failures) {
     Viewer viewer{.stage = stage_of(spec_.scenario),
-                  .films = {&film_, 1},
-                  .charts = gauges_.charts(report.checks),
-                  .splits = &gauges_.splits()};
+                  .stores = {&store_, 1},
+                  .charts = chart_series_.charts(report.checks),
+                  .splits = &chart_series_.splits()};
     std::vector<std::string> warnings = warning_texts(report);
     if (!failures.empty() && failures.front().step + 1 < first_shown_) {
       warnings.emplace_back("A check failed before the first step that this page shows.");
@@ -194,8 +195,8 @@ class RunPageWriter final : public Observer {
   OutputFile file_;
   const RunSpec& spec_;
   Camera camera_;
-  Film film_;
-  Gauges gauges_;
+  FrameStore store_;
+  ChartSeries chart_series_;
   bool attached_ = false;
   std::optional<SessionState> resumed_from_;
   std::uint64_t first_shown_ = 0;

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "checks/run_report.hpp"
-#include "report/html/film_text.hpp"
+#include "report/html/frame_text.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 
@@ -26,8 +26,8 @@ Json stage_json(const Viewer& viewer) {
   constexpr std::array boundaries{"open", "walls", "wrap"};
   const Stage& stage = viewer.stage;
   std::vector<const Frame*> frames;
-  for (const Film& film : viewer.films) {
-    const std::vector<const Frame*> own = film.frames();
+  for (const FrameStore& store : viewer.stores) {
+    const std::vector<const Frame*> own = store.frames();
     frames.insert(frames.end(), own.begin(), own.end());
   }
   Json tiles = Json::array();
@@ -61,7 +61,7 @@ Json chart_json(const Chart& chart) {
 /// `Data` in report/web/types.js.
 Json viewer_json(const Viewer& viewer) {
   Json json{{"stage", stage_json(viewer)},
-            {"filmNames", viewer.film_names},
+            {"runNames", viewer.run_names},
             {"wholeUntil", viewer.whole_until},
             {"isTrace", viewer.is_trace},
             {"splits", viewer.splits != nullptr ? series_text(*viewer.splits) : ""},
@@ -79,8 +79,8 @@ Json viewer_json(const Viewer& viewer) {
 
 std::vector<std::string> what_was_thinned(const Viewer& viewer) {
   std::vector<std::string> notes;
-  for (const Film& film : viewer.films) {
-    for (std::string& note : film.thinning_notes(viewer.moments_are)) {
+  for (const FrameStore& store : viewer.stores) {
+    for (std::string& note : store.thinning_notes(viewer.moments_are)) {
       if (std::ranges::count(notes, note) == 0) {
         notes.push_back(std::move(note));
       }
@@ -146,8 +146,8 @@ std::string viewer_html(const Viewer& viewer, std::size_t other_bytes) {
   std::string data = "<script type=\"application/json\" id=\"data\">" +
                      script_safe(dump(viewer_json(viewer))) + "</script>\n";
   const std::size_t budget = most_page_bytes - std::min(other_bytes + data.size(), most_page_bytes);
-  for (const std::string& film : fitted_film_texts(viewer.films, budget)) {
-    data.append(R"(<script type="text/plain" class="film">)").append(film).append("</script>\n");
+  for (const std::string& store : fitted_frame_texts(viewer.stores, budget)) {
+    data.append(R"(<script type="text/plain" class="frames">)").append(store).append("</script>\n");
   }
   return notes_html("Thinned to fit", what_was_thinned(viewer)).append(web_file("viewer.html")) +
          data + script_html("viewer.js");

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "report/html/film.hpp"
+#include "report/html/frame_store.hpp"
 #include "report/html/series.hpp"
 #include "report/html/stage.hpp"
 
@@ -39,9 +39,10 @@ struct Moment {
 
 struct Viewer {
   Stage stage;
-  std::span<Film> films;  ///< one, or two to lay over each other
-  std::vector<std::string> film_names;
-  /// For each film, the last step up to which it lacks no state but by thinning; empty if all do.
+  std::span<FrameStore> stores;  ///< one, or two to lay over each other
+  std::vector<std::string> run_names;
+  /// For each frame store, the last step up to which it lacks no state but by thinning; empty if
+  /// all do.
   std::vector<std::uint64_t> whole_until;
   bool is_trace = false;
   std::vector<Chart> charts;
@@ -59,7 +60,7 @@ struct Viewer {
 /// Adds a moment for each step in which some of `failures` happen, and returns their cards.
 [[nodiscard]] std::string add_failures(std::span<const CheckResult> failures, Viewer& viewer);
 
-/// Thins the films until a page with `other_bytes` beside the viewer is under 20 MB.
+/// Thins the frame stores until a page with `other_bytes` beside the viewer is under 20 MB.
 [[nodiscard]] std::string viewer_html(const Viewer& viewer, std::size_t other_bytes);
 
 }  // namespace invar2d::harness

@@ -2,7 +2,7 @@
 
 import { linearAxis, logAxis } from "./axis.js";
 import { addCircle, addLine, byId, element, freshContext, paint, write } from "./dom.js";
-import { readSeries } from "./film.js";
+import { readSeries } from "./frame_store.js";
 import { brief, clamp, lastAtMost, roundTicks } from "./numbers.js";
 /** @import { Axis } from "./axis.js" */
 /** @import { Palette } from "./dom.js" */

@@ -12,8 +12,8 @@ const zoomNotch = 1.5;
  * The switches that this run has a use for. `key` is a letter of the label.
  * @param {Player} player
  */
-function switchesFor({ data, films, first, last }) {
-  const frames = films.flatMap((film) => film.frames);
+function switchesFor({ data, stores, first, last }) {
+  const frames = stores.flatMap((store) => store.frames);
   const some = (/** @type {(frame: Frame) => number} */ count) => frames.some((f) => count(f) > 0);
   const isCrowd = frames.some((frame) => frame.actors.length > 100);
   return [
@@ -66,7 +66,7 @@ function mountButtons(player) {
     byId(id).addEventListener("click", action);
   }
   byId("jump").hidden = data.moments.length === 0;
-  byId("jump").textContent = player.films.length > 1 ? "Where they part" : "Failure";
+  byId("jump").textContent = player.stores.length > 1 ? "Where they part" : "Failure";
 
   for (const button of document.querySelectorAll("button[data-moment]")) {
     button.removeAttribute("hidden");

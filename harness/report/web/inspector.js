@@ -1,7 +1,7 @@
 // The text about the present frame: the game's values, the keys held, and the chosen body.
 
 import { byId, element } from "./dom.js";
-import { stateFields, stateSize } from "./film.js";
+import { stateFields, stateSize } from "./frame_store.js";
 import { isLit, slotOf } from "./scene.js";
 import { stateName } from "./timeline.js";
 /** @import { Player } from "./player.js" */
@@ -23,7 +23,7 @@ const exactText = (value) => (Object.is(value, -0) ? "-0" : String(value));
 function showHud({ data, state: { switches } }, frames) {
   const prefix = (/** @type {number} */ run) => (frames.length > 1 ? `${runNames[run]}: ` : "");
   byId("runs").replaceChildren(
-    ...data.filmNames.map((name, run) => {
+    ...data.runNames.map((name, run) => {
       const sample = element("b", {}, `${["━━", "╍╍"][run]} ${runNames[run]} `);
       sample.style.color = `var(--tint-${[0, 3][run]})`;
       return element("li", {}, sample, name, frames[run] ? "" : " (no state here)");
@@ -91,7 +91,7 @@ function showBody(player, frames) {
  */
 function findBody(player, text) {
   const present = player.presentScenes().map((scene) => scene.frame);
-  const frames = [...present, ...player.films.flatMap((film) => film.frames)];
+  const frames = [...present, ...player.stores.flatMap((store) => store.frames)];
   const actors = [...new Set(frames.flatMap((frame) => frame.actors))];
   return (
     actors.find(({ name }) => name === text) ??

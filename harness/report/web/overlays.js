@@ -1,7 +1,7 @@
 // What is drawn beside the bodies: trails, contacts, velocities, joints and a game's figures.
 
 import { addCircle, addLine, paint } from "./dom.js";
-import { stateSize } from "./film.js";
+import { stateSize } from "./frame_store.js";
 import { slotsIn, travel, unwrapped } from "./scene.js";
 /** @import { Palette } from "./dom.js" */
 /** @import { Lens } from "./lens.js" */
@@ -58,14 +58,14 @@ function addArrow(path, [x, y], angle, length) {
  * @param {number} stepsPerSecond a trail lasts as long, however small the steps are
  */
 export function drawTrails({ context, lens, palette }, scene, stepsPerSecond) {
-  const { film, index, frame, poses } = scene;
-  const stepsPerFrame = (frame.step - film.steps[0]) / index;
+  const { store, index, frame, poses } = scene;
+  const stepsPerFrame = (frame.step - store.steps[0]) / index;
   const stride = Math.round(stepsPerSecond / 60 / stepsPerFrame) || 1;
   const length = Math.min(mostTrailFrames, Math.ceil(mostTrailSegments / frame.actors.length));
   for (let age = 0; age <= Math.min(length, index / stride); ++age) {
     const path = new Path2D();
-    const [older, newer] = [age, age - 1].map((back) => film.frames[index - back * stride]);
-    if (age > 0 && newer.step > film.wholeUntil) {
+    const [older, newer] = [age, age - 1].map((back) => store.frames[index - back * stride]);
+    if (age > 0 && newer.step > store.wholeUntil) {
       return;
     }
     (age === 0 ? [...frame.actors.keys()] : slotsIn(older, newer)).forEach((newSlot, slot) => {

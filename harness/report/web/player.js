@@ -3,7 +3,7 @@
 import { Lens, wholeView } from "./lens.js";
 import { clamp, lastAtMost } from "./numbers.js";
 import { isLit, sceneAt, slotOf } from "./scene.js";
-/** @import { Data, Film, Moment, Point, State } from "./types.js" */
+/** @import { Data, FrameStore, Moment, Point, State } from "./types.js" */
 
 export const speeds = [1 / 64, 1 / 16, 1 / 4, 1 / 2, 1, 2, 4, 16, 64, 256];
 
@@ -19,15 +19,15 @@ export class Player {
 
   /**
    * @param {Data} data
-   * @param {Film[]} films
+   * @param {FrameStore[]} stores
    * @param {HTMLCanvasElement} canvas
    */
-  constructor(data, films, canvas) {
+  constructor(data, stores, canvas) {
     this.data = data;
-    this.films = films;
+    this.stores = stores;
     this.canvas = canvas;
     /** Those that have a frame. */
-    this.steps = [...new Set(films.flatMap((film) => film.steps))].sort((a, b) => a - b);
+    this.steps = [...new Set(stores.flatMap((store) => store.steps))].sort((a, b) => a - b);
     this.first = this.steps[0];
     this.last = this.steps[this.steps.length - 1];
     // Real time, unless the world's unit of time is plainly not the second.
@@ -91,7 +91,7 @@ export class Player {
   }
 
   scenes() {
-    return this.films.map((film) => sceneAt(this.data.stage, film, this.state.cursor));
+    return this.stores.map((store) => sceneAt(this.data.stage, store, this.state.cursor));
   }
 
   presentScenes() {

@@ -1,8 +1,8 @@
 // Where things are between two frames.
 
-import { stateSize } from "./film.js";
+import { stateSize } from "./frame_store.js";
 import { lastAtMost } from "./numbers.js";
-/** @import { Actor, Figure, Film, Frame, Moment, Point, Scene, Stage } from "./types.js" */
+/** @import { Actor, Figure, FrameStore, Frame, Moment, Point, Scene, Stage } from "./types.js" */
 
 /**
  * Where each body of `frame` is among those of `next`, or −1.
@@ -89,14 +89,14 @@ function figureBetween(figure, next, share, steps) {
 
 /**
  * @param {Stage} stage
- * @param {Film} film
+ * @param {FrameStore} store
  * @param {number} cursor
- * @returns {Scene | null} null where the film has no state
+ * @returns {Scene | null} null where the frame store has no state
  */
-export function sceneAt(stage, film, cursor) {
-  const index = lastAtMost(film.steps, cursor);
-  const [frame, next] = [film.frames[index], film.frames[index + 1]];
-  const leadsOn = next !== undefined && next.step <= film.wholeUntil;
+export function sceneAt(stage, store, cursor) {
+  const index = lastAtMost(store.steps, cursor);
+  const [frame, next] = [store.frames[index], store.frames[index + 1]];
+  const leadsOn = next !== undefined && next.step <= store.wholeUntil;
   if (frame === undefined || (!leadsOn && cursor >= frame.step + 1)) {
     return null;
   }
@@ -105,7 +105,7 @@ export function sceneAt(stage, film, cursor) {
     poses.set(frame.states.subarray(slot * stateSize, slot * stateSize + 3), 3 * slot);
   });
   if (!leadsOn || cursor === frame.step) {
-    return { film, index, frame, poses, figures: frame.figures };
+    return { store, index, frame, poses, figures: frame.figures };
   }
   const steps = next.step - frame.step;
   const share = (cursor - frame.step) / steps;
@@ -120,7 +120,7 @@ export function sceneAt(stage, film, cursor) {
   const figures = frame.figures.map((figure, k) =>
     figureBetween(figure, next.figures[k], share, steps),
   );
-  return { film, index, frame, poses, figures };
+  return { store, index, frame, poses, figures };
 }
 
 /**

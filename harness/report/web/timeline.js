@@ -1,7 +1,7 @@
 // The scrubber with its marks, and the clock.
 
 import { byId, element } from "./dom.js";
-import { readSeries } from "./film.js";
+import { readSeries } from "./frame_store.js";
 import { brief, clamp, lastAtMost } from "./numbers.js";
 /** @import { Player } from "./player.js" */
 

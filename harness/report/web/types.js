@@ -7,8 +7,8 @@
  * What report/html/viewer.cpp writes into the page.
  * @typedef {object} Data
  * @property {Stage} stage
- * @property {string[]} filmNames
- * @property {number[]} wholeUntil for each film, where its states begin to have gaps
+ * @property {string[]} runNames
+ * @property {number[]} wholeUntil for each frame store, where its states begin to have gaps
  * @property {boolean} isTrace
  * @property {string} splits a series
  * @property {ChartData[]} charts
@@ -69,12 +69,12 @@
  * @property {Readout[]} game
  */
 
-/** @typedef {{frames: Frame[], steps: number[], wholeUntil: number}} Film */
+/** @typedef {{frames: Frame[], steps: number[], wholeUntil: number}} FrameStore */
 
 /**
- * A film at the time of the cursor.
+ * A frame store at the time of the cursor.
  * @typedef {object} Scene
- * @property {Film} film
+ * @property {FrameStore} store
  * @property {number} index of the last frame at or before the cursor
  * @property {Frame} frame that one
  * @property {Float64Array} poses x, y and angle of each of its bodies, moved on to the cursor

@@ -3,17 +3,17 @@
 import { mountCharts } from "./charts.js";
 import { mountControls } from "./controls.js";
 import { byId, readPalette } from "./dom.js";
-import { readFilm, stateSize } from "./film.js";
+import { readFrameStore, stateSize } from "./frame_store.js";
 import { mountGestures } from "./gestures.js";
 import { mountInspector } from "./inspector.js";
 import { Player } from "./player.js";
 import { mountTimeline } from "./timeline.js";
 import { drawWorld } from "./world.js";
-/** @import { Data, Film } from "./types.js" */
+/** @import { Data, FrameStore } from "./types.js" */
 
 /**
  * The mean speed of what moves, which is the scale of the velocities' arrows.
- * @param {Film} film
+ * @param {FrameStore} store
  */
 function meanSpeed({ frames }) {
   let [sum, count] = [0, 0];
@@ -32,19 +32,19 @@ function meanSpeed({ frames }) {
 function startViewer() {
   /** @type {Data} */
   const data = JSON.parse(byId("data").textContent ?? "");
-  const films = [...document.querySelectorAll("script.film")].map((script, run) =>
-    readFilm(script.textContent ?? "", data.wholeUntil[run] ?? Infinity),
+  const stores = [...document.querySelectorAll("script.frames")].map((script, run) =>
+    readFrameStore(script.textContent ?? "", data.wholeUntil[run] ?? Infinity),
   );
   byId("no-script").hidden = true;
   byId("viewer").hidden = false;
 
-  const player = new Player(data, films, byId("world", HTMLCanvasElement));
+  const player = new Player(data, stores, byId("world", HTMLCanvasElement));
   mountControls(player);
   mountGestures(player);
   mountTimeline(player);
   mountInspector(player);
   const showCharts = mountCharts(player);
-  const usualSpeed = Math.max(...films.map(meanSpeed));
+  const usualSpeed = Math.max(...stores.map(meanSpeed));
   let palette = readPalette();
   player.onChange(() => {
     const setting = {

@@ -1,7 +1,7 @@
 // Draws the stage and the bodies.
 
 import { addCircle, addLine, freshContext, paint, write } from "./dom.js";
-import { stateSize } from "./film.js";
+import { stateSize } from "./frame_store.js";
 import { leastRadius } from "./lens.js";
 import { drawContacts, drawFigures, drawJoints, drawTrails, drawVelocities } from "./overlays.js";
 import { isLit, slotOf } from "./scene.js";
@@ -97,7 +97,7 @@ function drawBodies({ context, lens }, { frame, poses }, styleOf) {
  * @param {Scene} scene
  * @param {Moment} moment
  */
-function drawBlame({ context, lens, palette }, { film, index, frame, poses }, moment) {
+function drawBlame({ context, lens, palette }, { store, index, frame, poses }, moment) {
   const [rings, ghosts] = [new Path2D(), new Path2D()];
   /** @type {[string, number, number][]} */
   const labels = [];
@@ -114,7 +114,7 @@ function drawBlame({ context, lens, palette }, { film, index, frame, poses }, mo
       mark(actor, poses.subarray(3 * slot));
     }
   });
-  const before = frame.step === moment.step ? film.frames[index - 1] : undefined;
+  const before = frame.step === moment.step ? store.frames[index - 1] : undefined;
   before?.actors.forEach((actor, slot) => {
     if (isLit(moment, actor) && !frame.actors.includes(actor)) {
       addBody(ghosts, lens, actor, before.states.subarray(slot * stateSize));
@@ -149,7 +149,7 @@ function drawLabels(context, palette, labels) {
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {{lens: Lens, palette: Palette, usualSpeed: number, stepsPerSecond: number}} setting
- * @param {(Scene | null)[]} scenes one for each film
+ * @param {(Scene | null)[]} scenes one for each frame store
  * @param {State} state
  */
 export function drawWorld(canvas, setting, scenes, state) {

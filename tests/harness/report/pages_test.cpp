@@ -1,6 +1,6 @@
 #include "recording/recording.hpp"
+#include "report/html/frame_source.hpp"
 #include "report/html/markup.hpp"
-#include "report/html/reel.hpp"
 #include "support/cli.hpp"
 
 // What needs no browser. tests/browser drives the pages.
@@ -104,13 +104,13 @@ TEST_F(Pages, ARunThatCannotBeReproducedShowsItsKeyframesAlone) {
   for (std::size_t step = 3; step < recording.hashes.size(); ++step) {
     ++recording.hashes[step];
   }
-  RecordingReel reel(recording, {}, 1);
+  RecordingFrameSource source(recording, {}, 1);
   std::vector<std::uint64_t> steps;
-  while (reel.advance()) {
-    steps.push_back(reel.step());
+  while (source.advance()) {
+    steps.push_back(source.step());
   }
   EXPECT_THAT(steps, testing::ElementsAre(1, 2, 10, 20, 30));
-  EXPECT_EQ(reel.whole_until(), 2U);
+  EXPECT_EQ(source.whole_until(), 2U);
 }
 
 }  // namespace

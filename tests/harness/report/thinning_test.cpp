@@ -5,8 +5,8 @@
 #include <cmath>
 #include <set>
 
-#include "report/html/film.hpp"
-#include "report/html/film_text.hpp"
+#include "report/html/frame_store.hpp"
+#include "report/html/frame_text.hpp"
 #include "report/html/series.hpp"
 #include "report/html/stage.hpp"
 #include "scenario/scenario.hpp"
@@ -76,7 +76,7 @@ TEST(Series, ASecondFeedingAddsThePinnedPointsAlone) {
 }
 
 /// Bodies in a row, one apart, all of whose numbers change in every step.
-class FilmTest : public testing::Test {
+class FrameStoreTest : public testing::Test {
  protected:
   void cast(std::size_t count, std::size_t name_length = 0) {
     for (std::size_t k = 0; k < count; ++k) {
@@ -85,23 +85,24 @@ class FilmTest : public testing::Test {
     }
   }
 
-  void offer(Film& film, std::uint64_t first, std::uint64_t last, std::uint64_t gap = 1) const {
+  void offer(FrameStore& store, std::uint64_t first, std::uint64_t last,
+             std::uint64_t gap = 1) const {
     for (std::uint64_t step = first; step <= last; step += gap) {
-      if (film.wants(step) || step == last) {
+      if (store.wants(step) || step == last) {
         Frame frame{step, actors_.size()};
         for (const std::shared_ptr<const Actor>& actor : actors_) {
           const auto now = static_cast<double>(step);
           frame.bodies.push_back(
               {actor, {static_cast<double>(actor->key), now, now, now, now, now, now, now}});
         }
-        film.keep(std::move(frame));
+        store.keep(std::move(frame));
       }
     }
   }
 
-  static std::vector<std::uint64_t> steps_of(const Film& film) {
+  static std::vector<std::uint64_t> steps_of(const FrameStore& store) {
     std::vector<std::uint64_t> steps;
-    for (const Frame* frame : film.frames()) {
+    for (const Frame* frame : store.frames()) {
       steps.push_back(frame->step);
     }
     return steps;
@@ -119,83 +120,83 @@ class FilmTest : public testing::Test {
   std::vector<std::shared_ptr<const Actor>> actors_;
 };
 
-TEST_F(FilmTest, AShortRunIsWholeAndSaysNothing) {
+TEST_F(FrameStoreTest, AShortRunIsWholeAndSaysNothing) {
   cast(3);
-  Film film;
-  offer(film, 0, 100);
-  EXPECT_EQ(film.frames().size(), 101U);
-  EXPECT_FALSE(film.thinned());
-  EXPECT_THAT(film.thinning_notes("it"), testing::IsEmpty());
+  FrameStore store;
+  offer(store, 0, 100);
+  EXPECT_EQ(store.frames().size(), 101U);
+  EXPECT_FALSE(store.thinned());
+  EXPECT_THAT(store.thinning_notes("it"), testing::IsEmpty());
 }
 
-TEST_F(FilmTest, ALongRunKeepsEvenlySpacedFramesAndBothEnds) {
+TEST_F(FrameStoreTest, ALongRunKeepsEvenlySpacedFramesAndBothEnds) {
   cast(1);
-  Film film({.frames = 8});
-  offer(film, 5, 106);
-  EXPECT_THAT(steps_of(film), ElementsAre(5, 21, 37, 53, 69, 85, 101, 106));
-  EXPECT_THAT(film.thinning_notes("it"), ElementsAre(HasSubstr("One step in 16")));
+  FrameStore store({.frames = 8});
+  offer(store, 5, 106);
+  EXPECT_THAT(steps_of(store), ElementsAre(5, 21, 37, 53, 69, 85, 101, 106));
+  EXPECT_THAT(store.thinning_notes("it"), ElementsAre(HasSubstr("One step in 16")));
 }
 
-TEST_F(FilmTest, ATraceOfOddStepsIsThinnedEvenlyToo) {
+TEST_F(FrameStoreTest, ATraceOfOddStepsIsThinnedEvenlyToo) {
   cast(1);
-  Film film({.frames = 4});
-  offer(film, 1, 25, 2);
-  EXPECT_THAT(steps_of(film), ElementsAre(1, 9, 17, 25));
+  FrameStore store({.frames = 4});
+  offer(store, 1, 25, 2);
+  EXPECT_THAT(steps_of(store), ElementsAre(1, 9, 17, 25));
 }
 
-TEST_F(FilmTest, MemoryDoesNotGrowWithTheRun) {
+TEST_F(FrameStoreTest, MemoryDoesNotGrowWithTheRun) {
   cast(100);
-  Film film({.bytes = 1'000'000});
-  offer(film, 0, 200'000);
-  EXPECT_LE(film.frames().size() * 100 * sizeof(Sighting), 1'000'000U);
-  EXPECT_GE(film.frames().size() * 100 * sizeof(Sighting), 400'000U);
+  FrameStore store({.bytes = 1'000'000});
+  offer(store, 0, 200'000);
+  EXPECT_LE(store.frames().size() * 100 * sizeof(Sighting), 1'000'000U);
+  EXPECT_GE(store.frames().size() * 100 * sizeof(Sighting), 400'000U);
 }
 
-TEST_F(FilmTest, ASecondOfferFillsInAroundEachFailureForGood) {
+TEST_F(FrameStoreTest, ASecondOfferFillsInAroundEachFailureForGood) {
   cast(1);
-  Film film({.frames = 200});
-  offer(film, 0, 10'000);
-  film.set_focus({{777, 5'001}, {}});
-  offer(film, 0, film.focus().last_step());
-  film.drop_frames();
-  EXPECT_THAT(steps_of(film), IsSupersetOf(around(777)));
-  EXPECT_THAT(steps_of(film), IsSupersetOf(around(5'001)));
-  EXPECT_THAT(steps_of(film), IsSupersetOf({0, 10'000}));
-  EXPECT_LE(film.frames().size(), 200U);
+  FrameStore store({.frames = 200});
+  offer(store, 0, 10'000);
+  store.set_focus({{777, 5'001}, {}});
+  offer(store, 0, store.focus().last_step());
+  store.drop_frames();
+  EXPECT_THAT(steps_of(store), IsSupersetOf(around(777)));
+  EXPECT_THAT(steps_of(store), IsSupersetOf(around(5'001)));
+  EXPECT_THAT(steps_of(store), IsSupersetOf({0, 10'000}));
+  EXPECT_LE(store.frames().size(), 200U);
 }
 
-TEST_F(FilmTest, FittingDropsFramesThenBodiesButSparesTheFailure) {
+TEST_F(FrameStoreTest, FittingDropsFramesThenBodiesButSparesTheFailure) {
   cast(200);
-  std::array films{Film()};
-  films[0].set_focus({{333}, {"gas#100"}});
-  offer(films[0], 0, 500);
-  EXPECT_LE(fitted_film_texts(films, 400'000)[0].size(), 400'000U);
-  EXPECT_THAT(steps_of(films[0]), IsSupersetOf(around(333)));
-  for (const Frame* frame : films[0].frames()) {
+  std::array stores{FrameStore()};
+  stores[0].set_focus({{333}, {"gas#100"}});
+  offer(stores[0], 0, 500);
+  EXPECT_LE(fitted_frame_texts(stores, 400'000)[0].size(), 400'000U);
+  EXPECT_THAT(steps_of(stores[0]), IsSupersetOf(around(333)));
+  for (const Frame* frame : stores[0].frames()) {
     std::vector<std::string> names;
     for (const Sighting& body : frame->bodies) {
       names.push_back(body.actor->name);
     }
     EXPECT_THAT(names, IsSupersetOf({"gas#99", "gas#100", "gas#101"}));
   }
-  EXPECT_THAT(films[0].thinning_notes("it"), Contains(HasSubstr("of 200 bodies")));
+  EXPECT_THAT(stores[0].thinning_notes("it"), Contains(HasSubstr("of 200 bodies")));
 }
 
-TEST_F(FilmTest, LongNamesCountTowardTheSize) {
+TEST_F(FrameStoreTest, LongNamesCountTowardTheSize) {
   cast(50, 10'000);
-  std::array films{Film()};
-  offer(films[0], 0, 1);
-  EXPECT_LE(fitted_film_texts(films, 100'000)[0].size(), 100'000U);
-  EXPECT_GT(films[0].most_shown_bodies(), 0U);
+  std::array stores{FrameStore()};
+  offer(stores[0], 0, 1);
+  EXPECT_LE(fitted_frame_texts(stores, 100'000)[0].size(), 100'000U);
+  EXPECT_GT(stores[0].most_shown_bodies(), 0U);
 }
 
-TEST_F(FilmTest, TwoRunsAreThinnedAlike) {
+TEST_F(FrameStoreTest, TwoRunsAreThinnedAlike) {
   cast(1);
-  std::array films{Film({.frames = 10}), Film()};
-  offer(films[0], 0, 100);
-  offer(films[1], 0, 100);
-  static_cast<void>(fitted_film_texts(films, 1'000'000));
-  EXPECT_EQ(steps_of(films[0]), steps_of(films[1]));
+  std::array stores{FrameStore({.frames = 10}), FrameStore()};
+  offer(stores[0], 0, 100);
+  offer(stores[1], 0, 100);
+  static_cast<void>(fitted_frame_texts(stores, 1'000'000));
+  EXPECT_EQ(steps_of(stores[0]), steps_of(stores[1]));
 }
 
 TEST(Focus, CoversFragmentsButNotLongerNames) {

@@ -1,4 +1,4 @@
-#include "report/html/film_text.hpp"
+#include "report/html/frame_text.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -31,10 +31,10 @@ std::string base64_text(std::string bytes) {
 /// A count takes seven bits a byte, lowest first. A word, an outline or an actor is a number in a
 /// table of its kind, followed by its definition the first time. A body's state is a byte with a
 /// bit for each number that differs from its last frame, and then those numbers.
-class FilmWriter {
+class FrameWriter {
  public:
-  explicit FilmWriter(const Film& film) {
-    const std::vector<const Frame*> frames = film.frames();
+  explicit FrameWriter(const FrameStore& store) {
+    const std::vector<const Frame*> frames = store.frames();
     put_count(frames.size());
     for (const Frame* frame : frames) {
       throw_if_interrupted();
@@ -189,18 +189,18 @@ class FilmWriter {
 };
 
 /// Drops frames or bodies. False if there were none left to drop.
-bool thin_films(std::span<Film> films) {
+bool thin_stores(std::span<FrameStore> stores) {
   std::uint64_t frames = 0;
   std::size_t bodies = 0;
-  for (const Film& film : films) {
-    frames = std::max(frames, film.regular_frames());
-    bodies = std::max(bodies, film.most_shown_bodies());
+  for (const FrameStore& store : stores) {
+    frames = std::max(frames, store.regular_frames());
+    bodies = std::max(bodies, store.most_shown_bodies());
   }
-  for (Film& film : films) {
+  for (FrameStore& store : stores) {
     if (frames > fewest_smooth_frames || bodies == 0) {
-      film.drop_frames();
+      store.drop_frames();
     } else {
-      film.drop_bodies(bodies * 2 / 3);
+      store.drop_bodies(bodies * 2 / 3);
     }
   }
   return bodies > 0 || frames > 1;
@@ -217,12 +217,12 @@ std::string series_text(const Series& series) {
   return base64_text(std::move(bytes));
 }
 
-std::vector<std::string> fitted_film_texts(std::span<Film> films, std::size_t budget) {
+std::vector<std::string> fitted_frame_texts(std::span<FrameStore> stores, std::size_t budget) {
   // Two runs that are laid over each other need frames of the same steps.
-  for (const Film& other : films) {
-    for (Film& film : films) {
-      while (film.stride() < other.stride()) {
-        film.drop_frames();
+  for (const FrameStore& other : stores) {
+    for (FrameStore& store : stores) {
+      while (store.stride() < other.stride()) {
+        store.drop_frames();
       }
     }
   }
@@ -230,11 +230,11 @@ std::vector<std::string> fitted_film_texts(std::span<Film> films, std::size_t bu
   for (bool fits = false; !fits;) {
     texts.clear();
     std::size_t size = 0;
-    for (const Film& film : films) {
-      texts.push_back(std::move(FilmWriter(film).bytes));
+    for (const FrameStore& store : stores) {
+      texts.push_back(std::move(FrameWriter(store).bytes));
       size += (texts.back().size() + 2) / 3 * 4;
     }
-    fits = size <= budget || !thin_films(films);
+    fits = size <= budget || !thin_stores(stores);
   }
   for (std::string& text : texts) {
     text = base64_text(std::move(text));

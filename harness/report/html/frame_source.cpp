@@ -1,4 +1,4 @@
-#include "report/html/reel.hpp"
+#include "report/html/frame_source.hpp"
 
 #include <algorithm>
 
@@ -8,14 +8,14 @@
 
 namespace invar2d::harness {
 
-RecordingReel::RecordingReel(const Recording& recording, std::span<const GameType> games,
-                             std::uint64_t first)
+RecordingFrameSource::RecordingFrameSource(const Recording& recording,
+                                           std::span<const GameType> games, std::uint64_t first)
     : recording_(recording), spec_(recorded_run(recording, games)), first_(first) {
   spec_.options.contact_events = false;
   session_ = std::make_unique<Session>(spec_.scenario, spec_.input, spec_.games, spec_.options);
 }
 
-bool RecordingReel::steps_as_recorded() {
+bool RecordingFrameSource::steps_as_recorded() {
   try {
     session_->step();
   } catch (const InputError&) {
@@ -24,7 +24,7 @@ bool RecordingReel::steps_as_recorded() {
   return session_->hash() == recording_.hashes[step()];
 }
 
-bool RecordingReel::restores(const Keyframe& keyframe) {
+bool RecordingFrameSource::restores(const Keyframe& keyframe) {
   try {
     session_->restore(unpack_keyframe(keyframe));
   } catch (const Error&) {
@@ -33,7 +33,7 @@ bool RecordingReel::restores(const Keyframe& keyframe) {
   return step() == keyframe.step && step() <= recording_.steps();
 }
 
-bool RecordingReel::find_next_state() {
+bool RecordingFrameSource::find_next_state() {
   std::uint64_t wanted = 0;
   if (!begun_) {
     begun_ = true;
@@ -56,7 +56,7 @@ bool RecordingReel::find_next_state() {
   });
 }
 
-bool RecordingReel::advance() {
+bool RecordingFrameSource::advance() {
   while (find_next_state()) {
     throw_if_interrupted();
     if (step() >= first_) {
@@ -66,7 +66,7 @@ bool RecordingReel::advance() {
   return false;
 }
 
-TraceReel::TraceReel(const std::string& path, std::uint64_t first) : reader_(path) {
+TraceFrameSource::TraceFrameSource(const std::string& path, std::uint64_t first) : reader_(path) {
   // Only a whole pass finds every rollback.
   if (!reader_.start_over()) {
     reader_.rewind();
@@ -76,7 +76,7 @@ TraceReel::TraceReel(const std::string& path, std::uint64_t first) : reader_(pat
   } while (has_next_ && next_.step < first);
 }
 
-bool TraceReel::advance() {
+bool TraceFrameSource::advance() {
   throw_if_interrupted();
   if (!has_next_) {
     return false;

@@ -20,9 +20,9 @@ inline constexpr std::array<std::string_view, 5> amount_titles{"energy", "moment
                                                  std::span<const CheckResult> checks);
 
 /// Reads what the charts of a run show.
-class Gauges {
+class ChartSeries {
  public:
-  explicit Gauges(std::vector<std::string> watched);
+  explicit ChartSeries(std::vector<std::string> watched);
 
   /// Once, before `attach`: also watches the first few numbers that the scenario checks.
   void watch_checks(const Session& session);

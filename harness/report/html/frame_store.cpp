@@ -1,4 +1,4 @@
-#include "report/html/film.hpp"
+#include "report/html/frame_store.hpp"
 
 #include <fmt/core.h>
 
@@ -39,7 +39,7 @@ void crop_frame(Frame& frame, std::size_t limit, const Focus& focus) {
 
 }  // namespace
 
-FilmLimits film_limits(std::uint64_t steps) {
+FrameLimits frame_limits(std::uint64_t steps) {
   const std::uint64_t frames = std::min<std::uint64_t>(steps, 199) + 1;
   return {.bodies = std::min<std::uint64_t>(400'000 / frames, 50'000)};
 }
@@ -74,7 +74,7 @@ void limit_overlays(Frame& frame, std::size_t body_limit) {
   cut(frame.figures, figures);
 }
 
-bool Film::wants(std::uint64_t step) {
+bool FrameStore::wants(std::uint64_t step) {
   if (offered_ > 0 && step <= newest_step_) {
     return focus_.covers(step) || kept_.contains(step);
   }
@@ -82,13 +82,13 @@ bool Film::wants(std::uint64_t step) {
   return offered_++ % stride_ == 0 || focus_.covers(step);
 }
 
-std::size_t Film::body_limit(std::uint64_t step) const {
+std::size_t FrameStore::body_limit(std::uint64_t step) const {
   return focus_.covers(step)
              ? std::min<std::size_t>(limits_.bodies, focused_sightings / focus_.covered_steps())
              : limits_.bodies;
 }
 
-void Film::keep(Frame frame) {
+void FrameStore::keep(Frame frame) {
   // A frame that only the focus asks for gets an odd turn, which no stride above 1 divides.
   const std::uint64_t turn = frame.step == newest_step_ ? offered_ - 1 : 1;
   const auto [place, is_new] = kept_.try_emplace(frame.step, Kept{{}, turn});
@@ -99,7 +99,7 @@ void Film::keep(Frame frame) {
   }
 }
 
-void Film::drop_frames() {
+void FrameStore::drop_frames() {
   stride_ *= 2;
   for (auto kept = kept_.begin(); kept != kept_.end();) {
     const std::uint64_t step = kept->first;
@@ -112,7 +112,7 @@ void Film::drop_frames() {
   }
 }
 
-void Film::drop_bodies(std::size_t limit) {
+void FrameStore::drop_bodies(std::size_t limit) {
   limits_.bodies = limit;
   for (auto& [step, kept] : kept_) {
     bytes_ -= bytes_in(kept.frame);
@@ -121,7 +121,7 @@ void Film::drop_bodies(std::size_t limit) {
   }
 }
 
-std::vector<const Frame*> Film::frames() const {
+std::vector<const Frame*> FrameStore::frames() const {
   std::vector<const Frame*> frames;
   frames.reserve(kept_.size());
   for (const auto& [step, kept] : kept_) {
@@ -130,7 +130,7 @@ std::vector<const Frame*> Film::frames() const {
   return frames;
 }
 
-std::size_t Film::most_shown_bodies() const {
+std::size_t FrameStore::most_shown_bodies() const {
   std::size_t most = 0;
   for (const auto& [step, kept] : kept_) {
     most = std::max(most, kept.frame.bodies.size());
@@ -138,13 +138,13 @@ std::size_t Film::most_shown_bodies() const {
   return most;
 }
 
-bool Film::thinned() const {
+bool FrameStore::thinned() const {
   return stride_ > 1 || std::any_of(kept_.begin(), kept_.end(), [](const auto& entry) {
            return entry.second.frame.bodies.size() < entry.second.frame.all_bodies;
          });
 }
 
-std::vector<std::string> Film::thinning_notes(const std::string& moment) const {
+std::vector<std::string> FrameStore::thinning_notes(const std::string& moment) const {
   std::uint64_t all_bodies = 0;
   bool lacks_overlays = false;
   const bool has_focus = !focus_.empty();

@@ -1,6 +1,6 @@
-// Reads the films and series that report/html/film_text.cpp writes.
+// Reads the frame stores and series that report/html/frame_text.cpp writes.
 
-/** @import { Actor, Film, Frame, Point, Readout, Series } from "./types.js" */
+/** @import { Actor, FrameStore, Frame, Point, Readout, Series } from "./types.js" */
 
 export const stateFields = ["x", "y", "angle", "vx", "vy", "spin", "mass", "inertia"];
 export const stateSize = stateFields.length;
@@ -70,7 +70,7 @@ class ByteReader {
   }
 }
 
-class FilmReader extends ByteReader {
+class FrameReader extends ByteReader {
   /** @type {string[]} */
   #words = [];
   /** @type {number[][]} */
@@ -148,10 +148,10 @@ class FilmReader extends ByteReader {
 /**
  * @param {string} base64
  * @param {number} wholeUntil
- * @returns {Film}
+ * @returns {FrameStore}
  */
-export function readFilm(base64, wholeUntil) {
-  const reader = new FilmReader(base64);
+export function readFrameStore(base64, wholeUntil) {
+  const reader = new FrameReader(base64);
   const frames = reader.list(reader.frame);
   return { frames, steps: frames.map((frame) => frame.step), wholeUntil };
 }

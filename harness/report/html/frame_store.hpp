@@ -11,20 +11,20 @@
 
 namespace invar2d::harness {
 
-struct FilmLimits {
+struct FrameLimits {
   std::size_t bodies = 2'000;  ///< in a frame
   std::size_t frames = 40'000;
   std::size_t bytes = 48'000'000;  ///< of all frames, in memory
 };
 
 /// A run with few steps has room for more bodies.
-[[nodiscard]] FilmLimits film_limits(std::uint64_t steps);
+[[nodiscard]] FrameLimits frame_limits(std::uint64_t steps);
 
 /// The frames of a run, in bounded memory. When it is full it drops every other frame, but never
 /// the first, the last or one that the focus covers.
-class Film {
+class FrameStore {
  public:
-  explicit Film(const FilmLimits& limits = {}) : limits_(limits) {}
+  explicit FrameStore(const FrameLimits& limits = {}) : limits_(limits) {}
 
   /// Ask for every state, in order, and `keep` its frame if the answer is yes. After `set_focus`
   /// the run may be offered a second time, to fill in what the focus needs.
@@ -58,7 +58,7 @@ class Film {
     std::uint64_t turn = 0;  ///< how many states came before; a trace may skip steps
   };
 
-  FilmLimits limits_;
+  FrameLimits limits_;
   Focus focus_;
   std::map<std::uint64_t, Kept> kept_;  ///< by step
   std::uint64_t stride_ = 1;

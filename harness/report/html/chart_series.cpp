@@ -1,4 +1,4 @@
-#include "report/html/gauges.hpp"
+#include "report/html/chart_series.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -35,13 +35,13 @@ std::vector<Chart> residual_charts(std::span<const Series> series,
   return charts;
 }
 
-Gauges::Gauges(std::vector<std::string> watched) : paths_(std::move(watched)) {
+ChartSeries::ChartSeries(std::vector<std::string> watched) : paths_(std::move(watched)) {
   const std::size_t share = watched_stretches / std::max<std::size_t>(paths_.size(), 1) / 2 * 2;
   watched_.assign(paths_.size(),
                   Series(std::clamp<std::size_t>(share, 2, Series::default_stretches)));
 }
 
-void Gauges::watch_checks(const Session& session) {
+void ChartSeries::watch_checks(const Session& session) {
   const std::size_t most = paths_.size() + most_charted_checks;
   for (const Check& check : session.scenario().checks) {
     const std::string& path = check.metric;
@@ -58,7 +58,7 @@ void Gauges::watch_checks(const Session& session) {
   }
 }
 
-void Gauges::attach(const Session& session) {
+void ChartSeries::attach(const Session& session) {
   pair_checks_before_.reset();
   watches_.clear();
   for (const std::string& path : paths_) {
@@ -66,14 +66,14 @@ void Gauges::attach(const Session& session) {
   }
 }
 
-void Gauges::pass(const Session& session) {
+void ChartSeries::pass(const Session& session) {
   pair_checks_before_ = session.world().counters().pair_checks;
   for (Watch& watch : watches_) {
     static_cast<void>(watch.read(session));  // it may be counting events
   }
 }
 
-void Gauges::read(const Session& session, bool pinned) {
+void ChartSeries::read(const Session& session, bool pinned) {
   const World& world = session.world();
   const std::uint64_t step = session.steps();
   const auto add = [&](Series& series, double value) { series.add(step, value, pinned); };
@@ -112,12 +112,12 @@ void Gauges::read(const Session& session, bool pinned) {
   }
 }
 
-bool Gauges::thinned() const {
+bool ChartSeries::thinned() const {
   return energy_.thinned() || std::ranges::any_of(watched_, &Series::thinned);
 }
 
-void Gauges::add_split_chart(std::span<const CheckResult> checks,
-                             std::vector<Chart>& charts) const {
+void ChartSeries::add_split_chart(std::span<const CheckResult> checks,
+                                  std::vector<Chart>& charts) const {
   Chart chart{"Splits", "error of the worst split in a step", Chart::Kind::log_dots};
   for (std::size_t k = 0; k < error_members.size(); ++k) {
     const std::string name(error_members[k].name);
@@ -130,7 +130,7 @@ void Gauges::add_split_chart(std::span<const CheckResult> checks,
   }
 }
 
-void Gauges::add_ledger_charts(std::vector<Chart>& charts) const {
+void ChartSeries::add_ledger_charts(std::vector<Chart>& charts) const {
   for (std::size_t k = 0; k < amount_titles.size(); ++k) {
     Chart chart{"Ledger by account, booked so far", std::string(amount_titles[k])};
     for (std::size_t account = 0; account < accounts_.size(); ++account) {
@@ -145,7 +145,7 @@ void Gauges::add_ledger_charts(std::vector<Chart>& charts) const {
   }
 }
 
-std::vector<Chart> Gauges::charts(std::span<const CheckResult> checks) const {
+std::vector<Chart> ChartSeries::charts(std::span<const CheckResult> checks) const {
   std::vector<Chart> charts = residual_charts(residuals_, checks);
   add_split_chart(checks, charts);
   for (std::size_t k = 0; k < paths_.size(); ++k) {

@@ -19,10 +19,11 @@ namespace invar2d::harness {
 
 /// Gives only states that have the recorded hash. Where this machine cannot reproduce the run,
 /// that leaves the keyframes.
-class RecordingReel {
+class RecordingFrameSource {
  public:
   /// Begins at the state after `first` steps. A game that this program lacks is an `InputError`.
-  RecordingReel(const Recording& recording, std::span<const GameType> games, std::uint64_t first);
+  RecordingFrameSource(const Recording& recording, std::span<const GameType> games,
+                       std::uint64_t first);
 
   [[nodiscard]] bool advance();
   [[nodiscard]] const Session& state() const { return *session_; }
@@ -46,10 +47,10 @@ class RecordingReel {
   std::optional<std::uint64_t> whole_until_;
 };
 
-class TraceReel {
+class TraceFrameSource {
  public:
   /// Begins at step `first`, or the next that there is. The file is read twice.
-  TraceReel(const std::string& path, std::uint64_t first);
+  TraceFrameSource(const std::string& path, std::uint64_t first);
 
   [[nodiscard]] bool advance();
   [[nodiscard]] const TraceStep& state() const { return rows_; }

@@ -58,7 +58,7 @@ Value child_at(const Value& outer, const std::string& part) {
 }
 
 std::string as_json_text(std::string_view value) {
-  const std::string text = decode_text(value);
+  const std::string text = as_utf8(value);
   if (find_syntax_fault(text)) {
     return json_string(text);
   }
@@ -121,7 +121,7 @@ void Document::replace(std::size_t offset, std::size_t size, const std::string& 
 }
 
 void Document::set(std::string_view path, std::string_view value, const std::string& origin) {
-  const std::vector<std::string> parts = path_parts(decode_text(path));
+  const std::vector<std::string> parts = path_parts(as_utf8(path));
   if (parts.size() > max_json_depth || std::find(parts.begin(), parts.end(), "") != parts.end()) {
     throw InputError({origin}, "the path must be keys with dots between, such as world.gravity");
   }

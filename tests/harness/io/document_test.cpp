@@ -103,5 +103,14 @@ TEST(JsonDocument, AfterASetTheRestKeepsItsLines) {
   EXPECT_EQ(to_string(document.find("b").place()), "f.json:4:7");
 }
 
+TEST(JsonDocument, ASetIsNoFileWhoseEncodingIsGuessed) {
+  Document document("{}", "f.json");
+  // In a file, these two bytes would announce UTF-16.
+  document.set("\xFF\xFExy", "\xFF\xFEyz", "--set");
+  document.set("lines", "a\r\nb", "--set");
+  EXPECT_EQ(document.find("ÿþxy").text(), "ÿþyz");
+  EXPECT_EQ(document.find("lines").text(), "a\r\nb");
+}
+
 }  // namespace
 }  // namespace invar2d::harness

@@ -1,5 +1,7 @@
 #include "cli/run_flags.hpp"
 
+#include <algorithm>
+
 #include "cli/console.hpp"
 #include "io/quoting.hpp"
 #include "io/suggestions.hpp"
@@ -139,6 +141,7 @@ RunSpec read_replay_spec(const Invocation& invocation, const Recording& recordin
   spec.options = read_engine_options(invocation.arguments);
   spec.command = repeat_command(invocation, "replay", recording.file);
   spec.command_replays = true;
+  std::ranges::for_each(spec.scenario.warnings, warn);
   return spec;
 }
 

@@ -75,5 +75,14 @@ TEST_F(CheckCommand, NothingToCheckIsNoPass) {
   EXPECT_THAT(expect_exit(2, {"check", "empty"}).err, HasSubstr("nothing to check"));
 }
 
+TEST_F(CheckCommand, ARecordingKeepsTheWarningsOfItsScenario) {
+  const std::string file = scenario(R"("steps": 2, "bodies": [{"ignore": ["ghosts"]}])");
+  expect_exit(0, {"run", file, "--record", "a.rec"});
+  for (const char* command : {"check", "replay"}) {
+    EXPECT_THAT(expect_exit(0, {command, "a.rec"}).err,
+                AllOf(HasSubstr("warning: a.rec"), HasSubstr("ghosts")));
+  }
+}
+
 }  // namespace
 }  // namespace invar2d::test

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
@@ -138,7 +139,9 @@ Exit sweep_seeds(const Invocation& typed) {
 Exit merge_shards(const Invocation& invocation) {
   CiOutputs ci(invocation.arguments);
   PageOutput html(invocation.arguments);
-  return show_sweep(invocation, merge_sweeps(invocation.arguments.operands), ci, html);
+  const SweepResult result = merge_sweeps(invocation.arguments.operands);
+  std::ranges::for_each(result.plan.warnings, warn);
+  return show_sweep(invocation, result, ci, html);
 }
 
 }  // namespace

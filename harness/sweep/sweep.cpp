@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <map>
@@ -32,6 +33,19 @@ std::string fingerprint_of(std::span<const RunSpec> variants) {
     hash = XXH3_64bits_withSeed(text.data(), text.size(), hash);
   }
   return hash_text(hash);
+}
+
+std::vector<std::string> scenario_warnings(std::span<const RunSpec> variants) {
+  constexpr std::size_t most = 100;  // each point of a grid may bring its own
+  std::vector<std::string> warnings;
+  for (const RunSpec& spec : variants) {
+    for (const std::string& warning : spec.scenario.warnings) {
+      if (warnings.size() < most && std::ranges::count(warnings, warning) == 0) {
+        warnings.push_back(warning);
+      }
+    }
+  }
+  return warnings;
 }
 
 RunRecord error_record(std::uint64_t number, const RunSpec& spec, std::uint64_t seed,
@@ -144,6 +158,7 @@ SweepResult sweep(SweepPlan plan, std::span<const RunSpec> variants, const Sweep
                   : "";
   plan.fingerprint = fingerprint_of(variants);
   plan.physics_revision = physics_revision;
+  plan.warnings = scenario_warnings(variants);
 
   SweepResult result{plan};
   std::optional<SweepWriter> writer;

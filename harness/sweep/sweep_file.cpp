@@ -22,16 +22,19 @@ std::string header_line(const SweepPlan& plan) {
   for (const Axis& axis : plan.axes) {
     axes.push_back({{"path", axis.path}, {"values", axis.values}});
   }
-  return dump({{"format", sweep_format},
-               {"version", sweep_file_version},
-               {"scenario", plan.scenario},
-               {"file", plan.file},
-               {"fingerprint", plan.fingerprint},
-               {"physics_revision", plan.physics_revision},
-               {"seeds", {plan.seeds.first, plan.seeds.last}},
-               {"axes", axes},
-               {"shard", {plan.shard.index, plan.shard.count}}}) +
-         "\n";
+  Json header{{"format", sweep_format},
+              {"version", sweep_file_version},
+              {"scenario", plan.scenario},
+              {"file", plan.file},
+              {"fingerprint", plan.fingerprint},
+              {"physics_revision", plan.physics_revision},
+              {"seeds", {plan.seeds.first, plan.seeds.last}},
+              {"axes", axes},
+              {"shard", {plan.shard.index, plan.shard.count}}};
+  if (!plan.warnings.empty()) {
+    header["warnings"] = plan.warnings;
+  }
+  return dump(header) + "\n";
 }
 
 std::string run_line(const SweepPlan& plan, const RunRecord& record) {
@@ -54,6 +57,9 @@ std::string run_line(const SweepPlan& plan, const RunRecord& record) {
   }
   for (const Offence& offence : record.offences) {
     line["failures"].push_back(offence_json(offence));
+  }
+  if (!record.warnings.empty()) {
+    line["warnings"] = record.warnings;
   }
   return dump(line) + "\n";
 }
@@ -86,6 +92,9 @@ SweepPlan read_plan(const Value& header) {
   plan.shard = parse_shard(to_string(Shard{index, count}));
   for (const Value axis : header.at("axes").items()) {
     plan.axes.push_back({axis.at("path").text(), texts_in(axis.at("values"))});
+  }
+  if (const Value warnings = header.find("warnings")) {
+    plan.warnings = texts_in(warnings);
   }
   validate(plan);
   return plan;
@@ -130,6 +139,9 @@ RunRecord read_record(const Value& line, const SweepPlan& plan) {
     for (const Value failure : failures.items()) {
       record.offences.push_back(read_offence(failure));
     }
+  }
+  if (const Value warnings = line.find("warnings")) {
+    record.warnings = texts_in(warnings);
   }
   if (hash != hash_text(record.hash) || line.at("seed").whole() != plan.seed_of(record.run) ||
       line.at("passed").boolean() != record.offences.empty()) {

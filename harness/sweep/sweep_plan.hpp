@@ -37,6 +37,7 @@ struct SweepPlan {
   std::string file;         ///< empty for a built-in scenario
   std::string fingerprint;  ///< of all that its results depend on, but for the seed
   std::uint64_t physics_revision = 0;
+  std::vector<std::string> warnings;  ///< of the scenario, each once
 
   [[nodiscard]] std::uint64_t seed_count() const { return seeds.last - seeds.first + 1; }
   [[nodiscard]] std::uint64_t variant_count() const;

@@ -73,6 +73,11 @@ RunRecord record_of(std::uint64_t run, const RunReport& report) {
     record.offences.push_back({check.metric, check.step, check.bodies, describe(check), check.note,
                                check.reproduce, check.line});
   }
+  for (const Warning& warning : report.warnings) {
+    if (!warning.of_input) {
+      record.warnings.push_back(warning.text);
+    }
+  }
   return record;
 }
 
@@ -93,6 +98,9 @@ void SweepResult::add(const RunRecord& record) {
     const auto offence = std::ranges::find(record.offences, reading.metric, &Offence::metric);
     summary.failed += offence != record.offences.end() ? 1 : 0;
   }
+  if (!record.warnings.empty() && (++warned == 1 || record.run < first_warned.run)) {
+    first_warned = {.run = record.run, .warnings = record.warnings};
+  }
   if (!record.offences.empty()) {
     ++failed;
     errors += record.is_error() ? 1 : 0;
@@ -101,6 +109,21 @@ void SweepResult::add(const RunRecord& record) {
       failures.erase(std::prev(failures.end()));
     }
   }
+}
+
+std::vector<std::string> run_warnings(const SweepResult& result) {
+  std::vector<std::string> texts = result.first_warned.warnings;
+  for (std::string& text : texts) {
+    text = fmt::format("{}: {}{}", result.plan.label(result.first_warned.run), text,
+                       result.warned > 1 ? fmt::format(" ({} runs warn)", result.warned) : "");
+  }
+  return texts;
+}
+
+std::vector<std::string> warning_texts(const SweepResult& result) {
+  std::vector<std::string> texts = run_warnings(result);
+  texts.insert(texts.begin(), result.plan.warnings.begin(), result.plan.warnings.end());
+  return texts;
 }
 
 Json value_json(const Reading& reading) {
@@ -160,6 +183,7 @@ Json sweep_json(const SweepResult& result) {
           {"spread", spread},
           {"failures", std::move(failures)},
           {"problems", problems},
+          {"warnings", warning_texts(result)},
           {"timing", {{"seconds", result.seconds}, {"resumed_runs", result.resumed}}}};
 }
 

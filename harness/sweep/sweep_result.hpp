@@ -48,8 +48,9 @@ inline constexpr std::string_view error_metric = "error";
 struct RunRecord {
   std::uint64_t run = 0;
   std::uint64_t hash = 0;
-  std::vector<Reading> readings;  ///< one for each metric
-  std::vector<Offence> offences;  ///< the best clue first; none if the run passed
+  std::vector<Reading> readings;      ///< one for each metric
+  std::vector<Offence> offences;      ///< the best clue first; none if the run passed
+  std::vector<std::string> warnings;  ///< but for the scenario's, which the plan has
 
   [[nodiscard]] bool is_error() const {
     return !offences.empty() && offences.front().metric == error_metric;
@@ -82,10 +83,17 @@ struct SweepResult {
   std::vector<InputError> problems;
   std::uint64_t resumed = 0;  ///< runs that came from the file of an earlier attempt
   double seconds = 0;
+  std::uint64_t warned = 0;  ///< runs that had warnings of their own
+  RunRecord first_warned;    ///< the number and the warnings of the lowest of them
 
   void add(const RunRecord& record);
   [[nodiscard]] bool passed() const { return failed == 0 && problems.empty(); }
 };
+
+/// Those of the first run that had any, with the count of such runs.
+[[nodiscard]] std::vector<std::string> run_warnings(const SweepResult& result);
+/// The scenario's, then those of the runs.
+[[nodiscard]] std::vector<std::string> warning_texts(const SweepResult& result);
 
 [[nodiscard]] Json value_json(const Reading& reading);
 [[nodiscard]] Json offence_json(const Offence& offence);

@@ -76,6 +76,7 @@ CiReport ci_report(const SweepResult& result) {
   CiReport report{"invar2d sweep " + plan.scenario,
                   sweep_scope(plan) + ": " + sweep_tally(result) + ".", result.seconds,
                   metric_table(result)};
+  report.warnings = warning_texts(result);
   for (const InputError& problem : result.problems) {
     const Place& place = problem.place();
     report.cases.push_back(

@@ -99,6 +99,14 @@ std::string element_text(std::string_view text) { return coded(text, "<>&", "&#{
 
 bool went_wrong(const CiCase& test) { return !test.findings.empty(); }
 
+std::string junit_warnings(const std::vector<std::string>& warnings, std::string_view indent) {
+  std::string text;
+  for (const std::string& warning : warnings) {
+    text += element_text("warning: " + warning + "\n");
+  }
+  return text.empty() ? "" : fmt::format("{}<system-err>{}</system-err>\n", indent, text);
+}
+
 std::string junit_case(const CiCase& test, const std::string& suite, const std::string& name) {
   const std::string start = fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")",
                                         suite, name, test.seconds);
@@ -109,13 +117,7 @@ std::string junit_case(const CiCase& test, const std::string& suite, const std::
                          test.is_error ? "error" : "failure", xml_text(first.metric),
                          xml_text(first.message), element_text(findings_text(test)));
   }
-  if (!test.warnings.empty()) {
-    inside += "      <system-err>";
-    for (const std::string& warning : test.warnings) {
-      inside += element_text("warning: " + warning + "\n");
-    }
-    inside += "</system-err>\n";
-  }
+  inside += junit_warnings(test.warnings, "      ");
   return start + (inside.empty() ? "/>\n" : ">\n" + inside + "    </testcase>\n");
 }
 
@@ -170,8 +172,9 @@ std::string annotation(const CiCase& test, const Finding& finding, const std::st
 std::string xml_text(std::string_view text) { return coded(text, "<>&\"\n\t", "&#{0};"); }
 
 std::vector<std::string> warning_lines(const CiReport& report) {
-  std::vector<std::string> lines;
-  std::size_t count = 0;
+  std::vector<std::string> lines = report.warnings;
+  std::size_t count = lines.size();
+  lines.resize(std::min(count, max_warnings - 1));
   for (const CiCase& test : report.cases) {
     for (const std::string& warning : test.warnings) {
       if (++count < max_warnings) {
@@ -204,7 +207,7 @@ std::string junit_xml(const CiReport& report) {
     }
     xml += junit_case(test, suite, name);
   }
-  return xml + "  </testsuite>\n</testsuites>\n";
+  return xml + junit_warnings(report.warnings, "    ") + "  </testsuite>\n</testsuites>\n";
 }
 
 std::string markdown_summary(const CiReport& report) {

@@ -33,12 +33,13 @@ struct CiReport {
   double seconds = 0;
   TextTable table;
   std::vector<CiCase> cases;
+  std::vector<std::string> warnings;  ///< that belong to no one case
 };
 
 /// Any bytes as the text of an element or a quoted attribute, in XML or HTML.
 [[nodiscard]] std::string xml_text(std::string_view text);
 
-/// The first few warnings of all cases, each with the name of its own.
+/// The first few warnings: the report's, then those of its cases, each with its case's name.
 [[nodiscard]] std::vector<std::string> warning_lines(const CiReport& report);
 
 /// JUnit XML as Jenkins, GitLab and the GitHub actions read it. Test names are made unique.

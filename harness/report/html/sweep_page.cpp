@@ -183,7 +183,7 @@ std::string sweep_page(const SweepResult& result, std::string_view command) {
        .summary = sweep_tally(result),
        .facts = {{"runs", std::to_string(result.runs)}, {"hash", hash_text(result.hash)}},
        .content_html =
-           failures +
+           failures + notes_html("Warning", warning_texts(result)) +
            section_html("Spread",
                         panels.empty() ? "" : "<div class=\"panels\">" + panels + "</div>") +
            section_html("Checks", table_html(metric_table(result)))});

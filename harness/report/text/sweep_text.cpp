@@ -84,6 +84,9 @@ std::string sweep_text(const SweepResult& result, bool colour) {
     text += fmt::format("and {} more; --json and --out list them\n",
                         result.failed - max_shown_failures);
   }
+  for (const std::string& warning : run_warnings(result)) {
+    text += warning_line(warning, colour);
+  }
   const bool passed = result.passed();
   return text +
          fmt::format("{}{} {}, hash {}\n", shown > 0 ? "\n" : "",

@@ -180,12 +180,15 @@ std::string failures_text(std::span<const CheckResult> checks, bool colour,
   return text;
 }
 
+std::string warning_line(std::string_view text, bool colour) {
+  return fmt::format("{}: {}\n", painted("warning", Tone::caution, colour), printable(text));
+}
+
 std::string warnings_text(const RunReport& report, bool colour, std::string_view indent) {
   std::string text;
   for (const Warning& warning : report.warnings) {
     if (!warning.of_input) {
-      text += fmt::format("{}{}: {}\n", indent, painted("warning", Tone::caution, colour),
-                          printable(warning.text));
+      text += std::string(indent) + warning_line(warning.text, colour);
     }
   }
   return text;

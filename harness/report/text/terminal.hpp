@@ -23,6 +23,7 @@ enum class Tone : std::uint8_t { good, bad, caution, strong, faint };
 /// Checks that fail together share a command, which is then given once.
 [[nodiscard]] std::string failures_text(std::span<const CheckResult> checks, bool colour,
                                         std::string_view indent = "");
+[[nodiscard]] std::string warning_line(std::string_view text, bool colour);
 /// Without those of the input, which the terminal has had before the run.
 [[nodiscard]] std::string warnings_text(const RunReport& report, bool colour,
                                         std::string_view indent = "");

@@ -186,5 +186,30 @@ TEST_F(Sweep, ABadFileHidesNothingOfTheOthers) {
   EXPECT_EQ(result.failed, 3U);
 }
 
+TEST_F(Sweep, EveryReportOfASweepAndOfItsMergeHasTheScenariosWarnings) {
+  write("odd.json", R"({"steps": 2, "bodies": [{"ignore": ["ghosts"]}]})");
+  for (std::vector<std::string> words :
+       {std::vector<std::string>{"sweep", "odd.json", "--seeds", "1..2", "--out", "runs.jsonl"},
+        std::vector<std::string>{"merge", "runs.jsonl"}}) {
+    words.insert(words.end(), {"--json", "--junit", "a.xml", "--markdown", "a.md", "--html", "a"});
+    const Outcome outcome = expect_exit(0, words);
+    for (const std::string& text :
+         {outcome.out, outcome.err, read("a.xml"), read("a.md"), read("a")}) {
+      EXPECT_THAT(text, HasSubstr("ghosts")) << words[0];
+    }
+  }
+}
+
+TEST_F(Sweep, TheFirstRunThatWarnsStandsForAll) {
+  write("orbit.json", R"({"steps": 100, "world": {"attraction": {"constant": 1}}, "bodies": [
+    {"shape": {"circle": 1e-4}, "mass": 1},
+    {"shape": {"circle": 1e-4}, "position": [1, 0], "velocity": [0, 0.5], "mass": 1e-3}]})");
+  const Outcome swept = expect_exit(
+      0, {"sweep", "orbit.json", "--seeds", "1..3", "--vary", "dt=0.001,0.3", "--out", "runs"});
+  EXPECT_THAT(swept.out, testing::AllOf(HasSubstr("warning: seed 1, dt=0.3: "),
+                                        HasSubstr("smaller dt (3 runs warn)")));
+  EXPECT_EQ(expect_exit(0, {"merge", "runs"}).out, swept.out);
+}
+
 }  // namespace
 }  // namespace invar2d::test

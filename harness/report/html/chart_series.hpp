@@ -10,6 +10,8 @@
 
 namespace invar2d::harness {
 
+class Session;
+
 /// The five numbers of an `Amounts`, in the order in which pages show them.
 inline constexpr std::array<std::string_view, 5> amount_titles{"energy", "momentum x", "momentum y",
                                                                "angular momentum", "mass"};

@@ -276,7 +276,8 @@ CheckResult Gate::own_result(std::size_t index, const RunReport& report, bool le
   return result;
 }
 
-std::vector<CheckResult> Gate::results(const RunReport& report, bool unfinished) const {
+std::vector<CheckResult> Gate::results(const RunReport& report, bool unfinished,
+                                       bool absence_fails) const {
   std::vector<CheckResult> gates;
   bool some_failed = !report.ledger.finite;
   for (const DefaultGate& gate : default_gates()) {
@@ -290,7 +291,7 @@ std::vector<CheckResult> Gate::results(const RunReport& report, bool unfinished)
   std::vector<CheckResult> all;
   for (std::size_t index = 0; index < checks_.size(); ++index) {
     if (!unfinished || is_decided(checks_[index], metrics_[index], state_.checks[index])) {
-      all.push_back(own_result(index, report, some_failed || unfinished));
+      all.push_back(own_result(index, report, some_failed || unfinished || absence_fails));
     }
   }
   all.insert(all.end(), gates.begin(), gates.end());

@@ -39,9 +39,10 @@ class Gate {
   /// After each step.
   void update();
   /// The verdicts if the run ended now, without blame. `report` has all but its checks. A metric
-  /// that has no value is an `InputError`, unless a default gate has failed, which may be why.
-  /// An `unfinished` run leaves out the checks that wait for later steps.
-  [[nodiscard]] std::vector<CheckResult> results(const RunReport& report, bool unfinished) const;
+  /// that has no value is an `InputError`, unless `absence_fails` or a default gate has failed,
+  /// which may be why. An `unfinished` run leaves out the checks that wait for later steps.
+  [[nodiscard]] std::vector<CheckResult> results(const RunReport& report, bool unfinished,
+                                                 bool absence_fails) const;
   /// Whether ending the run with the step of `failure` could fail a check that the whole run
   /// passes, or leave one without a value.
   [[nodiscard]] bool needs_steps_after(const CheckResult& failure) const;

@@ -6,6 +6,7 @@ std::vector<Command> all_commands() {
   return {
       run_command(),         //
       check_command(),       //
+      verify_command(),      //
       replay_command(),      //
       diff_command(),        //
       sweep_command(),       //

@@ -8,6 +8,7 @@ namespace invar2d::harness {
 
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command check_command();
+[[nodiscard]] Command verify_command();
 [[nodiscard]] Command replay_command();
 [[nodiscard]] Command diff_command();
 [[nodiscard]] Command sweep_command();

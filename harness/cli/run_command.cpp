@@ -8,12 +8,24 @@
 #include "report/ci/ci_cases.hpp"
 #include "report/text/terminal.hpp"
 #include "session/file_result.hpp"
+#include "verify/variant.hpp"
 
 namespace invar2d::harness {
 namespace {
 
+void apply_variant(const Arguments& arguments, RunSpec& spec) {
+  if (const std::optional<std::string> name = arguments.text("--variant")) {
+    if (arguments.has("--record")) {
+      throw InputError("a recording cannot hold a variant, so --record cannot go with --variant");
+    }
+    spec = varied(spec, find_variant(spec.scenario, *name));
+    spec.scenario.steps = arguments.whole("--steps").value_or(spec.scenario.steps);
+  }
+}
+
 Exit run_scenario(const Invocation& invocation) {
   RunSpec spec = read_run_spec(invocation, invocation.arguments.operands[0]);
+  apply_variant(invocation.arguments, spec);
   spec.sync_test = invocation.arguments.whole("--sync-test", 1).value_or(0);
   CiOutputs ci(invocation.arguments);
   const RunReport report = run(spec, observers_of(open_outputs(invocation, spec)));
@@ -26,13 +38,15 @@ Exit run_scenario(const Invocation& invocation) {
 }  // namespace
 
 Command run_command() {
-  return {
-      .name = "run",
-      .operands = "SCENARIO",
-      .summary = "step a world, report its books, and apply its checks",
-      .example = "run wave --seed 7 --input random --log wave.csv",
-      .flags = joined({seed_flags(), scenario_flags(), engine_flags(), output_flags(), ci_flags()}),
-      .run = run_scenario};
+  const Flags own{{"--variant", "NAME", Flag::Kind::text,
+                   "make one of verify's runs: nudge1 to nudge6, dt/2 or dt/4"}};
+  return {.name = "run",
+          .operands = "SCENARIO",
+          .summary = "step a world, report its books, and apply its checks",
+          .example = "run wave --seed 7 --input random --log wave.csv",
+          .flags = joined(
+              {seed_flags(), scenario_flags(), engine_flags(), output_flags(), ci_flags(), own}),
+          .run = run_scenario};
 }
 
 }  // namespace invar2d::harness

@@ -4,6 +4,7 @@
 #include "io/fields.hpp"
 #include "io/text.hpp"
 #include "platform/interrupt.hpp"
+#include "scenario/nudge.hpp"
 #include "scenario/placement/population.hpp"
 #include "scenario/scenario.hpp"
 
@@ -29,6 +30,7 @@ bool advance_cursor(const Scenario& scenario, BodyCursor& cursor) {
     cursor.def = scenario.bodies[index].def;
     cursor.source = scenario.bodies[index].source;
   } else {
+    cursor.def.spin = cursor.population->plan->body.base.spin;  // a nudge may have changed it
     describe_member(*cursor.population->plan, index, cursor.placed[index], cursor.def);
     cursor.def.name = member_name(*cursor.population, index);
   }
@@ -55,10 +57,13 @@ void spawn_in_order(const Scenario& scenario, World& world, std::map<std::string
     return natural_less(b->def.name, a->def.name);
   };
   std::make_heap(heap.begin(), heap.end(), later);
+  // Before there are joints, which then fit the bodies as they stand.
+  Nudger nudger(scenario, "bodies");
   while (!heap.empty()) {
     throw_if_interrupted();
     std::pop_heap(heap.begin(), heap.end(), later);
     BodyCursor& cursor = *heap.back();
+    nudger.nudge(cursor.def);
     const BodyId id = located(cursor.source, [&] { return world.spawn(cursor.def); });
     if (const auto found = wanted.find(cursor.def.name); found != wanted.end()) {
       found->second = id;

@@ -71,6 +71,8 @@ struct Scenario {
   std::vector<std::string> warnings;
   /// Its `file()` is the path or built-in name as it was given.
   std::shared_ptr<const Document> document;
+  /// The nudge that its bodies get as the world is built, or 0. No document holds it.
+  std::uint64_t nudge = 0;
 };
 
 struct Overrides {

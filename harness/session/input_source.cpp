@@ -29,7 +29,8 @@ InputSource InputSource::listed(std::vector<InputChange> changes) {
 }
 
 InputFeed::InputFeed(const InputSource& source, const Scenario& scenario,
-                     std::span<const DeclaredAction> actions) {
+                     std::span<const DeclaredAction> actions)
+    : stretch_(source.stretch) {
   std::vector<std::string> names;
   for (const DeclaredAction& action : actions) {
     names.push_back(action.name);
@@ -57,6 +58,10 @@ InputFeed::InputFeed(const InputSource& source, const Scenario& scenario,
 }
 
 std::span<const ActionChange> InputFeed::changes_at(std::uint64_t step) {
+  if (step % stretch_ != 0) {
+    return {};
+  }
+  step /= stretch_;
   if (!fingers_.empty()) {
     play_until(step);
   }

@@ -20,6 +20,7 @@ struct InputSource {
   };
   Kind kind = Kind::script;
   std::shared_ptr<const std::vector<InputChange>> changes;  ///< in the order of their steps
+  std::uint64_t stretch = 1;  ///< the steps of the run to one of the source
 
   [[nodiscard]] static InputSource listed(std::vector<InputChange> changes);
 };
@@ -52,6 +53,7 @@ class InputFeed {
   void restart_bot();
   void play_until(std::uint64_t step);
 
+  std::uint64_t stretch_;
   std::vector<ActionChange> changes_;  ///< the bot adds to them as the run goes
   std::size_t cursor_ = 0;
   std::vector<Finger> fingers_;

@@ -149,7 +149,7 @@ RunReport run(const RunSpec& spec, std::span<Observer* const> observers) {
   }
   const bool sound = std::all_of(verdicts.begin(), verdicts.end(),
                                  [](const CheckResult& verdict) { return verdict.passed; });
-  report.checks = session.gate().results(report, !sound || spec.cut_short);
+  report.checks = session.gate().results(report, !sound || spec.cut_short, spec.absence_fails);
   for (CheckResult& verdict : verdicts) {
     verdict.is_verdict = true;
     report.checks.push_back(std::move(verdict));

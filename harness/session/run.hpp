@@ -38,6 +38,8 @@ struct RunSpec {
   /// The run was meant to go on, as that of a recording that breaks off was. The scenario's checks
   /// that wait for later steps are left out.
   bool cut_short = false;
+  /// A check that has no value fails, and is no bad input: the scenario as written gives it one.
+  bool absence_fails = false;
 };
 
 /// Steps until the scenario's end, an observer's `done`, or a state that is not finite. Bad input

@@ -9,6 +9,7 @@
 
 #include "games/all_games.hpp"
 #include "io/text.hpp"
+#include "scenario/nudge.hpp"
 #include "session/director.hpp"
 
 namespace invar2d::harness {
@@ -89,8 +90,10 @@ Session::Session(const Scenario& scenario, const InputSource& input,
     action_keys_.push_back(XXH3_64bits(action.name.data(), action.name.size()));
   }
   if (game_.rules) {
+    const std::vector<BodyId> listed = built_.world.bodies();
     try {
       game_.rules->start(built_.world);
+      Nudger(scenario, "game").nudge_all_but(listed, built_.world);
     } catch (const Error& error) {
       scenario.game->parameters.fail(std::string("cannot start: ") + error.what());
     }

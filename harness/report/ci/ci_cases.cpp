@@ -9,6 +9,7 @@
 #include "recording/recording.hpp"
 #include "report/text/audit_text.hpp"
 #include "report/text/sweep_text.hpp"
+#include "report/text/verify_text.hpp"
 #include "session/file_result.hpp"
 #include "sweep/sweep_result.hpp"
 
@@ -112,6 +113,29 @@ CiReport ci_report(const AuditResult& result) {
     CiCase& test = report.cases.emplace_back(CiCase{check.metric});
     if (!check.passed) {
       test.findings.push_back(finding_of(check, result.file));
+    }
+  }
+  return report;
+}
+
+CiReport ci_report(const VerifyResult& result, const std::string& file) {
+  CiReport report{.suite = "invar2d verify " + file,
+                  .summary = fmt::format("{}. {}.", verify_scope(result), verify_tally(result)),
+                  .seconds = result.seconds,
+                  .table = verdict_table(result, true),
+                  .warnings = warning_texts(result.base)};
+  for (const std::string& note : result.notes) {
+    report.summary += fmt::format(" Note: {}.", note);
+  }
+  for (const CheckVerdict& verdict : result.checks) {
+    CiCase& test = report.cases.emplace_back(CiCase{verdict.label});
+    if (verdict.verdict != Verdict::holds) {
+      const std::string name(verdict_name(verdict.verdict));
+      test.findings.push_back({name,
+                               name + ": " + verdict.message,
+                               verdict.advice,
+                               verdict.reproduce,
+                               {file, verdict.line}});
     }
   }
   return report;

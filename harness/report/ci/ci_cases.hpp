@@ -12,6 +12,7 @@ namespace invar2d::harness {
 struct AuditResult;
 struct FileResult;
 struct SweepResult;
+struct VerifyResult;
 
 /// A case for each file.
 [[nodiscard]] CiReport ci_report(std::span<const FileResult> results, std::string_view command);
@@ -19,5 +20,6 @@ struct SweepResult;
 [[nodiscard]] CiReport ci_report(const SweepResult& result);
 /// A case for each check.
 [[nodiscard]] CiReport ci_report(const AuditResult& result);
+[[nodiscard]] CiReport ci_report(const VerifyResult& result, const std::string& file);
 
 }  // namespace invar2d::harness

@@ -24,7 +24,7 @@ bool column_has_numbers(const TextTable& table, std::size_t column) {
 }
 
 std::string badge_html(std::string_view word) {
-  const bool good = word == "pass" || word == "fails as it must";
+  const bool good = word == "pass" || word == "holds" || word == "fails as it must";
   return fmt::format(R"(<span class="badge {}">{}</span>)", good ? "good" : "bad",
                      markup_text(word));
 }

@@ -44,20 +44,6 @@ Json stage_json(const Viewer& viewer) {
           {"tiles", std::move(tiles)}};
 }
 
-Json chart_json(const Chart& chart) {
-  Json curves = Json::array();
-  for (const Curve& curve : chart.curves) {
-    curves.push_back(
-        {{"name", curve.name}, {"style", curve.style}, {"points", series_text(*curve.series)}});
-  }
-  return {{"heading", chart.heading},
-          {"title", chart.title},
-          {"log", chart.kind != Chart::Kind::lines},
-          {"dots", chart.kind == Chart::Kind::log_dots},
-          {"gates", chart.gates},
-          {"curves", std::move(curves)}};
-}
-
 /// `Data` in report/web/types.js.
 Json viewer_json(const Viewer& viewer) {
   Json json{{"stage", stage_json(viewer)},
@@ -101,6 +87,20 @@ std::vector<std::string> what_was_thinned(const Viewer& viewer) {
 }
 
 }  // namespace
+
+Json chart_json(const Chart& chart) {
+  Json curves = Json::array();
+  for (const Curve& curve : chart.curves) {
+    curves.push_back(
+        {{"name", curve.name}, {"style", curve.style}, {"points", series_text(*curve.series)}});
+  }
+  return {{"heading", chart.heading},
+          {"title", chart.title},
+          {"log", chart.kind != Chart::Kind::lines},
+          {"dots", chart.kind == Chart::Kind::log_dots},
+          {"gates", chart.gates},
+          {"curves", std::move(curves)}};
+}
 
 std::vector<double> gates_of(std::span<const CheckResult> checks, std::string_view metric) {
   std::vector<double> gates;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/json.hpp"
 #include "report/html/frame_store.hpp"
 #include "report/html/series.hpp"
 #include "report/html/stage.hpp"
@@ -51,6 +52,8 @@ struct Viewer {
   const Series* splits = nullptr;  ///< has a point for each step with a split
 };
 
+/// `ChartData` in report/web/types.js.
+[[nodiscard]] Json chart_json(const Chart& chart);
 /// The limits of all checks of a metric.
 [[nodiscard]] std::vector<double> gates_of(std::span<const CheckResult> checks,
                                            std::string_view metric);

@@ -75,7 +75,7 @@ function valueText({ steps, values }, step, { dots, log }) {
   return brief(values[index], log ? 2 : 6) + (isExact ? "" : ` at ${steps[index]}`);
 }
 
-class Chart {
+export class Chart {
   #canvas = element("canvas", {});
   #cursor = element("div", { className: "cursor" });
   /** @type {Point} the first and the last step that it shows */
@@ -187,7 +187,8 @@ class Chart {
       paint(context, line, { colour: palette.bad, width: 1, dashes: [5, 3] });
       context.textAlign = "right";
       if (y > labelledAt + 26) {
-        write(context, `gate ${brief(gate, 6)}`, [right, y < 14 ? y + 8 : y - 7], palette);
+        const label = `${this.data.gateName ?? "gate"} ${brief(gate, 6)}`;
+        write(context, label, [right, y < 14 ? y + 8 : y - 7], palette);
         labelledAt = y;
       }
     }

@@ -34,6 +34,7 @@
  * @property {boolean} log
  * @property {boolean} dots
  * @property {number[]} gates
+ * @property {string} [gateName] what to call them, if not "gate"
  * @property {{name: string, style: number, points: string}[]} curves
  */
 

@@ -15,7 +15,8 @@ namespace {
 std::optional<Divergence> diff_recordings(const Invocation& invocation, PageOutput& html) {
   const Recording a = open_recording(invocation.arguments.operands[0]);
   const Recording b = open_recording(invocation.arguments.operands[1]);
-  std::optional<Divergence> divergence = compare_recordings(a, b, invocation.games);
+  std::optional<Divergence> divergence =
+      compare_recordings(a, b, invocation.games, read_law_mode(invocation.arguments));
   html.write([&] { return recording_diff_page(a, b, invocation.games, divergence); });
   return divergence;
 }
@@ -25,6 +26,9 @@ std::optional<Divergence> diff_any(const Invocation& invocation) {
   PageOutput html(invocation.arguments);
   if (is_recording(files[0]) || is_recording(files[1])) {
     return diff_recordings(invocation, html);
+  }
+  if (read_law_mode(invocation.arguments) == LawMode::all) {
+    warn("traces are compared as they are, so no law is checked");
   }
   TraceDiff diff = diff_traces(files[0], files[1]);
   for (const std::string& remark : diff.notes) {
@@ -48,7 +52,9 @@ Command diff_command() {
           .operands = "A B",
           .summary = "find where two recordings, or two traces, part",
           .example = "diff mine.rec theirs.rec",
-          .flags = page_flags(),
+          .flags =
+              joined({law_flags("whether to tell of a law that a recording breaks where they part"),
+                      page_flags()}),
           .run = diff_files};
 }
 

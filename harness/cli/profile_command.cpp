@@ -75,6 +75,7 @@ ProfileRequest read_profile_request(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   Invocation one_run = invocation;
   one_run.arguments.values.erase("--broadphase");
+  one_run.arguments.values.try_emplace("--laws", std::vector<std::string>{"off"});
   ProfileRequest request{
       .spec = read_run_spec(one_run, arguments.operands.empty() ? "gas" : arguments.operands[0]),
       .max_exponent = arguments.number("--max-exponent", 0),
@@ -168,12 +169,16 @@ Command profile_command() {
       {"--csv", "FILE", Flag::Kind::output_file, "write the rows as CSV"},
       {"--svg", "FILE", Flag::Kind::output_file, "write the plots as a picture"}};
   Flags engine = engine_flags();
-  std::erase_if(engine, [](const Flag& flag) { return flag.name == "--broadphase"; });
+  std::erase_if(engine, [](const Flag& flag) {
+    return flag.name == "--broadphase" || flag.name == "--laws";
+  });
+  const Flags laws = law_flags("off unless given, so that the times are the engine's alone");
   return {.name = "profile",
           .operands = "[SCENARIO]",
           .summary = "measure how work grows with the number of bodies",
           .example = "profile gas --bodies 250,1000,4000 --broadphase grid,tree --max-exponent 1.3",
-          .flags = joined({own, seed_flags(), scenario_flags(), engine, ci_flags(), page_flags()}),
+          .flags =
+              joined({own, seed_flags(), scenario_flags(), engine, laws, ci_flags(), page_flags()}),
           .run = profile_scenario};
 }
 

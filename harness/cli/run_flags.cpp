@@ -47,16 +47,18 @@ Flags scenario_flags() {
 
 Flags seed_flags() { return {{"--seed", "N", Flag::Kind::whole, "use this seed"}}; }
 
+Flags law_flags(const char* help) { return {{"--laws", "auto|all|off", Flag::Kind::choice, help}}; }
+
 Flags engine_flags() {
-  return {
+  const Flags speed{
       {"--broadphase", "auto|brute|grid|sweep|tree", Flag::Kind::choice,
        "how pairs are found; changes no result"},
       {"--threads", "N", Flag::Kind::whole, "threads to use, 0 for all; changes no result"},
       {"--simd", "auto|off", Flag::Kind::choice,
        "whether to use vector instructions; changes no result"},
-      {"--laws", "auto|all|off", Flag::Kind::choice,
-       "how closely the motion is held to the laws; changes no motion"},
   };
+  return joined(
+      {speed, law_flags("how closely the motion is held to the laws; changes no motion")});
 }
 
 Overrides read_overrides(const Arguments& arguments) {
@@ -75,13 +77,17 @@ BroadPhase read_broad_phase(std::string_view flag, std::string_view name) {
   throw InputError(std::string(flag) + " cannot be " + in_quotes(name) + suggestion(name, names));
 }
 
+LawMode read_law_mode(const Arguments& arguments) {
+  const std::optional<std::string> laws = arguments.text("--laws");
+  return laws == "off" ? LawMode::off : laws == "all" ? LawMode::all : LawMode::automatic;
+}
+
 WorldOptions read_engine_options(const Arguments& arguments) {
   WorldOptions options;
   options.broad_phase =
       read_broad_phase("--broadphase", arguments.text("--broadphase").value_or("auto"));
   options.simd = arguments.text("--simd") != "off";
-  const std::optional<std::string> laws = arguments.text("--laws");
-  options.laws = laws == "off" ? LawMode::off : laws == "all" ? LawMode::all : LawMode::automatic;
+  options.laws = read_law_mode(arguments);
   if (const std::uint64_t threads = arguments.whole("--threads").value_or(1); threads != 1) {
     options.parallel_for = make_parallel_for(threads == 0 ? available_threads() : threads);
   }

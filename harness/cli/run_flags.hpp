@@ -14,11 +14,14 @@ namespace invar2d::harness {
 [[nodiscard]] Flags scenario_flags();
 /// --seed.
 [[nodiscard]] Flags seed_flags();
+/// --laws, with what it does for one command.
+[[nodiscard]] Flags law_flags(const char* help);
 /// --broadphase, --threads, --simd and --laws.
 [[nodiscard]] Flags engine_flags();
 
 [[nodiscard]] Overrides read_overrides(const Arguments& arguments);
 /// One thread unless --threads says otherwise; 0 is all that there are.
+[[nodiscard]] LawMode read_law_mode(const Arguments& arguments);
 [[nodiscard]] WorldOptions read_engine_options(const Arguments& arguments);
 [[nodiscard]] BroadPhase read_broad_phase(std::string_view flag, std::string_view name);
 

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "checks/default_gates.hpp"
 #include "platform/interrupt.hpp"
 #include "recording/keyframe.hpp"
 
@@ -19,11 +20,13 @@ namespace {
 class Rerun {
  public:
   /// Starts from the last keyframe before the state after `steps` steps.
-  Rerun(const Recording& recording, std::span<const GameType> games, std::uint64_t steps)
+  Rerun(const Recording& recording, std::span<const GameType> games, LawMode laws,
+        std::uint64_t steps)
       : recording_(recording) {
     attempt([&] {
       spec_ = recorded_run(recording, games);
       spec_.options.contact_events = false;
+      spec_.options.laws = laws;
       session_ = fresh_session();
       const Keyframe* keyframe = steps > 0 ? keyframe_before(recording, steps - 1) : nullptr;
       if (keyframe != nullptr && recording.made_by.physics_revision == physics_revision) {
@@ -44,6 +47,22 @@ class Rerun {
   }
 
   bool reproduces(std::uint64_t steps) { return local_hash(steps) == recording_.hashes[steps]; }
+
+  /// A clause for each law that the run breaks in the step that leads to that state.
+  std::string broken_laws(std::uint64_t steps) {
+    std::string text;
+    if (!reproduces(steps)) {
+      return text;
+    }
+    const World& world = session_->world();
+    for (const DefaultGate& gate : default_gates()) {
+      if (gate.law && !gate.holds(world.audit())) {
+        text += fmt::format("; {} breaks {} in this step ({})", recording_.file, gate.metric,
+                            world.law_finding(*gate.law).cause);
+      }
+    }
+    return text;
+  }
 
   /// The recorded state, from this machine's run or else from a keyframe.
   std::optional<SessionState> state(std::uint64_t steps) {
@@ -179,13 +198,14 @@ void find_cause(const Recording& a, const Recording& b, std::uint64_t steps, boo
 }
 
 Divergence explain(const Recording& a, const Recording& b, std::span<const GameType> games,
-                   std::uint64_t steps) {
+                   LawMode laws, std::uint64_t steps) {
   Divergence found{.step = std::max<std::uint64_t>(steps, 1) - 1};
-  Rerun rerun_a(a, games, steps);
-  Rerun rerun_b(b, games, steps);
+  Rerun rerun_a(a, games, laws, steps);
+  Rerun rerun_b(b, games, laws, steps);
   const std::optional<std::uint64_t> hash_here = rerun_a.local_hash(steps);
   find_cause(a, b, steps, hash_here && hash_here == rerun_b.local_hash(steps), found);
   const bool reproduced = rerun_a.reproduces(steps) && rerun_b.reproduces(steps);
+  found.note += rerun_a.broken_laws(steps) + rerun_b.broken_laws(steps);
 
   std::set<std::uint64_t> candidates{steps};
   for (const Recording* recording : {&a, &b}) {
@@ -214,13 +234,13 @@ Divergence explain(const Recording& a, const Recording& b, std::span<const GameT
 }  // namespace
 
 std::optional<Divergence> compare_recordings(const Recording& a, const Recording& b,
-                                             std::span<const GameType> games) {
+                                             std::span<const GameType> games, LawMode laws) {
   const Recording& shorter = a.steps() < b.steps() ? a : b;
   const std::uint64_t steps =
       std::mismatch(a.hashes.begin(), a.hashes.end(), b.hashes.begin(), b.hashes.end()).first -
       a.hashes.begin();
   if (steps <= shorter.steps()) {
-    return explain(a, b, games, steps);
+    return explain(a, b, games, laws, steps);
   }
   if (a.steps() == b.steps() || shorter.cut_short) {
     return std::nullopt;

@@ -24,9 +24,11 @@ struct Divergence {
   std::string note;
 };
 
-/// Nothing if they are the same. One that is cut short is compared as far as it goes.
+/// Nothing if they are the same. One that is cut short is compared as far as it goes. With
+/// `laws`, the note tells of those that either run breaks in the step in which they part.
 [[nodiscard]] std::optional<Divergence> compare_recordings(const Recording& a, const Recording& b,
-                                                           std::span<const GameType> games);
+                                                           std::span<const GameType> games,
+                                                           LawMode laws = LawMode::off);
 
 /// How many doubles lie from one to the other. Nothing if either is not a number.
 [[nodiscard]] std::optional<std::uint64_t> ulps_between(double a, double b);

@@ -5,6 +5,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "checks/quantities.hpp"
 #include "io/document.hpp"
 #include "io/text_file.hpp"
 
@@ -78,11 +79,17 @@ ProfileRow read_baseline_row(const Value& value) {
 }  // namespace
 
 Json profile_json(const Profile& profile) {
-  Json json{{"version", profile_version},  {"scenario", profile.scenario},
-            {"seed", profile.seed},        {"steps", profile.steps},
-            {"passed", profile.passed()},  {"rows", Json::array()},
-            {"skipped", Json::array()},    {"fits", Json::object()},
-            {"crossovers", Json::array()}, {"checks", Json::array()}};
+  Json json{{"version", profile_version},
+            {"scenario", profile.scenario},
+            {"seed", profile.seed},
+            {"steps", profile.steps},
+            {"laws", law_mode_name(profile.laws)},
+            {"passed", profile.passed()},
+            {"rows", Json::array()},
+            {"skipped", Json::array()},
+            {"fits", Json::object()},
+            {"crossovers", Json::array()},
+            {"checks", Json::array()}};
   for (const ProfileRow& row : profile.rows) {
     json["rows"].push_back(row_json(row));
   }

@@ -129,7 +129,7 @@ std::uint64_t planned_body_steps(const ProfilePlan& plan) {
 
 Profile run_profile(const RunSpec& spec, const ProfilePlan& plan,
                     const std::function<void(std::uint64_t)>& progress) {
-  Profile profile{spec.scenario.name, spec.scenario.world.seed, plan.steps};
+  Profile profile{spec.scenario.name, spec.scenario.world.seed, plan.steps, spec.options.laws};
   // All sizes first, so that one that is refused is refused before the work.
   std::vector<RunSpec> scaled(plan.sizes.size(), spec);
   for (std::size_t k = 0; k < plan.sizes.size(); ++k) {

@@ -89,6 +89,7 @@ struct Profile {
   std::string scenario;
   std::uint64_t seed = 0;
   std::uint64_t steps = 0;
+  LawMode laws = LawMode::off;       ///< bears on the times and the memory, and on no count
   std::vector<ProfileRow> rows;      ///< by broad phase, then by size
   std::vector<ProfileCase> skipped;  ///< `brute` would have taken too long
   std::vector<ProfileFit> fits;

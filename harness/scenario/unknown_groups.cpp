@@ -28,20 +28,23 @@ void find_unknown_groups(const ObjectFields& top, Scenario& scenario) {
       spawned.insert(spawn->body.name);
     }
   }
-  const auto check = [&](const ObjectFields& owner, std::string_view key, bool names_too) {
+  const auto check_one = [&](const Value& value, bool names_too) {
     constexpr std::size_t most_warnings = 8;
+    const std::string word = value.text();
+    const std::string family = word.substr(0, word.find('/'));
+    const bool known = groups.contains(word) ||
+                       (names_too && (has_body(scenario, word) || has_body(scenario, family) ||
+                                      spawned.contains(family)));
+    if (!known && scenario.warnings.size() < most_warnings) {
+      const std::vector<std::string> all(groups.begin(), groups.end());
+      scenario.warnings.push_back(warning_at(
+          value, fmt::format("is {}, but no body has that {}{}", in_quotes(word),
+                             names_too ? "name or group" : "group", did_you_mean(word, all))));
+    }
+  };
+  const auto check = [&](const ObjectFields& owner, std::string_view key, bool names_too) {
     for (const Value value : owner.items(key)) {
-      const std::string word = value.text();
-      const std::string family = word.substr(0, word.find('/'));
-      const bool known = groups.contains(word) ||
-                         (names_too && (has_body(scenario, word) || has_body(scenario, family) ||
-                                        spawned.contains(family)));
-      if (!known && scenario.warnings.size() < most_warnings) {
-        const std::vector<std::string> all(groups.begin(), groups.end());
-        scenario.warnings.push_back(warning_at(
-            value, fmt::format("is {}, but no body has that {}{}", in_quotes(word),
-                               names_too ? "name or group" : "group", did_you_mean(word, all))));
-      }
+      check_one(value, names_too);
     }
   };
   for (const Value pair : top.items("pairs")) {
@@ -59,6 +62,9 @@ void find_unknown_groups(const ObjectFields& top, Scenario& scenario) {
     const ObjectFields trigger(entry.on ? entry.source.find("on") : Value());
     check(trigger, "touch", true);
     check(trigger, "impact", true);
+    if (trigger["crush"]) {
+      check_one(trigger["crush"], true);
+    }
   }
 }
 

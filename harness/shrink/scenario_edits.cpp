@@ -64,6 +64,7 @@ std::vector<std::string> names_in(const Json& item) {
   for (const Json& action : item) {
     take(action, "body");
   }
+  take(list_in(item, "on"), "crush");
   for (const Json& cause : list_in(item, "on")) {
     if (cause.is_array()) {
       names.insert(names.end(), cause.begin(), cause.end());

@@ -32,7 +32,8 @@ void inline_input(Json& document, std::span<const InputChange> changes);
 [[nodiscard]] Json brought_forward(const Json& document, std::uint64_t from, std::uint64_t steps);
 
 /// Begins with the bodies as they are after `steps` steps. `spec` is the document's run, which
-/// must have no game and no joints: a scenario cannot hold their state.
+/// must have no game. A scenario cannot hold the state of a game or a joint, so the caller drops
+/// the jointed bodies.
 [[nodiscard]] Json started_later(const Json& document, RunSpec spec, std::uint64_t steps);
 
 }  // namespace invar2d::harness

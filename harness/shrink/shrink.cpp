@@ -15,6 +15,7 @@
 #include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "platform/interrupt.hpp"
+#include "shrink/island_history.hpp"
 #include "shrink/scenario_edits.hpp"
 
 namespace invar2d::harness {
@@ -112,6 +113,7 @@ class Shrinker {
   }
 
   void search() {
+    keep_the_island();
     for (Json before; before != best_;) {
       before = best_;
       attempt(with_steps(best_, std::min(failure_.step + 1, size_of(best_).steps)));
@@ -152,6 +154,35 @@ class Shrinker {
             .games = spec_.games,
             .options = spec_.options,
             .blame = false};
+  }
+
+  /// Tries the blamed bodies' island alone, from ever longer before the failure. The laws excuse an
+  /// overlap that is there at the start, so a crush fails again only from before it began.
+  void keep_the_island() {
+    if (best_.contains("game") || runs_ >= options_.max_runs) {
+      return;
+    }
+    const std::vector<std::string> blamed = failure_of(best_, true).value_or(failure_).bodies;
+    if (blamed.empty()) {
+      return;
+    }
+    const Json whole = with_steps(best_, std::min(failure_.step + 1, size_of(best_).steps));
+    const RunSpec spec = spec_of(whole);
+    const IslandHistory history(spec);
+    for (std::uint64_t lead = 0; runs_ < options_.max_runs; lead = 2 * lead + 1) {
+      const std::uint64_t start = failure_.step - std::min(lead, failure_.step);
+      const Island island = history.island_since(start, blamed);
+      if (start > 0 && island.has_joints) {
+        continue;
+      }
+      const Json later = start > 0 ? started_later(whole, spec, start) : whole;
+      const auto is_stranger = [&](std::size_t k) {
+        return !island.bodies.contains(later["bodies"][k].value("name", ""));
+      };
+      if (attempt(without_items(later, "bodies", is_stranger)) || start == 0) {
+        return;
+      }
+    }
   }
 
   /// In a crowd every body bears on the failure sooner or later. Just before it, few do.
@@ -222,15 +253,17 @@ class Shrinker {
   }
 
   void cut_keys_under(const Json::json_pointer& place) {
-    // Without "lossy" or "position", a scenario could fail where it did not before.
-    constexpr std::array<std::string_view, 10> kept{"version", "name",  "steps",    "step",
+    // Without "lossy", "crushable" or "position", a scenario could fail where it did not before.
+    constexpr std::array<std::string_view, 11> kept{"version", "name",  "steps",    "step",
                                                     "checks",  "lossy", "position", "rows",
-                                                    "polygon", "body"};
+                                                    "polygon", "body",  "crushable"};
     constexpr std::array<std::string_view, 7> rounded{"position", "angle", "velocity", "spin",
                                                       "circle",   "force", "torque"};
     const Json here = best_[place];
     for (const auto& [key, value] : here.items()) {
-      const bool is_kept = std::ranges::find(kept, key) != kept.end();
+      // Nor does a law hold at any dt.
+      const bool is_kept = std::ranges::find(kept, key) != kept.end() ||
+                           (key == "dt" && law_of_metric(target_.metric));
       // `cut_list` has seen to the lists, and a body without its shape would puzzle a reader.
       const bool is_needed = key == "bodies" || key == "script" || key == "shape";
       if (here.is_object() && !is_kept && !is_needed) {

@@ -158,6 +158,7 @@ SweepResult sweep(SweepPlan plan, std::span<const RunSpec> variants, const Sweep
                   : "";
   plan.fingerprint = fingerprint_of(variants);
   plan.physics_revision = physics_revision;
+  plan.laws = variants.front().options.laws;
   plan.warnings = scenario_warnings(variants);
 
   SweepResult result{plan};

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "checks/quantities.hpp"
 #include "io/document.hpp"
 #include "io/json_syntax.hpp"
 #include "io/text.hpp"
@@ -28,6 +29,7 @@ std::string header_line(const SweepPlan& plan) {
               {"file", plan.file},
               {"fingerprint", plan.fingerprint},
               {"physics_revision", plan.physics_revision},
+              {"laws", law_mode_name(plan.laws)},
               {"seeds", {plan.seeds.first, plan.seeds.last}},
               {"axes", axes},
               {"shard", {plan.shard.index, plan.shard.count}}};
@@ -92,6 +94,11 @@ SweepPlan read_plan(const Value& header) {
   plan.shard = parse_shard(to_string(Shard{index, count}));
   for (const Value axis : header.at("axes").items()) {
     plan.axes.push_back({axis.at("path").text(), texts_in(axis.at("values"))});
+  }
+  // A file without the key is older than the laws.
+  if (const Value laws = header.find("laws")) {
+    const std::vector<std::string> modes(law_mode_names.begin(), law_mode_names.end());
+    plan.laws = static_cast<LawMode>(laws.choice(modes));
   }
   if (const Value warnings = header.find("warnings")) {
     plan.warnings = texts_in(warnings);

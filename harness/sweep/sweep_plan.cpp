@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checks/quantities.hpp"
 #include "io/errors.hpp"
 #include "io/numbers.hpp"
 #include "io/quoting.hpp"
@@ -127,6 +128,10 @@ std::string difference(const SweepPlan& found, const SweepPlan& wanted) {
   if (found.physics_revision != wanted.physics_revision) {
     return fmt::format("it was run with physics revision {}, not {}", found.physics_revision,
                        wanted.physics_revision);
+  }
+  if (found.laws != wanted.laws) {
+    return fmt::format("it was run with --laws {}, not {}", law_mode_name(found.laws),
+                       law_mode_name(wanted.laws));
   }
   if (found.axes != wanted.axes) {
     return "it has other --vary values";

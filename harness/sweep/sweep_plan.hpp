@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <invar2d/laws.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,7 @@ struct SweepPlan {
   std::string file;         ///< empty for a built-in scenario
   std::string fingerprint;  ///< of all that its results depend on, but for the seed
   std::uint64_t physics_revision = 0;
+  LawMode laws = LawMode::off;
   std::vector<std::string> warnings;  ///< of the scenario, each once
 
   [[nodiscard]] std::uint64_t seed_count() const { return seeds.last - seeds.first + 1; }

@@ -9,6 +9,8 @@
 #include <nlohmann/json.hpp>
 #include <tuple>
 
+#include "checks/quantities.hpp"
+
 namespace invar2d::harness {
 namespace {
 
@@ -174,6 +176,7 @@ Json sweep_json(const SweepResult& result) {
   return {{"scenario", plan.scenario},
           {"seeds", {plan.seeds.first, plan.seeds.last}},
           {"shard", {plan.shard.index, plan.shard.count}},
+          {"laws", law_mode_name(plan.laws)},
           {"passed", result.passed()},
           {"runs", result.runs},
           {"failed", result.failed},

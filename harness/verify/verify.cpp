@@ -69,6 +69,7 @@ class Companion final : public Observer {
     if (is_needed()) {
       WorldOptions quiet = base.options;
       quiet.contact_events = false;
+      quiet.laws = LawMode::off;
       base_.emplace(base.scenario, base.input, base.games, quiet);
     }
   }
@@ -160,6 +161,9 @@ std::vector<std::string> what_was_untried(const Scenario& scenario, const Verify
   if (std::ranges::none_of(
           runs, [](const VariantRun& run) { return run.variant.nudge != 0 && run.differed; })) {
     notes.emplace_back("the nudges found no body to move, so they show nothing about luck");
+  }
+  if (!result.base.has_laws) {
+    notes.emplace_back("the laws are off");
   }
   if (!scenario.must_fail.empty()) {
     notes.emplace_back("only the metrics of must_fail are judged; each has to fail in every run");

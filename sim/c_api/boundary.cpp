@@ -16,7 +16,8 @@ static_assert(same(INVAR2D_BODY_FIXED, BodyType::fixed) &&
 static_assert(same(INVAR2D_SPLIT_CUT, SplitMode::cut) &&
               same(INVAR2D_SPLIT_HALVES, SplitMode::halves));
 static_assert(same(INVAR2D_CONTACT_IMPACT, ContactEventType::impact) &&
-              same(INVAR2D_CONTACT_END, ContactEventType::contact_end));
+              same(INVAR2D_CONTACT_END, ContactEventType::contact_end) &&
+              same(INVAR2D_CONTACT_CRUSH, ContactEventType::crush));
 static_assert(same(INVAR2D_EVENT_REMOVE, BodyEventType::remove) &&
               same(INVAR2D_EVENT_SPLIT, BodyEventType::split));
 

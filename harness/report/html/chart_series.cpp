@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "checks/identity.hpp"
 #include "checks/quantities.hpp"
 #include "report/html/markup.hpp"
 #include "session/session.hpp"
@@ -46,7 +47,7 @@ void ChartSeries::watch_checks(const Session& session) {
   for (const Check& check : session.scenario().checks) {
     const std::string& path = check.metric;
     if (paths_.size() == most || path.starts_with("residual.") || path.starts_with("split.") ||
-        std::ranges::count(paths_, path) > 0) {
+        path.starts_with("laws.") || std::ranges::count(paths_, path) > 0) {
       continue;
     }
     // A session that was resumed has missed the events so far.
@@ -73,6 +74,19 @@ void ChartSeries::pass(const Session& session) {
   }
 }
 
+void ChartSeries::note_crushes(const Session& session) {
+  if (!crushes_.empty() && session.steps() <= crushes_.back().step) {
+    return;  // another session has been here
+  }
+  const World& world = session.world();
+  for (const ContactEvent& event : world.events().contacts) {
+    if (event.type == ContactEventType::crush && crushes_.size() < most_marked_crushes) {
+      crushes_.push_back({session.steps(), identify(world, event.a).name + " is crushed by " +
+                                               identify(world, event.b).name});
+    }
+  }
+}
+
 void ChartSeries::read(const Session& session, bool pinned) {
   const World& world = session.world();
   const std::uint64_t step = session.steps();
@@ -85,6 +99,10 @@ void ChartSeries::read(const Session& session, bool pinned) {
       add(split_errors_[k], charted_error(audit.split.*error_members[k].member));
     }
   }
+  for (std::size_t k = 0; k < laws_.size() && step > 0; ++k) {
+    add(laws_[k], audit.laws.values[k]);
+  }
+  note_crushes(session);
   const auto splits =
       std::ranges::count(world.events().bodies, BodyEventType::split, &BodyEvent::type);
   if (splits > 0) {
@@ -130,6 +148,19 @@ void ChartSeries::add_split_chart(std::span<const CheckResult> checks,
   }
 }
 
+void ChartSeries::add_law_charts(std::span<const CheckResult> checks,
+                                 std::vector<Chart>& charts) const {
+  for (std::size_t k = 0; k < laws_.size(); ++k) {
+    if (!laws_[k].is_all_zero()) {
+      const std::string name(law_names[k]);
+      std::vector<double> gates = gates_of(checks, "laws." + name);
+      std::erase(gates, 0);  // a log scale has no place for it
+      charts.push_back(
+          {"Laws in each step", name, Chart::Kind::log_lines, {{"", &laws_[k]}}, std::move(gates)});
+    }
+  }
+}
+
 void ChartSeries::add_ledger_charts(std::vector<Chart>& charts) const {
   for (std::size_t k = 0; k < amount_titles.size(); ++k) {
     Chart chart{"Ledger by account, booked so far", std::string(amount_titles[k])};
@@ -148,6 +179,7 @@ void ChartSeries::add_ledger_charts(std::vector<Chart>& charts) const {
 std::vector<Chart> ChartSeries::charts(std::span<const CheckResult> checks) const {
   std::vector<Chart> charts = residual_charts(residuals_, checks);
   add_split_chart(checks, charts);
+  add_law_charts(checks, charts);
   for (std::size_t k = 0; k < paths_.size(); ++k) {
     charts.push_back({"Watched and checked",
                       paths_[k],

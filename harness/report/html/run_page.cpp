@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checks/quantities.hpp"
 #include "io/output_file.hpp"
 #include "platform/interrupt.hpp"
 #include "report/html/camera.hpp"
@@ -11,6 +12,7 @@
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/picture.hpp"
+#include "scenario/placement/population.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -86,8 +88,22 @@ Page run_page_of(const RunSpec& spec, const RunReport& report) {
                      std::to_string(report.bodies) +
                          (report.asleep > 0 ? fmt::format(" ({} asleep)", report.asleep) : "")},
                     {"numerical", fmt::format("{:.2g}", report.ledger.numerical)},
+                    {"laws", std::string(law_mode_name(spec.options.laws))},
                     {"broad phase", std::string(broad_phase_name(report.broad_phase))},
                     {"hash", hash_text(report.hash)}}};
+}
+
+/// A game's own bodies need no look, as a game always has contact events.
+bool has_crushable_bodies(const Scenario& scenario) {
+  const auto spawns_one = [](const ScriptEntry& entry) {
+    const auto* const spawn = std::get_if<SpawnAction>(&entry.action);
+    return spawn != nullptr && spawn->body.crushable;
+  };
+  return std::ranges::any_of(scenario.bodies, &BodyDef::crushable, &ListedBody::def) ||
+         std::ranges::any_of(
+             scenario.populations,
+             [](const Population& each) { return each.plan->body.base.crushable; }) ||
+         std::ranges::any_of(scenario.script, spawns_one);
 }
 
 class RunPageWriter final : public Observer {
@@ -100,9 +116,11 @@ class RunPageWriter final : public Observer {
         chart_series_(std::move(watched)) {}
 
   [[nodiscard]] Needs needs() const override {
-    return {.contact_events = std::ranges::any_of(
-                chart_series_.watched(),
-                [](const std::string& path) { return metric_needs(path).contact_events; })};
+    return {.contact_events =
+                has_crushable_bodies(spec_.scenario) ||
+                std::ranges::any_of(chart_series_.watched(), [](const std::string& path) {
+                  return metric_needs(path).contact_events;
+                })};
   }
 
   void seeking(const Session& session) override {
@@ -178,7 +196,8 @@ class RunPageWriter final : public Observer {
     Viewer viewer{.stage = stage_of(spec_.scenario),
                   .stores = {&store_, 1},
                   .charts = chart_series_.charts(report.checks),
-                  .splits = &chart_series_.splits()};
+                  .splits = &chart_series_.splits(),
+                  .crushes = chart_series_.crushes()};
     std::vector<std::string> warnings = warning_texts(report);
     if (!failures.empty() && failures.front().step + 1 < first_shown_) {
       warnings.emplace_back("A check failed before the first step that this page shows.");

@@ -44,6 +44,14 @@ Json stage_json(const Viewer& viewer) {
           {"tiles", std::move(tiles)}};
 }
 
+Json moments_json(std::span<const Moment> moments) {
+  Json json = Json::array();
+  for (const Moment& moment : moments) {
+    json.push_back({{"step", moment.step}, {"label", moment.label}, {"bodies", moment.bodies}});
+  }
+  return json;
+}
+
 /// `Data` in report/web/types.js.
 Json viewer_json(const Viewer& viewer) {
   Json json{{"stage", stage_json(viewer)},
@@ -52,13 +60,10 @@ Json viewer_json(const Viewer& viewer) {
             {"isTrace", viewer.is_trace},
             {"splits", viewer.splits != nullptr ? series_text(*viewer.splits) : ""},
             {"charts", Json::array()},
-            {"moments", Json::array()}};
+            {"crushes", moments_json(viewer.crushes)},
+            {"moments", moments_json(viewer.moments)}};
   for (const Chart& chart : viewer.charts) {
     json["charts"].push_back(chart_json(chart));
-  }
-  for (const Moment& moment : viewer.moments) {
-    json["moments"].push_back(
-        {{"step", moment.step}, {"label", moment.label}, {"bodies", moment.bodies}});
   }
   return json;
 }
@@ -78,6 +83,9 @@ std::vector<std::string> what_was_thinned(const Viewer& viewer) {
       })) {
     notes.emplace_back(
         "Charts keep the highest and lowest value of each stretch of steps, so no spike is lost.");
+  }
+  if (viewer.crushes.size() >= most_marked_crushes) {
+    notes.push_back(fmt::format("The timeline marks the first {} crushes.", most_marked_crushes));
   }
   if (viewer.stage.tile_block > 1) {
     notes.push_back(fmt::format("Tiles are drawn in blocks of {0} by {0}, solid if any tile is.",

@@ -38,6 +38,8 @@ struct Moment {
   std::vector<std::string> bodies;  ///< to light, with their fragments
 };
 
+inline constexpr std::size_t most_marked_crushes = 200;
+
 struct Viewer {
   Stage stage;
   std::span<FrameStore> stores;  ///< one, or two to lay over each other
@@ -50,6 +52,7 @@ struct Viewer {
   std::vector<Moment> moments;
   std::string moments_are = "each failure";
   const Series* splits = nullptr;  ///< has a point for each step with a split
+  std::span<const Moment> crushes;
 };
 
 /// `ChartData` in report/web/types.js.

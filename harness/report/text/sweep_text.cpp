@@ -47,6 +47,7 @@ std::string failed_run_text(const std::string& label, const Offence& first, bool
 std::string sweep_scope(const SweepPlan& plan) {
   std::string text = fmt::format("seeds {}..{}", plan.seeds.first, plan.seeds.last);
   text += plan.variant_count() > 1 ? fmt::format(", {} variants", plan.variant_count()) : "";
+  text += plan.laws == LawMode::off ? ", laws off" : "";
   return text + (plan.shard.count > 1 ? ", shard " + to_string(plan.shard) : "");
 }
 

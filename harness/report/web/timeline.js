@@ -29,6 +29,11 @@ function mountMarks(player) {
     const title = `split: ${stateName(player, step)}`;
     place(element("span", { className: "split", title, onclick: () => player.seek(step) }), step);
   }
+  for (const { step, label } of data.crushes) {
+    const title = `${label}: ${stateName(player, step)}`;
+    const onclick = () => player.seek(step);
+    place(element("button", { className: "crush", title, ariaLabel: title, onclick }, "◆"), step);
+  }
   for (const moment of data.moments) {
     const title = moment.label;
     const onclick = () => player.visit(moment);

@@ -11,6 +11,7 @@
  * @property {number[]} wholeUntil for each frame store, where its states begin to have gaps
  * @property {boolean} isTrace
  * @property {string} splits a series
+ * @property {Moment[]} crushes
  * @property {ChartData[]} charts
  * @property {Moment[]} moments
  */

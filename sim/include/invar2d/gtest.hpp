@@ -20,6 +20,7 @@ namespace invar2d {
 struct ConservationLimits {
   double residual = 1e-13;
   double split = 1e-14;
+  LawValues laws = law_limits;  ///< for a world that has `WorldOptions::laws`
 };
 
 namespace detail {
@@ -43,6 +44,9 @@ inline bool within_limits(const StepAudit& audit, const ConservationLimits& limi
   for (const GatedQuantity& quantity : gated_quantities) {
     within = within && !beyond_limit(audit.residual.*quantity.error, limits.residual) &&
              !beyond_limit(audit.split.*quantity.error, limits.split);
+  }
+  for (std::size_t k = 0; k < law_names.size(); ++k) {
+    within = within && !beyond_limit(audit.laws.values[k], limits.laws.values[k]);
   }
   return within;
 }
@@ -79,6 +83,25 @@ inline void blame_bodies(const World& world, const GatedQuantity& quantity, std:
   }
 }
 
+inline constexpr const char* earlier_step_hint =
+    " in an earlier step (conserves_for stops there, and names the bodies)";
+
+inline void tell_broken_laws(const World& world, const LawValues& worst, const LawValues& limits,
+                             std::ostream& out) {
+  for (std::size_t k = 0; k < law_names.size(); ++k) {
+    const auto law = static_cast<Law>(k);
+    if (!beyond_limit(worst[law], limits[law])) {
+      continue;
+    }
+    out << "\n  laws." << law_names[k] << " " << worst[law] << " > " << limits[law];
+    if (beyond_limit(world.audit().laws[law], limits[law])) {
+      out << " at step " << world.steps() - 1 << ": " << world.law_finding(law).cause;
+    } else {
+      out << earlier_step_hint;
+    }
+  }
+}
+
 /// One line for each gate that `worst` fails. A world keeps the blame for its last step only.
 inline std::string gate_failures(const World& world, const StepAudit& worst,
                                  const ConservationLimits& limits) {
@@ -91,7 +114,7 @@ inline std::string gate_failures(const World& world, const StepAudit& worst,
     out << "\n  " << gate << "." << quantity.name << " " << errors.*quantity.error << " > "
         << limit;
     if (!beyond_limit(last.*quantity.error, limit)) {
-      out << " in an earlier step (conserves_for stops there, and names the bodies)";
+      out << earlier_step_hint;
       return false;
     }
     out << " at step " << world.steps() - 1;
@@ -110,6 +133,7 @@ inline std::string gate_failures(const World& world, const StepAudit& worst,
       blame_bodies(world, quantity, out);
     }
   }
+  tell_broken_laws(world, worst.laws, limits.laws, out);
   return out.str();
 }
 
@@ -123,26 +147,30 @@ struct ConservationMatcher {
     const std::string failures =
         world.steps() == 0
             ? "\n  no step has finished, so nothing was audited"
-            : gate_failures(world, {ledger.residual, ledger.split, ledger.finite}, limits);
+            : gate_failures(world, {ledger.residual, ledger.split, ledger.finite, {}, ledger.laws},
+                            limits);
     if (out != nullptr && !failures.empty()) {
       *out << "which fails:" << failures;
     }
     return failures.empty();
   }
   static void DescribeTo(std::ostream* out) {
-    *out << "conserves mass, momentum, angular momentum and energy";
+    *out << "conserves mass, momentum, angular momentum and energy, and breaks no law";
   }
-  static void DescribeNegationTo(std::ostream* out) { *out << "fails a conservation gate"; }
+  static void DescribeNegationTo(std::ostream* out) {
+    *out << "fails a conservation gate or a law";
+  }
 };
 
 }  // namespace detail
 
-/// Matches a world whose books have closed in every step and split since they were opened.
+/// Matches a world whose books have closed in every step and split since they were opened, and
+/// that has broken no law, if it has the laws on.
 [[nodiscard]] inline detail::ConservationMatcher conserves(const ConservationLimits& limits = {}) {
   return {limits};
 }
 
-/// Steps the world, and stops after the first step whose books do not close.
+/// Steps the world, and stops after the first step whose books do not close, or that breaks a law.
 [[nodiscard]] inline testing::AssertionResult conserves_for(World& world, std::uint64_t steps,
                                                             const ConservationLimits& limits = {}) {
   for (std::uint64_t k = 0; k < steps; ++k) {

@@ -29,6 +29,8 @@ enum { INVAR2D_BODY_DYNAMIC = 0, INVAR2D_BODY_FIXED = 1, INVAR2D_BODY_KINEMATIC 
 /// Automatic is `cut` for a polygon, and `halves` for a disc.
 enum { INVAR2D_SPLIT_AUTOMATIC = 0, INVAR2D_SPLIT_CUT = 1, INVAR2D_SPLIT_HALVES = 2 };
 enum { INVAR2D_CONTACT_BEGIN = 0, INVAR2D_CONTACT_IMPACT = 1, INVAR2D_CONTACT_END = 2 };
+/// Only in a world restored from a C++ snapshot: a is a crushable body, and b presses on it.
+enum { INVAR2D_CONTACT_CRUSH = 3 };
 enum { INVAR2D_EVENT_SPAWN = 0, INVAR2D_EVENT_REMOVE = 1, INVAR2D_EVENT_SPLIT = 2 };
 /// For a body's mass and material: what the world's defaults give.
 enum { INVAR2D_INHERIT = -1 };

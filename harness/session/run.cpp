@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 
 #include "checks/gate.hpp"
 #include "checks/metric.hpp"
@@ -94,9 +95,12 @@ std::vector<Warning> warnings_of(const Session& session, bool has_laws) {
   if (!has_laws && asks_for_a_law(session.scenario())) {
     warnings.push_back({"the laws are off, so the scenario's checks of them are left out"});
   }
-  if (const double numerical = session.world().ledger().numerical; numerical > most_numerical) {
-    warnings.push_back({fmt::format(
-        "{:.3g}% of the energy is numerical, not physical; try a smaller dt", 100 * numerical)});
+  if (const Ledger ledger = session.world().ledger(); ledger.numerical > most_numerical) {
+    // A broken law knows the cause, which a smaller dt may not mend.
+    const bool lawful =
+        std::ranges::equal(ledger.laws.values, law_limits.values, std::less_equal());
+    warnings.push_back({fmt::format("{:.3g}% of the energy is numerical, not physical{}",
+                                    100 * ledger.numerical, lawful ? "; try a smaller dt" : "")});
   }
   return warnings;
 }

@@ -162,11 +162,11 @@ class Shrinker {
     if (best_.contains("game") || runs_ >= options_.max_runs) {
       return;
     }
-    const std::vector<std::string> blamed = failure_of(best_, true).value_or(failure_).bodies;
+    const Json whole = with_steps(best_, std::min(failure_.step + 1, size_of(best_).steps));
+    const std::vector<std::string> blamed = failure_of(whole, true).value_or(failure_).bodies;
     if (blamed.empty()) {
       return;
     }
-    const Json whole = with_steps(best_, std::min(failure_.step + 1, size_of(best_).steps));
     const RunSpec spec = spec_of(whole);
     const IslandHistory history(spec);
     for (std::uint64_t lead = 0; runs_ < options_.max_runs; lead = 2 * lead + 1) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "checks/default_gates.hpp"
 #include "scenario/nudge.hpp"
@@ -56,16 +57,29 @@ std::string with_note(const CheckResult& check) {
   return describe(check) + (check.note.empty() ? "" : ": " + check.note);
 }
 
+/// Without chaos a nudge grows too, but only in proportion to the time.
+bool is_plain_shift(double shift, double value) {
+  constexpr double plain_growth = 1e4;
+  return shift <= plain_growth * nudge_size * std::max(1.0, std::abs(value));
+}
+
+/// A nudge moves the true answer too, and so may cross a limit that theory gave to twelve digits.
+/// That is no luck, if the same shift from a nudge of one rounding would stay within the limit.
+bool only_follows_the_nudge(const CheckResult& check, const CheckResult& nudged) {
+  const double shift = std::abs(nudged.value - check.value);
+  const std::optional<double>& limit = nudged.value > check.value ? check.max : check.min;
+  return !check.must_fail && !check.text && !is_gate_metric(check.metric) && limit && shift > 0 &&
+         is_plain_shift(shift, check.value) &&
+         std::abs(*limit - check.value) >=
+             shift * std::numeric_limits<double>::epsilon() / nudge_size;
+}
+
 /// What to do about a number that a nudge takes beyond its limits, moving it by at most `shift`.
 std::string advice_on_luck(const CheckResult& failure, double shift,
                            const std::optional<std::uint64_t>& horizon) {
-  // Without chaos a nudge grows too, but only in proportion to the time.
-  constexpr double plain_growth = 1e4;
-  if (shift <= plain_growth * nudge_size * std::max(1.0, std::abs(failure.value))) {
-    return fmt::format(
-        "this is no chaos: the limits are tighter than the nudges, which move the value by {:.1e}; "
-        "allow {:.0e}",
-        shift, 10 * shift);
+  if (is_plain_shift(shift, failure.value)) {
+    return fmt::format("this is no chaos, but the limits leave no room for rounding; allow {:.0e}",
+                       10 * shift);
   }
   if (horizon && *horizon <= failure.step + 1) {
     return fmt::format(
@@ -144,6 +158,10 @@ CheckVerdict judge_check(const Scenario& scenario, const RunReport& base, const 
           fmt::format("{} has no value: the run stopped at step {}", check.metric, run.stop->step),
           run.stop->reproduce);
     } else if (other != nullptr && !does_as_asked(*other, check.must_fail, run.checks)) {
+      if (run.variant.nudge != 0 && only_follows_the_nudge(check, *other)) {
+        verdict.is_tighter_than_nudges = true;
+        continue;
+      }
       note_failure(verdict, run.variant, with_note(*other), other->reproduce);
       failure = other;
     }

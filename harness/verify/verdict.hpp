@@ -38,6 +38,8 @@ struct CheckVerdict {
   /// Over the runs that judge it. Nothing for a text, or if no run has a value.
   std::optional<double> low;
   std::optional<double> high;
+  /// A nudge took it past a limit, but only by moving the true answer.
+  bool is_tighter_than_nudges = false;
 
   // Unless it holds:
   std::string variant;  ///< the first in which it fails; empty if it fails as it is

@@ -152,8 +152,8 @@ VariantRun run_variant(const RunSpec& base, const VerifyOptions& options, std::s
   return outcome;
 }
 
-std::vector<std::string> what_was_untried(const Scenario& scenario, const VerifyResult& result,
-                                          std::span<const VariantRun> runs) {
+std::vector<std::string> notes_on_the_runs(const Scenario& scenario, const VerifyResult& result,
+                                           std::span<const VariantRun> runs) {
   std::vector<std::string> notes;
   if (scenario.game) {
     notes.emplace_back("a game's rules may count steps, so it keeps its dt; no finer step was run");
@@ -167,6 +167,11 @@ std::vector<std::string> what_was_untried(const Scenario& scenario, const Verify
   }
   if (!scenario.must_fail.empty()) {
     notes.emplace_back("only the metrics of must_fail are judged; each has to fail in every run");
+  }
+  if (std::ranges::any_of(result.checks, &CheckVerdict::is_tighter_than_nudges)) {
+    notes.emplace_back(
+        "some limits are tighter than the nudges, which move the true answer too; a value that "
+        "only follows them has not failed");
   }
   for (const CheckVerdict& verdict : result.checks) {
     const std::string& metric = verdict.check.metric;
@@ -228,7 +233,7 @@ VerifyResult verify(const RunSpec& spec, const VerifyOptions& options) {
 
   result.horizon = horizon_of(runs);
   result.checks = judge_checks(spec.scenario, result.base, runs);
-  result.notes = what_was_untried(spec.scenario, result, runs);
+  result.notes = notes_on_the_runs(spec.scenario, result, runs);
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   return result;
 }

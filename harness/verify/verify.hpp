@@ -28,7 +28,7 @@ struct VerifyResult {
   std::span<const Variant> variants;
   std::optional<std::uint64_t> horizon;
   std::vector<CheckVerdict> checks;
-  std::vector<std::string> notes;  ///< what was left untried, and why
+  std::vector<std::string> notes;  ///< what was left untried or not counted, and why
   double seconds = 0;
 
   [[nodiscard]] std::size_t holding() const;

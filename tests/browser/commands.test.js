@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import { assertNear, click, cursorOf, inspected, invar2d, pageOf, patchOf } from "./pages.js";
-import { press, tampered, write } from "./pages.js";
+import { crush, press, read, tampered, write } from "./pages.js";
 /** @import { AddressInfo } from "node:net" */
 
 const calm = { ...tampered, name: "calm", script: [] };
@@ -22,6 +22,7 @@ const everyKind = [
   [1, ["diff", "a.rec", "b.rec"]],
   [1, ["check", "calm.json", failing]],
   [1, ["sweep", failing, "--seeds", "1..4"]],
+  [1, ["verify", failing]],
   [0, profile],
   [1, ["audit", "leak.csv"]],
 ];
@@ -93,6 +94,53 @@ test("audit charts the totals, and opens at the rows that are off", async (t) =>
   assertNear(Number(await mass.locator(".value").innerText()), 2 * 25 * Math.PI, 1e-3);
 });
 
+test("verify shows nudged runs parting, and leads to the check that needs luck", async (t) => {
+  const gas = {
+    steps: 600,
+    world: { boundary: "walls", size: [12, 12] },
+    populations: [{ name: "gas", count: 30, shape: { circle: 0.5 }, speed: 5 }],
+  };
+  invar2d(0, "run", write("gas.json", gas), "--state", "end.json");
+  const { name, position } = JSON.parse(read("end.json")).bodies[0];
+  const checks = [{ metric: `body.${name}.position.x`, equals: position[0], within: 0.01 }];
+  const words = ["verify", write("lucky.json", { ...gas, checks })];
+  const { horizon } = JSON.parse(invar2d(1, ...words, "--json"));
+  const page = await pageOf(t, 1, words);
+  const nudged = page.locator(".chart", { hasText: "nudged runs" });
+  const farthest = async () =>
+    Math.max(...(await nudged.locator(".value").allTextContents()).map(parseFloat));
+  assert.equal(await nudged.locator("li").count(), 6);
+  assert.match(await page.innerText("#place"), new RegExp(`step ${horizon};`));
+  assert.ok((await farthest()) >= 0.1);
+  await nudged.locator(".plot").click({ position: { x: 1, y: 50 } });
+  assert.match(await page.innerText("#place"), /step 0;/);
+  assert.ok((await farthest()) < 1e-11);
+  assert.equal(await page.locator(".chart", { hasText: "finer steps" }).locator("li").count(), 2);
+  await click(page, "td a");
+  assert.match(await page.innerText(":target"), /needs luck[^]*--variant nudge/);
+});
+
+test("a broken law opens at its bodies, and has a chart", async (t) => {
+  const page = await pageOf(t, 1, ["run", write("crush.json", crush)]);
+  assert.match(await page.innerText("main"), /crate is crushed between piston and walls/);
+  assert.match(await page.innerText("#chosen"), /^crate · blamed/);
+  assert.ok((await patchOf(page, "bad")).pixels > 100);
+  const label = "[aria-label='Laws in each step: penetration']";
+  const value = page.locator(".chart", { has: page.locator(label) }).locator(".value");
+  assert.ok(Number(await value.innerText()) >= 0.5);
+  await press(page, "Home", "ArrowRight");
+  assert.equal(Number(await value.innerText()), 0);
+});
+
+test("a crush on purpose has a mark on the timeline", async (t) => {
+  const [crate, piston] = crush.bodies;
+  const bodies = [{ ...crate, crushable: true }, piston];
+  const page = await pageOf(t, 0, ["run", write("press.json", { ...crush, bodies })]);
+  assert.match((await page.getAttribute(".crush", "title")) ?? "", /^crate is crushed by piston/);
+  await click(page, ".crush");
+  assertNear(await cursorOf(page), 45, 14);
+});
+
 test("names stay text", async (t) => {
   const name = `</script><b id=marker>&amp;"'<!--<script>{{style}}`;
   const scenario = write("<b id=marker>.json", {
@@ -109,6 +157,7 @@ test("names stay text", async (t) => {
   for (const words of [
     ["check", scenario],
     ["sweep", scenario, "--seeds", "1..2"],
+    ["verify", scenario],
     ["diff", "names.rec", "a.rec"],
   ]) {
     const other = await pageOf(t, 1, words);

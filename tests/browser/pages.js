@@ -159,6 +159,24 @@ export function assertNear(actual, expected, within) {
   assert.ok(Math.abs(actual - expected) <= within, `${actual} is not ${expected} ± ${within}`);
 }
 
+/** The piston reaches the crate at the wall in step 30. */
+export const crush = {
+  name: "crush",
+  steps: 70,
+  world: { boundary: "walls", size: [10, 10] },
+  material: { restitution: 0 },
+  bodies: [
+    { name: "crate", shape: { box: [1, 1] }, position: [0.5, 5] },
+    {
+      name: "piston",
+      type: "kinematic",
+      shape: { box: [1, 9] },
+      position: [2, 5],
+      velocity: [-1, 0],
+    },
+  ],
+};
+
 /** Two discs that fly apart; at step 40, `b` gains speed off the books. */
 export const tampered = {
   name: "tampered",

@@ -120,7 +120,9 @@ TEST_F(Usage, TheReportWarnsOfTooLargeATimeStep) {
       scenario(R"("steps": 100, "world": {"attraction": {"constant": 1}}, "bodies": [
     {"name": "sun", "shape": {"circle": 1e-4}, "position": [0, 0], "mass": 1},
     {"name": "planet", "shape": {"circle": 1e-4}, "position": [1, 0], "velocity": [0, 0.5], "mass": 1e-3}])");
-  EXPECT_THAT(expect_exit(0, {"run", orbit, "--set", "dt=0.3"}).out, HasSubstr("smaller dt"));
+  EXPECT_THAT(expect_exit(1, {"run", orbit, "--set", "dt=0.3"}).out, HasSubstr("smaller dt"));
+  EXPECT_THAT(expect_exit(0, {"run", orbit, "--set", "dt=0.3", "--laws", "off"}).out,
+              HasSubstr("not physical; try a smaller dt"));
   EXPECT_THAT(expect_exit(0, {"run", orbit, "--set", "dt=0.001"}).out,
               Not(HasSubstr("smaller dt")));
 }

@@ -64,7 +64,8 @@ TEST_F(CiFlags, EveryOutputShowsEveryWarning) {
   // The spring swings by nearly a radian in each step, and no body is of the ignored group.
   write("rough.json", R"({"steps": 2,
     "bodies": [{"name": "a", "shape": {"circle": 0.1}, "position": [2, 0], "mass": 1, "ignore": ["<i>"]}],
-    "joints": [{"type": "spring", "a": "a", "anchor_b": [0, 0], "stiffness": 3000, "length": 1}]})");
+    "joints": [{"type": "spring", "a": "a", "anchor_b": [0, 0], "stiffness": 3000, "length": 1}],
+    "checks": [{"metric": "laws.energy", "max": 1}]})");
   const auto has_both =
       testing::AllOf(HasSubstr("of the energy is numerical"), HasSubstr("rough.json:2:"));
   for (const char* command : {"run", "check"}) {

@@ -24,7 +24,7 @@ TEST(BodyKeys, EveryKeyIsWrittenBackAsItWasRead) {
     "split": {"mode": "arcade", "separation": 13, "generations": 14, "scale": 15, "spin_factor": 16,
               "child_shape": "random", "lossy": true, "min_scale": 17, "max_scale": 18,
               "min_kick": 19, "max_kick": 20},
-    "force": [21, 22], "torque": 23, "gravity_scale": 24})");
+    "force": [21, 22], "torque": 23, "gravity_scale": 24, "crushable": true})");
   expect_every_body_key(body, body_keys());
   const Scenario scenario =
       parsed(R"({"shapes": {"dot": {"circle": 1}}, "bodies": [)" + body.dump() + "]}");

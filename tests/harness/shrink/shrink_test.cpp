@@ -1,4 +1,8 @@
+#include <nlohmann/json.hpp>
+
 #include "session/run.hpp"
+#include "shrink/island_history.hpp"
+#include "shrink/scenario_edits.hpp"
 #include "support/cli.hpp"
 
 namespace invar2d::test {
@@ -11,7 +15,8 @@ class Shrink : public CliTest {
     words.insert(words.begin(), {"shrink", "--out", "small.json"});
     expect_exit(0, words);
     harness::Scenario small = harness::load_scenario("small.json");
-    EXPECT_THAT(offending_checks(harness::run({small})),
+    EXPECT_THAT(offending_checks(
+                    harness::run({.scenario = small, .options = {.laws = LawMode::automatic}})),
                 testing::Contains(testing::Field(&harness::CheckResult::metric, metric)));
     return small;
   }
@@ -114,6 +119,60 @@ TEST_F(Shrink, JointsGoWithTheirBodies) {
                {"step": 40, "tamper": {"body": "b", "mass": 1}}]})");
   const harness::Scenario small = shrunk({"big.json"}, "residual.mass");
   EXPECT_EQ(small.bodies.size() + small.joints.size() + small.script.size(), 2U);
+}
+
+/// The piston reaches the crate at the wall in step 300, and the first runs are those of the
+/// island.
+TEST_F(Shrink, ACrushIsFirstTriedAloneFromBeforeTheOverlap) {
+  write("big.json", R"({"steps": 400, "world": {"boundary": "walls", "size": [60, 10]},
+    "material": {"restitution": 0},
+    "bodies": [{"name": "crate", "shape": {"box": [1, 1]}, "position": [0.5, 5]},
+      {"name": "piston", "type": "kinematic", "shape": {"box": [1, 9]}, "position": [6.5, 5], "velocity": [-1, 0]},
+      {"name": "wheel", "shape": {"circle": 1}, "position": [15, 5], "spin": 1}],
+    "joints": [{"type": "hinge", "a": "wheel"}],
+    "populations": [{"name": "dust", "count": 100, "shape": {"circle": 0.2}, "speed": 1, "region": [[30, 0], [60, 10]]}]})");
+  const harness::Scenario small = shrunk({"big.json", "--max-runs", "9"}, "laws.penetration");
+  ASSERT_EQ(small.bodies.size(), 2U);
+  EXPECT_THAT(small.joints, testing::IsEmpty());
+  EXPECT_LE(small.steps, 128U);
+  EXPECT_GE(small.bodies[1].def.position.x() - small.bodies[0].def.position.x(), 0.98);
+}
+
+TEST_F(Shrink, ATornJointIsFirstTriedWithItsMechanismAlone) {
+  write("big.json", R"({"steps": 120, "bodies": [
+      {"name": "tug", "type": "kinematic", "shape": {"box": [1, 1]}, "position": [3, 0]},
+      {"name": "knot", "shape": {"circle": 0.3}, "position": [1.5, 0]},
+      {"name": "post", "type": "static", "shape": {"circle": 0.3}},
+      {"name": "bob", "shape": {"circle": 0.3}, "position": [0, 9]}],
+    "joints": [{"a": "knot", "b": "post"}, {"a": "knot", "b": "tug"}, {"a": "bob", "b": "post"}],
+    "script": [{"step": 50, "set": {"body": "tug", "velocity": [2, 0]}}]})");
+  const harness::Scenario small = shrunk({"big.json", "--max-runs", "2"}, "laws.joint");
+  EXPECT_EQ(small.bodies.size(), 3U);  // a static body connects nothing
+  EXPECT_EQ(small.joints.size(), 2U);
+  EXPECT_LE(shrunk({"big.json"}, "laws.joint").steps, 5U);
+}
+
+TEST_F(Shrink, AnIslandReachesBackToTheBodyThatSetItOff) {
+  write("big.json", R"({"steps": 200, "bodies": [
+      {"name": "cue", "shape": {"circle": 0.5}, "velocity": [1, 0]},
+      {"name": "red", "shape": {"circle": 0.5}, "position": [2, 0]},
+      {"name": "far", "shape": {"circle": 0.5}, "position": [0, 9]}]})");
+  const harness::IslandHistory history({harness::load_scenario("big.json")});
+  const std::vector<std::string> red{"red"};
+  EXPECT_THAT(history.island_since(55, red).bodies, testing::ElementsAre("cue", "red"));
+  EXPECT_THAT(history.island_since(65, red).bodies, testing::ElementsAre("red"));
+}
+
+TEST_F(Shrink, ACrushTriggerGoesWithItsBody) {
+  const harness::Json document = harness::parse_json(R"({"bodies": [{"name": "a"}, {"name": "b"}],
+    "script": [{"on": {"crush": "a"}, "remove": "$a"}, {"on": {"press": "a"}, "remove": "b"}]})",
+                                                     "");
+  const auto without = [&](std::size_t body) {
+    return harness::without_items(document, "bodies",
+                                  [&](std::size_t k) { return k == body; })["script"];
+  };
+  EXPECT_EQ(without(0), harness::Json::array({document["script"][1]}));
+  EXPECT_EQ(without(1), harness::Json::array({document["script"][0]}));
 }
 
 TEST_F(Shrink, ASearchCutShortStillWritesAFailure) {

@@ -198,9 +198,10 @@ inline Listing listing_of(const harness::Session& session) {
   }
   // The release listed its nine default gates as checks.
   std::vector<harness::CheckMemory> checks = state.gate.checks;
-  for (const harness::DefaultGate& gate : harness::default_gates().first(9)) {
-    const auto broken =
-        std::ranges::find(state.gate.broken, gate.metric, &harness::BrokenGate::metric);
+  for (const std::string_view gate :
+       {"residual.mass", "residual.momentum", "residual.angular_momentum", "residual.energy",
+        "split.mass", "split.momentum", "split.angular_momentum", "split.energy", "finite"}) {
+    const auto broken = std::ranges::find(state.gate.broken, gate, &harness::BrokenGate::metric);
     checks.push_back(broken == state.gate.broken.end()
                          ? harness::CheckMemory{}
                          : harness::CheckMemory{.failing = true, .since = broken->since});

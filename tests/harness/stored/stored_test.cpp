@@ -191,6 +191,7 @@ TEST_F(StoredByRelease01, ATracePassesWithItsSplits) {
 TEST_F(StoredByRelease01, ASweepFileGivesItsSummary) {
   const harness::SweepResult result = harness::merge_sweeps(std::vector{stored("sweep.jsonl")});
   EXPECT_THAT(result.problems, testing::IsEmpty());
+  EXPECT_EQ(result.plan.laws, LawMode::off);
   EXPECT_EQ(result.runs, 4U);
   EXPECT_EQ(result.failed, 2U);
   EXPECT_EQ(result.plan.label(result.metrics.at("seed").worst.front().run), "seed 2, steps=1");

@@ -204,8 +204,8 @@ TEST_F(Sweep, TheFirstRunThatWarnsStandsForAll) {
   write("orbit.json", R"({"steps": 100, "world": {"attraction": {"constant": 1}}, "bodies": [
     {"shape": {"circle": 1e-4}, "mass": 1},
     {"shape": {"circle": 1e-4}, "position": [1, 0], "velocity": [0, 0.5], "mass": 1e-3}]})");
-  const Outcome swept = expect_exit(
-      0, {"sweep", "orbit.json", "--seeds", "1..3", "--vary", "dt=0.001,0.3", "--out", "runs"});
+  const Outcome swept = expect_exit(0, {"sweep", "orbit.json", "--seeds", "1..3", "--vary",
+                                        "dt=0.001,0.3", "--laws", "off", "--out", "runs"});
   EXPECT_THAT(swept.out, testing::AllOf(HasSubstr("warning: seed 1, dt=0.3: "),
                                         HasSubstr("smaller dt (3 runs warn)")));
   EXPECT_EQ(expect_exit(0, {"merge", "runs"}).out, swept.out);

@@ -66,6 +66,47 @@ TEST(Matcher, NamesALeakingSplitAndItsMass) {
   EXPECT_THAT(explanation(world), HasSubstr("the split of rock (unbooked mass -4)"));
 }
 
+World crushing_world(LawMode laws) {
+  World world({.boundary = Boundary::walls, .size = {10, 10}}, {.laws = laws});
+  world.spawn({.name = "crate", .shape = Shape::box(1, 1), .position = {0.5, 5}});
+  world.spawn({.name = "piston",
+               .type = BodyType::kinematic,
+               .shape = Shape::box(1, 9),
+               .position = {2, 5},
+               .velocity = {-1, 0}});
+  world.open_books();
+  return world;
+}
+
+TEST(Matcher, FailsABrokenLawWithItsCause) {
+  World world = crushing_world(LawMode::all);
+  const testing::AssertionResult result = conserves_for(world, 80);
+  EXPECT_FALSE(result);
+  EXPECT_GT(world.steps(), 30U);  // when the piston reaches the crate
+  for (const std::string& text : {std::string(result.message()), explanation(world)}) {
+    EXPECT_THAT(text, HasSubstr("laws.penetration"));
+    EXPECT_THAT(text, HasSubstr("crate is crushed between piston and walls"));
+  }
+  ConservationLimits lax;
+  lax.laws[Law::penetration] = 10;
+  EXPECT_THAT(world, conserves(lax));
+}
+
+TEST(Matcher, HoldsOnlyAWorldWithTheLawsOnToThem) {
+  World world = crushing_world(LawMode::off);
+  EXPECT_TRUE(conserves_for(world, 80));
+}
+
+TEST(Matcher, RemembersALawThatAnEarlierStepBroke) {
+  World world({}, {.laws = LawMode::automatic});
+  const BodyId body = world.spawn({.name = "a"});
+  world.step();
+  world.tamper(body, {.position = {1e-3, 0}});
+  world.step();
+  world.step();
+  EXPECT_THAT(explanation(world), testing::ContainsRegex("laws.motion .* in an earlier step"));
+}
+
 TEST(Matcher, FailsAStateThatOverflows) {
   World world;
   world.spawn({.velocity = {std::numeric_limits<double>::max() / 1e100, 0}});

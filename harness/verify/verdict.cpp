@@ -102,7 +102,7 @@ std::string advice_on(const CheckVerdict& verdict, const CheckResult& failure, d
            "leave the bits to a recording";
   }
   if (is_gate_metric(failure.metric)) {
-    return "a gate should hold in every run; the command names the bodies that broke it";
+    return "a gate should hold in every run; the scenario's own run only happens to escape this";
   }
   if (failure.text || failure.is_flag || std::isnan(failure.value)) {
     return verdict.verdict == Verdict::needs_luck

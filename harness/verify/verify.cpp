@@ -133,7 +133,8 @@ VariantRun run_variant(const RunSpec& base, const VerifyOptions& options, std::s
                        StepTally& tally) {
   VariantRun outcome{all_variants[index]};
   RunSpec spec = varied(base, outcome.variant);
-  spec.blame = false;  // it takes another run, which the command of a failure makes
+  // Blame takes another run, which a gate that fails as it must is not worth.
+  spec.blame = spec.scenario.must_fail.empty();
   StepCounter counter(tally);
   try {
     Companion companion(base, options, index, outcome);

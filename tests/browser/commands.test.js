@@ -123,7 +123,7 @@ test("verify shows nudged runs parting, and leads to the check that needs luck",
 test("a broken law opens at its bodies, and has a chart", async (t) => {
   const page = await pageOf(t, 1, ["run", write("crush.json", crush)]);
   assert.match(await page.innerText("main"), /crate is crushed between piston and walls/);
-  assert.match(await page.innerText("#chosen"), /^crate · blamed/);
+  assert.match(await page.innerText("#chosen"), /^crate · .*blamed/);
   assert.ok((await patchOf(page, "bad")).pixels > 100);
   const label = "[aria-label='Laws in each step: penetration']";
   const value = page.locator(".chart", { has: page.locator(label) }).locator(".value");

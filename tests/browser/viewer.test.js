@@ -251,7 +251,8 @@ test("a thinned run has every step around its failure, and the blamed body", asy
     script: [{ step: 301, tamper: { body: "gas#1234", velocity: [1, 0] } }],
   });
   const page = await pageOf(t, 1, ["run", scenario]);
-  assert.match(await page.innerText("aside"), /every step within 30[^]*2000 of 2500 bodies/);
+  const thinned = await page.innerText("aside:has-text('Thinned')");
+  assert.match(thinned, /every step within 30[^]*2000 of 2500 bodies/);
   assert.match(await page.innerText("#chosen"), /^gas#1234/);
   await press(page, "Shift+ArrowLeft", "Shift+ArrowLeft", "Shift+ArrowLeft");
   assert.equal(await cursorOf(page), 272);

@@ -26,6 +26,7 @@ const std::string quick_spring = R"("steps": 600,
 /// A disc dropped dead on another falls off it only if it is nudged, and is then removed.
 const std::string knifes_edge = R"("steps": 1200, "world": {"gravity": [0, -10]}, "bodies": [
   {"name": "a", "shape": {"circle": 0.5}, "position": [0, 2]},
+  {"name": "b", "shape": {"circle": 0.5}, "position": [0, -9]},
   {"name": "post", "type": "static", "shape": {"circle": 0.5}},
   {"name": "pit", "type": "static", "sensor": true, "shape": {"box": [99, 1]}, "position": [0, -3]}],
   "script": [{"on": {"touch": ["a", "pit"]}, "remove": "a"})";
@@ -167,10 +168,18 @@ TEST_F(Verify, ABodyThatOnlyANudgedRunLosesIsAFindingAndNoBadInput) {
   EXPECT_EQ(verdict(verified(1, knifes_edge + "]", place), "body.a.position.y"), "needs_luck");
   const JsonReader stopped =
       verified(1, knifes_edge + R"(, {"step": 1199, "impulse": {"body": "a", "impulse": [0, 1]}}])",
-               R"({"metric": "bodies", "equals": 1, "when": 10})");
+               R"({"metric": "bodies", "equals": 2, "when": 10})");
   EXPECT_EQ(verdict(stopped, "finishes"), "needs_luck");
   EXPECT_EQ(verdict(stopped, "bodies"), "holds");
   expect_command_exits(2, check(stopped, "finishes")["reproduce"].text());
+}
+
+TEST_F(Verify, AGateThatOnlyANudgeBreaksNamesItsBody) {
+  const JsonReader gate = check(
+      verified(1, knifes_edge + R"(, {"on": {"touch": ["a", "pit"]}, "tamper": {"body": "b", "mass": 1}}])", ""),
+      "residual.mass");
+  EXPECT_EQ(gate["verdict"].text(), "needs_luck");
+  EXPECT_THAT(gate["message"].text(), HasSubstr("body b"));
 }
 
 TEST_F(Verify, WhatMustFailHasToInEveryRun) {

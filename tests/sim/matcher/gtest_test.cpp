@@ -67,7 +67,7 @@ TEST(Matcher, NamesALeakingSplitAndItsMass) {
 }
 
 World crushing_world(LawMode laws) {
-  World world({.boundary = Boundary::walls, .size = {10, 10}}, {.laws = laws});
+  World world({.boundary = Boundary::walls, .size = {10, 10}, .restitution = 0}, {.laws = laws});
   world.spawn({.name = "crate", .shape = Shape::box(1, 1), .position = {0.5, 5}});
   world.spawn({.name = "piston",
                .type = BodyType::kinematic,

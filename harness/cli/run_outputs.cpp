@@ -90,7 +90,8 @@ std::vector<std::unique_ptr<Observer>> open_outputs(const Invocation& invocation
   // Last, as it empties an older file when it starts, and the others may yet refuse to.
   if (const auto path = arguments.text("--record")) {
     outputs.push_back(
-        recorder(*path, arguments.whole("--keyframe-every", 1).value_or(default_keyframe_spacing)));
+        recorder(*path, arguments.whole("--keyframe-every", 1).value_or(default_keyframe_spacing),
+                 own_provenance(spec.options.laws)));
   }
   return outputs;
 }

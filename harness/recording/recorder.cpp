@@ -42,6 +42,7 @@ class Recorder final : public Observer {
     put_text(provenance, made_by_.program_version);
     put_text(provenance, made_by_.compiler);
     put_text(provenance, made_by_.cpu);
+    put_word(provenance, static_cast<std::uint64_t>(made_by_.laws));
     write({BlockKind::provenance, 0, pack(provenance)});
     write({BlockKind::scenario, 0, pack(scenario)});
     after_step(session);
@@ -114,13 +115,13 @@ class Recorder final : public Observer {
 
 }  // namespace
 
-Provenance own_provenance() {
+Provenance own_provenance(LawMode laws) {
 #ifdef __clang__
   const std::string compiler = "Clang " __clang_version__;
 #else
   const std::string compiler = "GCC " __VERSION__;
 #endif
-  return {INVAR2D_VERSION, physics_revision, std::string(trimmed(compiler)), cpu_name()};
+  return {INVAR2D_VERSION, physics_revision, std::string(trimmed(compiler)), cpu_name(), laws};
 }
 
 std::unique_ptr<Observer> recorder(const std::string& path, std::uint64_t keyframe_spacing,

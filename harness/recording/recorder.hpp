@@ -11,12 +11,12 @@ namespace invar2d::harness {
 inline constexpr std::uint64_t default_keyframe_spacing = 600;
 
 /// This program, on this machine.
-[[nodiscard]] Provenance own_provenance();
+[[nodiscard]] Provenance own_provenance(LawMode laws);
 
 /// Writes a recording as the run goes, from step 0. It leaves an older file alone until the run
 /// has started.
 [[nodiscard]] std::unique_ptr<Observer> recorder(const std::string& path,
                                                  std::uint64_t keyframe_spacing,
-                                                 const Provenance& made_by = own_provenance());
+                                                 const Provenance& made_by);
 
 }  // namespace invar2d::harness

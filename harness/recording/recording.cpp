@@ -26,6 +26,11 @@ Provenance read_provenance(const std::string& bytes) {
   made_by.program_version = values.text();
   made_by.compiler = values.text();
   made_by.cpu = values.text();
+  if (!values.rest().empty()) {
+    const std::uint64_t laws = values.word();
+    require_sound(laws <= static_cast<std::uint64_t>(LawMode::all), "its laws have no such mode");
+    made_by.laws = static_cast<LawMode>(laws);
+  }
   return made_by;
 }
 

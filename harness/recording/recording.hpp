@@ -21,6 +21,7 @@ struct Provenance {
   std::uint32_t physics_revision = 0;
   std::string compiler;
   std::string cpu;
+  LawMode laws = LawMode::off;  ///< under which its keyframes were made
 };
 
 /// A whole state, still compressed.

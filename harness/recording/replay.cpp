@@ -113,8 +113,11 @@ Replay replay(const Recording& recording, RunSpec spec, std::span<Observer* cons
   // Events are not saved, so an observer's first state has to come from a step, not a keyframe.
   const Keyframe* keyframe =
       spec.observe_from > 0 ? keyframe_before(recording, spec.observe_from - 1) : nullptr;
+  // A keyframe knows only what the laws found in the mode of the recorded run.
+  const bool knows_the_laws =
+      spec.options.laws == LawMode::off || spec.options.laws == recording.made_by.laws;
   SessionState state;
-  if (keyframe != nullptr && keyframe->step > 0 && !from_the_start &&
+  if (keyframe != nullptr && keyframe->step > 0 && !from_the_start && knows_the_laws &&
       recording.made_by.physics_revision == physics_revision) {
     try {
       state = unpack_keyframe(*keyframe);

@@ -1,5 +1,6 @@
 // The laws as the commands show them. Whether each law is right is a matter for tests/sim.
 
+#include "recording/recording.hpp"
 #include "support/runs.hpp"
 
 namespace invar2d::test {
@@ -66,6 +67,7 @@ TEST_P(BrokenLaw, FailsAReplayAtTheSameStepFromAnyKeyframe) {
   const std::string metric = GetParam().metric;
   const JsonReader first =
       check(json(1, {"run", "test.json", "--record", "a.rec", "--keyframe-every", "10"}), metric);
+  EXPECT_EQ(harness::read_recording("a.rec").made_by.laws, LawMode::automatic);
   for (const char* from : {"0", "25", "45", "70"}) {
     const JsonReader again = check(json(1, {"replay", "a.rec", "--from", from}), metric);
     expect_told(again);
@@ -77,7 +79,10 @@ TEST_P(BrokenLaw, FailsAReplayAtTheSameStepFromAnyKeyframe) {
 TEST_P(BrokenLaw, FailsTheReplayOfARecordingMadeWithTheLawsOff) {
   expect_exit(0,
               {"run", "test.json", "--laws", "off", "--record", "a.rec", "--keyframe-every", "10"});
-  expect_told(check(json(1, {"replay", "a.rec"}), GetParam().metric));
+  const JsonReader whole = check(json(1, {"replay", "a.rec"}), GetParam().metric);
+  expect_told(whole);
+  EXPECT_EQ(check(json(1, {"replay", "a.rec", "--from", "70"}), GetParam().metric).source(),
+            whole.source());
 }
 
 TEST_P(BrokenLaw, IsInEveryOutput) {

@@ -176,7 +176,10 @@ TEST_F(Verify, ABodyThatOnlyANudgedRunLosesIsAFindingAndNoBadInput) {
 
 TEST_F(Verify, AGateThatOnlyANudgeBreaksNamesItsBody) {
   const JsonReader gate = check(
-      verified(1, knifes_edge + R"(, {"on": {"touch": ["a", "pit"]}, "tamper": {"body": "b", "mass": 1}}])", ""),
+      verified(
+          1,
+          knifes_edge + R"(, {"on": {"touch": ["a", "pit"]}, "tamper": {"body": "b", "mass": 1}}])",
+          ""),
       "residual.mass");
   EXPECT_EQ(gate["verdict"].text(), "needs_luck");
   EXPECT_THAT(gate["message"].text(), HasSubstr("body b"));

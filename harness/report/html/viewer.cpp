@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "checks/run_report.hpp"
-#include "report/html/film_text.hpp"
+#include "report/html/frame_text.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 
@@ -26,8 +26,8 @@ Json stage_json(const Viewer& viewer) {
   constexpr std::array boundaries{"open", "walls", "wrap"};
   const Stage& stage = viewer.stage;
   std::vector<const Frame*> frames;
-  for (const Film& film : viewer.films) {
-    const std::vector<const Frame*> own = film.frames();
+  for (const FrameStore& store : viewer.stores) {
+    const std::vector<const Frame*> own = store.frames();
     frames.insert(frames.end(), own.begin(), own.end());
   }
   Json tiles = Json::array();
@@ -44,6 +44,58 @@ Json stage_json(const Viewer& viewer) {
           {"tiles", std::move(tiles)}};
 }
 
+Json moments_json(std::span<const Moment> moments) {
+  Json json = Json::array();
+  for (const Moment& moment : moments) {
+    json.push_back({{"step", moment.step}, {"label", moment.label}, {"bodies", moment.bodies}});
+  }
+  return json;
+}
+
+/// `Data` in report/web/types.js.
+Json viewer_json(const Viewer& viewer) {
+  Json json{{"stage", stage_json(viewer)},
+            {"runNames", viewer.run_names},
+            {"wholeUntil", viewer.whole_until},
+            {"isTrace", viewer.is_trace},
+            {"splits", viewer.splits != nullptr ? series_text(*viewer.splits) : ""},
+            {"charts", Json::array()},
+            {"crushes", moments_json(viewer.crushes)},
+            {"moments", moments_json(viewer.moments)}};
+  for (const Chart& chart : viewer.charts) {
+    json["charts"].push_back(chart_json(chart));
+  }
+  return json;
+}
+
+std::vector<std::string> what_was_thinned(const Viewer& viewer) {
+  std::vector<std::string> notes;
+  for (const FrameStore& store : viewer.stores) {
+    for (std::string& note : store.thinning_notes(viewer.moments_are)) {
+      if (std::ranges::count(notes, note) == 0) {
+        notes.push_back(std::move(note));
+      }
+    }
+  }
+  if (std::ranges::any_of(viewer.charts, [](const Chart& chart) {
+        return std::ranges::any_of(chart.curves,
+                                   [](const Curve& curve) { return curve.series->thinned(); });
+      })) {
+    notes.emplace_back(
+        "Charts keep the highest and lowest value of each stretch of steps, so no spike is lost.");
+  }
+  if (viewer.crushes.size() >= most_marked_crushes) {
+    notes.push_back(fmt::format("The timeline marks the first {} crushes.", most_marked_crushes));
+  }
+  if (viewer.stage.tile_block > 1) {
+    notes.push_back(fmt::format("Tiles are drawn in blocks of {0} by {0}, solid if any tile is.",
+                                viewer.stage.tile_block));
+  }
+  return notes;
+}
+
+}  // namespace
+
 Json chart_json(const Chart& chart) {
   Json curves = Json::array();
   for (const Curve& curve : chart.curves) {
@@ -57,50 +109,6 @@ Json chart_json(const Chart& chart) {
           {"gates", chart.gates},
           {"curves", std::move(curves)}};
 }
-
-/// `Data` in report/web/types.js.
-Json viewer_json(const Viewer& viewer) {
-  Json json{{"stage", stage_json(viewer)},
-            {"filmNames", viewer.film_names},
-            {"wholeUntil", viewer.whole_until},
-            {"isTrace", viewer.is_trace},
-            {"splits", viewer.splits != nullptr ? series_text(*viewer.splits) : ""},
-            {"charts", Json::array()},
-            {"moments", Json::array()}};
-  for (const Chart& chart : viewer.charts) {
-    json["charts"].push_back(chart_json(chart));
-  }
-  for (const Moment& moment : viewer.moments) {
-    json["moments"].push_back(
-        {{"step", moment.step}, {"label", moment.label}, {"bodies", moment.bodies}});
-  }
-  return json;
-}
-
-std::vector<std::string> what_was_thinned(const Viewer& viewer) {
-  std::vector<std::string> notes;
-  for (const Film& film : viewer.films) {
-    for (std::string& note : film.thinning_notes(viewer.moments_are)) {
-      if (std::ranges::count(notes, note) == 0) {
-        notes.push_back(std::move(note));
-      }
-    }
-  }
-  if (std::ranges::any_of(viewer.charts, [](const Chart& chart) {
-        return std::ranges::any_of(chart.curves,
-                                   [](const Curve& curve) { return curve.series->thinned(); });
-      })) {
-    notes.emplace_back(
-        "Charts keep the highest and lowest value of each stretch of steps, so no spike is lost.");
-  }
-  if (viewer.stage.tile_block > 1) {
-    notes.push_back(fmt::format("Tiles are drawn in blocks of {0} by {0}, solid if any tile is.",
-                                viewer.stage.tile_block));
-  }
-  return notes;
-}
-
-}  // namespace
 
 std::vector<double> gates_of(std::span<const CheckResult> checks, std::string_view metric) {
   std::vector<double> gates;
@@ -146,8 +154,8 @@ std::string viewer_html(const Viewer& viewer, std::size_t other_bytes) {
   std::string data = "<script type=\"application/json\" id=\"data\">" +
                      script_safe(dump(viewer_json(viewer))) + "</script>\n";
   const std::size_t budget = most_page_bytes - std::min(other_bytes + data.size(), most_page_bytes);
-  for (const std::string& film : fitted_film_texts(viewer.films, budget)) {
-    data.append(R"(<script type="text/plain" class="film">)").append(film).append("</script>\n");
+  for (const std::string& store : fitted_frame_texts(viewer.stores, budget)) {
+    data.append(R"(<script type="text/plain" class="frames">)").append(store).append("</script>\n");
   }
   return notes_html("Thinned to fit", what_was_thinned(viewer)).append(web_file("viewer.html")) +
          data + script_html("viewer.js");

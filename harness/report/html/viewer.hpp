@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "report/html/film.hpp"
+#include "io/json.hpp"
+#include "report/html/frame_store.hpp"
 #include "report/html/series.hpp"
 #include "report/html/stage.hpp"
 
@@ -37,19 +38,25 @@ struct Moment {
   std::vector<std::string> bodies;  ///< to light, with their fragments
 };
 
+inline constexpr std::size_t most_marked_crushes = 200;
+
 struct Viewer {
   Stage stage;
-  std::span<Film> films;  ///< one, or two to lay over each other
-  std::vector<std::string> film_names;
-  /// For each film, the last step up to which it lacks no state but by thinning; empty if all do.
+  std::span<FrameStore> stores;  ///< one, or two to lay over each other
+  std::vector<std::string> run_names;
+  /// For each frame store, the last step up to which it lacks no state but by thinning; empty if
+  /// all do.
   std::vector<std::uint64_t> whole_until;
   bool is_trace = false;
   std::vector<Chart> charts;
   std::vector<Moment> moments;
   std::string moments_are = "each failure";
   const Series* splits = nullptr;  ///< has a point for each step with a split
+  std::span<const Moment> crushes;
 };
 
+/// `ChartData` in report/web/types.js.
+[[nodiscard]] Json chart_json(const Chart& chart);
 /// The limits of all checks of a metric.
 [[nodiscard]] std::vector<double> gates_of(std::span<const CheckResult> checks,
                                            std::string_view metric);
@@ -59,7 +66,7 @@ struct Viewer {
 /// Adds a moment for each step in which some of `failures` happen, and returns their cards.
 [[nodiscard]] std::string add_failures(std::span<const CheckResult> failures, Viewer& viewer);
 
-/// Thins the films until a page with `other_bytes` beside the viewer is under 20 MB.
+/// Thins the frame stores until a page with `other_bytes` beside the viewer is under 20 MB.
 [[nodiscard]] std::string viewer_html(const Viewer& viewer, std::size_t other_bytes);
 
 }  // namespace invar2d::harness

@@ -1,7 +1,7 @@
 // The scrubber with its marks, and the clock.
 
 import { byId, element } from "./dom.js";
-import { readSeries } from "./film.js";
+import { readSeries } from "./frame_store.js";
 import { brief, clamp, lastAtMost } from "./numbers.js";
 /** @import { Player } from "./player.js" */
 
@@ -28,6 +28,11 @@ function mountMarks(player) {
   for (const step of readSeries(data.splits).steps) {
     const title = `split: ${stateName(player, step)}`;
     place(element("span", { className: "split", title, onclick: () => player.seek(step) }), step);
+  }
+  for (const { step, label } of data.crushes) {
+    const title = `${label}: ${stateName(player, step)}`;
+    const onclick = () => player.seek(step);
+    place(element("button", { className: "crush", title, ariaLabel: title, onclick }, "◆"), step);
   }
   for (const moment of data.moments) {
     const title = moment.label;

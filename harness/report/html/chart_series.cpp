@@ -1,8 +1,9 @@
-#include "report/html/gauges.hpp"
+#include "report/html/chart_series.hpp"
 
 #include <algorithm>
 #include <limits>
 
+#include "checks/identity.hpp"
 #include "checks/quantities.hpp"
 #include "report/html/markup.hpp"
 #include "session/session.hpp"
@@ -35,18 +36,18 @@ std::vector<Chart> residual_charts(std::span<const Series> series,
   return charts;
 }
 
-Gauges::Gauges(std::vector<std::string> watched) : paths_(std::move(watched)) {
+ChartSeries::ChartSeries(std::vector<std::string> watched) : paths_(std::move(watched)) {
   const std::size_t share = watched_stretches / std::max<std::size_t>(paths_.size(), 1) / 2 * 2;
   watched_.assign(paths_.size(),
                   Series(std::clamp<std::size_t>(share, 2, Series::default_stretches)));
 }
 
-void Gauges::watch_checks(const Session& session) {
+void ChartSeries::watch_checks(const Session& session) {
   const std::size_t most = paths_.size() + most_charted_checks;
   for (const Check& check : session.scenario().checks) {
     const std::string& path = check.metric;
     if (paths_.size() == most || path.starts_with("residual.") || path.starts_with("split.") ||
-        std::ranges::count(paths_, path) > 0) {
+        path.starts_with("laws.") || std::ranges::count(paths_, path) > 0) {
       continue;
     }
     // A session that was resumed has missed the events so far.
@@ -58,7 +59,7 @@ void Gauges::watch_checks(const Session& session) {
   }
 }
 
-void Gauges::attach(const Session& session) {
+void ChartSeries::attach(const Session& session) {
   pair_checks_before_.reset();
   watches_.clear();
   for (const std::string& path : paths_) {
@@ -66,14 +67,27 @@ void Gauges::attach(const Session& session) {
   }
 }
 
-void Gauges::pass(const Session& session) {
+void ChartSeries::pass(const Session& session) {
   pair_checks_before_ = session.world().counters().pair_checks;
   for (Watch& watch : watches_) {
     static_cast<void>(watch.read(session));  // it may be counting events
   }
 }
 
-void Gauges::read(const Session& session, bool pinned) {
+void ChartSeries::note_crushes(const Session& session) {
+  if (!crushes_.empty() && session.steps() <= crushes_.back().step) {
+    return;  // another session has been here
+  }
+  const World& world = session.world();
+  for (const ContactEvent& event : world.events().contacts) {
+    if (event.type == ContactEventType::crush && crushes_.size() < most_marked_crushes) {
+      crushes_.push_back({session.steps(), identify(world, event.a).name + " is crushed by " +
+                                               identify(world, event.b).name});
+    }
+  }
+}
+
+void ChartSeries::read(const Session& session, bool pinned) {
   const World& world = session.world();
   const std::uint64_t step = session.steps();
   const auto add = [&](Series& series, double value) { series.add(step, value, pinned); };
@@ -85,6 +99,10 @@ void Gauges::read(const Session& session, bool pinned) {
       add(split_errors_[k], charted_error(audit.split.*error_members[k].member));
     }
   }
+  for (std::size_t k = 0; k < laws_.size() && step > 0; ++k) {
+    add(laws_[k], audit.laws.values[k]);
+  }
+  note_crushes(session);
   const auto splits =
       std::ranges::count(world.events().bodies, BodyEventType::split, &BodyEvent::type);
   if (splits > 0) {
@@ -112,12 +130,12 @@ void Gauges::read(const Session& session, bool pinned) {
   }
 }
 
-bool Gauges::thinned() const {
+bool ChartSeries::thinned() const {
   return energy_.thinned() || std::ranges::any_of(watched_, &Series::thinned);
 }
 
-void Gauges::add_split_chart(std::span<const CheckResult> checks,
-                             std::vector<Chart>& charts) const {
+void ChartSeries::add_split_chart(std::span<const CheckResult> checks,
+                                  std::vector<Chart>& charts) const {
   Chart chart{"Splits", "error of the worst split in a step", Chart::Kind::log_dots};
   for (std::size_t k = 0; k < error_members.size(); ++k) {
     const std::string name(error_members[k].name);
@@ -130,7 +148,20 @@ void Gauges::add_split_chart(std::span<const CheckResult> checks,
   }
 }
 
-void Gauges::add_ledger_charts(std::vector<Chart>& charts) const {
+void ChartSeries::add_law_charts(std::span<const CheckResult> checks,
+                                 std::vector<Chart>& charts) const {
+  for (std::size_t k = 0; k < laws_.size(); ++k) {
+    if (!laws_[k].is_all_zero()) {
+      const std::string name(law_names[k]);
+      std::vector<double> gates = gates_of(checks, "laws." + name);
+      std::erase(gates, 0);  // a log scale has no place for it
+      charts.push_back(
+          {"Laws in each step", name, Chart::Kind::log_lines, {{"", &laws_[k]}}, std::move(gates)});
+    }
+  }
+}
+
+void ChartSeries::add_ledger_charts(std::vector<Chart>& charts) const {
   for (std::size_t k = 0; k < amount_titles.size(); ++k) {
     Chart chart{"Ledger by account, booked so far", std::string(amount_titles[k])};
     for (std::size_t account = 0; account < accounts_.size(); ++account) {
@@ -145,9 +176,10 @@ void Gauges::add_ledger_charts(std::vector<Chart>& charts) const {
   }
 }
 
-std::vector<Chart> Gauges::charts(std::span<const CheckResult> checks) const {
+std::vector<Chart> ChartSeries::charts(std::span<const CheckResult> checks) const {
   std::vector<Chart> charts = residual_charts(residuals_, checks);
   add_split_chart(checks, charts);
+  add_law_charts(checks, charts);
   for (std::size_t k = 0; k < paths_.size(); ++k) {
     charts.push_back({"Watched and checked",
                       paths_[k],

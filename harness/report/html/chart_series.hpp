@@ -10,6 +10,8 @@
 
 namespace invar2d::harness {
 
+class Session;
+
 /// The five numbers of an `Amounts`, in the order in which pages show them.
 inline constexpr std::array<std::string_view, 5> amount_titles{"energy", "momentum x", "momentum y",
                                                                "angular momentum", "mass"};
@@ -20,9 +22,9 @@ inline constexpr std::array<std::string_view, 5> amount_titles{"energy", "moment
                                                  std::span<const CheckResult> checks);
 
 /// Reads what the charts of a run show.
-class Gauges {
+class ChartSeries {
  public:
-  explicit Gauges(std::vector<std::string> watched);
+  explicit ChartSeries(std::vector<std::string> watched);
 
   /// Once, before `attach`: also watches the first few numbers that the scenario checks.
   void watch_checks(const Session& session);
@@ -35,16 +37,21 @@ class Gauges {
   [[nodiscard]] const std::vector<std::string>& watched() const { return paths_; }
   [[nodiscard]] bool thinned() const;
   [[nodiscard]] const Series& splits() const { return splits_; }
+  [[nodiscard]] std::span<const Moment> crushes() const { return crushes_; }
   /// They point into this object.
   [[nodiscard]] std::vector<Chart> charts(std::span<const CheckResult> checks) const;
 
  private:
+  void note_crushes(const Session& session);
   void add_split_chart(std::span<const CheckResult> checks, std::vector<Chart>& charts) const;
+  void add_law_charts(std::span<const CheckResult> checks, std::vector<Chart>& charts) const;
   void add_ledger_charts(std::vector<Chart>& charts) const;
 
   std::array<Series, 4> residuals_;
   std::array<Series, 4> split_errors_;
   Series splits_;
+  std::array<Series, law_names.size()> laws_;
+  std::vector<Moment> crushes_;
   Series kinetic_;
   Series potential_;
   Series energy_;

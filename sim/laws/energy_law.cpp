@@ -250,7 +250,9 @@ void EnergyLaw::sum_members() {
                                  std::sqrt(bodies.thickness[body] * bodies.radius[body]) +
                              crawl * crawl);
     island->moved += moved;
-    if (moved > island->most_moved) {
+    island->began_finite =
+        island->began_finite && std::isfinite(kinetic_energy(bodies, body, track.start.motion));
+    if (moved > island->most_moved || island->busiest == nobody) {
       island->most_moved = moved;
       island->busiest = body;
     }
@@ -265,6 +267,11 @@ void EnergyLaw::judge(IslandSums& island) {
   constexpr double forgiven_lift = 1e-4;
   Entry& step = island.step;
   EnergyHistory& history = island.history;
+  // A jam loses what its kinematic body gives, which has no bound and was never at stake.
+  constexpr double jam_ratio = 1e4;
+  step.lost = step.lost > jam_ratio * (island.kinetic + island.moved + island.floor + step.stored)
+                  ? 0
+                  : step.lost;
   const double returned = std::min(step.of_give, history.lent);
   history.lent -= returned;
   step.lost -= returned;
@@ -286,6 +293,9 @@ void EnergyLaw::judge(IslandSums& island) {
   inquiry_.findings.note(history.drift > 0 ? Clause::energy_gained : Clause::energy_lost,
                          std::abs(history.drift) / at_stake,
                          {island.busiest, nobody, std::abs(history.drift), at_stake});
+  if (!std::isfinite(history.drift) && island.began_finite) {
+    inquiry_.findings.note(Clause::energy_overflowed, 1, {island.busiest});
+  }
   double& worst = inquiry_.subject.memory.numerical;
   worst = std::max(worst, history.churn / (history.moved + at_stake));
 }

@@ -63,6 +63,7 @@ class EnergyLaw {
     double most_moved = -1;
     bool excused = false;
     bool crushed = false;
+    bool began_finite = true;
   };
 
   [[nodiscard]] double potential_of_attraction() const;

@@ -29,6 +29,8 @@ constexpr auto wordings = std::to_array<Wording>({
      "the island of {a} has lost an energy of {found} to no physical cause, with {expected} at "
      "stake",
      smaller_dt},
+    {Clause::energy_overflowed, "the energy of the island of {a} has grown past any number",
+     smaller_dt},
     {Clause::sunk_in, "{a} stays {found} deep in {b}, at a thickness of {expected}", lighter_load},
     {Clause::rests_deep, "{a} rests {found} deep in {b}, at a thickness of {expected}",
      lighter_load},

@@ -12,6 +12,7 @@ namespace invar2d::detail::laws {
 enum class Clause : std::uint8_t {
   energy_gained,
   energy_lost,
+  energy_overflowed,
   sunk_in,
   rests_deep,
   no_contact,

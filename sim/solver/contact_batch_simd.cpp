@@ -184,12 +184,13 @@ HWY_INLINE void solve_together(Vector& change, Solvers... solvers) {
     (solvers.warm_start(), ...);
   } else {
     (solvers.carry_normal_impulses(), ...);
+    ((two_points ? solvers.find_two_points() : solvers.find_point()), ...);
+    (solvers.apply_points(), ...);
+    // Friction comes last, so that it is within its cone wherever the iterations end.
     if (kind == Pass::velocity) {
       (solvers.find_friction(), ...);
       (solvers.apply_friction(), ...);
     }
-    ((two_points ? solvers.find_two_points() : solvers.find_point()), ...);
-    (solvers.apply_points(), ...);
   }
   ((change = Max(change, solvers.finish())), ...);
 }

@@ -2,27 +2,99 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 namespace invar2d::detail {
 namespace {
 
-/// A stabiliser has no true reaction, so all that it gives is the integrator's error.
-void book_stabiliser(Context& context, const Exchange& exchange, const Link& a, const Link& b) {
-  const auto book = [&](const Link& link, V2 impulse, double torque) {
-    if (!link.is_dynamic()) {
-      return;
-    }
-    const Passage passage{link.before, link.motion};
-    Entry given = given_to(context.bodies, link.body, impulse, torque, passage);
-    context.books.weigh(impulse_terms(context, link.body, impulse, torque, passage));
-    if (context.body_ledger != nullptr) {
-      context.body_ledger->credit(link.body, given);
-    }
-    given.energy -= 0.5 * context.dt * power(impulse, torque, context.acceleration_of(link.body));
-    context.books.book(Account::integrator, given);
+/// An impulse that has no true reaction.
+void book_unanswered(Context& context, std::uint32_t body, V2 impulse, double torque,
+                     const Passage& passage, double lag, Account account) {
+  if (!context.bodies.is_dynamic(body)) {
+    return;
+  }
+  Entry given = given_to(context.bodies, body, impulse, torque, passage);
+  context.books.weigh(impulse_terms(context, body, impulse, torque, passage));
+  if (context.body_ledger != nullptr) {
+    context.body_ledger->credit(body, given);
+  }
+  given.energy += lag * power(impulse, torque, context.acceleration_of(body));
+  context.books.book(account, given);
+}
+
+/// A kinematic body can make rows contradict each other. Their impulses then have no physical size:
+/// they grow for as long as the solver tries, far beyond what stopping all the bodies would take.
+bool is_jammed(const RowSystem& system) {
+  constexpr double beyond_any_load = 1e5;
+  const auto drives = [](const Link& link) {
+    return !link.is_dynamic() && link.before != Motion{};
   };
-  book(a, -exchange.impulse, exchange.torque_a);
-  book(b, exchange.impulse, exchange.torque_b);
+  const auto is_pushed = [](const Link& link) { return link.free != link.before; };
+  if (std::ranges::none_of(system.links, drives) || std::ranges::any_of(system.links, is_pushed)) {
+    return false;
+  }
+  double mass = 0;
+  double speed = 0;
+  for (const Link& link : system.links) {
+    mass += link.is_dynamic() ? 1 / link.inverse_mass : 0;
+    speed =
+        std::max(speed, terms_of(link.before.velocity) + std::abs(link.before.spin) * link.radius);
+  }
+  return std::ranges::any_of(system.rows, [&](const Row& row) {
+    return !row.is_turn() && std::abs(row.impulse) > beyond_any_load * mass * speed;
+  });
+}
+
+Exchange exchange_of(const RowSystem& system, const Row& row) {
+  Exchange exchange{system.links[row.a].body, system.links[row.b].body, row.shift};
+  exchange.add(row.jacobian, row.impulse);
+  return exchange;
+}
+
+void add_to_source(Context& context, const Row& row, const Exchange& exchange,
+                   std::span<Contact> contacts) {
+  if (row.of_contact()) {
+    contacts[row.source].impulse += exchange.impulse;
+  } else {
+    context.joints[row.source].impulse -= exchange.impulse;
+    context.joints[row.source].angular_impulse += exchange.torque_a;
+  }
+}
+
+/// The impulses of a jam all but cancel. Each body gets their exact sum, which no law accounts for.
+void commit_jam(Context& context, const RowSystem& system, double lag,
+                std::span<Contact> contacts) {
+  struct Sum {
+    RunningSum x;
+    RunningSum y;
+    RunningSum torque;
+  };
+  std::vector<Sum> sums(system.links.size());
+  const auto add = [](Sum& sum, V2 impulse, double torque) {
+    sum.x += impulse.x;
+    sum.y += impulse.y;
+    sum.torque += torque;
+  };
+  for (const Row& row : system.rows) {
+    const Exchange exchange = exchange_of(system, row);
+    add(sums[row.a], -exchange.impulse, exchange.torque_a);
+    add(sums[row.b], exchange.impulse, exchange.torque_b);
+    add_to_source(context, row, exchange, contacts);
+  }
+  for (std::size_t k = 0; k < sums.size(); ++k) {
+    const Link& link = system.links[k];
+    if (!link.is_dynamic()) {
+      continue;
+    }
+    const V2 impulse{sums[k].x.value(), sums[k].y.value()};
+    const double torque = sums[k].torque.value();
+    const Motion after =
+        pushed(link.before, impulse, torque, link.inverse_mass, link.inverse_inertia);
+    book_lag(context, {walls_slot, link.body, {}, impulse, 0, torque}, lag);
+    book_unanswered(context, link.body, impulse, torque, {link.before, after}, lag,
+                    Account::overlap);
+    context.bodies.set_motion(link.body, after);
+  }
 }
 
 Cause cause_of(const Row& row) {
@@ -62,17 +134,23 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
   if (context.witness != nullptr) {
     tell_rows(*context.witness, system, contacts);
   }
+  if (is_jammed(system)) {
+    commit_jam(context, system, lag, contacts);
+    return {};
+  }
   for (const Row& row : system.rows) {
     if (row.impulse == 0) {
       continue;
     }
     const Link& a = system.links[row.a];
     const Link& b = system.links[row.b];
-    Exchange exchange{a.body, b.body, row.shift};
-    exchange.add(row.jacobian, row.impulse);
+    const Exchange exchange = exchange_of(system, row);
     book_lag(context, exchange, lag);
     if (row.role == RowRole::stabiliser) {
-      book_stabiliser(context, exchange, a, b);
+      book_unanswered(context, a.body, -exchange.impulse, exchange.torque_a, {a.before, a.motion},
+                      lag, Account::integrator);
+      book_unanswered(context, b.body, exchange.impulse, exchange.torque_b, {b.before, b.motion},
+                      lag, Account::integrator);
       continue;
     }
     book_exchange(context, exchange, {a.before, a.motion}, {b.before, b.motion});
@@ -88,12 +166,7 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
                                           : row.role == RowRole::hold && row.compliance == 0;
       (ideal ? holds : row.role == RowRole::friction ? friction : stops) += work;
     }
-    if (row.of_contact()) {
-      contacts[row.source].impulse += exchange.impulse;
-    } else {
-      context.joints[row.source].impulse -= exchange.impulse;
-      context.joints[row.source].angular_impulse += exchange.torque_a;
-    }
+    add_to_source(context, row, exchange, contacts);
   }
   for (const Link& link : system.links) {
     if (link.is_dynamic()) {

@@ -1,4 +1,5 @@
-// invar2d on every workload: as it comes, and with each broad phase, two threads, or no vectors.
+// invar2d on every workload: as it comes, and with the laws, each broad phase, two threads, or no
+// vectors.
 
 #include <benchmark/benchmark.h>
 #include <malloc.h>
@@ -52,7 +53,8 @@ class Invar2dEngine final : public Engine {
   void step() override {
     world_.step();
     const StepAudit& audit = world_.audit();
-    if (!audit.finite || !within(audit.residual, 1e-13) || !within(audit.split, 1e-14)) {
+    if (!audit.finite || !within(audit.residual, 1e-13) || !within(audit.split, 1e-14) ||
+        !std::ranges::equal(audit.laws.values, law_limits.values, std::less_equal{})) {
       throw std::runtime_error("the audit failed in step " + std::to_string(world_.steps() - 1));
     }
   }
@@ -149,6 +151,7 @@ void add_snapshots(const Workload& workload) {
 [[maybe_unused]] const bool invar2d_added = [] {
   for (const Workload& workload : workloads()) {
     add_variant(workload, "", {});
+    add_variant(workload, ":laws", {.laws = LawMode::automatic});
     // The thread's clock is too slow to read between the stages of a small world.
     add_variant(workload, ":stages",
                 {.stopwatch = workload.count < 5'000 ? wall_seconds : thread_seconds});

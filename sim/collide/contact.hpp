@@ -27,8 +27,9 @@ inline constexpr double sink_share = 0.015;
 /// this far in each, and no farther.
 inline constexpr double push_share = 0.2;
 /// The speculative contacts of a crowd reach at most this many times the thicker body's thickness.
-/// A pair that closes faster is swept.
 inline constexpr double crowd_reach = 4;
+/// A pair in a crowd that closes by more than this in a step is swept too.
+inline constexpr double crowd_sink_share = 0.5;
 
 inline double crowd_travel(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
   return crowd_reach *

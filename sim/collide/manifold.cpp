@@ -212,9 +212,9 @@ void ManifoldFinder::next_exposed(const Pair& pair, double least_gap) {
     return std::tie(q.gap, q.of_b, p.face) < std::tie(p.gap, p.of_b, q.face);
   });
   const double most_depth = 4 * pair.probe + 2 * std::max(pair.radii() - least_gap, 0.0);
-  const auto in_both = [&](V2 point) {
-    return nearly_inside(corners_, point, pair.a.radius + pair.probe) &&
-           nearly_inside(pair.b.core, point, pair.b.radius + pair.probe);
+  const auto in_both = [&](V2 point, double room = 0) {
+    return nearly_inside(corners_, point, pair.a.radius + pair.probe + room) &&
+           nearly_inside(pair.b.core, point, pair.b.radius + pair.probe + room);
   };
   for (auto axis = axes_.begin(); axis != last; ++axis) {
     clip(pair, *axis);
@@ -224,6 +224,10 @@ void ManifoldFinder::next_exposed(const Pair& pair, double least_gap) {
     const int deepest = manifold_.count == 2 && manifold_.depths[1] > manifold_.depths[0] ? 1 : 0;
     const V2 point = manifold_.points[deepest];
     const double depth = manifold_.depths[deepest];
+    // The line of a face may graze a corner that lies far beyond its end.
+    if (depth <= most_depth && !in_both(point, std::abs(depth))) {
+      continue;
+    }
     const V2 half_depth = 0.5 * depth * manifold_.normal;
     if (depth <= most_depth || (depth <= pair.probe / slop_share && in_both(point) &&
                                 (in_both(point + half_depth) || in_both(point - half_depth)))) {

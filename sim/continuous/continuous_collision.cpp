@@ -94,7 +94,8 @@ bool ContinuousCollision::is_fast(const Context& context, std::uint32_t a, std::
 }
 
 /// A lossless pair that is not fast bounces as well from where the middle of the substep finds it.
-/// A lossy one would stay there. Within a crowd, speculative contacts see to that.
+/// A lossy one would stay there. Within a crowd, speculative contacts see to all but the
+/// pairs that a blow has set on their way since.
 bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
                                       std::uint32_t b) const {
   const Bodies& bodies = context.bodies;
@@ -109,9 +110,9 @@ bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
   if (!bodies.is(a, status::crowded)) {
     return true;
   }
-  return bodies.is_dynamic(b)
-             ? !bodies.is(b, status::crowded) || travel > crowd_travel(bodies, a, b)
-             : is_fast(context, a, b);
+  return bodies.is_dynamic(b) ? !bodies.is(b, status::crowded) ||
+                                    travel > crowd_sink_share * pair_thickness(bodies, a, b)
+                              : is_fast(context, a, b);
 }
 
 /// A body that another carries round flies along a chord, and comes back at the end of it by

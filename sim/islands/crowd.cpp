@@ -12,6 +12,8 @@ namespace {
 
 /// An iteration that changes no velocity by more than this share of what is at stake is the last.
 constexpr double converged_share = 1e-5;
+/// One that changes a step's travel by more than this share of the thinnest body is not the last.
+constexpr double squeeze_share = 0.005;
 constexpr std::size_t fewest_iterations = 2;
 
 void copy_contact(const ColouredContacts::Slot& slot, double per_time, const Chord& chord,
@@ -53,6 +55,7 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
                                    [](const SolverMember& each) { return each.gain != Motion{}; });
   loads_.assign(lanes_.members.size(), {});
   std::size_t loaded = 0;
+  thinnest_ = no_bound;
   for (const ColouredContacts::Slot slot : lanes_.slots) {
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
@@ -60,6 +63,7 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
     const WarmStart* last = pressed ? island.last_load(contact) : nullptr;
     const WarmStart& warm = last != nullptr ? *last : unloaded;
     loaded += last != nullptr ? 1 : 0;
+    thinnest_ = std::min(thinnest_, contact.thickness);
     const auto [low, high] = warm.normal_force;
     batch.first.impulse.now[slot.lane] = dt * (slot.two_points ? low : low + high);
     if (slot.two_points) {
@@ -197,7 +201,10 @@ void CrowdSolver::iterate(Context& context, const Island& island, double speed_s
     ++done;
     const double tolerance = converged_share * speed_scale;
     goes_on = speed_scale != 0 && (done < fewest_iterations || change > tolerance) &&
-              (done < limit || (done < iterations_for_heavy_ && heavy_change > tolerance));
+              (done < limit ||
+               (done < most_iterations_in_a_squeeze(lanes_.slots.size()) &&
+                change * context.dt > squeeze_share * thinnest_) ||
+               (done < iterations_for_heavy_ && heavy_change > tolerance));
   }
   context.counters.solver_rows += (done + 1) * lanes_.rows();
   // Many accelerated iterations pile up rounding, so the velocities are made anew from the

@@ -8,13 +8,34 @@ namespace {
 
 constexpr double corner_slop = 0.04;
 
+/// What a set of impulses on one island has in common.
+struct Company {
+  Occasion occasion = Occasion::solve;
+  std::size_t impulses = 0;
+  bool jointed = false;
+  bool crowded = false;
+  bool fresh = true;  ///< none of their bodies has had an impact in this step
+  double unrest = 0;  ///< a speed that is slight beside what they change together
+};
+
+/// The solve of a crowd ends before every contact has its final speed. So what depends on those
+/// speeds is judged by its mean, with the work of each contact as its weight.
+struct CrowdMean {
+  double error = 0;
+  double weight = 0;
+  double worst = 0;
+  Clause clause = Clause::wrong_friction;
+  Evidence evidence;
+};
+
 class ContactCheck {
  public:
-  ContactCheck(Inquiry& inquiry, const Company& company, const Impulse& impulse)
+  ContactCheck(Inquiry& inquiry, const Company& company, const Impulse& impulse, CrowdMean& mean)
       : inquiry_(inquiry),
         subject_(inquiry.subject),
         replay_(inquiry.replay),
         company_(company),
+        mean_(mean),
         impulse_(impulse),
         contact_(*impulse.contact),
         a_(*replay_.find(impulse.exchange.a)),
@@ -35,14 +56,28 @@ class ContactCheck {
       return;
     }
     find_centre_of_pressure();
+    weight_ = push_ * (length(velocity(false)) + gain_in_a_step());
+    mean_.weight += weight_;
     check_geometry();
     check_slip();
     check_parting();
+    check_timely();
   }
 
  private:
   void note(Clause clause, double value, double found = 0, double expected = 0) {
     inquiry_.findings.note(clause, value - 1e-9, {a_.body, b_.body, found, expected});
+  }
+
+  void note_of_speeds(Clause clause, double value, double found, double expected = 0) {
+    if (!company_.crowded) {
+      note(clause, value, found, expected);
+    } else if (const double error = weight_ * std::min(value, 1.0); error > 0) {
+      mean_.error += error;
+      if (error > mean_.worst) {
+        mean_ = {mean_.error, mean_.weight, error, clause, {a_.body, b_.body, found, expected}};
+      }
+    }
   }
 
   [[nodiscard]] V2 arm_to(const ContactPoint& point) const {
@@ -133,7 +168,8 @@ class ContactCheck {
   /// How far, in radians, a direction is from being a normal of the surface near a point: from
   /// that of a face, and from the fan between the faces.
   [[nodiscard]] static std::pair<double, double> normal_errors(const PlacedSolid& placed, V2 point,
-                                                               V2 direction, double reach) {
+                                                               V2 direction, double reach,
+                                                               double overhang) {
     const V2 at = to_local(placed.frame, point);
     const V2 wanted = unrotate(placed.frame.rotation, direction);
     if (placed.solid.is_disc()) {
@@ -142,10 +178,10 @@ class ContactCheck {
     }
     double to_left = 2;
     double to_right = 2;
-    placed.solid.for_each_edge(Box::around(at, reach), [&](V2 p, V2 q) {
+    const Box near = Box::around(at, reach + overhang);
+    placed.solid.for_each_edge(near, [&](V2 p, V2 q) {
       const V2 along = (q - p) / length(q - p);
-      if (Box::between(p, q).meets(Box::around(at, reach)) &&
-          std::abs(cross(along, at - p)) <= reach) {
+      if (Box::between(p, q).meets(near) && std::abs(cross(along, at - p)) <= reach) {
         double& side = cross(wanted, -perp(along)) > 0 ? to_left : to_right;
         side = std::min(side, length(perp(along) + wanted));
       }
@@ -174,15 +210,23 @@ class ContactCheck {
       const double room = std::max(std::abs(point.depth), std::abs(contact_.depth())) + slop;
       const double from_a = a.nearest(at, room + thickness_).distance;
       const double from_b = b.nearest(at, room + thickness_).distance;
-      const double off = std::max(std::abs(from_a), std::abs(from_b));
+      // In a hollow, a point on one side may have sunk into the other.
+      const auto sunk_into = [](const Solid& solid, double distance) {
+        const bool convex =
+            solid.is_disc() || (solid.figure() != nullptr && solid.figure()->is_convex());
+        return convex ? 0 : std::max(-distance, 0.0);
+      };
+      const double sunk_a = sunk_into(solid_a, from_a);
+      const double sunk_b = sunk_into(solid_b, from_b);
+      const double off = std::max(std::abs(from_a) - sunk_a, std::abs(from_b) - sunk_b);
       note(Clause::off_the_shapes, (off - room) / thickness_ - corner_slop, off);
       // Near a corner the point may be a little off, and its own depth is the better measure.
       least_gap = std::min(
           least_gap,
           std::clamp(-point.depth, from_a + from_b - corner_slop * thickness_, from_a + from_b));
 
-      const auto [face_a, fan_a] = normal_errors(a, at, normal_, room);
-      const auto [face_b, fan_b] = normal_errors(b, at, -normal_, room);
+      const auto [face_a, fan_a] = normal_errors(a, at, normal_, room, sunk_a);
+      const auto [face_b, fan_b] = normal_errors(b, at, -normal_, room, sunk_b);
       const bool has_disc = solid_a.is_disc() || solid_b.is_disc();
       const double error = std::max(fan_a, fan_b);
       normal_error = std::min({normal_error, error, has_disc ? error : std::min(face_a, face_b)});
@@ -205,7 +249,7 @@ class ContactCheck {
                            (strikes ? sweep_of(a_) + sweep_of(b_) + gain_in_a_step() : 0);
     const double allowed = blur_ + (strikes ? 0.03 * thickness_ + subject_.def.dt * closing
                                             : replay_.substep() * closing);
-    note(Clause::across_a_gap, (least_gap - allowed) / thickness_, least_gap);
+    note_of_speeds(Clause::across_a_gap, (least_gap - allowed) / thickness_, least_gap);
   }
 
   /// While a contact slips, J_t = −μ·J_n·sign(slip). In an impact that holds if it slips the same
@@ -230,8 +274,8 @@ class ContactCheck {
     const double against = after > 0 ? -rub_ : rub_;
     const double missing = (surface_.friction * push_ - against) / (push_ + slight_impulse());
     const double at_stake = length(velocity(false)) + gain_in_a_step();
-    note(Clause::wrong_friction, missing * slip / (slip + 0.1 * at_stake), against / push_,
-         surface_.friction);
+    note_of_speeds(Clause::wrong_friction, missing * slip / (slip + 0.1 * at_stake),
+                   against / push_, surface_.friction);
   }
 
   /// A lone impact has u⁺ = −e·u⁻, but for what friction's own lever adds to u⁺. A contact that
@@ -258,9 +302,13 @@ class ContactCheck {
       const bool slips_on = cross(normal_, velocity(false)) * cross(normal_, velocity(true)) > 0 &&
                             contact_.count == 1 && impulse_.spread == 0 &&
                             std::abs(rub_) > (1 - 1e-9) * surface_.friction * push_;
+      // A sleeper that is hit after the step's forces has missed them.
+      const bool wakes_late = subject_.def.sleep && replay_.phase() == Phase::second_drift &&
+                              b_.is_dynamic() && a_.acceleration != b_.acceleration;
       const double allowed =
           noise + (slips_on ? 0 : 2 * coupling * surface_.friction * push_) +
-          (company_.jointed ? chord_speed() + gain_in_a_step() + slight_speed() : 0);
+          (company_.jointed ? chord_speed() + gain_in_a_step() + slight_speed() : 0) +
+          (wakes_late ? gain_in_a_step() : 0);
       note(Clause::wrong_bounce,
            (std::abs(parting - surface_.restitution * approach) - allowed) /
                (approach + slight_speed()),
@@ -271,14 +319,25 @@ class ContactCheck {
     }
     const double allowed = noise + chord_speed() + slight_speed();
     if (company_.occasion == Occasion::solve) {
-      note(Clause::throws_apart,
-           (parting - allowed) / (std::abs(approach) + gain_in_a_step() + allowed), parting);
+      note_of_speeds(Clause::throws_apart,
+                     (parting - allowed) / (std::abs(approach) + gain_in_a_step() + allowed),
+                     parting);
     }
-    const bool is_lone =
-        company_.impulses == 1 && !a_.struck && !b_.struck && !drifts_under_springs;
-    if (is_lone && approach > 4 * (gain_in_a_step() + allowed)) {
+    const bool is_plain =
+        company_.impulses == 1 || (company_.occasion == Occasion::settling && !company_.jointed);
+    if (is_plain && company_.fresh && !drifts_under_springs &&
+        approach > 4 * (gain_in_a_step() + allowed)) {
       note(Clause::wrong_bounce, surface_.restitution - std::max(parting, 0.0) / approach,
            std::max(parting, 0.0) / approach, surface_.restitution);
+    }
+  }
+
+  /// A body that flies at something fixed meets it before it has sunk far.
+  void check_timely() {
+    if (company_.impulses == 1 && company_.fresh && !subject_.bodies.has(b_.body, flag::moves)) {
+      const double way = -dot(velocity(false), normal_) * replay_.pose_of(a_).time;
+      const double sunk = std::min(contact_.depth(), way);
+      note(Clause::met_late, sunk / thickness_, sunk, thickness_);
     }
   }
 
@@ -292,6 +351,7 @@ class ContactCheck {
   const Subject& subject_;
   const Replay& replay_;
   const Company& company_;
+  CrowdMean& mean_;
   const Impulse& impulse_;
   const Contact& contact_;
   const Track& a_;
@@ -304,23 +364,37 @@ class ContactCheck {
   double blur_;
   Surface surface_;
   V2 arm_;  ///< from a's centroid to the centre of pressure
+  double weight_ = 0;
 };
 
-}  // namespace
-
-Company company_of(const Inquiry& inquiry, Occasion occasion, std::span<const Impulse> impulses) {
+Company company_of(const Replay& replay, Occasion occasion, std::span<const Impulse> impulses) {
+  constexpr std::size_t few_contacts = 16;
   Company company{occasion, impulses.size()};
+  std::size_t contacts = 0;
+  double unspent = 0;
   for (const Impulse& impulse : impulses) {
-    company.jointed = company.jointed || impulse.cause != Cause::contact;
-    for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
-      const Track& track = *inquiry.replay.find(body);
-      company.unrest =
-          std::max(company.unrest, size_of(track.now.motion.velocity - track.before.velocity));
+    const Exchange& exchange = impulse.exchange;
+    const Track& a = *replay.find(exchange.a);
+    const Track& b = *replay.find(exchange.b);
+    contacts += impulse.cause == Cause::contact ? 1 : 0;
+    company.fresh = company.fresh && !a.struck && !b.struck;
+    company.unrest = std::max({company.unrest, size_of(a.now.motion.velocity - a.before.velocity),
+                               size_of(b.now.motion.velocity - b.before.velocity)});
+    // An impact leaves out the motion that the joints are about to stop.
+    if (occasion == Occasion::impact && impulse.cause == Cause::hold && exchange.impulse != V2{}) {
+      const V2 passing = b.before.velocity - a.before.velocity;
+      unspent += std::abs(dot(exchange.impulse, passing) + exchange.torque_a * a.before.spin +
+                          exchange.torque_b * b.before.spin) /
+                 length(exchange.impulse);
     }
   }
-  company.unrest *= impulses.size() > 1 ? 0.01 : 0;
+  company.jointed = contacts < impulses.size();
+  company.crowded = contacts > few_contacts;
+  company.unrest = (impulses.size() > 1 ? 0.01 * company.unrest : 0) + unspent;
   return company;
 }
+
+}  // namespace
 
 /// Some point that it opens must still be closed, as nothing else could be pushing.
 void check_push(Inquiry& inquiry, std::span<Contact* const> contacts,
@@ -356,8 +430,17 @@ void check_push(Inquiry& inquiry, std::span<Contact* const> contacts,
   }
 }
 
-void check_contact(Inquiry& inquiry, const Company& company, const Impulse& impulse) {
-  ContactCheck(inquiry, company, impulse).run();
+void check_contacts(Inquiry& inquiry, Occasion occasion, std::span<const Impulse> impulses) {
+  const Company company = company_of(inquiry.replay, occasion, impulses);
+  CrowdMean mean;
+  for (const Impulse& impulse : impulses) {
+    if (impulse.cause == Cause::contact) {
+      ContactCheck(inquiry, company, impulse, mean).run();
+    }
+  }
+  if (mean.error > 0) {
+    inquiry.findings.note(mean.clause, mean.error / mean.weight, mean.evidence);
+  }
 }
 
 }  // namespace invar2d::detail::laws

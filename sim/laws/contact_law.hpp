@@ -6,23 +6,13 @@
 
 namespace invar2d::detail::laws {
 
-/// All the impulses that act with a contact's.
-struct Company {
-  Occasion occasion = Occasion::solve;
-  std::size_t impulses = 0;
-  bool jointed = false;
-  double unrest =
-      0;  ///< the greatest change of velocity among them, if they were found by iteration
-};
-
-Company company_of(const Inquiry& inquiry, Occasion occasion, std::span<const Impulse> impulses);
+/// Holds the contacts among a set of impulses to their shapes and materials, once the replay has
+/// applied them all.
+void check_contacts(Inquiry& inquiry, Occasion occasion, std::span<const Impulse> impulses);
 
 /// The corrections that push an island's contacts apart end where its overlaps do. `scratch` is
 /// all zero between calls.
 void check_push(Inquiry& inquiry, std::span<Contact* const> contacts,
                 std::span<const Correction> corrections, std::vector<Motion>& scratch);
-
-/// Holds a contact's impulse to the two shapes and their material.
-void check_contact(Inquiry& inquiry, const Company& company, const Impulse& impulse);
 
 }  // namespace invar2d::detail::laws

@@ -36,6 +36,10 @@ Measures measures_of(const Shape& shape) {
 
 Figure::Figure(Shape shape, double thickness)
     : shape_(std::move(shape)), measures_(measures_of(shape_)) {
+  for (std::size_t k = 0, count = corners().size(); k < count; ++k) {
+    const V2 corner = corners()[(k + 1) % count];
+    convex_ = convex_ && cross(corner - corners()[k], corners()[(k + 2) % count] - corner) >= 0;
+  }
   const std::span<const V2> ring = corners();
   while (leaves_ * edges_per_leaf < ring.size()) {
     leaves_ *= 2;

@@ -40,6 +40,7 @@ class Figure {
   }
   [[nodiscard]] const Box& bounds() const { return boxes_[1]; }
   [[nodiscard]] const Measures& measures() const { return measures_; }
+  [[nodiscard]] bool is_convex() const { return convex_; }
   /// A few, spread over its limbs.
   [[nodiscard]] std::span<const Probe> probes() const { return probes_; }
 
@@ -69,6 +70,7 @@ class Figure {
 
   Shape shape_;
   Measures measures_;
+  bool convex_ = true;
   std::size_t leaves_ = 1;
   std::vector<Box> boxes_;  ///< a binary tree over runs of edges, from index 1
   std::vector<Probe> probes_;

@@ -15,6 +15,7 @@ enum class Clause : std::uint8_t {
   energy_overflowed,
   sunk_in,
   rests_deep,
+  met_late,
   no_contact,
   stays_entangled,
   passed_through,
@@ -41,6 +42,9 @@ enum class Clause : std::uint8_t {
   wrong_angle,
   wrong_velocity,
   wrong_spin,
+  motion_not_given,
+  pose_not_given,
+  force_not_given,
   wrong_spring,
   wrong_damper,
   wrong_attraction,
@@ -50,6 +54,7 @@ enum class Clause : std::uint8_t {
   wrong_mass,
   wrong_centroid,
   wrong_inertia,
+  wrong_cut,
   wrong_size,
 };
 

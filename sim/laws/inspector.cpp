@@ -42,7 +42,18 @@ void Inspector::restart() {
   energy_.forget_attraction();
 }
 
-void Inspector::check_untouched(std::uint32_t body) { laws::check_untouched(inquiry_, body); }
+Condition Inspector::begin_deed(std::uint32_t body) {
+  check_untouched(inquiry_, body);
+  return condition_of(inquiry_.subject, body);
+}
+
+void Inspector::end_deed(std::uint32_t body, const Condition& before,
+                         const std::optional<Deed>& deed) {
+  if (deed) {
+    check_deed(inquiry_, body, before, *deed);
+  }
+  take_state(body);
+}
 
 inline void Inspector::copy_motion(std::uint32_t body) {
   const Bodies& bodies = inquiry_.subject.bodies;
@@ -96,6 +107,7 @@ void Inspector::note_unjoined(std::uint32_t joint) {
 
 void Inspector::check_declared(std::uint32_t body, const BodyDef& def) {
   check_declared_mass(inquiry_, body, def);
+  check_spawn(inquiry_, body, def);
 }
 
 void Inspector::check_declared(std::uint32_t joint, const JointDef& def) {
@@ -103,6 +115,11 @@ void Inspector::check_declared(std::uint32_t joint, const JointDef& def) {
   if (is_open(inquiry_.subject, inquiry_.subject.joints[joint])) {
     inquiry_.subject.memory.open_joints.push_back(joint);
   }
+}
+
+void Inspector::check_split(std::span<const BodyId> fragments, const Condition& parent,
+                            const std::optional<Line>& cut) {
+  check_fragments(inquiry_, fragments, parent, cut);
 }
 
 void Inspector::excuse_open_joints() {
@@ -169,18 +186,20 @@ void Inspector::enter(Phase phase, double start, double length, bool of_world) {
 }
 
 void Inspector::check_impulses(Occasion occasion) {
-  std::optional<Company> company;
+  // A lone contact is in the sample by its body. Many are judged together, so they wait for one
+  // turn.
+  const auto is_contact = [](const Impulse& impulse) { return impulse.cause == Cause::contact; };
+  if (inquiry_.samples(impulses.size() == 1 ? impulses.front().exchange.a : 0) &&
+      std::ranges::any_of(impulses, is_contact)) {
+    check_contacts(inquiry_, occasion, impulses);
+  }
   for (const Impulse& impulse : impulses) {
-    const Exchange& exchange = impulse.exchange;
-    if (impulse.cause == Cause::contact) {
-      if (inquiry_.samples(exchange.a)) {
-        company = company ? company : company_of(inquiry_, occasion, impulses);
-        check_contact(inquiry_, *company, impulse);
-      }
-    } else if (impulse.cause == Cause::numerical ||
-               !inquiry_.samples(impulse.cause == Cause::attraction ? exchange.b : impulse.joint)) {
+    if (impulse.cause == Cause::contact || impulse.cause == Cause::numerical ||
+        !inquiry_.samples(impulse.cause == Cause::attraction ? impulse.exchange.b
+                                                             : impulse.joint)) {
       continue;
-    } else if (impulse.cause >= Cause::damper) {
+    }
+    if (impulse.cause >= Cause::damper) {
       check_force(inquiry_, impulse);
     } else {
       check_joint_impulse(inquiry_, occasion, impulse);
@@ -195,6 +214,7 @@ void Inspector::hear(Occasion occasion, double lag) {
   }
   Replay& replay = inquiry_.replay;
   replay.apply(occasion, lag, impulses);
+
   check_impulses(occasion);
   for (const Correction& correction : corrections) {
     replay.correct(correction);
@@ -326,6 +346,10 @@ void Inspector::end_step() {
 }
 
 LawValues Inspector::close_step() {
+  for (const AppliedForce& applied : inquiry_.subject.forces) {
+    inquiry_.findings.note(Clause::force_not_given, applied.next == Wrench{} ? 0 : 1,
+                           {applied.body, nobody, size_of(applied.next.force)});
+  }
   closed_ = inquiry_.findings;
   inquiry_.findings.clear();
   LawValues values;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "laws/deeds.hpp"
 #include "laws/energy_law.hpp"
 #include "laws/overlaps.hpp"
 
@@ -18,15 +19,17 @@ class Inspector final : public Witness {
 
   // What the user does between steps
 
-  void check_untouched(std::uint32_t body);
-  /// The body is as it should be.
-  void take_state(std::uint32_t body);
+  Condition begin_deed(std::uint32_t body);
+  /// Without a deed, the body is taken as it is.
+  void end_deed(std::uint32_t body, const Condition& before, const std::optional<Deed>& deed);
   void note_birth(std::uint32_t body);
   void note_placed(std::uint32_t body);
   /// Before it goes. Its bodies may then lie in each other.
   void note_unjoined(std::uint32_t joint);
   void check_declared(std::uint32_t body, const BodyDef& def);
   void check_declared(std::uint32_t joint, const JointDef& def);
+  void check_split(std::span<const BodyId> fragments, const Condition& parent,
+                   const std::optional<Line>& cut);
 
   // The step
 
@@ -42,6 +45,7 @@ class Inspector final : public Witness {
   [[nodiscard]] const Finding& closed(Law law) const { return closed_[law]; }
 
  private:
+  void take_state(std::uint32_t body);
   void copy_motion(std::uint32_t body);
   void excuse_open_joints();
   void check_impulses(Occasion occasion);

@@ -34,13 +34,8 @@ void compare(Inquiry& inquiry, std::uint32_t body, const Moment& expected, doubl
   hold(Clause::wrong_spin, spun, dt * radius * spun);
 }
 
-/// Half a second of it would take the body over a tenth of its thickness.
-void check_slow(Inquiry& inquiry, std::uint32_t sleeper, std::uint32_t mover,
-                const Motion& motion) {
-  const Bodies& bodies = inquiry.subject.bodies;
-  const double speed = length(motion.velocity) + std::abs(motion.spin) * bodies.radius[mover];
-  inquiry.findings.note(Clause::restless_sleeper, 0.5 * speed / bodies.thickness[sleeper] - 0.1,
-                        {sleeper, mover != sleeper ? mover : nobody, speed});
+double top_speed(const Bodies& bodies, std::uint32_t body, const Motion& motion) {
+  return length(motion.velocity) + std::abs(motion.spin) * bodies.radius[body];
 }
 
 /// A motor that has a speed can rest only if it has stalled, with all of its torque.
@@ -151,7 +146,10 @@ Motion check_track(Inquiry& inquiry, const Track& track) {
                        witnessed.spin_kept[body] * expected.motion.spin};
   }
   if (inquiry.subject.def.sleep && bodies.is(body, status::asleep)) {
-    check_slow(inquiry, body, body, expected.motion);
+    // Half a second of its last motion may take it a tenth of its thickness.
+    const double speed = top_speed(bodies, body, expected.motion);
+    inquiry.findings.note(Clause::restless_sleeper, 0.5 * speed / bodies.thickness[body] - 0.1,
+                          {body, nobody, speed});
     expected.motion = {};
   }
   const double radius = bodies.radius[body];
@@ -191,7 +189,8 @@ void check_sleepers(Inquiry& inquiry, std::vector<V2>& scratch) {
     for (const auto& [body, other] : {std::pair{a, b}, std::pair{b, a}}) {
       carried[body] += body == b ? on_b : -on_b;
       if (bodies.is(body, status::asleep) && !bodies.is_dynamic(other)) {
-        check_slow(inquiry, body, other, bodies.motion(other));
+        const double speed = top_speed(bodies, other, bodies.motion(other));
+        inquiry.findings.note(Clause::restless_sleeper, speed > 0 ? 1 : 0, {body, other, speed});
       }
     }
   };

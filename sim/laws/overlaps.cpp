@@ -295,10 +295,10 @@ void Overlaps::judge_depth(const Pair& pair, double depth, V2 shift, WatchedOver
   const Evidence evidence{pair.a, pair.b, depth, pair.thickness};
   inquiry_.findings.note(rests ? Clause::rests_deep : Clause::sunk_in, watched.lasting, evidence);
 
-  // The engine looks for contacts in the middle of a substep.
+  // The engine looks for contacts in the middle of a substep, before it moves anything there.
   const double deep = 2.5 * noticed_depth * pair.thickness;
   if (unexcused * pair.thickness > deep && touch_between(subject, pair.a, pair.b) == nullptr &&
-      depth_at(pair, shift, 0) > deep && depth_at(pair, shift, 0.5 * subject.def.dt) > deep) {
+      depth_at(pair, shift, 0) > deep && depth_at(pair, shift, 0.499 * subject.def.dt) > deep) {
     inquiry_.findings.note(Clause::no_contact, 1 + unexcused, evidence);
   }
 }

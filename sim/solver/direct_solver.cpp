@@ -352,6 +352,15 @@ void DirectSolver::relax(Counters& counters) {
     }
   }
   counters.solver_rows += iterations * rows.size();
+  end_within_cones(counters);
+}
+
+/// For a solve that has not settled, in which the bounds of friction are a round behind.
+void DirectSolver::end_within_cones(Counters& counters) {
+  bound_friction(0);
+  for (Row& row : rows) {
+    row.impulse = within_bounds(row, row.impulse);
+  }
   meet_unbounded_rows(counters);
 }
 
@@ -398,6 +407,7 @@ void DirectSolver::solve(Counters& counters, std::size_t most_work) {
     apply_impulses();
     counters.solver_rows += rows.size();
     if (round == most_multiplier_rounds) {
+      end_within_cones(counters);
       return;
     }
     bound_friction(round, shrinks);

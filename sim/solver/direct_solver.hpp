@@ -83,6 +83,7 @@ class DirectSolver : public RowSystem {
   [[nodiscard]] double slope_at(double share) const;
   bool improve(double tolerance, Counters& counters);
   void relax(Counters& counters);
+  void end_within_cones(Counters& counters);
   void meet_unbounded_rows(Counters& counters);
   std::size_t list_bounded_rows();
   void add_response_to(const BoundedRow& source, double softening);

@@ -40,6 +40,11 @@ inline std::size_t most_iterations(std::size_t contacts, std::size_t impacts) {
   return std::clamp<std::size_t>(20'000 / contacts, 100 * impacts > contacts ? 40 : steady, 256);
 }
 
+/// While its contacts are still far from agreeing, as when a whole pile lands at once.
+inline std::size_t most_iterations_in_a_squeeze(std::size_t contacts) {
+  return std::min<std::size_t>(500'000 / contacts, 512);
+}
+
 /// A pile that is set down has no impulses to start from. If its weight were found over many steps,
 /// it would sag meanwhile and ring like a spring.
 inline std::size_t iterations_from_cold(std::size_t contacts) {

@@ -109,25 +109,29 @@ struct Engine {
   [[nodiscard]] BodyState body_state(std::uint32_t body) const;
 };
 
-/// While it lasts, what changes a body is the user's will, and breaks no law.
+/// While it lasts, what changes a body is the user's will, to which the laws then hold it.
 class Deliberate {
  public:
-  Deliberate(Engine& engine, std::uint32_t body) : inspector_(engine.inspector.get()), body_(body) {
+  Deliberate(Engine& engine, std::uint32_t body, const std::optional<laws::Deed>& deed = {})
+      : inspector_(engine.inspector.get()), body_(body) {
     if (inspector_ != nullptr) {
-      inspector_->check_untouched(body_);
+      deed_ = deed;
+      before_ = inspector_->begin_deed(body_);
     }
   }
   Deliberate(const Deliberate&) = delete;
   Deliberate& operator=(const Deliberate&) = delete;
   ~Deliberate() {
     if (inspector_ != nullptr) {
-      inspector_->take_state(body_);
+      inspector_->end_deed(body_, before_, deed_);
     }
   }
 
  private:
   laws::Inspector* inspector_;
   std::uint32_t body_;
+  std::optional<laws::Deed> deed_;
+  laws::Condition before_;
 };
 
 struct WorldAccess {

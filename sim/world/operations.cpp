@@ -18,9 +18,12 @@ V2 arm_to(const Engine& engine, std::uint32_t body, V2 point) {
   return arm + nearest_shift(engine.setup, arm);
 }
 
+std::optional<V2> given_point(const std::optional<Vec2>& point) {
+  return point ? std::optional{plain(*point)} : std::nullopt;
+}
+
 void push_body(Engine& engine, std::uint32_t body, V2 impulse, double torque, Account account) {
   if (engine.state.bodies.is_dynamic(body) && (impulse != V2{} || torque != 0)) {
-    const Deliberate deliberate(engine, body);
     Context context = engine.context();
     apply_outside_impulse(context, body, impulse, torque, account);
     engine.jolt(body);
@@ -35,14 +38,12 @@ void change_motion(Engine& engine, std::uint32_t body, const Motion& motion, Acc
   if (bodies.motion(body) != motion) {
     engine.jolt(body);
   }
-  const Deliberate deliberate(engine, body);
+
   bodies.set_motion(body, motion);
 }
 
 /// Null for a body that is not dynamic, or if there is nothing to change.
 AppliedForce* force_on(Engine& engine, std::uint32_t body, const Wrench& wrench) {
-  require_finite(wrench.force, "the force");
-  require_finite(wrench.torque, "the torque");
   Bodies& bodies = engine.state.bodies;
   return bodies.is_dynamic(body) && (wrench != Wrench{} || bodies.force_entry[body] != 0)
              ? &edit_force(bodies, engine.state.forces, body)
@@ -86,19 +87,28 @@ void World::apply_impulse(BodyId body, const Vec2& impulse, const std::optional<
   require_finite(plain(impulse), "the impulse");
   require_finite(point ? plain(*point) : V2{}, "the point");
   const V2 arm = point ? arm_to(*engine_, slot, plain(*point)) : V2{};
+  const Deliberate deliberate(*engine_, slot,
+                              laws::Deed{.impulse = {plain(impulse)}, .point = given_point(point)});
   push_body(*engine_, slot, plain(impulse), cross(arm, plain(impulse)), account);
 }
 
 void World::apply_angular_impulse(BodyId body, double impulse, Account account) {
-  const detail::FloatMode mode;
-  detail::require_finite(impulse, "the impulse");
-  detail::push_body(*engine_, engine_->slot(body), {}, impulse, account);
+  using namespace detail;
+  const FloatMode mode;
+  require_finite(impulse, "the impulse");
+  const std::uint32_t slot = engine_->slot(body);
+  const Deliberate deliberate(*engine_, slot, laws::Deed{.impulse = {{}, impulse}});
+  push_body(*engine_, slot, {}, impulse, account);
 }
 
 void World::set_force(BodyId body, const Vec2& force, double torque) {
   using namespace detail;
   const FloatMode mode;
-  if (AppliedForce* applied = force_on(*engine_, engine_->slot(body), {plain(force), torque})) {
+  const std::uint32_t slot = engine_->slot(body);
+  require_finite(plain(force), "the force");
+  require_finite(torque, "the torque");
+  const Deliberate deliberate(*engine_, slot, laws::Deed{.lasting = Wrench{plain(force), torque}});
+  if (AppliedForce* applied = force_on(*engine_, slot, {plain(force), torque})) {
     applied->lasting = {plain(force), torque};
   }
 }
@@ -110,12 +120,20 @@ void World::apply_force(BodyId body, const Vec2& force, const std::optional<Vec2
   require_finite(plain(force), "the force");
   require_finite(point ? plain(*point) : V2{}, "the point");
   const V2 arm = point ? arm_to(*engine_, slot, plain(*point)) : V2{};
-  add_force(*engine_, slot, {plain(force), cross(arm, plain(force))});
+  const double torque = cross(arm, plain(force));
+  require_finite(torque, "the torque");
+  const Deliberate deliberate(*engine_, slot,
+                              laws::Deed{.next = {plain(force)}, .point = given_point(point)});
+  add_force(*engine_, slot, {plain(force), torque});
 }
 
 void World::apply_torque(BodyId body, double torque) {
-  const detail::FloatMode mode;
-  detail::add_force(*engine_, engine_->slot(body), {{}, torque});
+  using namespace detail;
+  const FloatMode mode;
+  const std::uint32_t slot = engine_->slot(body);
+  require_finite(torque, "the torque");
+  const Deliberate deliberate(*engine_, slot, laws::Deed{.next = {{}, torque}});
+  add_force(*engine_, slot, {{}, torque});
 }
 
 void World::damp(BodyId body, double velocity_factor, double spin_factor, Account account) {
@@ -123,6 +141,8 @@ void World::damp(BodyId body, double velocity_factor, double spin_factor, Accoun
   const FloatMode mode;
   const std::uint32_t slot = engine_->slot(body);
   require_finite(V2{velocity_factor, spin_factor}, "a damping factor");
+  const Deliberate deliberate(
+      *engine_, slot, laws::Deed{.velocity_factor = velocity_factor, .spin_factor = spin_factor});
   const Bodies& bodies = engine_->state.bodies;
   if (bodies.is_dynamic(slot)) {
     change_motion(*engine_, slot,
@@ -137,6 +157,7 @@ void World::set_velocity(BodyId body, const Vec2& velocity, double spin, Account
   const std::uint32_t slot = engine_->slot(body);
   require_finite(plain(velocity), "velocity");
   require_finite(spin, "spin");
+  const Deliberate deliberate(*engine_, slot, laws::Deed{.motion = Motion{plain(velocity), spin}});
   if (engine_->state.bodies.has(slot, flag::moves)) {
     change_motion(*engine_, slot, {plain(velocity), spin}, account);
   }
@@ -150,7 +171,7 @@ void World::move(BodyId body, const Pose& pose, Account account) {
   const std::uint32_t slot = engine.slot(body);
   require_finite(plain(pose.position), "position");
   require_finite(pose.angle, "angle");
-  const Deliberate deliberate(engine, slot);
+  const Deliberate deliberate(engine, slot, laws::Deed{.pose = pose});
   Context context = engine.context();
   const V2 jump = plain(pose.position) - bodies.position(slot);
   book_displacement(context, slot, jump, account);

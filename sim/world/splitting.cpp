@@ -191,7 +191,14 @@ std::vector<BodyId> World::split(BodyId body, const std::optional<Line>& line) {
   }
   std::for_each(plan.fragments.begin(), plan.fragments.end(), check_weight);
   engine.state.random = random;
+  const laws::Condition whole =
+      engine.inspector ? engine.inspector->begin_deed(parent) : laws::Condition{};
+  const bool cuts = rule.mode == SplitMode::cut ||
+                    (rule.mode == SplitMode::automatic && !piece.shape.is_circle());
   std::vector<BodyId> fragments = replace_by_fragments(engine, parent, plan);
+  if (engine.inspector) {
+    engine.inspector->check_split(fragments, whole, cuts ? line : std::nullopt);
+  }
   entangle(engine, fragments, relatives);
   return fragments;
 }

@@ -63,7 +63,8 @@ class JointedEnds {
       } else if (row.role == RowRole::limit) {
         const double rate = solver_.rate(row);
         locked = locked ? row.impulse >= 0
-                        : rate < row.target && row.error + 0.5 * context_.dt * rate < 0;
+                        : rate < row.target - rounding_of(row) &&
+                              row.error + 0.5 * context_.dt * rate < 0;
         if (locked && !was_locked) {
           note_unused_travel(row, rate);
         }
@@ -90,6 +91,12 @@ class JointedEnds {
   }
 
  private:
+  /// Of its rate. A link that a motor holds still must not seem to run into its limit.
+  [[nodiscard]] double rounding_of(const Row& row) const {
+    const Link& link = solver_.links[solver_.links[row.a].is_dynamic() ? row.a : row.b];
+    return 1e-9 * std::abs(blow_.speed.normal) / (row.is_turn() ? link.radius : 1);
+  }
+
   /// A lock holds a link where it is. If that leaves it well short of its limit, its mechanism
   /// needs substeps in which it can get there.
   void note_unused_travel(const Row& row, double rate) {

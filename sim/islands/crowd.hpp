@@ -47,8 +47,8 @@ class CrowdSolver {
   std::vector<Load> loads_;
   std::vector<HeavyBody> heavy_;
   std::size_t iterations_for_heavy_ = 0;
-  bool starts_cold_ = false;
-  double thinnest_ = 0;  ///< a force presses on it, and hardly a contact has carried it yet
+  bool starts_cold_ = false;  ///< a force presses on it, and hardly a contact has carried it yet
+  double thinnest_ = 0;
 };
 
 }  // namespace invar2d::detail

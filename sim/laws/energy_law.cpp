@@ -154,10 +154,11 @@ void EnergyLaw::note_stored_energy() {
     }
     const double energy = energy_in(subject, spring);
     const double blur = 1e-6 * subject.thickness(spring.a, spring.b);
-    entries_.push_back({.track = replay.index_of(replay.track(body)),
-                        .numerical = energy - spring_energies_[k],
-                        .stored = energy + spring.stiffness * blur * blur,
-                        .stored_change = std::abs(energy - spring_energies_[k])});
+    entries_.push_back(
+        {.track = replay.index_of(replay.track(body)),
+         .numerical = energy - spring_energies_[k],
+         .stored = std::max(energy, spring_energies_[k]) + spring.stiffness * blur * blur,
+         .stored_change = std::abs(energy - spring_energies_[k])});
   }
   if (!subject.def.attraction) {
     return;

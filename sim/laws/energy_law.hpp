@@ -45,7 +45,7 @@ class EnergyLaw {
     double lifted = 0;  ///< the part of that which corrections of position gave
     double lost = 0;
     double of_give = 0;  ///< the work of the joints of loops, which are stiff springs
-    double stored = 0;   ///< in springs, at the end
+    double stored = 0;   ///< in springs, at the start or the end if that is more
     double stored_change = 0;
     double attraction = 0;  ///< the potential, at the end
   };

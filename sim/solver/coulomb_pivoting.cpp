@@ -30,7 +30,9 @@ std::size_t DirectSolver::list_bounded_rows() {
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const Row& row = rows[k];
     if (row.low != -no_bound && (row.low < row.high || row.friction > 0)) {
-      bounded_.push_back({k, unknowns, 1 / std::sqrt(terms_[k].inverse_mass)});
+      // The root of a ratio is the same in every unit of mass.
+      const double weight = std::sqrt(terms_[0].inverse_mass / terms_[k].inverse_mass);
+      bounded_.push_back({k, unknowns, weight, weight / terms_[0].inverse_mass});
       unknowns += is_two_sided(row) ? 3 : 1;
     }
   }
@@ -46,7 +48,7 @@ void DirectSolver::add_response_to(const BoundedRow& source, double softening) {
   for (const BoundedRow& target : bounded_) {
     const Row& row = rows[target.row];
     const double own = target.row == source.row ? softening / terms_[source.row].penalty : 0;
-    const double response = target.scale * (gain_from_change(row) + own);
+    const double response = target.weight * (gain_from_change(row) + own);
     for (std::size_t i = 0; i < (is_two_sided(row) ? 2U : 1U); ++i) {
       const double signed_response = i == 0 ? response : -response;
       lemke_.q(target.unknown + i) -= signed_response * pushing.impulse;
@@ -86,7 +88,7 @@ bool DirectSolver::pivot(std::size_t unknowns, double softening, Counters& count
   lemke_.reset(unknowns);
   for (std::size_t index = 0; index < bounded_.size(); ++index) {
     const BoundedRow& each = bounded_[index];
-    const double residual = each.scale * terms_[each.row].residual;
+    const double residual = each.weight * terms_[each.row].residual;
     lemke_.q(each.unknown) += residual;
     if (is_two_sided(rows[each.row])) {
       lemke_.q(each.unknown + 1) -= residual;

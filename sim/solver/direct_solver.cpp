@@ -127,8 +127,13 @@ DirectSolver::Misfit DirectSolver::measure() {
         term.unit * (side == Side::inside
                          ? std::abs(term.residual)
                          : give * std::abs(within_bounds(row, wanted) - row.impulse));
-    double& worst = term.on_its_cone ? misfit.friction : misfit.rigid;
-    worst = std::max({worst, error, give * term.excess});
+    if (term.on_its_cone) {
+      misfit.friction = std::max({misfit.friction, error, give * term.excess});
+    }
+    // One that has stopped sliding must stick exactly, whatever its last bound.
+    if (!term.on_its_cone || side == Side::inside) {
+      misfit.rigid = std::max(misfit.rigid, error);
+    }
     if (row.low < row.high) {
       misfit.scale = std::max(misfit.scale,
                               term.unit * std::abs(row.jacobian.rate(a.free, b.free) - row.target));

@@ -68,7 +68,8 @@ class DirectSolver : public RowSystem {
   struct BoundedRow {
     std::size_t row = 0;
     std::size_t unknown = 0;  ///< its first
-    double scale = 0;         ///< the root of its effective mass
+    double weight = 0;        ///< of its residual: the root of its share of mass
+    double scale = 0;         ///< the impulse for each unit of its unknown
   };
 
   void add_to_change(const Row& row, double impulse);

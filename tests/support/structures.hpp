@@ -47,7 +47,7 @@ inline std::vector<BodyId> add_pyramid(World& world, int base, double left = 0) 
   return boxes;
 }
 
-/// A weight on a spring that needs 17 substeps.
+/// A weight on a spring that needs 42 substeps.
 inline BodyId add_stiff_spring(World& world, const Vec2& place) {
   const BodyId weight = world.spawn(disc(0.1, place, {0, 0}, 1));
   world.add_joint({.type = JointType::spring,

@@ -116,7 +116,7 @@ TEST(Locality, OnlyTheIslandOfAStiffSpringTakesItsSubsteps) {
   add_stiff_spring(world, {50, 5});
   run(world, 10);
   EXPECT_EQ(world.counters().body_steps, 10U * 11);
-  EXPECT_EQ(world.counters().body_substeps, 10U * (10 + 17));  // ⌈√(k/m)·dt⌉ = 17
+  EXPECT_EQ(world.counters().body_substeps, 10U * (10 + 42));  // ⌈√(k/m)·dt/0.4⌉ = 42
 }
 
 TEST(Locality, ABridgeCostsAPyramidNoSolverWork) {

@@ -57,7 +57,8 @@ class ContinuousCollision {
   static constexpr std::uint32_t polygon_factor = 8;  ///< on those two, also for tiles
   static constexpr std::uint32_t jointed_cost = 512;  ///< lossless, but a solve of a mechanism
   static constexpr std::uint32_t lossy_cost = 256;
-  static constexpr std::uint32_t settling_cost = 4096;  ///< from four bodies up
+  static constexpr std::uint32_t member_cost = 32;  ///< for each body of a cluster that is settled
+  static constexpr std::uint32_t settling_cost = 4096;  ///< in a crowd, from four bodies up
   /// A body that has used up its allowance is settled a few times more. Then it has had its last.
   static constexpr std::uint32_t overdraft = allowance + 4 * settling_cost;
 

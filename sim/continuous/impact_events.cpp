@@ -238,11 +238,12 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
   }
   const bool changed =
       settle(context, event.key, time, collapses ? Firmness::last_resort : Firmness::usual);
-  // A lone body that whirls round a post is settled dozens of times, but each is cheap.
-  const std::size_t size = std::max<std::size_t>(cluster_.size(), 1);
-  charge(event.key, spent < allowance && size < 4
-                        ? static_cast<std::uint32_t>(lossy_cost * size * size)
-                        : settling_cost);
+  // A thin body that is squeezed out from between heavy ones is settled a hundred times. In a crowd
+  // that would cost too much, unless the cluster is small.
+  const auto size = static_cast<std::uint32_t>(std::max<std::size_t>(cluster_.size(), 1));
+  charge(event.key, !bodies.is(a, status::crowded)  ? member_cost * size
+                    : spent < allowance && size < 4 ? lossy_cost * size * size
+                                                    : settling_cost);
   return changed;
 }
 

@@ -197,12 +197,13 @@ TEST(SubstepGroups, AKinematicBodyIsMetWhereItIsInEachSubstep) {
   BodyDef paddle = box(0.2, 2, {0, 0}, {60, 0});
   paddle.type = BodyType::kinematic;
   const BodyId pusher = world.spawn(paddle);
-  const BodyId weight = world.spawn(disc(0.1, {0.7, 0}, {0, 0}, 1));
+  constexpr double way = 21.5 / 42;  // they meet in the middle of one of 42 substeps
+  const BodyId weight = world.spawn(disc(0.1, {0.2 + way, 0}, {0, 0}, 1));
   world.add_joint(
-      {.type = JointType::spring, .a = weight, .anchor_b = Vec2{0.7, 1e6}, .stiffness = 1e6});
+      {.type = JointType::spring, .a = weight, .anchor_b = Vec2{0.2 + way, 1e6}, .stiffness = 1e6});
   run(world, 1);
   EXPECT_NEAR(world.state(pusher).position.x(), 1, 1e-15);
-  EXPECT_NEAR(world.state(weight).position.x(), 0.7 + 120 * (0.5 / 60), 1e-4);
+  EXPECT_NEAR(world.state(weight).position.x(), 0.2 + way + 2 * (1 - way), 1e-4);
 }
 
 }  // namespace

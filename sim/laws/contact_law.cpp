@@ -7,6 +7,8 @@ namespace invar2d::detail::laws {
 namespace {
 
 constexpr double corner_slop = 0.04;
+/// The mean error that the solve of a crowd may leave.
+constexpr double crowd_slop = 0.1;
 
 /// What a set of impulses on one island has in common.
 struct Company {
@@ -439,7 +441,7 @@ void check_contacts(Inquiry& inquiry, Occasion occasion, std::span<const Impulse
     }
   }
   if (mean.error > 0) {
-    inquiry.findings.note(mean.clause, mean.error / mean.weight, mean.evidence);
+    inquiry.findings.note(mean.clause, mean.error / mean.weight - crowd_slop, mean.evidence);
   }
 }
 

@@ -79,8 +79,8 @@ void DirectSolver::add_bound_of(std::size_t index) {
   }
 }
 
-/// From the residuals as they were measured. False, with the impulses as they were, if it fails.
-bool DirectSolver::pivot(std::size_t unknowns, double softening, Counters& counters) {
+/// From the residuals as they were measured.
+void DirectSolver::pivot(std::size_t unknowns, double softening, Counters& counters) {
   for (std::size_t k = 0; k < rows.size(); ++k) {
     terms_[k].side = rows[k].low == -no_bound ? Side::inside : Side::unknown;
   }
@@ -97,16 +97,13 @@ bool DirectSolver::pivot(std::size_t unknowns, double softening, Counters& count
     add_response_to(each, softening);
   }
   counters.solver_rows += bounded_.size() * rows.size();
-  if (!lemke_.solve(8 * unknowns)) {
-    return false;
-  }
+  lemke_.solve(8 * unknowns);
   for (const BoundedRow& each : bounded_) {
     Row& row = rows[each.row];
     row.impulse = each.scale *
                   (lemke_.z(each.unknown) - (is_two_sided(row) ? lemke_.z(each.unknown + 1) : 0));
   }
   meet_unbounded_rows(counters);
-  return true;
 }
 
 bool DirectSolver::mend_by_pivoting(double misfit, std::size_t most_work, Counters& counters) {
@@ -125,11 +122,10 @@ bool DirectSolver::mend_by_pivoting(double misfit, std::size_t most_work, Counte
   // Redundant rows make tiny pivots, with which rounding can lead the path astray. Softer rows
   // make them larger.
   for (const double softening : {1e1, 1e3, 1e5}) {
-    if (pivot(unknowns, softening, counters)) {
-      const Misfit left = reassess();
-      if (std::max(left.rigid, left.friction) < std::min(0.5 * misfit, 1e-2 * left.scale)) {
-        return true;
-      }
+    pivot(unknowns, softening, counters);
+    const Misfit left = reassess();
+    if (std::max(left.rigid, left.friction) < std::min(0.5 * misfit, 1e-2 * left.scale)) {
+      return true;
     }
     for (std::size_t k = 0; k < rows.size(); ++k) {
       rows[k].impulse = terms_[k].kept;

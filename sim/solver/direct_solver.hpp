@@ -89,7 +89,7 @@ class DirectSolver : public RowSystem {
   std::size_t list_bounded_rows();
   void add_response_to(const BoundedRow& source, double softening);
   void add_bound_of(std::size_t index);
-  bool pivot(std::size_t unknowns, double softening, Counters& counters);
+  void pivot(std::size_t unknowns, double softening, Counters& counters);
   /// False, with the impulses as they were, unless it leaves far less than that misfit.
   bool mend_by_pivoting(double misfit, std::size_t most_work, Counters& counters);
 

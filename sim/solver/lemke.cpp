@@ -58,7 +58,7 @@ void Lemke::exchange(std::size_t row, std::size_t column) {
   std::swap(of_row_[row], of_column_[column]);
 }
 
-bool Lemke::solve(std::size_t most_pivots) {
+void Lemke::solve(std::size_t most_pivots) {
   std::size_t row = 0;
   for (std::size_t k = 0; k < size_; ++k) {
     // Unequal shares keep the rows of a symmetric scene from blocking at once.
@@ -66,7 +66,7 @@ bool Lemke::solve(std::size_t most_pivots) {
     row = q(k) / at(k, size_) < q(row) / at(row, size_) ? k : row;
   }
   if (size_ == 0 || q(row) >= 0) {
-    return true;
+    return;
   }
   // Many rows reach zero together with the added unknown, and rounding may put one of them first.
   const double negligible = -1e-10 * q(row);
@@ -76,18 +76,17 @@ bool Lemke::solve(std::size_t most_pivots) {
     const std::size_t leaving = of_row_[row];
     exchange(row, column);
     if (leaving == size_ || q(added_row) < negligible) {
-      for (std::size_t k = 0; k < size_; ++k) {
-        if (of_row_[k] < size_) {
-          solution_[of_row_[k]] = std::max(q(k), 0.0);
-        }
-      }
-      return true;
+      break;
     }
     const std::size_t partner = leaving < size_ ? leaving + size_ + 1 : leaving - size_ - 1;
     column = static_cast<std::size_t>(std::ranges::find(of_column_, partner) - of_column_.begin());
     row = blocking_row(column);
   }
-  return false;
+  for (std::size_t k = 0; k < size_; ++k) {
+    if (of_row_[k] < size_) {
+      solution_[of_row_[k]] = std::max(q(k), 0.0);
+    }
+  }
 }
 
 }  // namespace invar2d::detail

@@ -18,8 +18,9 @@ class Lemke {
   double& q(std::size_t row) { return at(row, size_ + 1); }
   double& m(std::size_t row, std::size_t column) { return at(row, column); }
 
-  /// False if the path ends on a ray, or takes more pivots than that.
-  bool solve(std::size_t most_pivots);
+  /// Rounding can end the path on a ray, mostly a hair from the solution. So `z` is wherever it
+  /// ended, or stood after that many pivots, and the caller must judge it.
+  void solve(std::size_t most_pivots);
   [[nodiscard]] double z(std::size_t index) const { return solution_[index]; }
 
  private:

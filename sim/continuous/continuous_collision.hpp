@@ -59,8 +59,9 @@ class ContinuousCollision {
   static constexpr std::uint32_t lossy_cost = 256;
   static constexpr std::uint32_t member_cost = 32;  ///< for each body of a cluster that is settled
   static constexpr std::uint32_t settling_cost = 4096;  ///< in a crowd, from four bodies up
-  /// A body that has used up its allowance is settled a few times more. Then it has had its last.
-  static constexpr std::uint32_t overdraft = allowance + 4 * settling_cost;
+  /// A body that has used up its allowance is settled for this much more. Then it has had its last.
+  static constexpr std::uint32_t overdraft = allowance;
+  static constexpr std::uint32_t overdraft_in_a_crowd = 4 * settling_cost;
 
   /// What has happened to a body in this drift.
   struct Track {

@@ -182,7 +182,7 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
   const std::uint32_t b = second_of(event.key);
   const double time = event.impact.time;
   const std::uint32_t spent = std::max(track(a).spent, bodies.is_dynamic(b) ? track(b).spent : 0);
-  if (spent >= overdraft) {
+  if (spent >= allowance + (bodies.is(a, status::crowded) ? overdraft_in_a_crowd : overdraft)) {
     return contacts_.empty() || halt(context, event);
   }
   if (contacts_.empty()) {

@@ -274,7 +274,8 @@ class ContactCheck {
       return;
     }
     const double against = after > 0 ? -rub_ : rub_;
-    const double missing = (surface_.friction * push_ - against) / (push_ + slight_impulse());
+    const double missing =
+        (surface_.friction * push_ - against - 0.1 * slight_impulse()) / (push_ + slight_impulse());
     const double at_stake = length(velocity(false)) + gain_in_a_step();
     note_of_speeds(Clause::wrong_friction, missing * slip / (slip + 0.1 * at_stake),
                    against / push_, surface_.friction);

@@ -135,10 +135,8 @@ DirectSolver::Misfit DirectSolver::measure() {
       misfit.rigid = std::max(misfit.rigid, error);
     }
     if (row.low < row.high) {
-      // A pair that flies apart has nothing at stake.
-      const double wanting = row.target - row.jacobian.rate(a.free, b.free);
-      misfit.scale =
-          std::max(misfit.scale, term.unit * (row.low == 0 ? wanting : std::abs(wanting)));
+      misfit.scale = std::max(misfit.scale,
+                              term.unit * std::abs(row.jacobian.rate(a.free, b.free) - row.target));
       const double terms = terms_of(a.motion.velocity) + terms_of(b.motion.velocity) +
                            term.unit * (std::abs(row.impulse) * term.inverse_mass +
                                         std::abs(a.motion.spin * row.jacobian.lever_a) +

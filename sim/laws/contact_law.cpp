@@ -375,6 +375,8 @@ Company company_of(const Replay& replay, Occasion occasion, std::span<const Impu
   Company company{occasion, impulses.size()};
   std::size_t contacts = 0;
   double unspent = 0;
+  const auto first = std::ranges::find(impulses, Cause::contact, &Impulse::cause);
+  const double blow = first != impulses.end() ? length(first->exchange.impulse) : endless;
   for (const Impulse& impulse : impulses) {
     const Exchange& exchange = impulse.exchange;
     const Track& a = *replay.find(exchange.a);
@@ -383,12 +385,12 @@ Company company_of(const Replay& replay, Occasion occasion, std::span<const Impu
     company.fresh = company.fresh && !a.struck && !b.struck;
     company.unrest = std::max({company.unrest, size_of(a.now.motion.velocity - a.before.velocity),
                                size_of(b.now.motion.velocity - b.before.velocity)});
-    // An impact leaves out the motion that the joints are about to stop.
+    // An impact leaves out the motion that the joints are about to stop, which a taut chain levers.
     if (occasion == Occasion::impact && impulse.cause == Cause::hold && exchange.impulse != V2{}) {
       const V2 passing = b.before.velocity - a.before.velocity;
       unspent += std::abs(dot(exchange.impulse, passing) + exchange.torque_a * a.before.spin +
                           exchange.torque_b * b.before.spin) /
-                 length(exchange.impulse);
+                 std::min(length(exchange.impulse), blow);
     }
   }
   company.jointed = contacts < impulses.size();

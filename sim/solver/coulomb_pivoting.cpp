@@ -85,7 +85,7 @@ void DirectSolver::pivot(std::size_t unknowns, double softening, Counters& count
     terms_[k].side = rows[k].low == -no_bound ? Side::inside : Side::unknown;
   }
   factor(counters);
-  lemke_.reset(unknowns);
+  lemke_.reset(unknowns, simd_);
   for (std::size_t index = 0; index < bounded_.size(); ++index) {
     const BoundedRow& each = bounded_[index];
     const double residual = each.weight * terms_[each.row].residual;

@@ -6,11 +6,16 @@
 #include <numeric>
 #include <utility>
 
+#include "math/lanes.hpp"
+#include "solver/elimination.hpp"
+
 namespace invar2d::detail {
 
-void Lemke::reset(std::size_t size) {
+void Lemke::reset(std::size_t size, bool simd) {
   size_ = size;
-  tableau_.assign(size * (size + 2), 0);
+  width_ = (size + 1 + group_lanes) / group_lanes * group_lanes;
+  simd_ = simd;
+  tableau_.assign(size * width_, 0);
   solution_.assign(size, 0);
   of_row_.resize(size);
   of_column_.resize(size + 1);
@@ -40,21 +45,13 @@ std::size_t Lemke::blocking_row(std::size_t column) {
 }
 
 void Lemke::exchange(std::size_t row, std::size_t column) {
-  const std::size_t width = size_ + 2;
   double* const own = &at(row, 0);
   const double factor = -1 / std::exchange(own[column], -1);
-  for (std::size_t k = 0; k < width; ++k) {
+  for (std::size_t k = 0; k < size_ + 2; ++k) {
     own[k] *= factor;
   }
-  for (std::size_t other = 0; other < size_; ++other) {
-    double* const each = &at(other, 0);
-    if (other != row && each[column] != 0) {
-      const double weight = std::exchange(each[column], 0);
-      for (std::size_t k = 0; k < width; ++k) {
-        each[k] += weight * own[k];
-      }
-    }
-  }
+  EliminationJob job{tableau_.data(), size_, width_, row, column};
+  eliminate_column(job, simd_);
   std::swap(of_row_[row], of_column_[column]);
 }
 

@@ -14,7 +14,7 @@ namespace invar2d::detail {
 class Lemke {
  public:
   /// With q and M all zero.
-  void reset(std::size_t size);
+  void reset(std::size_t size, bool simd);
   double& q(std::size_t row) { return at(row, size_ + 1); }
   double& m(std::size_t row, std::size_t column) { return at(row, column); }
 
@@ -24,11 +24,13 @@ class Lemke {
   [[nodiscard]] double z(std::size_t index) const { return solution_[index]; }
 
  private:
-  double& at(std::size_t row, std::size_t column) { return tableau_[row * (size_ + 2) + column]; }
+  double& at(std::size_t row, std::size_t column) { return tableau_[row * width_ + column]; }
   std::size_t blocking_row(std::size_t column);
   void exchange(std::size_t row, std::size_t column);
 
   std::size_t size_ = 0;
+  std::size_t width_ = 0;  ///< M, the added unknown, q, and zeros to fill a vector
+  bool simd_ = false;
   std::vector<double> tableau_;
   // Unknowns are numbered: each z, the added one, and each w.
   std::vector<std::size_t> of_row_;

@@ -386,7 +386,8 @@ Company company_of(const Replay& replay, Occasion occasion, std::span<const Impu
     company.unrest = std::max({company.unrest, size_of(a.now.motion.velocity - a.before.velocity),
                                size_of(b.now.motion.velocity - b.before.velocity)});
     // An impact leaves out the motion that the joints are about to stop, which a taut chain levers.
-    if (occasion == Occasion::impact && impulse.cause == Cause::hold && exchange.impulse != V2{}) {
+    const bool holds = impulse.cause == Cause::hold || impulse.cause == Cause::give;
+    if (occasion == Occasion::impact && holds && exchange.impulse != V2{}) {
       const V2 passing = b.before.velocity - a.before.velocity;
       unspent += std::abs(dot(exchange.impulse, passing) + exchange.torque_a * a.before.spin +
                           exchange.torque_b * b.before.spin) /

@@ -106,7 +106,8 @@ void DirectSolver::pivot(std::size_t unknowns, double softening, Counters& count
   meet_unbounded_rows(counters);
 }
 
-bool DirectSolver::mend_by_pivoting(double misfit, std::size_t most_work, Counters& counters) {
+bool DirectSolver::mend_by_pivoting(const Misfit& misfit, std::size_t most_work,
+                                    Counters& counters) {
   const std::size_t unknowns = list_bounded_rows();
   if (unknowns * unknowns > products_per_work * most_work / (unknowns + 1)) {
     return false;
@@ -123,8 +124,7 @@ bool DirectSolver::mend_by_pivoting(double misfit, std::size_t most_work, Counte
   // make them larger.
   for (const double softening : {1e1, 1e3, 1e5}) {
     pivot(unknowns, softening, counters);
-    const Misfit left = reassess();
-    if (std::max(left.rigid, left.friction) < std::min(0.5 * misfit, 1e-2 * left.scale)) {
+    if (reassess().worst() < std::min(0.5 * misfit.worst(), 1e-2 * misfit.scale)) {
       return true;
     }
     for (std::size_t k = 0; k < rows.size(); ++k) {

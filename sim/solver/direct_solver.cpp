@@ -135,8 +135,10 @@ DirectSolver::Misfit DirectSolver::measure() {
       misfit.rigid = std::max(misfit.rigid, error);
     }
     if (row.low < row.high) {
-      misfit.scale = std::max(misfit.scale,
-                              term.unit * std::abs(row.jacobian.rate(a.free, b.free) - row.target));
+      // A pair that flies apart has nothing at stake, nor has a limit that is far away.
+      const double wanting = row.target - row.jacobian.rate(a.free, b.free);
+      misfit.scale =
+          std::max(misfit.scale, term.unit * (row.low == 0 ? wanting : std::abs(wanting)));
       const double terms = terms_of(a.motion.velocity) + terms_of(b.motion.velocity) +
                            term.unit * (std::abs(row.impulse) * term.inverse_mass +
                                         std::abs(a.motion.spin * row.jacobian.lever_a) +
@@ -424,14 +426,14 @@ void DirectSolver::solve(Counters& counters, std::size_t most_work) {
     if (settled && met) {
       return;
     }
-    const double worst = std::max(misfit.rigid, misfit.friction);
+    const double worst = misfit.worst();
     if (!settled && round >= free_rounds && !std::exchange(shrinks, true) &&
-        mend_by_pivoting(worst, most_work, counters)) {
+        mend_by_pivoting(misfit, most_work, counters)) {
       return;
     }
     earlier = round > 0 ? misfit.rigid : no_bound;
     if (!improve(1e-5 * worst + misfit.rounding, counters)) {
-      if (worst > 1e-6 * misfit.scale && !mend_by_pivoting(worst, most_work, counters)) {
+      if (worst > 1e-6 * misfit.scale && !mend_by_pivoting(misfit, most_work, counters)) {
         relax(counters);
       }
       return;

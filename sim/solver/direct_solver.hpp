@@ -62,6 +62,8 @@ class DirectSolver : public RowSystem {
     double friction = 0;  ///< of the rows that slide, whose bounds lag a round
     double scale = 0;     ///< of the speeds at stake
     double rounding = 0;
+
+    [[nodiscard]] double worst() const { return std::max(rigid, friction); }
   };
 
   /// A row in the problem of coulomb_pivoting.cpp.
@@ -91,7 +93,7 @@ class DirectSolver : public RowSystem {
   void add_bound_of(std::size_t index);
   void pivot(std::size_t unknowns, double softening, Counters& counters);
   /// False, with the impulses as they were, unless it leaves far less than that misfit.
-  bool mend_by_pivoting(double misfit, std::size_t most_work, Counters& counters);
+  bool mend_by_pivoting(const Misfit& misfit, std::size_t most_work, Counters& counters);
 
   BlockCholesky matrix_;
   std::vector<BlockCholesky::Edge> edges_;

@@ -61,7 +61,6 @@ class ContinuousCollision {
   static constexpr std::uint32_t settling_cost = 4096;  ///< in a crowd, from four bodies up
   /// A body that has used up its allowance is settled for this much more. Then it has had its last.
   static constexpr std::uint32_t overdraft = allowance;
-  static constexpr std::uint32_t overdraft_in_a_crowd = 4 * settling_cost;
 
   /// What has happened to a body in this drift.
   struct Track {
@@ -114,6 +113,8 @@ class ContinuousCollision {
   bool strike(Context& context, const Event& event, std::size_t index);
   bool delay_if_wedged(const Context& context, const Event& event, double speed);
   bool halt(Context& context, const Event& event);
+  [[nodiscard]] std::uint32_t cost_of_settling(std::uint32_t spent, bool lossless,
+                                               bool crowded) const;
   bool meet(Context& context, const Event& event);
   void handle(Context& context, const Event& event);
 

@@ -175,6 +175,17 @@ bool ContinuousCollision::halt(Context& context, const Event& event) {
   return true;
 }
 
+/// A thin body that is squeezed out from between heavy ones is settled a hundred times. A crowd
+/// cannot afford that, and a lossless body has had its many impacts already.
+std::uint32_t ContinuousCollision::cost_of_settling(std::uint32_t spent, bool lossless,
+                                                    bool crowded) const {
+  const auto size = static_cast<std::uint32_t>(std::max<std::size_t>(cluster_.size(), 1));
+  if (!crowded && !lossless) {
+    return member_cost * size;
+  }
+  return spent >= allowance ? overdraft / 4 : size < 4 ? lossy_cost * size * size : settling_cost;
+}
+
 /// False if it changed nothing, so that the pair must be looked at again.
 bool ContinuousCollision::meet(Context& context, const Event& event) {
   const Bodies& bodies = context.bodies;
@@ -182,7 +193,7 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
   const std::uint32_t b = second_of(event.key);
   const double time = event.impact.time;
   const std::uint32_t spent = std::max(track(a).spent, bodies.is_dynamic(b) ? track(b).spent : 0);
-  if (spent >= allowance + (bodies.is(a, status::crowded) ? overdraft_in_a_crowd : overdraft)) {
+  if (spent >= allowance + overdraft) {
     return contacts_.empty() || halt(context, event);
   }
   if (contacts_.empty()) {
@@ -238,12 +249,7 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
   }
   const bool changed =
       settle(context, event.key, time, collapses ? Firmness::last_resort : Firmness::usual);
-  // A thin body that is squeezed out from between heavy ones is settled a hundred times. In a crowd
-  // that would cost too much, unless the cluster is small.
-  const auto size = static_cast<std::uint32_t>(std::max<std::size_t>(cluster_.size(), 1));
-  charge(event.key, !bodies.is(a, status::crowded)  ? member_cost * size
-                    : spent < allowance && size < 4 ? lossy_cost * size * size
-                                                    : settling_cost);
+  charge(event.key, cost_of_settling(spent, lossless, bodies.is(a, status::crowded)));
   return changed;
 }
 

@@ -111,10 +111,10 @@ inline double push_target(const Context& context, const Contact& contact, std::s
   if (excess <= 0) {
     return excess;
   }
-  // Not a deep one: between two blows it may part at every look, and sink all the same.
+  // Not a deep lossy one: between two blows it may part at every look, and sink all the same.
+  const bool deep = excess > 0.5 * push_share * contact.thickness && !contact.surface.lossless();
   const double parting = parting_speed - chord_of(context, contact).parting[point];
-  return excess < 0.5 * push_share * contact.thickness &&
-                 steps_to_part * context.dt * parting > excess
+  return !deep && steps_to_part * context.dt * parting > excess
              ? 0
              : std::min(0.5 * excess, push_share * contact.thickness);
 }

@@ -1,28 +1,29 @@
 #include "support/jumble.hpp"
 
 #include "support/extent.hpp"
+#include "support/laws.hpp"
 #include "support/structures.hpp"
 
 namespace invar2d::test {
 namespace {
 
-/// The energy of the accounts that may add some.
+/// The energy of the accounts that have a physical cause to add some.
 double energy_let_in(const Ledger& ledger) {
   double energy = 0;
-  for (const Account account : {Account::input, Account::split, Account::supports, Account::spawn,
-                                Account::remove, Account::overlap, Account::integrator}) {
+  for (const Account account :
+       {Account::input, Account::split, Account::supports, Account::spawn, Account::remove}) {
     energy += ledger[account].energy;
   }
   return energy;
 }
 
 testing::AssertionResult stays_sound(std::uint64_t seed) {
-  Jumble jumble(seed);
+  Jumble jumble(seed, judged());
   const World& world = jumble.world;
   const auto failure = [&] {
     return testing::AssertionFailure() << "seed " << seed << ", step " << world.steps() << ": ";
   };
-  double kept = world.ledger().start.energy;
+  double lowest = world.ledger().start.energy;
   for (int step = 0; step < 240; ++step) {
     jumble.step();
     const Ledger ledger = world.ledger();
@@ -31,10 +32,16 @@ testing::AssertionResult stays_sound(std::uint64_t seed) {
                        << ledger.residual.angular_momentum << " " << ledger.residual.energy;
     }
     const double now = ledger.end.energy - energy_let_in(ledger);
-    if (now - kept > 1e-11 * (std::abs(ledger.start.potential) + ledger.start.kinetic)) {
-      return failure() << "energy rose by " << now - kept;
+    // The step's own error in a spring or an orbit comes and goes.
+    if (now - lowest > 1e-3 * (std::abs(ledger.start.potential) + ledger.start.kinetic)) {
+      return failure() << "energy rose by "
+                       << (now - lowest) /
+                              (std::abs(ledger.start.potential) + ledger.start.kinetic);
     }
-    kept = now;
+    lowest = std::min(lowest, now);
+  }
+  if (!broken_laws(world).empty()) {
+    return failure() << "it broke " << broken_laws(world);
   }
   for (const BodyId body : world.bodies()) {
     const Vec2 position = world.state(body).position;

@@ -43,8 +43,10 @@ TEST(Joints, AChainWithAHeavyEndHolds) {
       gap = std::max(gap, widest_gap(world));
     }
     EXPECT_LT(gap, 1e-6) << load;
-    // Links that lash about faster than the substeps can follow lose energy, but gain none.
-    EXPECT_LT(energy_gained(world) / (100 * (load + 10)), 1e-3) << load;
+    // Links that lash about faster than the substeps can follow lose a little energy.
+    const double change = energy_gained(world) / (100 * (load + 10));
+    EXPECT_LT(change, 1e-3) << load;
+    EXPECT_GT(change, -3e-3) << load;
   }
 }
 

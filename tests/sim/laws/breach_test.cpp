@@ -1,0 +1,185 @@
+#include <gmock/gmock.h>
+
+#include "support/laws.hpp"
+#include "support/structures.hpp"
+#include "world/engine.hpp"
+
+// For each law, worlds in which it alone fails.
+
+namespace invar2d::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsSupersetOf;
+using testing::Not;
+
+/// To make the engine differ from what was declared, as a fault in it would.
+detail::Engine& inside(World& world) {
+  return const_cast<detail::Engine&>(  // NOLINT(*-const-cast)
+      detail::WorldAccess::engine(world));
+}
+
+/// From here on the engine gives every contact the world's material.
+void overlook_materials(World& world) {
+  for (const BodyId body : world.bodies()) {
+    inside(world).state.bodies.flags[body.index] &=
+        static_cast<std::uint8_t>(~detail::flag::particular);
+  }
+}
+
+World close_orbit(double dt, double softening) {
+  World world({.dt = dt, .attraction = Attraction{1, softening}}, judged());
+  world.spawn(named("sun", disc(0.001, {0, 0}, {0, 0}, 1)));
+  world.spawn(named("comet", disc(0.001, {1, 0}, {0, 0.1}, 1)));
+  return world;
+}
+
+TEST(EnergyLaw, AloneFailsAnOrbitThatPassesTooClose) {
+  World world = close_orbit(1.0 / 60, 0);
+  EXPECT_EQ(first_broken_laws(world, 120), "energy");
+  EXPECT_LT(worst(world.ledger().residual), 1e-13);
+  EXPECT_THAT(world.law_finding(Law::energy).cause, HasSubstr("give the attraction a softening"));
+}
+
+TEST(EnergyLaw, PassesThatOrbitWithEitherRemedy) {
+  World softened = close_orbit(1.0 / 60, 0.2);
+  EXPECT_EQ(first_broken_laws(softened, 120), "");
+  World finer = close_orbit(1e-5, 0);
+  EXPECT_EQ(first_broken_laws(finer, 100'000), "");
+}
+
+TEST(EnergyLaw, FailsASpringThatIsTooStiffForAnySubstep) {
+  World world({}, judged());
+  const BodyId weight = world.spawn(disc(0.1, {0, 0}, {0, 1}, 1));
+  world.add_joint(
+      {.type = JointType::spring, .a = weight, .anchor_b = Vec2{0, 1}, .stiffness = 1.6e10});
+  EXPECT_THAT(first_broken_laws(world, 2), HasSubstr("energy"));
+}
+
+TEST(EnergyLaw, HasTheSameValueFarFromTheOriginAndBesideAFastBystander) {
+  const auto value_at = [](double height, bool watched) {
+    World world({.gravity = {0, -10}}, judged());
+    const BodyId weight = world.spawn(disc(0.1, {0, height}, {0, 3}, 1));
+    world.add_joint({.type = JointType::spring,
+                     .a = weight,
+                     .anchor_b = Vec2{0, height + 1},
+                     .stiffness = 200});
+    if (watched) {
+      world.spawn(disc(1, {50, height}, {100, 0}, 1e6));
+    }
+    run(world, 120);
+    return std::pair{world.ledger().laws[Law::energy], world.ledger().numerical};
+  };
+  const auto [law, numerical] = value_at(0, false);
+  EXPECT_GT(law, 1e-3);
+  for (const auto& [other_law, other_numerical] : {value_at(1000, false), value_at(0, true)}) {
+    EXPECT_NEAR(other_law, law, 1e-6 * law);
+    EXPECT_NEAR(other_numerical, numerical, 1e-6 * numerical);
+  }
+}
+
+World press(bool crushable) {
+  World world(rough(walled(10, 10)), judged());
+  BodyDef crate = named("crate", box(1, 1, {9.5, 5}));
+  crate.crushable = crushable;
+  world.spawn(crate);
+  world.spawn(named("piston", kinematic(box(1, 3, {8.4, 5}, {0.5, 0}))));
+  return world;
+}
+
+TEST(PenetrationLaw, AloneFailsACrushAndSaysHowToAvoidIt) {
+  World world = press(false);
+  EXPECT_EQ(first_broken_laws(world, 120), "penetration");
+  const LawFinding finding = world.law_finding(Law::penetration);
+  EXPECT_THAT(finding.bodies, IsSupersetOf({*world.find("crate"), *world.find("piston")}));
+  EXPECT_THAT(finding.cause, HasSubstr("crate is crushed between piston and walls; drive piston"));
+  EXPECT_THAT(finding.cause, Not(HasSubstr("smaller dt")));
+}
+
+TEST(PenetrationLaw, GivesACrushableBodyAnEventInstead) {
+  World world = press(true);
+  int crushes = 0;
+  for (int step = 0; step < 120; ++step) {
+    world.step();
+    for (const ContactEvent& event : world.events().contacts) {
+      crushes += event.type == ContactEventType::crush && event.a == *world.find("crate") ? 1 : 0;
+    }
+  }
+  EXPECT_EQ(crushes, 1);
+  EXPECT_EQ(broken_laws(world), "");
+}
+
+TEST(TunnellingLaw, AloneFailsABladeThatCutsThroughABodyInOneStep) {
+  World world(rough(walled(10, 10)), judged());
+  const BodyId crate = world.spawn(box(0.2, 0.2, {9.9, 5}));
+  const BodyId blade = world.spawn(kinematic(box(0.05, 3, {9, 5}, {200, 0})));
+  EXPECT_EQ(first_broken_laws(world, 1), "tunnelling");
+  EXPECT_THAT(world.law_finding(Law::tunnelling).bodies, IsSupersetOf({crate, blade}));
+}
+
+TEST(ContactLaw, AloneFailsABounceThatIsNotTheMaterials) {
+  World world(rough({}, 0, 0.45), judged());
+  BodyDef def = disc(0.5, {0, 0}, {3, 0});
+  def.material.restitution = 0.5;
+  const BodyId cue = world.spawn(def);
+  const BodyId ball = world.spawn(disc(0.5, {2, 0}));
+  overlook_materials(world);
+  EXPECT_EQ(first_broken_laws(world, 60), "contact");
+  const LawFinding finding = world.law_finding(Law::contact);
+  EXPECT_NEAR(finding.value, 0.05, 1e-3);
+  EXPECT_THAT(finding.bodies, testing::UnorderedElementsAre(cue, ball));
+  EXPECT_THAT(finding.cause, HasSubstr("a restitution of 0.45, and their material has 0.5"));
+}
+
+TEST(ContactLaw, AloneFailsFrictionThatIsTooWeakOrTooStrongAlsoInACrowd) {
+  for (const int base : {1, 10}) {
+    for (const double friction : {0.3, 0.9}) {
+      World world(rough({.gravity = {0, -10}}, friction), judged());
+      BodyDef floor = fixed(box(100, 1, {0, -0.5}));
+      floor.material.friction = 0.6;
+      world.spawn(floor);
+      for (const BodyId crate : add_pyramid(world, base)) {
+        world.set_velocity(crate, {3, 0}, 0);
+      }
+      overlook_materials(world);
+      EXPECT_EQ(first_broken_laws(world, 10), "contact") << base << " " << friction;
+    }
+  }
+}
+
+TEST(JointLaw, AloneFailsAJointThatAKinematicBodyTears) {
+  World world({}, judged());
+  const BodyId winch = world.spawn(named("winch", kinematic(disc(0.2, {3, 0}, {0.5, 0}))));
+  const BodyId link = world.spawn(box(2, 0.5, {1, 0}));
+  world.add_joint(hinge(link, {0, 0}));
+  world.add_joint(hinge(link, {2, 0}, winch));
+  EXPECT_EQ(first_broken_laws(world, 60), "joint");
+  const LawFinding finding = world.law_finding(Law::joint);
+  EXPECT_TRUE(finding.joint.has_value());
+  EXPECT_THAT(finding.cause, HasSubstr("winch is kinematic, and stops for no joint"));
+}
+
+TEST(MotionLaw, AloneFailsAPoseThatNoVelocityExplains) {
+  for (const Tampering& tampering : {Tampering{.position = {1e-6, 0}}, Tampering{.angle = 1e-6}}) {
+    World world({}, judged());
+    world.spawn(box(1, 1, {0, 5}, {1, 0}));
+    const BodyId body = world.spawn(box(1, 1, {0, 0}, {1, 0}));
+    run(world, 3);
+    world.tamper(body, tampering);
+    EXPECT_EQ(first_broken_laws(world, 1), "motion");
+    EXPECT_LT(worst(world.ledger().residual), 1e-13);
+    EXPECT_THAT(world.law_finding(Law::motion).bodies, ElementsAre(body));
+  }
+}
+
+TEST(MassLaw, AloneFailsAnInertiaThatIsNotTheOutlines) {
+  World world({}, judged());
+  const BodyId body = world.spawn(box(2, 1, {0, 0}));
+  inside(world).state.bodies.inertia[body.index] *= 1.001;
+  EXPECT_EQ(first_broken_laws(world, 1), "mass");
+  EXPECT_THAT(world.law_finding(Law::mass).bodies, ElementsAre(body));
+}
+
+}  // namespace
+}  // namespace invar2d::test

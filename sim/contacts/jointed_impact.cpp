@@ -52,7 +52,7 @@ class JointedEnds {
 
   /// After a try: lets go a motor that is too weak and a limit that pulls, and locks a limit that
   /// the blow would carry a link through. False if all is as it should be.
-  bool revise_locks() {
+  bool revise_locks(bool may_lock) {
     bool revised = false;
     for (Row& row : solver_.rows) {
       const bool was_locked = row.high > 0;
@@ -63,7 +63,7 @@ class JointedEnds {
       } else if (row.role == RowRole::limit) {
         const double rate = solver_.rate(row);
         locked = locked ? row.impulse >= 0
-                        : rate < row.target - rounding_of(row) &&
+                        : may_lock && rate < row.target - rounding_of(row) &&
                               row.error + 0.5 * context_.dt * rate < 0;
         if (locked && !was_locked) {
           note_unused_travel(row, rate);
@@ -139,7 +139,10 @@ class JointedEnds {
 
 ImpactResult strike_jointed(Context& context, const Mechanisms& mechanisms, Assembly& assembly,
                             const JointedBlow& blow) {
-  constexpr int most_rounds = 6;
+  // Locks can cycle. A limit that is left off is met by the next solve, so the later rounds only
+  // let go.
+  constexpr int locking_rounds = 5;
+  constexpr int most_rounds = 12;
   const Face& face = blow.face;
   JointedEnds ends(context, mechanisms, assembly, blow);
   const Mobility loose = free_mobility(context.bodies, blow.contact, face);
@@ -159,7 +162,7 @@ ImpactResult strike_jointed(Context& context, const Mechanisms& mechanisms, Asse
       return {};
     }
     ends.try_out(face.exchange(blow.contact, result.impulse));
-    if (round == most_rounds || !ends.revise_locks()) {
+    if (round == most_rounds || !ends.revise_locks(round <= locking_rounds)) {
       if (!yields) {
         return {};
       }

@@ -116,7 +116,7 @@ bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
 }
 
 /// A body that another carries round flies along a chord, and comes back at the end of it by
-/// itself, at up to ω²·r·h.
+/// itself, at up to ω²·r·h. One that has been settled over and over is carried too.
 double ContinuousCollision::chord_approach(const Context& context, std::uint64_t key) const {
   const Bodies& bodies = context.bodies;
   double centrifugal = 0;
@@ -125,7 +125,13 @@ double ContinuousCollision::chord_approach(const Context& context, std::uint64_t
       centrifugal += bodies.spin[body] * bodies.spin[body] * bodies.radius[body];
     }
   }
-  const bool carried = centrifugal > 0 && !warm_starts_of(request_.warm_starts, key).empty();
+  const std::uint32_t spent =
+      std::max(tracks_[first_of(key)].spent,
+               bodies.is_dynamic(second_of(key)) ? tracks_[second_of(key)].spent : 0);
+  const bool carried =
+      centrifugal > 0 && (!warm_starts_of(request_.warm_starts, key).empty() ||
+                          (spent > allowance / 4 &&
+                           !pair_surface(context.scene, first_of(key), second_of(key)).lossless()));
   return carried ? centrifugal * context.dt : 0;
 }
 

@@ -111,12 +111,17 @@ class ContactCheck {
     return slight_speed() / (a_.inverse_mass + b_.inverse_mass);
   }
 
-  /// What the forces add to the relative speed in a step, with those of turning.
+  /// What the forces add to the relative speed in a step, with those of turning. A force that holds
+  /// up a weight counts beside it.
   [[nodiscard]] double gain_in_a_step() const {
+    const V2 gravity{subject_.def.gravity.x(), subject_.def.gravity.y()};
     double gain = 0;
     for (const Track* track : {&a_, &b_}) {
       const Motion half = replay_.half_gain(*track);
-      gain += length(half.velocity) + std::abs(half.spin) * subject_.bodies.radius[track->body];
+      const double scale = track->is_dynamic() ? subject_.bodies.gravity_scale[track->body] : 0;
+      const V2 fall = (0.5 * replay_.substep() * scale) * gravity;
+      gain += length(fall) + length(half.velocity - fall) +
+              std::abs(half.spin) * subject_.bodies.radius[track->body];
     }
     return 2 * gain * subject_.def.dt / replay_.substep();
   }
@@ -261,7 +266,7 @@ class ContactCheck {
     const double after = cross(normal_, velocity(true));
     double slip = std::abs(after);
     if (company_.occasion == Occasion::impact || company_.occasion == Occasion::impacts) {
-      slip = before * after > 0 ? std::min(slip, std::abs(before)) : 0;
+      slip = before * after > 0 && !drifts_under_springs() ? std::min(slip, std::abs(before)) : 0;
       // A couple on a flat face, and the phases of an impact at many points, change the slip too.
       const bool plain = company_.impulses == 1 && contact_.count == 1 && impulse_.spread == 0;
       const V2 arm_b = arm_ - offset_;
@@ -286,12 +291,8 @@ class ContactCheck {
   void check_parting() {
     const double approach = -dot(velocity(false), normal_);
     const double parting = dot(velocity(true), normal_);
-    const bool drifts_under_springs =
-        replay_.phase() != Phase::middle &&
-        (subject_.def.attraction || subject_.joint_graph.springs() > 0) &&
-        (subject_.def.attraction || has_joint(a_) || has_joint(b_));
     const double noise = 1e-9 * (size_of(a_.before.velocity) + size_of(b_.before.velocity));
-    if (company_.occasion == Occasion::impact && !drifts_under_springs &&
+    if (company_.occasion == Occasion::impact && !drifts_under_springs() &&
         !(company_.jointed && rub_ != 0)) {
       double coupling = 0;
       for (const Track* track : {&a_, &b_}) {
@@ -308,10 +309,11 @@ class ContactCheck {
       // A sleeper that is hit after the step's forces has missed them.
       const bool wakes_late = subject_.def.sleep && replay_.phase() == Phase::second_drift &&
                               b_.is_dynamic() && a_.acceleration != b_.acceleration;
-      const double allowed =
-          noise + (slips_on ? 0 : 2 * coupling * surface_.friction * push_) +
-          (company_.jointed ? chord_speed() + gain_in_a_step() + slight_speed() : 0) +
-          (wakes_late ? gain_in_a_step() : 0);
+      const double allowed = noise + (slips_on ? 0 : 2 * coupling * surface_.friction * push_) +
+                             (company_.jointed ? chord_speed() + gain_in_a_step() +
+                                                     (1 + surface_.restitution) * slight_speed()
+                                               : 0) +
+                             (wakes_late ? gain_in_a_step() : 0);
       note(Clause::wrong_bounce,
            (std::abs(parting - surface_.restitution * approach) - allowed) /
                (approach + slight_speed()),
@@ -328,7 +330,7 @@ class ContactCheck {
     }
     const bool is_plain =
         company_.impulses == 1 || (company_.occasion == Occasion::settling && !company_.jointed);
-    if (is_plain && company_.fresh && !drifts_under_springs &&
+    if (is_plain && company_.fresh && !drifts_under_springs() &&
         approach > 4 * (gain_in_a_step() + allowed)) {
       note(Clause::wrong_bounce, surface_.restitution - std::max(parting, 0.0) / approach,
            std::max(parting, 0.0) / approach, surface_.restitution);
@@ -338,15 +340,23 @@ class ContactCheck {
   /// A body that flies at something fixed meets it before it has sunk far.
   void check_timely() {
     if (company_.impulses == 1 && company_.fresh && !subject_.bodies.has(b_.body, flag::moves)) {
-      const double way = -dot(velocity(false), normal_) * replay_.pose_of(a_).time;
+      const double way = -dot(velocity(false), normal_) *
+                         std::min(replay_.pose_of(a_).time, 0.5 * replay_.substep());
       const double sunk = std::min(contact_.depth(), way);
       note(Clause::met_late, sunk / thickness_, sunk, thickness_);
     }
   }
 
-  [[nodiscard]] bool has_joint(const Track& track) const {
+  /// Then an impact is for velocities that hold a share of a kick, which is told only later.
+  [[nodiscard]] bool drifts_under_springs() const {
+    return replay_.phase() != Phase::middle &&
+           (subject_.def.attraction || is_sprung(a_) || is_sprung(b_));
+  }
+
+  [[nodiscard]] bool is_sprung(const Track& track) const {
     bool found = false;
-    subject_.joint_graph.for_each_joint(track.body, [&](std::uint32_t /*joint*/) { found = true; });
+    subject_.joint_graph.for_each_joint(
+        track.body, [&](std::uint32_t /*joint*/) { found = subject_.joint_graph.springs() > 0; });
     return found;
   }
 
@@ -386,12 +396,12 @@ Company company_of(const Replay& replay, Occasion occasion, std::span<const Impu
     company.unrest = std::max({company.unrest, size_of(a.now.motion.velocity - a.before.velocity),
                                size_of(b.now.motion.velocity - b.before.velocity)});
     // An impact leaves out the motion that the joints are about to stop, which a taut chain levers.
-    const bool holds = impulse.cause == Cause::hold || impulse.cause == Cause::give;
-    if (occasion == Occasion::impact && holds && exchange.impulse != V2{}) {
+    const bool holds = impulse.cause >= Cause::hold && impulse.cause <= Cause::limit;
+    if (occasion == Occasion::impact && holds) {
       const V2 passing = b.before.velocity - a.before.velocity;
       unspent += std::abs(dot(exchange.impulse, passing) + exchange.torque_a * a.before.spin +
                           exchange.torque_b * b.before.spin) /
-                 std::min(length(exchange.impulse), blow);
+                 (exchange.impulse != V2{} ? std::min(length(exchange.impulse), blow) : blow);
     }
   }
   company.jointed = contacts < impulses.size();

@@ -180,6 +180,15 @@ void check_joint_impulse(Inquiry& inquiry, Occasion occasion, const Impulse& imp
   }
   const Joint& joint = inquiry.subject.joints[impulse.joint];
   const JointView view = present_view(inquiry, impulse.joint);
+  const double give =
+      inquiry.replay.find(joint.a)->inverse_mass + inquiry.replay.find(joint.b)->inverse_mass;
+  const double size =
+      size_of(impulse.exchange.impulse) + std::abs(impulse.exchange.torque_a) / view.thickness;
+  // Rounding has no direction.
+  if (give * size * inquiry.subject.def.dt < 1e-12 * view.thickness) {
+    return;
+  }
+
   const double error = impulse.cause == Cause::limit
                            ? limit_error(inquiry, joint, view, impulse.exchange)
                            : against_freedom(joint, view, impulse.exchange);

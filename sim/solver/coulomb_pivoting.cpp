@@ -124,7 +124,8 @@ bool DirectSolver::mend_by_pivoting(const Misfit& misfit, std::size_t most_work,
   // make them larger.
   for (const double softening : {1e1, 1e3, 1e5}) {
     pivot(unknowns, softening, counters);
-    if (reassess().worst() < std::min(0.5 * misfit.worst(), 1e-2 * misfit.scale)) {
+    if (reassess().worst() <
+        std::min(0.5 * misfit.worst(), 1e-2 * std::max(misfit.scale, misfit.worst()))) {
       return true;
     }
     for (std::size_t k = 0; k < rows.size(); ++k) {

@@ -34,9 +34,7 @@ testing::AssertionResult stays_sound(std::uint64_t seed) {
     const double now = ledger.end.energy - energy_let_in(ledger);
     // The step's own error in a spring or an orbit comes and goes.
     if (now - lowest > 1e-3 * (std::abs(ledger.start.potential) + ledger.start.kinetic)) {
-      return failure() << "energy rose by "
-                       << (now - lowest) /
-                              (std::abs(ledger.start.potential) + ledger.start.kinetic);
+      return failure() << "energy rose by " << now - lowest;
     }
     lowest = std::min(lowest, now);
   }

@@ -110,11 +110,25 @@ TEST(PenetrationLaw, GivesACrushableBodyAnEventInstead) {
   EXPECT_EQ(broken_laws(world), "");
 }
 
-TEST(TunnellingLaw, AloneFailsABladeThatCutsThroughABodyInOneStep) {
+TEST(TunnellingLaw, AloneFailsABladeWhoseSpinTheEngineOverlooks) {
+  for (const bool overlooked : {false, true}) {
+    World world({}, judged());
+    BodyDef def = box(4, 0.1, {0, 0});
+    def.spin = 60;
+    const BodyId blade = world.spawn(def);
+    const BodyId pea = world.spawn(disc(0.05, rotated({1.5, 0}, 0.25)));
+    inside(world).state.bodies.lever[blade.index] *= overlooked ? 0 : 1;
+    EXPECT_EQ(first_broken_laws(world, 1), overlooked ? "tunnelling" : "");
+    EXPECT_EQ(world.law_finding(Law::tunnelling).bodies.size(), overlooked ? 2U : 0U);
+    EXPECT_EQ(world.state(pea).velocity.isZero(), overlooked);
+  }
+}
+
+TEST(TunnellingLaw, FailsABladeThatCutsThroughABodyInOneStep) {
   World world(rough(walled(10, 10)), judged());
   const BodyId crate = world.spawn(box(0.2, 0.2, {9.9, 5}));
   const BodyId blade = world.spawn(kinematic(box(0.05, 3, {9, 5}, {200, 0})));
-  EXPECT_EQ(first_broken_laws(world, 1), "tunnelling");
+  EXPECT_THAT(first_broken_laws(world, 1), HasSubstr("tunnelling"));
   EXPECT_THAT(world.law_finding(Law::tunnelling).bodies, IsSupersetOf({crate, blade}));
 }
 

@@ -111,7 +111,8 @@ bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
     return true;
   }
   return bodies.is_dynamic(b) ? !bodies.is(b, status::crowded) ||
-                                    travel > crowd_sink_share * pair_thickness(bodies, a, b)
+                                    travel > std::min(crowd_sink_share, stoutness(bodies, a, b)) *
+                                                 pair_thickness(bodies, a, b)
                               : is_fast(context, a, b);
 }
 

@@ -13,6 +13,15 @@
 
 namespace invar2d::detail {
 
+/// The least thickness over radius of a pair's moving bodies. A speculative contact follows a stout
+/// body well, but not the far end of a plank.
+inline double stoutness(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
+  const auto of = [&](std::uint32_t body) {
+    return bodies.is_dynamic(body) ? bodies.thickness[body] / bodies.radius[body] : 1;
+  };
+  return std::min(of(a), of(b));
+}
+
 /// The impacts within a drift, one after the other in the order of their times. A body is brought
 /// forward only when something happens to it.
 ///
@@ -58,7 +67,7 @@ class ContinuousCollision {
   static constexpr std::uint32_t jointed_cost = 512;  ///< lossless, but a solve of a mechanism
   static constexpr std::uint32_t lossy_cost = 256;
   static constexpr std::uint32_t member_cost = 32;  ///< for each body of a cluster that is settled
-  static constexpr std::uint32_t settling_cost = 4096;  ///< in a crowd, from four bodies up
+  static constexpr std::uint32_t settling_cost = 4096;  ///< without patience, from four bodies up
   /// A body that has used up its allowance is settled for this much more. Then it has had its last.
   static constexpr std::uint32_t overdraft = allowance;
 
@@ -113,8 +122,7 @@ class ContinuousCollision {
   bool strike(Context& context, const Event& event, std::size_t index);
   bool delay_if_wedged(const Context& context, const Event& event, double speed);
   bool halt(Context& context, const Event& event);
-  [[nodiscard]] std::uint32_t cost_of_settling(std::uint32_t spent, bool lossless,
-                                               bool crowded) const;
+  [[nodiscard]] std::uint32_t cost_of_settling(std::uint32_t spent, bool patient) const;
   bool meet(Context& context, const Event& event);
   void handle(Context& context, const Event& event);
 

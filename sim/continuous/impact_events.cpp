@@ -175,12 +175,11 @@ bool ContinuousCollision::halt(Context& context, const Event& event) {
   return true;
 }
 
-/// A thin body that is squeezed out from between heavy ones is settled a hundred times. A crowd
-/// cannot afford that, and a lossless body has had its many impacts already.
-std::uint32_t ContinuousCollision::cost_of_settling(std::uint32_t spent, bool lossless,
-                                                    bool crowded) const {
+/// A thin body that is squeezed out from between heavy ones is settled a hundred times. There is no
+/// such patience with a lossless one, which has had its many impacts, or a stout one in a crowd.
+std::uint32_t ContinuousCollision::cost_of_settling(std::uint32_t spent, bool patient) const {
   const auto size = static_cast<std::uint32_t>(std::max<std::size_t>(cluster_.size(), 1));
-  if (!crowded && !lossless) {
+  if (patient) {
     return member_cost * size;
   }
   return spent >= allowance ? overdraft / 4 : size < 4 ? lossy_cost * size * size : settling_cost;
@@ -249,7 +248,9 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
   }
   const bool changed =
       settle(context, event.key, time, collapses ? Firmness::last_resort : Firmness::usual);
-  charge(event.key, cost_of_settling(spent, lossless, bodies.is(a, status::crowded)));
+  const bool has_other_means =
+      bodies.is(a, status::crowded) && stoutness(bodies, a, b) > crowd_sink_share;
+  charge(event.key, cost_of_settling(spent, !lossless && !has_other_means));
   return changed;
 }
 

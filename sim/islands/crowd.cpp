@@ -256,6 +256,7 @@ void CrowdSolver::solve(Context& context, const Island& island) {
 /// The same rows once more, in which motions stand for displacements.
 void CrowdSolver::push_apart(Context& context, const Island& island) {
   double deepest = 0;
+  bool squeezed = false;
   for (const ColouredContacts::Slot& slot : lanes_.slots) {
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
@@ -265,6 +266,7 @@ void CrowdSolver::push_apart(Context& context, const Island& island) {
                         motion_of(lanes_.motions[slot.b]));
       const double target = push_target(context, contact, slot.place(k), speed, slop_share);
       deepest = std::max(deepest, target);
+      squeezed = squeezed || slot.point(k).depth > push_share * contact.thickness;
       batch.point(k).target[slot.lane] = target;
       batch.point(k).impulse.now[slot.lane] = 0;
     }
@@ -276,7 +278,7 @@ void CrowdSolver::push_apart(Context& context, const Island& island) {
   for (Mechanism* mechanism : island.mechanisms) {
     mechanism->solver().stand_still();
   }
-  const std::size_t limit = most_iterations(lanes_.slots.size(), 0) / 3;
+  const std::size_t limit = most_pushes(lanes_.slots.size(), squeezed);
   AccelerationSchedule schedule;
   std::size_t done = 0;
   for (bool goes_on = true; goes_on;) {

@@ -45,6 +45,11 @@ inline std::size_t most_iterations_in_a_squeeze(std::size_t contacts) {
   return std::min<std::size_t>(500'000 / contacts, 512);
 }
 
+/// Of pushing apart. A few would only hand a deep overlap on to the neighbours.
+inline std::size_t most_pushes(std::size_t contacts, bool squeezed) {
+  return std::max<std::size_t>(most_iterations(contacts, 0) / 3, squeezed ? 16 : 0);
+}
+
 /// A pile that is set down has no impulses to start from. If its weight were found over many steps,
 /// it would sag meanwhile and ring like a spring.
 inline std::size_t iterations_from_cold(std::size_t contacts) {

@@ -3,6 +3,7 @@
 #include "laws/causes.hpp"
 #include "laws/contact_law.hpp"
 #include "laws/joint_law.hpp"
+#include "laws/lone_impact.hpp"
 #include "laws/mass_law.hpp"
 #include "laws/motion_law.hpp"
 
@@ -91,7 +92,7 @@ void Inspector::note_birth(std::uint32_t body) {
   subject.memory.energies[body] = {};
   take_state(body);
   note_placed(body);
-  check_mass(inquiry_, body);
+  masses_.check(inquiry_, body);
 }
 
 void Inspector::note_placed(std::uint32_t body) {
@@ -142,6 +143,9 @@ void Inspector::begin_step() {
       subject.bodies.count - first_body_slot - subject.bodies.free_slots.size();
   inquiry_.checks_all = mode_ == LawMode::all || bodies <= small_world;
   inquiry_.turn = static_cast<std::uint32_t>(subject.steps % sampling_period);
+  is_plain_ = !inquiry_.checks_all && subject.joint_graph.empty() && subject.forces.empty() &&
+              !subject.def.attraction && !subject.def.sleep;
+  lone_.clear();
   inquiry_.replay.clear();
   inquiry_.excused.clear();
   excuse_open_joints();
@@ -169,6 +173,7 @@ void Inspector::return_to_checkpoint() {
 void Inspector::enter(Phase phase, double start, double length, bool of_world) {
   Replay& replay = inquiry_.replay;
   const Bodies& bodies = inquiry_.subject.bodies;
+  follow_lone_impacts();
   replay.enter(phase, start, length);
   if (phase == Phase::middle && of_world && inquiry_.subject.def.sleep) {
     replay.note_forces_given();
@@ -185,15 +190,15 @@ void Inspector::enter(Phase phase, double start, double length, bool of_world) {
   kicked_.clear();
 }
 
-void Inspector::check_impulses(Occasion occasion) {
+void Inspector::check_impulses(Occasion occasion, std::span<const Impulse> told) {
   // A lone contact is in the sample by its body. Many are judged together, so they wait for one
   // turn.
   const auto is_contact = [](const Impulse& impulse) { return impulse.cause == Cause::contact; };
-  if (inquiry_.samples(impulses.size() == 1 ? impulses.front().exchange.a : 0) &&
-      std::ranges::any_of(impulses, is_contact)) {
-    check_contacts(inquiry_, occasion, impulses);
+  if (inquiry_.samples(told.size() == 1 ? told.front().exchange.a : 0) &&
+      std::ranges::any_of(told, is_contact)) {
+    check_contacts(inquiry_, occasion, told);
   }
-  for (const Impulse& impulse : impulses) {
+  for (const Impulse& impulse : told) {
     if (impulse.cause == Cause::contact || impulse.cause == Cause::numerical ||
         !inquiry_.samples(impulse.cause == Cause::attraction ? impulse.exchange.b
                                                              : impulse.joint)) {
@@ -207,24 +212,21 @@ void Inspector::check_impulses(Occasion occasion) {
   }
 }
 
-void Inspector::hear(Occasion occasion, double lag) {
-  const std::span<Contact* const> pushed_apart = std::exchange(overlapping, {});
-  if (impulses.empty() && corrections.empty()) {
-    return;
-  }
+void Inspector::follow(Occasion occasion, double lag, std::span<const Impulse> told,
+                       std::span<const Correction> moved) {
   Replay& replay = inquiry_.replay;
-  replay.apply(occasion, lag, impulses);
+  replay.apply(occasion, lag, told);
 
-  check_impulses(occasion);
-  for (const Correction& correction : corrections) {
+  check_impulses(occasion, told);
+  for (const Correction& correction : moved) {
     replay.correct(correction);
   }
-  if (!corrections.empty() && inquiry_.samples(corrections.front().body)) {
-    check_push(inquiry_, pushed_apart, corrections, shifts_);
+  if (!moved.empty() && inquiry_.samples(moved.front().body)) {
+    check_push(inquiry_, overlapping, moved, shifts_);
   }
-  energy_.hear(occasion, impulses, corrections);
+  energy_.hear(occasion, told, moved);
   if (occasion <= Occasion::last_resort) {
-    for (const Impulse& impulse : impulses) {
+    for (const Impulse& impulse : told) {
       for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
         if (Track& track = replay.track(body); occasion == Occasion::kick) {
           kicked_.push_back(body);
@@ -234,8 +236,29 @@ void Inspector::hear(Occasion occasion, double lag) {
       }
     }
   }
+}
+
+void Inspector::follow_lone_impacts() {
+  for (const Impulse& impulse : lone_) {
+    if (!fold_into_flight(inquiry_, impulse.exchange)) {
+      follow(Occasion::impact, 0, {&impulse, 1}, {});
+    }
+  }
+  lone_.clear();
+}
+
+void Inspector::hear(Occasion occasion, double lag) {
+  if (is_plain_ && occasion == Occasion::impact && inquiry_.replay.phase() == Phase::middle &&
+      impulses.size() == 1 && impulses.front().contact->surface.lossless() &&
+      !inquiry_.samples(impulses.front().exchange.a)) {
+    lone_.push_back(impulses.front());
+  } else if (!impulses.empty() || !corrections.empty()) {
+    follow_lone_impacts();
+    follow(occasion, lag, impulses, corrections);
+  }
   impulses.clear();
   corrections.clear();
+  overlapping = {};
 }
 
 /// Most bodies fly freely, and one pass sees to them all. The rest are held to their tracks.
@@ -327,13 +350,7 @@ void Inspector::end_step() {
   if (everywhere && subject.def.sleep) {
     check_sleepers(inquiry_, scratch_);
   }
-  const std::uint32_t stride = inquiry_.checks_all ? 1 : sampling_period;
-  for (std::uint32_t body = first_body_slot + inquiry_.turn % stride; body < bodies.count;
-       body += stride) {
-    if (bodies.is_dynamic(body)) {
-      check_mass(inquiry_, body);
-    }
-  }
+  masses_.check_in_turn(inquiry_);
 
   for (const Law law : {Law::energy, Law::penetration, Law::tunnelling, Law::contact, Law::joint}) {
     // A limit of the user's own may be lower, but not by so much.

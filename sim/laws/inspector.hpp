@@ -2,6 +2,7 @@
 
 #include "laws/deeds.hpp"
 #include "laws/energy_law.hpp"
+#include "laws/mass_law.hpp"
 #include "laws/overlaps.hpp"
 
 namespace invar2d::detail::laws {
@@ -48,19 +49,25 @@ class Inspector final : public Witness {
   void take_state(std::uint32_t body);
   void copy_motion(std::uint32_t body);
   void excuse_open_joints();
-  void check_impulses(Occasion occasion);
+  void check_impulses(Occasion occasion, std::span<const Impulse> told);
+  void follow(Occasion occasion, double lag, std::span<const Impulse> told,
+              std::span<const Correction> moved);
+  void follow_lone_impacts();
   void check_flights();
   void check_joints();
 
   Inquiry inquiry_;
   EnergyLaw energy_{inquiry_};
   Overlaps overlaps_{inquiry_};
+  MassWatch masses_;
   LawMode mode_;
   bool simd_;
+  bool is_plain_ = false;  ///< a large world in which nothing but gravity and contacts acts
   Findings saved_{inquiry_.findings};
   Findings closed_{inquiry_.findings};
   std::vector<std::uint8_t> is_placed_;
   std::vector<std::uint32_t> kicked_;  ///< the bodies that are owed half a kick
+  std::vector<Impulse> lone_;  ///< impacts that wait, so that their bodies are fetched together
   std::vector<std::uint32_t> deflected_;
   std::vector<std::uint32_t> fast_;
   std::size_t open_excuses_ =

@@ -10,9 +10,13 @@ double beyond_rounding(double found, double expected, const Measures& measures) 
   return std::abs(found / expected - 1) - rounding;
 }
 
+std::array<double, 4> stored_measures(const Bodies& bodies, std::uint32_t body) {
+  return {bodies.mass[body], bodies.inertia[body], bodies.radius[body], bodies.thickness[body]};
+}
+
 }  // namespace
 
-void check_mass(Inquiry& inquiry, std::uint32_t body) {
+void MassWatch::check(Inquiry& inquiry, std::uint32_t body) {
   const Bodies& bodies = inquiry.subject.bodies;
   const Shape& shape = inquiry.subject.catalog->entries[body].shape;
   const Figure* figure = inquiry.figures.find(shape, body);
@@ -31,6 +35,24 @@ void check_mass(Inquiry& inquiry, std::uint32_t body) {
                         {body, nobody, off_centre});
   if (bodies.is_dynamic(body)) {
     hold(Clause::wrong_inertia, bodies.inertia[body], bodies.mass[body] * measures.gyration);
+  }
+  passed_.resize(bodies.count);
+  passed_[body] = inquiry.findings[Law::mass].value > 0 ? std::array<double, 4>{}
+                                                        : stored_measures(bodies, body);
+}
+
+void MassWatch::check_in_turn(Inquiry& inquiry) {
+  constexpr std::uint32_t run = 16;  // of neighbouring slots, which share their lines of the cache
+  const Bodies& bodies = inquiry.subject.bodies;
+  passed_.resize(bodies.count);
+  const std::uint32_t period = inquiry.checks_all ? 1 : sampling_period;
+  for (std::uint32_t first = inquiry.turn % period * run; first < bodies.count;
+       first += period * run) {
+    for (std::uint32_t body = first; body < std::min(first + run, bodies.count); ++body) {
+      if (bodies.is_dynamic(body) && stored_measures(bodies, body) != passed_[body]) {
+        check(inquiry, body);
+      }
+    }
   }
 }
 

@@ -29,9 +29,35 @@ inline std::size_t NearPairs::band_at(double y) const {
   return static_cast<std::size_t>(place > 0 ? std::min(place, 0x1p50) : 0);
 }
 
+/// Into about as many columns as there are boxes, each of which is then quick to sort.
+void NearPairs::sort_by_left() {
+  const auto left_of = [](const Item& item) { return item.box.low.x; };
+  const auto [first, last] = std::ranges::minmax_element(items, {}, left_of);
+  const double left = left_of(*first);
+  const auto columns = static_cast<double>(items.size());
+  const double per_width = columns / (left_of(*last) - left);
+  const auto column_of = [&](const Item& item) {
+    const double place = (left_of(item) - left) * per_width;
+    return static_cast<std::uint32_t>(place < columns ? place : columns);
+  };
+  ends_.assign(items.size() + 2, 0);
+  for (const Item& item : items) {
+    ++ends_[column_of(item) + 1];
+  }
+  std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+  sorted_.resize(items.size());
+  for (const Item& item : items) {
+    sorted_[ends_[column_of(item)]++] = item;
+  }
+  items.swap(sorted_);
+  for (std::size_t column = 0, begin = 0; begin < items.size(); begin = ends_[column++]) {
+    if (ends_[column] - begin > 1) {
+      std::ranges::sort(std::span(items).subspan(begin, ends_[column] - begin), {}, left_of);
+    }
+  }
+}
+
 void NearPairs::sweep(std::span<Entry> band, std::size_t index) {
-  std::sort(band.begin(), band.end(),
-            [](const Entry& p, const Entry& q) { return p.low_x < q.low_x; });
   for (std::size_t first = 0; first < band.size(); ++first) {
     const Item& p = items[band[first].item];
     for (std::size_t k = first + 1; k < band.size() && band[k].low_x <= p.box.high.x; ++k) {
@@ -56,6 +82,7 @@ std::span<const std::pair<std::uint32_t, std::uint32_t>> NearPairs::find(V2 peri
   if (period != V2{}) {
     add_images(period);
   }
+  sort_by_left();
   // The harmonic mean, which a few tall walls do not change.
   double flatness = 0;
   for (const Item& item : items) {

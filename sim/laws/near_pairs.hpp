@@ -30,6 +30,7 @@ class NearPairs {
   };
 
   void add_images(V2 period);
+  void sort_by_left();
   void sweep(std::span<Entry> band, std::size_t index);
   [[nodiscard]] std::size_t band_at(double y) const;
 
@@ -37,6 +38,7 @@ class NearPairs {
   double per_height_ = 0;
   std::size_t bands_ = 1;
   std::vector<std::uint32_t> ends_;
+  std::vector<Item> sorted_;
   std::vector<Entry> entries_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
 };

@@ -128,7 +128,7 @@ inline Box Overlaps::box_of(std::uint32_t body, bool swept) {
   return bounds_along(paths_[0], bodies.radius[body]);
 }
 
-void Overlaps::add_found_pairs() {
+void Overlaps::add_found_pairs(bool swept) {
   const Subject& subject = inquiry_.subject;
   const Bodies& bodies = subject.bodies;
   const Box room{{}, subject.size()};
@@ -146,7 +146,10 @@ void Overlaps::add_found_pairs() {
     }
   }
   for (const auto& [a, b] : near_.find(subject.wraps() ? subject.size() : V2{})) {
-    if (bodies.is_dynamic(a) || bodies.is_dynamic(b)) {
+    const V2 apart = bodies.position(b) - bodies.position(a);
+    const double reach = bodies.radius[a] + bodies.radius[b];
+    if ((swept || subject.wraps() || dot(apart, apart) < reach * reach) &&
+        (bodies.is_dynamic(a) || bodies.is_dynamic(b))) {
       keys_.push_back(ordered_key(bodies, a, b));
     }
   }
@@ -182,18 +185,18 @@ void Overlaps::list_near(std::span<const std::uint32_t> wanted, bool swept) {
       near_.items.push_back({box_of(body, swept), body, false});
     }
   }
-  add_found_pairs();
+  add_found_pairs(swept);
 }
 
-void Overlaps::list_all() {
+void Overlaps::list_all(bool swept) {
   const Bodies& bodies = inquiry_.subject.bodies;
   near_.items.clear();
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
     if (bodies.has(body, flag::alive)) {
-      near_.items.push_back({box_of(body, true), body, bodies.has(body, flag::moves)});
+      near_.items.push_back({box_of(body, swept), body, bodies.has(body, flag::moves)});
     }
   }
-  add_found_pairs();
+  add_found_pairs(swept);
 }
 
 /// Calls `visit(shift)` for each image of b that comes near a. The tiles are all their own images.
@@ -358,9 +361,10 @@ void Overlaps::check(std::span<const std::uint32_t> fast, bool everywhere) {
   std::vector<WatchedOverlap>& overlaps = subject.memory.overlaps;
   keys_.clear();
   if (everywhere) {
-    list_all();
+    list_all(inquiry_.checks_all);
     check_entangled();
-  } else {
+  }
+  if (!inquiry_.checks_all) {
     if (!fast.empty()) {
       list_near(fast, true);
     }

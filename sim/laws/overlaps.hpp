@@ -23,8 +23,8 @@ class Overlaps {
 
   Box box_of(std::uint32_t body, bool swept);
   void list_near(std::span<const std::uint32_t> wanted, bool swept);
-  void list_all();
-  void add_found_pairs();
+  void list_all(bool swept);
+  void add_found_pairs(bool swept);
   template <class Visit>
   void for_each_image(const Pair& pair, const Visit& visit);
   double depth_at(const Pair& pair, V2 shift, double time);

@@ -10,6 +10,10 @@ void Replay::clear() {
   for (const Track& each : tracks_) {
     index_[each.body] = 0;
   }
+  for (const std::uint32_t body : folded_) {
+    index_[body] = 0;
+  }
+  folded_.clear();
   index_.resize(std::max<std::size_t>(index_.size(), subject_.bodies.count));
   tracks_.clear();
   knots_.clear();
@@ -44,8 +48,8 @@ void Replay::note_forces_given() { sleepers_ = subject_.bodies.status; }
 std::uint32_t Replay::add_track(std::uint32_t body) {
   const Bodies& bodies = subject_.bodies;
   const auto index = static_cast<std::uint32_t>(tracks_.size());
-  index_[body] = index + 1;
   Track& added = tracks_.emplace_back();
+  added.struck = std::exchange(index_[body], index + 1) == folded;
   added.body = body;
   added.leader = index;
   added.start = added.now = witnessed_.moment_of(body);

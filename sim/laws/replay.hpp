@@ -69,11 +69,17 @@ class Replay {
 
   /// Made if the body has none. That may move the others.
   Track& track(std::uint32_t body) {
-    return tracks_[index_[body] != 0 ? index_[body] - 1 : add_track(body)];
+    return tracks_[has_track(body) ? index_[body] - 1 : add_track(body)];
   }
   [[nodiscard]] const Track* find(std::uint32_t body) const {
-    return index_[body] != 0 ? &tracks_[index_[body] - 1] : nullptr;
+    return has_track(body) ? &tracks_[index_[body] - 1] : nullptr;
   }
+  /// It has had an impact that lone_impact.hpp took in without a track.
+  void note_folded(std::uint32_t body) {
+    index_[body] = folded;
+    folded_.push_back(body);
+  }
+  [[nodiscard]] bool is_untouched(std::uint32_t body) const { return index_[body] == 0; }
   [[nodiscard]] std::span<Track> tracks() { return tracks_; }
   [[nodiscard]] std::uint32_t index_of(const Track& track) const {
     return static_cast<std::uint32_t>(&track - tracks_.data());
@@ -106,6 +112,9 @@ class Replay {
   [[nodiscard]] double travel_of(const Track& track) const;
 
  private:
+  static constexpr std::uint32_t folded = nobody;
+
+  [[nodiscard]] bool has_track(std::uint32_t body) const { return index_[body] - 1 < folded - 1; }
   static void advance(Track& track, double time) {
     const double span = time - track.time;
     const Motion gain = span * track.acceleration;
@@ -123,6 +132,7 @@ class Replay {
   std::vector<Track> tracks_;
   std::vector<Knot> knots_;
   std::vector<std::uint32_t> index_;  ///< of each body's track, from 1
+  std::vector<std::uint32_t> folded_;
   std::vector<Track> saved_tracks_;
   std::vector<Knot> saved_knots_;
   std::vector<std::uint8_t> sleepers_;  ///< as the forces were given; empty before that

@@ -77,6 +77,10 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
   double terms = 0;
   bool some_lossy = false;
   for (const Impulse& impulse : impulses) {
+    constexpr std::ptrdiff_t lead = 16;
+    if (&impulses.back() - &impulse >= lead && (&impulse)[lead].contact != nullptr) {
+      __builtin_prefetch(&(&impulse)[lead].contact->surface);
+    }
     const Exchange& exchange = impulse.exchange;
     const Track& a = *replay.find(exchange.a);
     const Track& b = *replay.find(exchange.b);
@@ -175,7 +179,7 @@ void EnergyLaw::note_stored_energy() {
 }
 
 EnergyLaw::IslandSums* EnergyLaw::sums_of(std::uint32_t track) {
-  const std::uint32_t index = island_index_[inquiry_.replay.island_of(track)];
+  const std::uint32_t index = island_index_[track];
   return index != 0 ? &islands_[index - 1] : nullptr;
 }
 
@@ -202,6 +206,9 @@ void EnergyLaw::sum_entries() {
                             &Entry::stored, &Entry::stored_change, &Entry::attraction}) {
       sum.*part += entry.*part;
     }
+  }
+  for (std::uint32_t track = 0; track < island_index_.size(); ++track) {
+    island_index_[track] = island_index_[replay.island_of(track)];
   }
   for (const std::uint32_t body : inquiry_.excused) {
     const Track* track = replay.find(body);

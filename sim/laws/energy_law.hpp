@@ -78,7 +78,7 @@ class EnergyLaw {
   std::vector<double> spring_energies_;  ///< of each joint, as the step began
   std::optional<double> attraction_;     ///< the potential then
   std::vector<IslandSums> islands_;
-  std::vector<std::uint32_t> island_index_;  ///< of each root track, from 1
+  std::vector<std::uint32_t> island_index_;  ///< of each track, from 1
 };
 
 }  // namespace invar2d::detail::laws

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "model/bodies.hpp"
@@ -24,6 +25,9 @@ struct Witnessed {
   /// What damping leaves of its velocity and its spin in a step. Empty until a body has damping.
   std::vector<double> velocity_kept;
   std::vector<double> spin_kept;
+  /// Of all the moving bodies that it has held, so most need no look at their own.
+  double thinnest = std::numeric_limits<double>::infinity();
+  double longest_lever = 0;
 
   [[nodiscard]] Moment moment_of(std::uint32_t body) const {
     return {{x[body], y[body]}, angle[body], {{velocity_x[body], velocity_y[body]}, spin[body]}};

@@ -42,6 +42,9 @@ void fly_all(Tag tag, FreeFlightJob& job) {
   const bool damped = !before.velocity_kept.empty();
   const auto dt = Set(tag, job.dt);
   const auto per_dt = Set(tag, 1 / job.dt);
+  const auto rounding = Set(tag, 1e-14);
+  const auto thinnest = Set(tag, before.thinnest);
+  const auto longest_lever = Set(tag, before.longest_lever);
   const V2 gravity = job.gravity;
   const std::size_t count = bodies.padded_count();
 
@@ -53,7 +56,7 @@ void fly_all(Tag tag, FreeFlightJob& job) {
       const auto x = load(now[0]);
       const auto y = load(now[1]);
       const auto angle = load(now[2]);
-      const auto thickness = load(thicknesses);
+
       auto vx = load(then[3]);
       auto vy = load(then[4]);
       auto spin = load(then[5]);
@@ -73,18 +76,23 @@ void fly_all(Tag tag, FreeFlightJob& job) {
         }
       }
       const auto off = (Abs(x - load(then[0]) - way_x * dt) + Abs(y - load(then[1]) - way_y * dt)) +
-                       thickness * Abs(angle - load(then[2]) - turn);
-      const auto off_speed =
-          (Abs(load(now[3]) - vx) + Abs(load(now[4]) - vy)) + thickness * Abs(load(now[5]) - spin);
-      const auto size = (Abs(x) + Abs(y)) + (thickness + thickness * Abs(angle));
-      const auto is_right = off + off_speed * dt <= size * Set(tag, 1e-14);
+                       (Abs(load(now[3]) - vx) + Abs(load(now[4]) - vy)) * dt;
+      const auto off_angle = Abs(angle - load(then[2]) - turn) + Abs(load(now[5]) - spin) * dt;
+      const auto is_right =
+          And(off <= (Abs(x) + Abs(y)) * rounding, off_angle <= Abs(angle) * rounding);
+#pragma GCC unroll 6
       for (std::size_t column = 0; column < (coasts ? 3 : 6); ++column) {
         StoreU(IfThenElse(is_right, load(now[column]), load(then[column])), tag, then[column] + k);
       }
       deflected |= lane_bits(tag, Not(is_right)) << (k - block);
 
-      const auto room = (thickness - Abs(turn) * load(levers)) * per_dt;
-      fast |= lane_bits(tag, way_x * way_x + way_y * way_y > room * Abs(room)) << (k - block);
+      const auto outruns = [&](auto thickness, auto lever) HWY_ATTR {
+        const auto room = (thickness - Abs(turn) * lever) * per_dt;
+        return way_x * way_x + way_y * way_y > room * Abs(room);
+      };
+      if (!AllFalse(tag, outruns(thinnest, longest_lever))) {
+        fast |= lane_bits(tag, outruns(load(thicknesses), load(levers))) << (k - block);
+      }
     }
     list_slots(deflected, block, *job.deflected);
     list_slots(fast, block, *job.fast);

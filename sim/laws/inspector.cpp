@@ -73,6 +73,11 @@ void Inspector::take_state(std::uint32_t body) {
   copy_motion(body);
   energy_.forget_attraction();
   const bool dynamic = subject.bodies.is_dynamic(body);
+  if (subject.bodies.has(body, flag::moves)) {
+    copy.thinnest = std::min(copy.thinnest, subject.bodies.thickness[body]);
+    copy.longest_lever = std::max(copy.longest_lever, subject.bodies.lever[body]);
+  }
+
   copy.weight[body] = dynamic ? subject.bodies.gravity_scale[body] : 0;
   const double damping = dynamic ? subject.catalog->traits(body).damping : 0;
   const double spin_damping = dynamic ? subject.catalog->traits(body).spin_damping : 0;
@@ -215,6 +220,15 @@ void Inspector::check_impulses(Occasion occasion, std::span<const Impulse> told)
 void Inspector::follow(Occasion occasion, double lag, std::span<const Impulse> told,
                        std::span<const Correction> moved) {
   Replay& replay = inquiry_.replay;
+  const Bodies& bodies = inquiry_.subject.bodies;
+  // Tracks that are made in the order of their slots read and write each column in one pass.
+  if (!inquiry_.checks_all && told.size() > bodies.count) {
+    for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+      if (bodies.is_dynamic(body) && !bodies.is(body, status::asleep)) {
+        replay.track(body);
+      }
+    }
+  }
   replay.apply(occasion, lag, told);
 
   check_impulses(occasion, told);
@@ -252,6 +266,10 @@ void Inspector::hear(Occasion occasion, double lag) {
       impulses.size() == 1 && impulses.front().contact->surface.lossless() &&
       !inquiry_.samples(impulses.front().exchange.a)) {
     lone_.push_back(impulses.front());
+    if (inquiry_.subject.bodies.prefetch_lead() > 0) {
+      prefetch_for_folding(inquiry_, impulses.front().exchange.a);
+      prefetch_for_folding(inquiry_, impulses.front().exchange.b);
+    }
   } else if (!impulses.empty() || !corrections.empty()) {
     follow_lone_impacts();
     follow(occasion, lag, impulses, corrections);

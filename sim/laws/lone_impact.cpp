@@ -13,18 +13,19 @@ struct Blow {
   bool is_slight = true;
 };
 
-[[gnu::always_inline]] inline Blow blow_on(const Inquiry& inquiry, std::uint32_t body, V2 impulse,
-                                           double torque, double time) {
+[[gnu::always_inline]] inline void take(Blow& blow, const Inquiry& inquiry, std::uint32_t body,
+                                        V2 impulse, double torque, double time) {
   const Bodies& bodies = inquiry.subject.bodies;
   const Witnessed& copy = inquiry.witnessed;
   if (!bodies.is_dynamic(body)) {
-    return {.is_slight = !bodies.has(body, flag::moves)};
+    blow.is_slight = !bodies.has(body, flag::moves);
+    return;
   }
   V2 velocity{copy.velocity_x[body], copy.velocity_y[body]};
   if (const V2 gravity = inquiry.subject.gravity(); gravity != V2{}) {
     velocity += (copy.weight[body] * time) * gravity;
   }
-  Blow blow{{(1 / bodies.mass[body]) * impulse}};
+  blow.change.velocity = (1 / bodies.mass[body]) * impulse;
   blow.work = dot(impulse, velocity + 0.5 * blow.change.velocity);
   blow.terms = size_of(impulse) * size_of(velocity);
   double speed = size_of(blow.change.velocity);
@@ -36,7 +37,6 @@ struct Blow {
   }
   blow.is_slight =
       inquiry.replay.is_untouched(body) && speed * time <= most_moved * bodies.thickness[body];
-  return blow;
 }
 
 [[gnu::always_inline]] inline void restart_flight(Inquiry& inquiry, std::uint32_t body,
@@ -57,8 +57,10 @@ struct Blow {
 
 bool fold_into_flight(Inquiry& inquiry, const Exchange& exchange) {
   const double time = 0.5 * inquiry.subject.def.dt;
-  const Blow a = blow_on(inquiry, exchange.a, -exchange.impulse, exchange.torque_a, time);
-  const Blow b = blow_on(inquiry, exchange.b, exchange.impulse, exchange.torque_b, time);
+  Blow a;
+  Blow b;
+  take(a, inquiry, exchange.a, -exchange.impulse, exchange.torque_a, time);
+  take(b, inquiry, exchange.b, exchange.impulse, exchange.torque_b, time);
   if (!(a.is_slight && b.is_slight && std::abs(a.work + b.work) <= 1e-13 * (a.terms + b.terms))) {
     return false;
   }

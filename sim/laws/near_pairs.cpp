@@ -26,48 +26,55 @@ void NearPairs::add_images(V2 period) {
 /// Bands repeat, so that a body far from the rest takes no room.
 inline std::size_t NearPairs::band_at(double y) const {
   const double place = (y - bottom_) * per_height_ + 0x1p40;
-  return static_cast<std::size_t>(place > 0 ? std::min(place, 0x1p50) : 0);
+  return static_cast<std::size_t>(
+      static_cast<std::int64_t>(std::min(std::max(0.0, place), 0x1p50)));
 }
 
-/// Into about as many columns as there are boxes, each of which is then quick to sort.
-void NearPairs::sort_by_left() {
-  const auto left_of = [](const Item& item) { return item.box.low.x; };
-  const auto [first, last] = std::ranges::minmax_element(items, {}, left_of);
-  const double left = left_of(*first);
-  const auto columns = static_cast<double>(items.size());
-  const double per_width = columns / (left_of(*last) - left);
-  const auto column_of = [&](const Item& item) {
-    const double place = (left_of(item) - left) * per_width;
-    return static_cast<std::uint32_t>(place < columns ? place : columns);
-  };
-  ends_.assign(items.size() + 2, 0);
-  for (const Item& item : items) {
-    ++ends_[column_of(item) + 1];
-  }
-  std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-  sorted_.resize(items.size());
-  for (const Item& item : items) {
-    sorted_[ends_[column_of(item)]++] = item;
-  }
-  items.swap(sorted_);
-  for (std::size_t column = 0, begin = 0; begin < items.size(); begin = ends_[column++]) {
-    if (ends_[column] - begin > 1) {
-      std::ranges::sort(std::span(items).subspan(begin, ends_[column] - begin), {}, left_of);
-    }
-  }
-}
-
-void NearPairs::sweep(std::span<Entry> band, std::size_t index) {
+void NearPairs::sweep(std::span<const Item> band, std::size_t index) {
   for (std::size_t first = 0; first < band.size(); ++first) {
-    const Item& p = items[band[first].item];
-    for (std::size_t k = first + 1; k < band.size() && band[k].low_x <= p.box.high.x; ++k) {
-      const Item& q = items[band[k].item];
-      if (p.box.low.y <= q.box.high.y && q.box.low.y <= p.box.high.y && (p.wanted || q.wanted) &&
-          p.body != q.body &&
-          (band_at(std::max(p.box.low.y, q.box.low.y)) & (bands_ - 1)) == index) {
-        pairs_.emplace_back(p.body, q.body);
+    const Box& p = band[first].box;
+    for (std::size_t k = first + 1; k < band.size() && band[k].box.low.x <= p.high.x; ++k) {
+      const Box& q = band[k].box;
+      const double bottom = std::max(p.low.y, q.low.y);
+      if (bottom <= std::min(p.high.y, q.high.y) && (band[first].wanted || band[k].wanted) &&
+          band[first].body != band[k].body && (band_at(bottom) & (bands_ - 1)) == index) {
+        pairs_.emplace_back(band[first].body, band[k].body);
       }
     }
+  }
+}
+
+/// Into cells, of which each band has a row, so that next to nothing is left to sort.
+void NearPairs::sweep_bands(double left, double width) {
+  const std::size_t columns = 2 * items.size() / bands_;
+  const auto last_column = static_cast<double>(columns - 1);
+  const double per_width = last_column / width;
+  const auto for_each_entry = [&](const auto& visit) {
+    for (const Item& item : items) {
+      const double place = (item.box.low.x - left) * per_width;
+      const auto column = static_cast<std::uint32_t>(place < last_column ? place : last_column);
+      const std::size_t first = band_at(item.box.low.y);
+      const std::size_t last = std::min(band_at(item.box.high.y), first + bands_ - 1);
+      for (std::size_t band = first; band <= last; ++band) {
+        visit((band & (bands_ - 1)) * columns + column, item);
+      }
+    }
+  };
+  ends_.assign(bands_ * columns + 1, 0);
+  for_each_entry([&](std::size_t cell, const Item& /*item*/) { ++ends_[cell + 1]; });
+  std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+  entries_.resize(ends_.back());
+  for_each_entry([&](std::size_t cell, const Item& item) { entries_[ends_[cell]++] = item; });
+  const auto is_left_of = [](const Item& p, const Item& q) { return p.box.low.x < q.box.low.x; };
+  for (auto each = entries_.begin(); const std::uint32_t end : ends_) {
+    if (const auto stop = entries_.begin() + end;
+        stop - each > 1 && !std::is_sorted(each, stop, is_left_of)) {
+      std::sort(each, stop, is_left_of);
+    }
+    each = entries_.begin() + end;
+  }
+  for (std::size_t band = 0, begin = 0; band < bands_; begin = ends_[++band * columns - 1]) {
+    sweep(std::span(entries_).subspan(begin, ends_[(band + 1) * columns - 1] - begin), band);
   }
 }
 
@@ -82,10 +89,12 @@ std::span<const std::pair<std::uint32_t, std::uint32_t>> NearPairs::find(V2 peri
   if (period != V2{}) {
     add_images(period);
   }
-  sort_by_left();
+
   // The harmonic mean, which a few tall walls do not change.
   double flatness = 0;
+  Box all;
   for (const Item& item : items) {
+    all.add(item.box.low);
     flatness += 1 / std::max(item.box.high.y - item.box.low.y, 1e-9 * std::abs(item.box.low.y));
   }
   bottom_ = items.front().box.low.y;
@@ -94,25 +103,7 @@ std::span<const std::pair<std::uint32_t, std::uint32_t>> NearPairs::find(V2 peri
     bands_ *= 2;
   }
 
-  const auto for_each_entry = [&](const auto& visit) {
-    for (std::uint32_t index = 0; index < items.size(); ++index) {
-      const std::size_t first = band_at(items[index].box.low.y);
-      const std::size_t last = std::min(band_at(items[index].box.high.y), first + bands_ - 1);
-      for (std::size_t band = first; band <= last; ++band) {
-        visit(band & (bands_ - 1), index);
-      }
-    }
-  };
-  ends_.assign(bands_ + 1, 0);
-  for_each_entry([&](std::size_t band, std::uint32_t /*index*/) { ++ends_[band + 1]; });
-  std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-  entries_.resize(ends_.back());
-  for_each_entry([&](std::size_t band, std::uint32_t index) {
-    entries_[ends_[band]++] = {items[index].box.low.x, index};
-  });
-  for (std::size_t band = 0, begin = 0; band < bands_; begin = ends_[band++]) {
-    sweep(std::span(entries_).subspan(begin, ends_[band] - begin), band);
-  }
+  sweep_bands(all.low.x, all.high.x - all.low.x);
   return pairs_;
 }
 

@@ -24,22 +24,16 @@ class NearPairs {
   std::span<const std::pair<std::uint32_t, std::uint32_t>> find(V2 period);
 
  private:
-  struct Entry {
-    double low_x = 0;
-    std::uint32_t item = 0;
-  };
-
   void add_images(V2 period);
-  void sort_by_left();
-  void sweep(std::span<Entry> band, std::size_t index);
+  void sweep_bands(double left, double width);
+  void sweep(std::span<const Item> band, std::size_t index);
   [[nodiscard]] std::size_t band_at(double y) const;
 
   double bottom_ = 0;
   double per_height_ = 0;
   std::size_t bands_ = 1;
   std::vector<std::uint32_t> ends_;
-  std::vector<Item> sorted_;
-  std::vector<Entry> entries_;
+  std::vector<Item> entries_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
 };
 

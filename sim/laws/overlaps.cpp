@@ -190,12 +190,18 @@ void Overlaps::list_near(std::span<const std::uint32_t> wanted, bool swept) {
 
 void Overlaps::list_all(bool swept) {
   const Bodies& bodies = inquiry_.subject.bodies;
-  near_.items.clear();
+  near_.items.resize(bodies.count);
+  auto item = near_.items.begin();
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
     if (bodies.has(body, flag::alive)) {
-      near_.items.push_back({box_of(body, swept), body, bodies.has(body, flag::moves)});
+      item->body = body;
+      item->wanted = bodies.has(body, flag::moves);
+      item->box = item->wanted && !swept ? Box::around(bodies.position(body), bodies.radius[body])
+                                         : box_of(body, swept);
+      ++item;
     }
   }
+  near_.items.erase(item, near_.items.end());
   add_found_pairs(swept);
 }
 
@@ -340,6 +346,12 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
     watched.excused = deepest;
   } else {
     judge_depth(pair, deepest, deepest_shift, watched);
+    // A large world leaves what is shallow and on the move to its next turn.
+    if (!inquiry_.checks_all && watched.excused == 0 &&
+        deepest < 0.5 * alarming_depth * pair.thickness &&
+        pair.travel >= resting_travel * pair.thickness) {
+      return;
+    }
   }
   next_.push_back(watched);
 }

@@ -48,11 +48,14 @@ void Replay::note_forces_given() { sleepers_ = subject_.bodies.status; }
 std::uint32_t Replay::add_track(std::uint32_t body) {
   const Bodies& bodies = subject_.bodies;
   const auto index = static_cast<std::uint32_t>(tracks_.size());
-  Track& added = tracks_.emplace_back();
+  // A copy is several times as quick as the fill that the compiler makes for so large a struct.
+  static const Track blank;
+  Track& added = tracks_.emplace_back(blank);
   added.struck = std::exchange(index_[body], index + 1) == folded;
   added.body = body;
   added.leader = index;
-  added.start = added.now = witnessed_.moment_of(body);
+  added.start = witnessed_.moment_of(body);
+  added.now = witnessed_.moment_of(body);
   if (!bodies.is_dynamic(body)) {
     return index;
   }
@@ -86,7 +89,8 @@ Rotation Replay::turn_of(const Track& track) const {
 }
 
 inline void Replay::add_knot(Track& track) {
-  knots_.push_back(pose_of(track));
+  Knot& knot = knots_.emplace_back();
+  knot = pose_of(track);
   track.last_knot = static_cast<std::uint32_t>(knots_.size()) - 1;
 }
 

@@ -79,6 +79,9 @@ class Replay {
     index_[body] = folded;
     folded_.push_back(body);
   }
+  [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
+    __builtin_prefetch(index_.data() + body);
+  }
   [[nodiscard]] bool is_untouched(std::uint32_t body) const { return index_[body] == 0; }
   [[nodiscard]] std::span<Track> tracks() { return tracks_; }
   [[nodiscard]] std::uint32_t index_of(const Track& track) const {

@@ -117,5 +117,14 @@ TEST(AutomaticLaws, FindAFaultOfALargeWorldWithinOneRoundOfTurns) {
   EXPECT_EQ(first_broken_laws(world, 59), "motion");
 }
 
+TEST(AutomaticLaws, PassALargeGasOfRocksWithBulletsInIt) {
+  World world(walled(gas_side(600), gas_side(600), {0, -1}), judged(LawMode::automatic));
+  add_gas(world, 600, true);
+  for (int shot = 0; shot < extent(20, 2); ++shot) {
+    world.set_velocity(world.bodies()[static_cast<std::size_t>(shot) * 29], {150, 40}, 30);
+    EXPECT_EQ(first_broken_laws(world, 30), "") << shot;
+  }
+}
+
 }  // namespace
 }  // namespace invar2d::test

@@ -429,7 +429,8 @@ TEST(Loads, WheelsCostATubOfBricksLittleMoreWork) {
     const BodyId tub = world.spawn({.shape = Shape::polygon(outline)});
     for (const double x : {-2, 2}) {
       if (on_wheels) {
-        world.add_joint(hinge(world.spawn(disc(0.5, {x, 0.5})), {x, 0.5}, tub));
+        // Clear of the bricks, which would wedge against a wheel and call for substeps.
+        world.add_joint(hinge(world.spawn(disc(0.3, {x, 0.3})), {x, 0.3}, tub));
       } else {
         world.spawn(fixed(box(1, 0.5, {x, 0.25})));
       }

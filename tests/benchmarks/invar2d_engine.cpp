@@ -5,7 +5,10 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <array>
 #include <invar2d/world.hpp>
+#include <limits>
+#include <numeric>
 #include <stdexcept>
 
 #include "engine.hpp"
@@ -113,6 +116,38 @@ void add_variant(const Workload& workload, const std::string& variant, const Wor
   add_benchmark(workload, {"invar2d" + variant, make, threaded, variant.empty()});
 }
 
+/// A busy machine changes a time by more than the laws do. So two worlds take turns, each for one
+/// round of the laws' sample, and every step counts at its quickest.
+void time_laws(benchmark::State& state, const Workload& workload) {
+  constexpr int round = 59;
+  const int steps = (workload.timed_steps + round - 1) / round * round;
+  const Scene scene = make_scene(workload);
+  std::array<std::vector<double>, 2> best;
+  best.fill(std::vector(steps, std::numeric_limits<double>::infinity()));
+  for ([[maybe_unused]] auto repeat : state) {
+    const double began = wall_seconds();
+    std::array engines{Invar2dEngine(scene, {}),
+                       Invar2dEngine(scene, {.laws = LawMode::automatic})};
+    for (int step = 0; step < workload.untimed_steps; ++step) {
+      engines[0].step();
+      engines[1].step();
+    }
+    for (int first = 0; first < steps; first += round) {
+      for (const std::size_t which : {0, 1}) {
+        for (int step = first; step < first + round; ++step) {
+          const double start = wall_seconds();
+          engines[which].step();
+          best[which][step] = std::min(best[which][step], wall_seconds() - start);
+        }
+      }
+    }
+    state.SetIterationTime(wall_seconds() - began);
+  }
+  const double scale = 1e9 / steps / static_cast<double>(scene.bodies.size());
+  state.counters["ns_off"] = scale * std::reduce(best[0].begin(), best[0].end());
+  state.counters["ns_auto"] = scale * std::reduce(best[1].begin(), best[1].end());
+}
+
 void time_snapshot(benchmark::State& state, const Workload& workload, bool restoring) {
   World world = make_world(make_scene(workload), {});
   for (int step = 0; step < workload.untimed_steps; ++step) {
@@ -151,7 +186,10 @@ void add_snapshots(const Workload& workload) {
 [[maybe_unused]] const bool invar2d_added = [] {
   for (const Workload& workload : workloads()) {
     add_variant(workload, "", {});
-    add_variant(workload, ":laws", {.laws = LawMode::automatic});
+    benchmark::RegisterBenchmark((workload.name + "/laws").c_str(), time_laws, workload)
+        ->Iterations(2 * workload.repeats)
+        ->UseManualTime()
+        ->Unit(benchmark::kMillisecond);
     // The thread's clock is too slow to read between the stages of a small world.
     add_variant(workload, ":stages",
                 {.stopwatch = workload.count < 5'000 ? wall_seconds : thread_seconds});

@@ -15,9 +15,10 @@ double kinetic_energy(const Bodies& bodies, std::uint32_t body, const Motion& mo
 }
 
 /// Uniform forces do this work over a displacement and a turn.
-double work_of_forces(const Bodies& bodies, const Track& track, V2 way, double turn) {
-  return bodies.mass[track.body] * dot(track.acceleration.velocity, way) +
-         bodies.inertia[track.body] * track.acceleration.spin * turn;
+double work_of_forces(const Bodies& bodies, std::uint32_t body, const Motion& acceleration,
+                      const Motion& way) {
+  return bodies.mass[body] * dot(acceleration.velocity, way.velocity) +
+         bodies.inertia[body] * acceleration.spin * way.spin;
 }
 
 /// ½·k·(d − length)²
@@ -56,6 +57,7 @@ double EnergyLaw::potential_of_attraction() const {
 void EnergyLaw::begin_step() {
   const Subject& subject = inquiry_.subject;
   entries_.clear();
+  passengers_.clear();
   spring_energies_.clear();
   for (std::size_t k = 0; subject.joint_graph.springs() > 0 && k < subject.joints.size(); ++k) {
     spring_energies_.push_back(subject.joints[k].is_spring() ? energy_in(subject, subject.joints[k])
@@ -77,10 +79,6 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
   double terms = 0;
   bool some_lossy = false;
   for (const Impulse& impulse : impulses) {
-    constexpr std::ptrdiff_t lead = 16;
-    if (&impulses.back() - &impulse >= lead && (&impulse)[lead].contact != nullptr) {
-      __builtin_prefetch(&(&impulse)[lead].contact->surface);
-    }
     const Exchange& exchange = impulse.exchange;
     const Track& a = *replay.find(exchange.a);
     const Track& b = *replay.find(exchange.b);
@@ -123,12 +121,25 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
   entry.lost = std::max(-lossy, 0.0);
   entry.numerical += ideal + (entry.bumper == nobody ? std::max(lossy, 0.0) : 0);
   for (const Correction& correction : corrections) {
-    entry.lifted -= work_of_forces(inquiry_.subject.bodies, *replay.find(correction.body),
-                                   correction.by.velocity, correction.by.spin);
+    entry.lifted -= work_of_forces(inquiry_.subject.bodies, correction.body,
+                                   replay.find(correction.body)->acceleration, correction.by);
   }
   entry.numerical += entry.lifted;
   if (some_lossy || occasion != Occasion::impact || std::abs(entry.numerical) > 1e-13 * terms) {
     entries_.push_back(entry);
+  }
+}
+
+void EnergyLaw::hear(const FoldedSolve& solve) {
+  const std::uint32_t track = inquiry_.replay.present_island();
+  entries_.push_back({.track = track,
+                      .support = solve.support,
+                      .numerical = std::max(solve.work, 0.0) + solve.lifted,
+                      .lifted = solve.lifted,
+                      .lost = std::max(-solve.work, 0.0)});
+  for (auto each = passengers_.rbegin(); each != passengers_.rend() && each->track == nobody;
+       ++each) {
+    each->track = track;
   }
 }
 
@@ -183,15 +194,49 @@ EnergyLaw::IslandSums* EnergyLaw::sums_of(std::uint32_t track) {
   return index != 0 ? &islands_[index - 1] : nullptr;
 }
 
+template <class Visit>
+void EnergyLaw::for_each_member(const Visit& visit) {
+  const Subject& subject = inquiry_.subject;
+  Replay& replay = inquiry_.replay;
+  for (const Track& track : replay.tracks()) {
+    if (IslandSums* island = sums_of(replay.index_of(track))) {
+      visit(*island,
+            Member{track.body,
+                   track.start.motion,
+                   track.now.motion,
+                   {track.now.position - track.start.position, track.now.angle - track.start.angle},
+                   track.acceleration});
+    }
+  }
+  const double dt = subject.def.dt;
+  for (const Passenger& passenger : passengers_) {
+    const Motion acceleration{inquiry_.witnessed.weight[passenger.body] * subject.gravity()};
+    const Motion last = subject.bodies.motion(passenger.body);
+    const Motion first = last - passenger.change - dt * acceleration;
+    visit(islands_[island_index_[passenger.track] - 1],
+          Member{passenger.body, first, last, dt * mean(first, last), acceleration});
+  }
+}
+
 std::uint32_t EnergyLaw::bumper_of(std::uint32_t body) {
-  const Track* track = inquiry_.replay.find(body);
-  const IslandSums* island =
-      track != nullptr && !islands_.empty() ? sums_of(inquiry_.replay.index_of(*track)) : nullptr;
-  return island != nullptr ? island->step.bumper : nobody;
+  std::uint32_t bumper = nobody;
+  if (!islands_.empty()) {
+    for_each_member([&](const IslandSums& island, const Member& member) {
+      bumper = member.body == body ? island.step.bumper : bumper;
+    });
+  }
+  return bumper;
 }
 
 void EnergyLaw::sum_entries() {
   Replay& replay = inquiry_.replay;
+  std::erase_if(passengers_, [&](const Passenger& passenger) {
+    const Track* own = replay.find(passenger.body);
+    if (own != nullptr) {
+      replay.join(replay.index_of(*own), passenger.track);
+    }
+    return own != nullptr;
+  });
   island_index_.assign(replay.tracks().size(), 0);
   for (const Entry& entry : entries_) {
     std::uint32_t& index = island_index_[replay.island_of(entry.track)];
@@ -223,48 +268,40 @@ void EnergyLaw::sum_entries() {
 void EnergyLaw::sum_members() {
   const Subject& subject = inquiry_.subject;
   const Bodies& bodies = subject.bodies;
-  Replay& replay = inquiry_.replay;
-  for (const Track& track : replay.tracks()) {
-    if (IslandSums* island = sums_of(replay.index_of(track))) {
-      island->mass += bodies.mass[track.body];
-      island->momentum += bodies.mass[track.body] * track.now.motion.velocity;
-    }
-  }
+  for_each_member([&](IslandSums& island, const Member& member) {
+    island.mass += bodies.mass[member.body];
+    island.momentum += bodies.mass[member.body] * member.last.velocity;
+  });
   for (IslandSums& island : islands_) {
     island.frame = island.step.support != nobody ? bodies.velocity(island.step.support)
                                                  : island.momentum / island.mass;
   }
-  for (const Track& track : replay.tracks()) {
-    IslandSums* island = sums_of(replay.index_of(track));
-    if (island == nullptr) {
-      continue;
-    }
-    const std::uint32_t body = track.body;
+  const double per_step = 1 / subject.def.dt;
+  for_each_member([&](IslandSums& island, const Member& member) {
+    const std::uint32_t body = member.body;
     const EnergyHistory& history = subject.memory.energies[body];
     for (const auto part : history_parts) {
-      island->history.*part += history.*part;
+      island.history.*part += history.*part;
     }
-    const Motion frame{island->frame};
-    const double before = kinetic_energy(bodies, body, track.start.motion - frame);
-    const double after = kinetic_energy(bodies, body, track.now.motion - frame);
-    const double moved =
-        std::abs(after - before) +
-        std::abs(work_of_forces(bodies, track, track.now.position - track.start.position,
-                                track.now.angle - track.start.angle));
-    const double crawl = 1e-6 * (bodies.thickness[body] / subject.def.dt + size_of(island->frame));
-    island->kinetic += std::min(before, after);
-    island->floor +=
-        bodies.mass[body] * (size_of(track.acceleration.velocity) *
+    const Motion frame{island.frame};
+    const double before = kinetic_energy(bodies, body, member.first - frame);
+    const double after = kinetic_energy(bodies, body, member.last - frame);
+    const double moved = std::abs(after - before) +
+                         std::abs(work_of_forces(bodies, body, member.acceleration, member.way));
+    const double crawl = 1e-6 * (bodies.thickness[body] * per_step + size_of(island.frame));
+    island.kinetic += std::min(before, after);
+    island.floor +=
+        bodies.mass[body] * (size_of(member.acceleration.velocity) *
                                  std::sqrt(bodies.thickness[body] * bodies.radius[body]) +
                              crawl * crawl);
-    island->moved += moved;
-    island->began_finite =
-        island->began_finite && std::isfinite(kinetic_energy(bodies, body, track.start.motion));
-    if (moved > island->most_moved || island->busiest == nobody) {
-      island->most_moved = moved;
-      island->busiest = body;
+    island.moved += moved;
+    island.began_finite =
+        island.began_finite && std::isfinite(kinetic_energy(bodies, body, member.first));
+    if (moved > island.most_moved || island.busiest == nobody) {
+      island.most_moved = moved;
+      island.busiest = body;
     }
-  }
+  });
 }
 
 /// The value is the net numerical energy so far, over the most that the island has had at stake and
@@ -320,15 +357,12 @@ void EnergyLaw::end_step() {
   for (IslandSums& island : islands_) {
     judge(island);
   }
-  Replay& replay = inquiry_.replay;
-  for (const Track& track : replay.tracks()) {
-    if (const IslandSums* island = sums_of(replay.index_of(track))) {
-      const double share = inquiry_.subject.bodies.mass[track.body] / island->mass;
-      for (const auto part : history_parts) {
-        inquiry_.subject.memory.energies[track.body].*part = share * island->history.*part;
-      }
+  for_each_member([&](const IslandSums& island, const Member& member) {
+    const double share = inquiry_.subject.bodies.mass[member.body] / island.mass;
+    for (const auto part : history_parts) {
+      inquiry_.subject.memory.energies[member.body].*part = share * island.history.*part;
     }
-  }
+  });
 }
 
 }  // namespace invar2d::detail::laws

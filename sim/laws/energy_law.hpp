@@ -7,6 +7,20 @@
 
 namespace invar2d::detail::laws {
 
+/// What a solve of lossy contacts did to its island, as folding.hpp has summed it.
+struct FoldedSolve {
+  double work = 0;
+  double lifted = 0;
+  std::uint32_t support = nobody;
+};
+
+/// A member of an island that has no track, and goes with another's.
+struct Passenger {
+  std::uint32_t body = 0;
+  std::uint32_t track = nobody;
+  Motion change;  ///< by the solve
+};
+
 /// Sorts each change of an island's energy by its cause. Forces, motors, bumpers and moving
 /// supports may give any amount. Lossy contacts, limits, dampers and damping may only take. All
 /// else is numerical.
@@ -23,6 +37,12 @@ class EnergyLaw {
   /// Once the replay has applied them.
   void hear(Occasion occasion, std::span<const Impulse> impulses,
             std::span<const Correction> corrections);
+  /// Of the solve that is heard next.
+  void note_passenger(std::uint32_t body, const Motion& change) {
+    passengers_.push_back({body, nobody, change});
+  }
+  void hear(const FoldedSolve& solve);
+  [[nodiscard]] std::span<const Passenger> passengers() const { return passengers_; }
   void note_numerical(const Track& track, double energy) {
     entries_.push_back({.track = inquiry_.replay.index_of(track), .numerical = energy});
   }
@@ -66,6 +86,17 @@ class EnergyLaw {
     bool began_finite = true;
   };
 
+  /// A body of an island, with its motions at the two ends of the step.
+  struct Member {
+    std::uint32_t body = 0;
+    Motion first;
+    Motion last;
+    Motion way;
+    Motion acceleration;
+  };
+
+  template <class Visit>
+  void for_each_member(const Visit& visit);
   [[nodiscard]] double potential_of_attraction() const;
   void sum_entries();
   void sum_members();
@@ -75,6 +106,7 @@ class EnergyLaw {
   Inquiry& inquiry_;
   std::vector<Entry> entries_;
   std::vector<Entry> saved_;
+  std::vector<Passenger> passengers_;
   std::vector<double> spring_energies_;  ///< of each joint, as the step began
   std::optional<double> attraction_;     ///< the potential then
   std::vector<IslandSums> islands_;

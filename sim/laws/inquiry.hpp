@@ -26,9 +26,10 @@ struct Inquiry {
   /// purpose. What it takes to mend that breaks no law.
   std::vector<std::uint32_t> excused;
 
-  /// Whether the body or joint in that slot has its costly checks in this step.
+  /// Whether the body or joint in that slot has its costly checks in this step. They come in
+  /// eight bursts, as code that runs once in a step runs several times slower.
   [[nodiscard]] bool samples(std::uint32_t slot) const {
-    return checks_all || slot % sampling_period == turn;
+    return checks_all || slot % 8 * 8 == turn;
   }
 
   Solid solid_of(std::uint32_t body) {

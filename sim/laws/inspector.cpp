@@ -2,8 +2,8 @@
 
 #include "laws/causes.hpp"
 #include "laws/contact_law.hpp"
+#include "laws/free_flight.hpp"
 #include "laws/joint_law.hpp"
-#include "laws/lone_impact.hpp"
 #include "laws/mass_law.hpp"
 #include "laws/motion_law.hpp"
 
@@ -26,7 +26,7 @@ void Inspector::restart() {
   corrections.clear();
   kicked_.clear();
 
-  inquiry_.witnessed.resize(0);
+  inquiry_.witnessed = {};
   inquiry_.witnessed.resize(bodies.padded_count());
   is_placed_.assign(bodies.count, 0);
   for (const std::uint32_t body : memory.placed) {
@@ -56,21 +56,10 @@ void Inspector::end_deed(std::uint32_t body, const Condition& before,
   take_state(body);
 }
 
-inline void Inspector::copy_motion(std::uint32_t body) {
-  const Bodies& bodies = inquiry_.subject.bodies;
-  Witnessed& copy = inquiry_.witnessed;
-  copy.x[body] = bodies.x[body];
-  copy.y[body] = bodies.y[body];
-  copy.angle[body] = bodies.angle[body];
-  copy.velocity_x[body] = bodies.velocity_x[body];
-  copy.velocity_y[body] = bodies.velocity_y[body];
-  copy.spin[body] = bodies.spin[body];
-}
-
 void Inspector::take_state(std::uint32_t body) {
   const Subject& subject = inquiry_.subject;
   Witnessed& copy = inquiry_.witnessed;
-  copy_motion(body);
+  copy.copy_motion(subject.bodies, body);
   energy_.forget_attraction();
   const bool dynamic = subject.bodies.is_dynamic(body);
   if (subject.bodies.has(body, flag::moves)) {
@@ -82,8 +71,8 @@ void Inspector::take_state(std::uint32_t body) {
   const double damping = dynamic ? subject.catalog->traits(body).damping : 0;
   const double spin_damping = dynamic ? subject.catalog->traits(body).spin_damping : 0;
   if (damping + spin_damping > 0 || !copy.velocity_kept.empty()) {
-    copy.velocity_kept.resize(copy.x.size(), 1);
-    copy.spin_kept.resize(copy.x.size(), 1);
+    copy.velocity_kept.resize(copy.weight.size(), 1);
+    copy.spin_kept.resize(copy.weight.size(), 1);
     copy.velocity_kept[body] = 1 / (1 + damping * subject.def.dt);
     copy.spin_kept[body] = 1 / (1 + spin_damping * subject.def.dt);
   }
@@ -195,12 +184,15 @@ void Inspector::enter(Phase phase, double start, double length, bool of_world) {
   kicked_.clear();
 }
 
+/// A lone contact is in the sample by its body. Many are judged together, so they wait for one
+/// turn.
+bool Inspector::samples(std::span<const Impulse> told) const {
+  return inquiry_.samples(told.size() == 1 ? told.front().exchange.a : 0);
+}
+
 void Inspector::check_impulses(Occasion occasion, std::span<const Impulse> told) {
-  // A lone contact is in the sample by its body. Many are judged together, so they wait for one
-  // turn.
   const auto is_contact = [](const Impulse& impulse) { return impulse.cause == Cause::contact; };
-  if (inquiry_.samples(told.size() == 1 ? told.front().exchange.a : 0) &&
-      std::ranges::any_of(told, is_contact)) {
+  if (samples(told) && std::ranges::any_of(told, is_contact)) {
     check_contacts(inquiry_, occasion, told);
   }
   for (const Impulse& impulse : told) {
@@ -235,7 +227,7 @@ void Inspector::follow(Occasion occasion, double lag, std::span<const Impulse> t
   for (const Correction& correction : moved) {
     replay.correct(correction);
   }
-  if (!moved.empty() && inquiry_.samples(moved.front().body)) {
+  if (!moved.empty() && samples(told)) {
     check_push(inquiry_, overlapping, moved, shifts_);
   }
   energy_.hear(occasion, told, moved);
@@ -254,7 +246,7 @@ void Inspector::follow(Occasion occasion, double lag, std::span<const Impulse> t
 
 void Inspector::follow_lone_impacts() {
   for (const Impulse& impulse : lone_) {
-    if (!fold_into_flight(inquiry_, impulse.exchange)) {
+    if (!folding_.fold_impact(impulse.exchange)) {
       follow(Occasion::impact, 0, {&impulse, 1}, {});
     }
   }
@@ -262,17 +254,25 @@ void Inspector::follow_lone_impacts() {
 }
 
 void Inspector::hear(Occasion occasion, double lag) {
-  if (is_plain_ && occasion == Occasion::impact && inquiry_.replay.phase() == Phase::middle &&
-      impulses.size() == 1 && impulses.front().contact->surface.lossless() &&
-      !inquiry_.samples(impulses.front().exchange.a)) {
-    lone_.push_back(impulses.front());
-    if (inquiry_.subject.bodies.prefetch_lead() > 0) {
-      prefetch_for_folding(inquiry_, impulses.front().exchange.a);
-      prefetch_for_folding(inquiry_, impulses.front().exchange.b);
+  constexpr std::size_t most_waiting = 32;
+  constexpr std::size_t few_contacts = 4;
+  const bool may_fold = is_plain_ && inquiry_.replay.phase() == Phase::middle && !samples(impulses);
+  if (may_fold && occasion == Occasion::impact && impulses.size() == 1 &&
+      impulses.front().contact->surface.lossless()) {
+    if (lone_.size() == most_waiting) {
+      follow_lone_impacts();
     }
+    lone_.push_back(impulses.front());
+    folding_.prefetch(impulses.front().exchange.a);
+    folding_.prefetch(impulses.front().exchange.b);
   } else if (!impulses.empty() || !corrections.empty()) {
     follow_lone_impacts();
-    follow(occasion, lag, impulses, corrections);
+    // The law of energy needs a track to see a body's damping, or its excuse.
+    if (!(may_fold && occasion == Occasion::solve && impulses.size() > few_contacts &&
+          inquiry_.witnessed.velocity_kept.empty() && inquiry_.excused.empty() &&
+          folding_.fold_solve(impulses, corrections))) {
+      follow(occasion, lag, impulses, corrections);
+    }
   }
   impulses.clear();
   corrections.clear();
@@ -285,6 +285,11 @@ void Inspector::check_flights() {
   Replay& replay = inquiry_.replay;
   for (const AppliedForce& applied : subject.forces) {
     replay.track(applied.body);
+  }
+  for (const Passenger& passenger : energy_.passengers()) {
+    if (subject.bodies.is(passenger.body, status::crushed)) {
+      replay.track(passenger.body);
+    }
   }
   energy_.note_stored_energy();
   deflected_.clear();
@@ -304,8 +309,8 @@ void Inspector::check_flights() {
     if (track.is_dynamic()) {
       energy_.note_end(track, expected);
     }
-    copy_motion(track.body);
-    if (replay.travel_of(track) > subject.bodies.thickness[track.body]) {
+    inquiry_.witnessed.copy_motion(subject.bodies, track.body);
+    if (replay.outruns_its_thickness(track)) {
       fast_.push_back(track.body);
     }
   }

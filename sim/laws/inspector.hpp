@@ -2,6 +2,7 @@
 
 #include "laws/deeds.hpp"
 #include "laws/energy_law.hpp"
+#include "laws/folding.hpp"
 #include "laws/mass_law.hpp"
 #include "laws/overlaps.hpp"
 
@@ -47,8 +48,9 @@ class Inspector final : public Witness {
 
  private:
   void take_state(std::uint32_t body);
-  void copy_motion(std::uint32_t body);
+
   void excuse_open_joints();
+  [[nodiscard]] bool samples(std::span<const Impulse> told) const;
   void check_impulses(Occasion occasion, std::span<const Impulse> told);
   void follow(Occasion occasion, double lag, std::span<const Impulse> told,
               std::span<const Correction> moved);
@@ -58,6 +60,7 @@ class Inspector final : public Witness {
 
   Inquiry inquiry_;
   EnergyLaw energy_{inquiry_};
+  Folding folding_{inquiry_, energy_};
   Overlaps overlaps_{inquiry_};
   MassWatch masses_;
   LawMode mode_;

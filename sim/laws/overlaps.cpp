@@ -381,7 +381,8 @@ void Overlaps::check(std::span<const std::uint32_t> fast, bool everywhere) {
       list_near(fast, true);
     }
     for (const PairTouch& touch : subject.touches) {
-      if (touch.depth > alarming_depth * subject.thickness(touch.a, touch.b)) {
+      if (touch.depth > alarming_depth * inquiry_.witnessed.thinnest &&
+          touch.depth > alarming_depth * subject.thickness(touch.a, touch.b)) {
         keys_.push_back(touch.key());
       }
     }

@@ -51,7 +51,7 @@ std::uint32_t Replay::add_track(std::uint32_t body) {
   // A copy is several times as quick as the fill that the compiler makes for so large a struct.
   static const Track blank;
   Track& added = tracks_.emplace_back(blank);
-  added.struck = std::exchange(index_[body], index + 1) == folded;
+  added.struck = std::exchange(index_[body], index + 1) > folded;
   added.body = body;
   added.leader = index;
   added.start = witnessed_.moment_of(body);
@@ -153,20 +153,21 @@ double Replay::finish_kick(Track& track) {
          kick.spin * midway.spin / track.inverse_inertia;
 }
 
-double Replay::travel_of(const Track& track) const {
-  const double lever = subject_.bodies.lever[track.body];
-  double travel = 0;
+bool Replay::outruns_its_thickness(const Track& track) const {
+  double way = 0;
+  double turn = 0;
   V2 position = track.now.position;
   double angle = track.now.angle;
   const auto go_back_to = [&](V2 earlier, double earlier_angle) {
-    travel += length(std::exchange(position, earlier) - earlier) +
-              lever * std::abs(std::exchange(angle, earlier_angle) - earlier_angle);
+    way += length(std::exchange(position, earlier) - earlier);
+    turn += std::abs(std::exchange(angle, earlier_angle) - earlier_angle);
   };
   for (std::uint32_t knot = track.last_knot; knot != nobody; knot = knots_[knot].previous) {
     go_back_to(knots_[knot].position, knots_[knot].angle);
   }
   go_back_to(track.start.position, track.start.angle);
-  return travel;
+  return way + turn * witnessed_.longest_lever > witnessed_.thinnest &&
+         way + turn * subject_.bodies.lever[track.body] > subject_.bodies.thickness[track.body];
 }
 
 Knot Replay::free_start(std::uint32_t body) const {

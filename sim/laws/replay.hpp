@@ -4,8 +4,8 @@
 
 #include "dynamics/witness.hpp"
 #include "laws/findings.hpp"
-#include "laws/free_flight.hpp"
 #include "laws/subject.hpp"
+#include "laws/witnessed.hpp"
 
 namespace invar2d::detail::laws {
 
@@ -74,21 +74,30 @@ class Replay {
   [[nodiscard]] const Track* find(std::uint32_t body) const {
     return has_track(body) ? &tracks_[index_[body] - 1] : nullptr;
   }
-  /// It has had an impact that lone_impact.hpp took in without a track.
-  void note_folded(std::uint32_t body) {
-    index_[body] = folded;
+  /// folding.hpp has moved the body's start by this share of its thickness, which is under one.
+  void note_folded(std::uint32_t body, double share) {
+    index_[body] = folded + 1 + static_cast<std::uint32_t>(share * whole_share);
     folded_.push_back(body);
+  }
+  /// No less than that. It is over one for a body that has a track.
+  [[nodiscard]] double folded_share(std::uint32_t body) const {
+    const std::uint32_t index = index_[body];
+    return index == 0 ? 0 : (index - folded) * (1 / whole_share);
   }
   [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
     __builtin_prefetch(index_.data() + body);
   }
-  [[nodiscard]] bool is_untouched(std::uint32_t body) const { return index_[body] == 0; }
+
   [[nodiscard]] std::span<Track> tracks() { return tracks_; }
   [[nodiscard]] std::uint32_t index_of(const Track& track) const {
     return static_cast<std::uint32_t>(&track - tracks_.data());
   }
   /// The index of the track that stands for a track's island.
   std::uint32_t island_of(std::uint32_t index);
+  void join(std::uint32_t index, std::uint32_t other) {
+    const std::uint32_t root = island_of(other);
+    tracks_[island_of(index)].leader = root;
+  }
   /// A track of the present occasion's island.
   [[nodiscard]] std::uint32_t present_island() const { return present_; }
 
@@ -111,11 +120,12 @@ class Replay {
   void find_path(std::uint32_t body, std::vector<Knot>& path) const;
   /// Where a body that has no track set out.
   [[nodiscard]] Knot free_start(std::uint32_t body) const;
-  /// How far its surface can have advanced along a finished track.
-  [[nodiscard]] double travel_of(const Track& track) const;
+  /// Whether its surface can have advanced so far along a finished track.
+  [[nodiscard]] bool outruns_its_thickness(const Track& track) const;
 
  private:
-  static constexpr std::uint32_t folded = nobody;
+  static constexpr std::uint32_t folded = 1U << 31U;
+  static constexpr double whole_share = 1024;
 
   [[nodiscard]] bool has_track(std::uint32_t body) const { return index_[body] - 1 < folded - 1; }
   static void advance(Track& track, double time) {
@@ -134,7 +144,7 @@ class Replay {
   const Witnessed& witnessed_;
   std::vector<Track> tracks_;
   std::vector<Knot> knots_;
-  std::vector<std::uint32_t> index_;  ///< of each body's track, from 1
+  std::vector<std::uint32_t> index_;  ///< of each body's track, from 1; or `folded` and its share
   std::vector<std::uint32_t> folded_;
   std::vector<Track> saved_tracks_;
   std::vector<Knot> saved_knots_;

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "laws/box.hpp"
+#include "math/lanes.hpp"
+#include "model/bodies.hpp"
+
+namespace invar2d::detail::laws {
+
+struct Moment {
+  V2 position;
+  double angle = 0;
+  Motion motion;
+};
+
+/// The checker's own copy of the bodies, as the last step or the user left them. It keeps them in
+/// groups that suit a vector, and of which one body's part is in few lines of the cache.
+struct Witnessed {
+  using Group = std::array<double, group_lanes>;
+  struct alignas(64) Flights {
+    Group x{};
+    Group y{};
+    Group velocity_x{};
+    Group velocity_y{};
+  };
+  struct alignas(64) Turns {
+    Group angle{};
+    Group spin{};
+  };
+
+  std::vector<Flights> flights;
+  std::vector<Turns> turns;
+  std::vector<double> weight;  ///< the share of gravity that acts on it: none on a sleeper
+  /// What damping leaves of its velocity and its spin in a step. Empty until a body has damping.
+  std::vector<double> velocity_kept;
+  std::vector<double> spin_kept;
+  /// Of all the moving bodies that it has held, so most need no look at their own.
+  double thinnest = endless;
+  double longest_lever = 0;
+  bool some_turned = false;  ///< until then, `turns` is all zeros
+
+  [[nodiscard]] V2 velocity(std::uint32_t body) const {
+    const Flights& group = flights[body / group_lanes];
+    return {group.velocity_x[body % group_lanes], group.velocity_y[body % group_lanes]};
+  }
+  [[nodiscard]] double spin(std::uint32_t body) const {
+    return turns[body / group_lanes].spin[body % group_lanes];
+  }
+  [[nodiscard]] Moment moment_of(std::uint32_t body) const {
+    const Flights& group = flights[body / group_lanes];
+    return {{group.x[body % group_lanes], group.y[body % group_lanes]},
+            turns[body / group_lanes].angle[body % group_lanes],
+            {velocity(body), spin(body)}};
+  }
+
+  void copy_motion(const Bodies& bodies, std::uint32_t body) {
+    const std::size_t lane = body % group_lanes;
+    Flights& group = flights[body / group_lanes];
+    group.x[lane] = bodies.x[body];
+    group.y[lane] = bodies.y[body];
+    group.velocity_x[lane] = bodies.velocity_x[body];
+    group.velocity_y[lane] = bodies.velocity_y[body];
+    turns[body / group_lanes].angle[lane] = bodies.angle[body];
+    turns[body / group_lanes].spin[lane] = bodies.spin[body];
+    some_turned = some_turned || bodies.angle[body] != 0 || bodies.spin[body] != 0;
+  }
+  void add_to_flight(std::uint32_t body, V2 way, V2 velocity) {
+    const std::size_t lane = body % group_lanes;
+    Flights& group = flights[body / group_lanes];
+    group.x[lane] += way.x;
+    group.y[lane] += way.y;
+    group.velocity_x[lane] += velocity.x;
+    group.velocity_y[lane] += velocity.y;
+  }
+  void add_to_turn(std::uint32_t body, double angle, double spin) {
+    turns[body / group_lanes].angle[body % group_lanes] += angle;
+    turns[body / group_lanes].spin[body % group_lanes] += spin;
+    some_turned = true;
+  }
+
+  void resize(std::size_t slots) {
+    flights.resize(slots / group_lanes);
+    turns.resize(slots / group_lanes);
+    weight.resize(slots);
+    for (auto* column : {&velocity_kept, &spin_kept}) {
+      column->resize(column->empty() ? 0 : slots, 1);
+    }
+  }
+};
+
+}  // namespace invar2d::detail::laws

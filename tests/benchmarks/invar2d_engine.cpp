@@ -128,7 +128,8 @@ void time_laws(benchmark::State& state, const Workload& workload) {
     const double began = wall_seconds();
     std::array engines{Invar2dEngine(scene, {}),
                        Invar2dEngine(scene, {.laws = LawMode::automatic})};
-    for (int step = 0; step < workload.untimed_steps; ++step) {
+    // The first round sizes the laws' buffers.
+    for (int step = 0; step < std::max(workload.untimed_steps, round); ++step) {
       engines[0].step();
       engines[1].step();
     }

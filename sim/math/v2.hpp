@@ -1,6 +1,6 @@
 #pragma once
-#include <cmath>
 
+#include <cmath>
 
 // The library computes with this plain pair and not with Eigen: a host built with other flags
 // instantiates the same Eigen templates, and the linker may keep the host's copy.

@@ -2,6 +2,7 @@
 
 #include <invar2d/shape.hpp>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -39,10 +40,14 @@ class Figure {
     return ShapeAccess::polygon(shape_)->outline;
   }
   [[nodiscard]] const Box& bounds() const { return boxes_[1]; }
-  [[nodiscard]] const Measures& measures() const { return measures_; }
   [[nodiscard]] bool is_convex() const { return convex_; }
-  /// A few, spread over its limbs.
-  [[nodiscard]] std::span<const Probe> probes() const { return probes_; }
+  /// A few, spread over its limbs. Most figures never need them.
+  [[nodiscard]] std::span<const Probe> probes() const {
+    if (!probes_) {
+      probes_ = place_probes();
+    }
+    return *probes_;
+  }
 
   /// Calls `visit(p, q)` for at least the edges that meet `box`, which it may shrink as it goes.
   /// The solid is on their left.
@@ -66,14 +71,14 @@ class Figure {
  private:
   static constexpr std::size_t edges_per_leaf = 12;
 
-  void place_probes(double thickness);
+  [[nodiscard]] std::vector<Probe> place_probes() const;
 
   Shape shape_;
-  Measures measures_;
+  double thickness_;
   bool convex_ = true;
   std::size_t leaves_ = 1;
   std::vector<Box> boxes_;  ///< a binary tree over runs of edges, from index 1
-  std::vector<Probe> probes_;
+  mutable std::optional<std::vector<Probe>> probes_;
 };
 
 /// The figure of each body, made when it is first needed.
@@ -81,12 +86,6 @@ class Figures {
  public:
   /// Null for a disc.
   const Figure* of(const Shape& shape, std::uint32_t body, double thickness);
-  /// Null unless it has been made.
-  [[nodiscard]] const Figure* find(const Shape& shape, std::uint32_t body) const {
-    return body < by_slot_.size() && by_slot_[body] && by_slot_[body]->is_of(shape)
-               ? by_slot_[body].get()
-               : nullptr;
-  }
 
  private:
   std::vector<std::shared_ptr<const Figure>> by_slot_;

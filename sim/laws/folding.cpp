@@ -31,17 +31,18 @@ struct Blow {
   blow.change.velocity = (is_dynamic ? 1 / bodies.mass[body] : 0) * impulse;
   blow.work = dot(impulse, velocity + 0.5 * blow.change.velocity);
   blow.terms = size_of(impulse) * size_of(velocity);
-  double speed = size_of(blow.change.velocity);
+  double rim_speed = 0;
   if (torque != 0) {
     blow.change.spin = is_dynamic ? torque / bodies.inertia[body] : 0;
     blow.work += torque * (copy.spin(body) + 0.5 * blow.change.spin);
     blow.terms += std::abs(torque * copy.spin(body));
-    speed += std::abs(blow.change.spin) * bodies.radius[body];
+    rim_speed = std::abs(blow.change.spin) * bodies.radius[body];
   }
   const double earlier = is_dynamic ? inquiry.replay.folded_share(body) : 0;
-  blow.moved = earlier + speed * time / copy.thinnest;
+  blow.moved = earlier + (size_of(blow.change.velocity) + rim_speed) * (time / copy.thinnest);
   if (blow.moved > most_moved) {
-    blow.moved = earlier + speed * time / bodies.thickness[body];
+    blow.moved =
+        earlier + (length(blow.change.velocity) + rim_speed) * time / bodies.thickness[body];
   }
 }
 

@@ -19,8 +19,7 @@ std::array<double, 4> stored_measures(const Bodies& bodies, std::uint32_t body) 
 void MassWatch::check(Inquiry& inquiry, std::uint32_t body) {
   const Bodies& bodies = inquiry.subject.bodies;
   const Shape& shape = inquiry.subject.catalog->entries[body].shape;
-  const Figure* figure = inquiry.figures.find(shape, body);
-  const Measures measures = figure != nullptr ? figure->measures() : measures_of(shape);
+  const Measures measures = measures_of(shape);
   const auto hold = [&](Clause clause, double found, double expected) {
     inquiry.findings.note(clause, beyond_rounding(found, expected, measures),
                           {body, nobody, found, expected});

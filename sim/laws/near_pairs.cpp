@@ -49,32 +49,51 @@ void NearPairs::sweep_bands(double left, double width) {
   const std::size_t columns = 2 * items.size() / bands_;
   const auto last_column = static_cast<double>(columns - 1);
   const double per_width = last_column / width;
-  const auto for_each_entry = [&](const auto& visit) {
-    for (const Item& item : items) {
-      const double place = (item.box.low.x - left) * per_width;
-      const auto column = static_cast<std::uint32_t>(place < last_column ? place : last_column);
-      const std::size_t first = band_at(item.box.low.y);
-      const std::size_t last = std::min(band_at(item.box.high.y), first + bands_ - 1);
-      for (std::size_t band = first; band <= last; ++band) {
-        visit((band & (bands_ - 1)) * columns + column, item);
+  const auto column_of = [&](const Item& item) {
+    const double place = (item.box.low.x - left) * per_width;
+    return static_cast<std::uint32_t>(place < last_column ? place : last_column);
+  };
+  // Whether a box reaches a second band is a toss-up, so that is worked out with no branch.
+  spans_.resize(2 * items.size());
+  std::size_t count = 0;
+  for (std::uint32_t k = 0; k < items.size(); ++k) {
+    const std::size_t first = band_at(items[k].box.low.y);
+    const std::size_t more = std::min(band_at(items[k].box.high.y) - first, bands_ - 1);
+    const auto in_band = [&, column = column_of(items[k])](std::size_t band) {
+      return Span{static_cast<std::uint32_t>((band & (bands_ - 1)) * columns + column), k};
+    };
+    spans_[count] = in_band(first);
+    spans_[count + 1] = in_band(first + 1);
+    if (more > 1) {
+      spans_.resize(spans_.size() + more);
+      for (std::size_t band = 2; band <= more; ++band) {
+        spans_[count + band] = in_band(first + band);
       }
     }
-  };
-  ends_.assign(bands_ * columns + 1, 0);
-  for_each_entry([&](std::size_t cell, const Item& /*item*/) { ++ends_[cell + 1]; });
-  std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-  entries_.resize(ends_.back());
-  for_each_entry([&](std::size_t cell, const Item& item) { entries_[ends_[cell]++] = item; });
-  const auto is_left_of = [](const Item& p, const Item& q) { return p.box.low.x < q.box.low.x; };
-  for (auto each = entries_.begin(); const std::uint32_t end : ends_) {
-    if (const auto stop = entries_.begin() + end;
-        stop - each > 1 && !std::is_sorted(each, stop, is_left_of)) {
-      std::sort(each, stop, is_left_of);
-    }
-    each = entries_.begin() + end;
+    count += 1 + more;
   }
+  const std::span<const Span> spans(spans_.data(), count);
+  ends_.assign(bands_ * columns + 1, 0);
+  for (const Span& span : spans) {
+    ++ends_[span.cell + 1];
+  }
+  std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+  entries_.resize(count);
+  for (const Span& span : spans) {
+    entries_[ends_[span.cell]++] = items[span.item];
+  }
+
+  const auto is_left_of = [](const Item& p, const Item& q) { return p.box.low.x < q.box.low.x; };
   for (std::size_t band = 0, begin = 0; band < bands_; begin = ends_[++band * columns - 1]) {
-    sweep(std::span(entries_).subspan(begin, ends_[(band + 1) * columns - 1] - begin), band);
+    const std::uint32_t* const row = &ends_[band * columns];
+    const auto first = entries_.begin() + static_cast<std::ptrdiff_t>(begin);
+    const auto last = entries_.begin() + row[columns - 1];
+    for (auto each = first; (each = std::is_sorted_until(each, last, is_left_of)) != last;) {
+      const std::uint32_t column = column_of(*each);
+      each = entries_.begin() + row[column];
+      std::sort(column == 0 ? first : entries_.begin() + row[column - 1], each, is_left_of);
+    }
+    sweep({first, last}, band);
   }
 }
 

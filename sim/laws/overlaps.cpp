@@ -8,6 +8,8 @@ namespace {
 // These are shares of a pair's thickness.
 /// Less is the slop of any contact.
 constexpr double noticed_depth = 0.02;
+/// A large world does not watch less, while the pair is on the move.
+constexpr double shallow_depth = 0.25;
 /// From here a probe may be inside, and a large world looks at a pair at once.
 constexpr double alarming_depth = 0.5;
 /// The value of the law follows a depth up by this much in a step, so a brief one counts for
@@ -50,23 +52,61 @@ Frame frame_at(std::span<const Knot> path, const Solid& solid, double time) {
                                     : Rotation{}};
 }
 
-/// Two solids overlap by no more than their shadows do, on any line.
-double overlap_along(V2 direction, const PlacedSolid& a, const PlacedSolid& b) {
+/// How far a body reaches from its centroid in a direction, at the most.
+double extent_of(const Shape& shape, Rotation rotation, V2 outward) {
   constexpr std::size_t few_corners = 16;
-  const auto extent = [](const PlacedSolid& placed, V2 outward) {
-    const Figure* figure = placed.solid.figure();
-    if (figure == nullptr || figure->corners().size() > few_corners) {
-      return placed.solid.radius();
-    }
-    const V2 own = unrotate(placed.frame.rotation, outward);
-    double farthest = -endless;
-    for (const V2 corner : figure->corners()) {
-      farthest = std::max(farthest, dot(own, corner));
-    }
-    return farthest;
+  const Polygon* polygon = ShapeAccess::polygon(shape);
+  if (polygon == nullptr || polygon->outline.size() > few_corners) {
+    return shape.radius();
+  }
+  const V2 own = unrotate(rotation, outward);
+  double farthest = -endless;
+  for (const V2 corner : polygon->outline) {
+    farthest = std::max(farthest, dot(own, corner));
+  }
+  return farthest;
+}
+
+/// Two bodies overlap by no more than their shadows do, on any line. This tries the line between
+/// them, and the normal of their contact if they have one.
+bool is_shallower(double depth, const Subject& subject, std::uint64_t key, const Frame& a,
+                  const Frame& b) {
+  const V2 offset = b.origin - a.origin;
+  const auto is_shown_by = [&](V2 line) {
+    const V2 direction = line / length(line);
+    const auto& entries = subject.catalog->entries;
+    return extent_of(entries[first_of(key)].shape, a.rotation, direction) +
+               extent_of(entries[second_of(key)].shape, b.rotation, -direction) <
+           dot(direction, offset) + depth;
   };
-  return extent(a, direction) + extent(b, -direction) -
-         dot(direction, b.frame.origin - a.frame.origin);
+  if (is_shown_by(offset)) {
+    return true;
+  }
+  const PairTouch* touch = touch_between(subject, first_of(key), second_of(key));
+  return touch != nullptr && is_shown_by(touch->normal);
+}
+
+/// Whether a pair is clearly apart, or in a shallow contact and on the move. A large world leaves
+/// that to its next turn.
+bool is_passing(const Subject& subject, std::uint64_t key) {
+  const Bodies& bodies = subject.bodies;
+  const std::uint32_t a = first_of(key);
+  const std::uint32_t b = second_of(key);
+  if (b < first_body_slot || subject.wraps()) {
+    return false;
+  }
+  const double thickness = subject.thickness(a, b);
+  const double travel =
+      (size_of(bodies.velocity(a)) + size_of(bodies.velocity(b))) * subject.def.dt;
+  const bool is_lively =
+      travel > 2 * resting_travel * thickness && touch_between(subject, a, b) != nullptr;
+  const double depth = (is_lively ? shallow_depth : noticed_depth) * thickness;
+  if (!bodies.has(a, flag::polygon) && !bodies.has(b, flag::polygon)) {
+    return bodies.radius[a] + bodies.radius[b] <
+           length(bodies.position(b) - bodies.position(a)) + depth;
+  }
+  return is_shallower(depth, subject, key, {bodies.position(a), rotation_of(bodies.angle[a])},
+                      {bodies.position(b), rotation_of(bodies.angle[b])});
 }
 
 }  // namespace
@@ -232,18 +272,10 @@ double Overlaps::depth_at(const Pair& pair, V2 shift, double time) {
   const PlacedSolid a{pair.solid_a, frame_at(pair.path_a, pair.solid_a, time)};
   PlacedSolid b{pair.solid_b, frame_at(pair.path_b, pair.solid_b, time)};
   b.frame.origin += shift;
-  if (pair.b >= first_body_slot && !(a.solid.is_disc() && b.solid.is_disc())) {
-    const auto parts = [&](V2 direction) {
-      return overlap_along(direction, a, b) < noticed_depth * pair.thickness;
-    };
-    const V2 offset = b.frame.origin - a.frame.origin;
-    if (parts(offset / length(offset))) {
-      return 0;
-    }
-    if (const PairTouch* touch = touch_between(inquiry_.subject, pair.a, pair.b);
-        touch != nullptr && parts(touch->normal / length(touch->normal))) {
-      return 0;
-    }
+  if (pair.b >= first_body_slot && !(a.solid.is_disc() && b.solid.is_disc()) &&
+      is_shallower(noticed_depth * pair.thickness, inquiry_.subject, pair_key(pair.a, pair.b),
+                   a.frame, b.frame)) {
+    return 0;
   }
   return overlap_depth(a, b, crossings_) - blur_of(size_of(a.frame.origin));
 }
@@ -346,9 +378,7 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
     watched.excused = deepest;
   } else {
     judge_depth(pair, deepest, deepest_shift, watched);
-    // A large world leaves what is shallow and on the move to its next turn.
-    if (!inquiry_.checks_all && watched.excused == 0 &&
-        deepest < 0.5 * alarming_depth * pair.thickness &&
+    if (!inquiry_.checks_all && watched.excused == 0 && deepest < shallow_depth * pair.thickness &&
         pair.travel >= resting_travel * pair.thickness) {
       return;
     }
@@ -377,6 +407,7 @@ void Overlaps::check(std::span<const std::uint32_t> fast, bool everywhere) {
     check_entangled();
   }
   if (!inquiry_.checks_all) {
+    std::erase_if(keys_, [&](std::uint64_t key) { return is_passing(subject, key); });
     if (!fast.empty()) {
       list_near(fast, true);
     }

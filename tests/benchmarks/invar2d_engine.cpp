@@ -120,24 +120,29 @@ void add_variant(const Workload& workload, const std::string& variant, const Wor
 /// round of the laws' sample, and every step counts at its quickest.
 void time_laws(benchmark::State& state, const Workload& workload) {
   constexpr int round = 59;
+  constexpr std::array modes{LawMode::off, LawMode::automatic};
   const int steps = (workload.timed_steps + round - 1) / round * round;
   const Scene scene = make_scene(workload);
   std::array<std::vector<double>, 2> best;
   best.fill(std::vector(steps, std::numeric_limits<double>::infinity()));
+  std::array<std::size_t, 2> order{0, 1};
   for ([[maybe_unused]] auto repeat : state) {
     const double began = wall_seconds();
-    std::array engines{Invar2dEngine(scene, {}),
-                       Invar2dEngine(scene, {.laws = LawMode::automatic})};
-    // The first round sizes the laws' buffers.
-    for (int step = 0; step < std::max(workload.untimed_steps, round); ++step) {
-      engines[0].step();
-      engines[1].step();
+    std::swap(order[0], order[1]);  // the world that is made second runs a little slower
+    std::array<std::unique_ptr<Invar2dEngine>, 2> engines;
+    for (const std::size_t which : order) {
+      engines[which] = std::make_unique<Invar2dEngine>(scene, WorldOptions{.laws = modes[which]});
+      // The first round sizes the laws' buffers.
+      for (int step = 0; step < std::max(workload.untimed_steps, round); ++step) {
+        engines[which]->step();
+      }
     }
     for (int first = 0; first < steps; first += round) {
-      for (const std::size_t which : {0, 1}) {
+      for (const std::size_t which : order) {
+        engines[which]->step();  // brings its world back into the cache
         for (int step = first; step < first + round; ++step) {
           const double start = wall_seconds();
-          engines[which].step();
+          engines[which]->step();
           best[which][step] = std::min(best[which][step], wall_seconds() - start);
         }
       }
@@ -188,7 +193,7 @@ void add_snapshots(const Workload& workload) {
   for (const Workload& workload : workloads()) {
     add_variant(workload, "", {});
     benchmark::RegisterBenchmark((workload.name + "/laws").c_str(), time_laws, workload)
-        ->Iterations(2 * workload.repeats)
+        ->Iterations(4 * workload.repeats)
         ->UseManualTime()
         ->Unit(benchmark::kMillisecond);
     // The thread's clock is too slow to read between the stages of a small world.

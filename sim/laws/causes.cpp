@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "math/trigonometry.hpp"
+
 namespace invar2d::detail::laws {
 namespace {
 
@@ -28,6 +30,10 @@ Bonds bonds_of(const Subject& subject) {
   return bonds;
 }
 
+bool is_mover(const Bodies& bodies, std::uint32_t body) {
+  return bodies.has(body, flag::kinematic) && bodies.motion(body) != Motion{};
+}
+
 /// The nearest kinematic body that moves, over dynamic ones, and the way from it to the last.
 std::optional<Bond> nearest_mover(const Bodies& bodies, const Bonds& bonds, std::uint32_t from) {
   constexpr std::size_t most_bodies = 64;
@@ -36,7 +42,7 @@ std::optional<Bond> nearest_mover(const Bodies& bodies, const Bonds& bonds, std:
     const auto [first, end] = bonds.equal_range(reached[next]);
     for (auto each = first; each != end; ++each) {
       const Bond& bond = each->second;
-      if (bodies.has(bond.other, flag::kinematic) && bodies.motion(bond.other) != Motion{}) {
+      if (is_mover(bodies, bond.other)) {
         return Bond{bond.other, -bond.toward};
       }
       if (bodies.is_dynamic(bond.other) && std::ranges::count(reached, bond.other) == 0) {
@@ -47,31 +53,83 @@ std::optional<Bond> nearest_mover(const Bodies& bodies, const Bonds& bonds, std:
   return std::nullopt;
 }
 
-}  // namespace
-
-void find_presser(const Inquiry& inquiry, Finding& finding) {
-  const Bodies& bodies = inquiry.subject.bodies;
-  const std::uint32_t victim =
-      bodies.is_dynamic(finding.a.index) ? finding.a.index : finding.b.index;
-  const Bonds bonds = bonds_of(inquiry.subject);
-  const std::optional<Bond> mover = nearest_mover(bodies, bonds, victim);
-  if (!mover) {
-    return;
-  }
-  // What it is pressed against lies the way that it is pressed.
+/// What a body is pressed against lies the way that it is pressed.
+std::uint32_t touching_anvil(const Bonds& bonds, std::uint32_t victim, const Bond& mover) {
   Bond anvil{nobody};
   const auto [first, end] = bonds.equal_range(victim);
   for (auto each = first; each != end; ++each) {
     const Bond& bond = each->second;
-    if (bond.other != mover->other &&
-        dot(bond.toward, mover->toward) > std::max(dot(anvil.toward, mover->toward), 0.1)) {
+    if (bond.other != mover.other &&
+        dot(bond.toward, mover.toward) > std::max(dot(anvil.toward, mover.toward), 0.1)) {
       anvil = bond;
     }
   }
-  if (anvil.other != nobody || law_of(finding.clause) == Law::joint) {
+  return anvil.other;
+}
+
+/// The first solid just ahead of a body, the way that the mover goes. Late in a crush the normals
+/// have turned round, and the body is pushed out backwards, off its anvil.
+std::uint32_t anvil_ahead(Inquiry& inquiry, std::uint32_t victim, std::uint32_t mover) {
+  const Subject& subject = inquiry.subject;
+  const Bodies& bodies = subject.bodies;
+  const V2 arm = subject.short_way(bodies.position(victim) - bodies.position(mover));
+  const V2 velocity = bodies.velocity(mover) + bodies.spin[mover] * perp(arm);
+  if (velocity == V2{}) {
+    return nobody;
+  }
+  const double reach = 3 * bodies.radius[victim];
+  const V2 way = reach / length(velocity) * velocity;
+  std::uint32_t anvil = nobody;
+  double nearest = endless;
+  std::vector<Crossing> crossings;
+  for (std::uint32_t body = 0; body < bodies.count; ++body) {
+    const bool is_scenery = body < first_body_slot;
+    const V2 offset = is_scenery
+                          ? bodies.position(victim)
+                          : subject.short_way(bodies.position(victim) - bodies.position(body));
+    const bool is_near = body == walls_slot   ? subject.def.boundary == Boundary::walls
+                         : body == tiles_slot ? subject.def.tiles != nullptr
+                                              : bodies.has(body, flag::alive) &&
+                                                    length(offset) < reach + bodies.radius[body];
+    if (!is_near || body == victim || body == mover || !are_solid(subject, victim, body)) {
+      continue;
+    }
+    const Rotation turn = rotation_of(bodies.angle[body]);
+    const Solid solid = inquiry.solid_of(body);
+    solid.find_crossings(unrotate(turn, offset), unrotate(turn, offset + way), crossings);
+    if (!crossings.empty() && crossings.front().share < nearest) {
+      nearest = crossings.front().share;
+      anvil = body;
+    }
+  }
+  return anvil;
+}
+
+}  // namespace
+
+void find_presser(Inquiry& inquiry, Finding& finding) {
+  const Bodies& bodies = inquiry.subject.bodies;
+  const auto [victim, other] = bodies.is_dynamic(finding.a.index)
+                                   ? std::pair{finding.a.index, finding.b.index}
+                                   : std::pair{finding.b.index, finding.a.index};
+  const Law law = law_of(finding.clause);
+  const bool overlaps = law == Law::penetration || law == Law::tunnelling;
+  const Bonds bonds = bonds_of(inquiry.subject);
+  std::optional<Bond> mover = nearest_mover(bodies, bonds, victim);
+  std::uint32_t anvil = mover ? touching_anvil(bonds, victim, *mover) : nobody;
+  if (anvil == nobody && overlaps) {
+    if (is_mover(bodies, other)) {
+      mover = Bond{other};
+      anvil = anvil_ahead(inquiry, victim, other);
+    } else if (mover && !bodies.is_dynamic(other) &&
+               touch_between(inquiry.subject, victim, other) != nullptr) {
+      anvil = other;  // it has sunk so far that their normal has turned round
+    }
+  }
+  if (mover && (anvil != nobody || law == Law::joint)) {
     finding.crushed = inquiry.findings.id_of(victim);
     finding.presser = inquiry.findings.id_of(mover->other);
-    finding.anvil = inquiry.findings.id_of(anvil.other);
+    finding.anvil = inquiry.findings.id_of(anvil);
   }
 }
 

@@ -97,6 +97,30 @@ TEST(PenetrationLaw, AloneFailsACrushAndSaysHowToAvoidIt) {
   EXPECT_THAT(finding.cause, Not(HasSubstr("smaller dt")));
 }
 
+TEST(TunnellingLaw, BlamesThePistonThatPressesItsWayThroughABody) {
+  for (const bool against_plate : {false, true}) {
+    for (const double width : {0.2, 1.0}) {
+      for (const double speed : {0.5, 4.0}) {
+        SCOPED_TRACE(testing::Message() << against_plate << ' ' << width << ' ' << speed);
+        World world(rough(against_plate ? WorldDef{} : walled(10, 10)), judged());
+        world.spawn(named("crate", box(0.8, 0.8, {9.6, 5})));
+        world.spawn(named("piston", kinematic(box(width, 3, {9.15 - width / 2, 5}, {speed, 0}))));
+        if (against_plate) {
+          BodyDef plate = named("plate", box(0.2, 6, {10.1, 5}));
+          plate.type = BodyType::fixed;
+          world.spawn(plate);
+        }
+        for (int step = 0; step < 600 && world.audit().laws[Law::tunnelling] == 0; ++step) {
+          world.step();
+        }
+        EXPECT_THAT(world.law_finding(Law::tunnelling).cause,
+                    HasSubstr(against_plate ? "crate is crushed between piston and plate"
+                                            : "crate is crushed between piston and walls"));
+      }
+    }
+  }
+}
+
 TEST(PenetrationLaw, GivesACrushableBodyAnEventInstead) {
   World world = press(true);
   int crushes = 0;
@@ -121,6 +145,7 @@ TEST(TunnellingLaw, AloneFailsABladeWhoseSpinTheEngineOverlooks) {
     EXPECT_EQ(first_broken_laws(world, 1), overlooked ? "tunnelling" : "");
     EXPECT_EQ(world.law_finding(Law::tunnelling).bodies.size(), overlooked ? 2U : 0U);
     EXPECT_EQ(world.state(pea).velocity.isZero(), overlooked);
+    EXPECT_THAT(world.law_finding(Law::tunnelling).cause, Not(HasSubstr("crushed")));
   }
 }
 

@@ -25,6 +25,8 @@ endfunction()
 
 find_package(hwy REQUIRED)
 invar2d_add_tests(sim hwy::hwy)
+# It must know the core's vector targets. Under -march=native Highway may refuse its default ones.
+target_compile_definitions(test_sim PRIVATE $<TARGET_PROPERTY:invar2d_sim,COMPILE_DEFINITIONS>)
 if(INVAR2D_HARNESS)
   find_package(fmt REQUIRED)
   invar2d_add_tests(harness fmt::fmt)

@@ -2,8 +2,14 @@
 
 #include <bit>
 
+// GCC 12 warns of its own AVX-512 intrinsics, which xxHash uses under a host's -march.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+#pragma GCC diagnostic pop
 
 namespace invar2d::detail {
 

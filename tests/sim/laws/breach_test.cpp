@@ -22,10 +22,11 @@ detail::Engine& inside(World& world) {
 
 /// From here on the engine gives every contact the world's material.
 void overlook_materials(World& world) {
+  detail::Engine& engine = inside(world);
   for (const BodyId body : world.bodies()) {
-    inside(world).state.bodies.flags[body.index] &=
-        static_cast<std::uint8_t>(~detail::flag::particular);
+    engine.state.bodies.flags[body.index] &= static_cast<std::uint8_t>(~detail::flag::particular);
   }
+  engine.census = take_census(engine.setup, engine.state.bodies, *engine.state.catalog);
 }
 
 World close_orbit(double dt, double softening) {

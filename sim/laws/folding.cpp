@@ -22,7 +22,7 @@ struct Blow {
                                         V2 impulse, double torque) {
   const Bodies& bodies = inquiry.subject.bodies;
   const Witnessed& copy = inquiry.witnessed;
-  const double time = 0.5 * inquiry.subject.def.dt;
+  const double time = inquiry.witnessed.half_step;
   V2 velocity = copy.velocity(body);
   if (const V2 gravity = inquiry.subject.gravity(); gravity != V2{}) {
     velocity += (copy.weight[body] * time) * gravity;
@@ -47,12 +47,12 @@ struct Blow {
 }
 
 [[gnu::always_inline]] inline void restart_flight(Inquiry& inquiry, std::uint32_t body,
-                                                  const Blow& blow, const Motion& push = {}) {
-  const double time = 0.5 * inquiry.subject.def.dt;
+                                                  const Blow& blow, double turn = 0) {
+  const double time = inquiry.witnessed.half_step;
   const Motion& change = blow.change;
-  inquiry.witnessed.add_to_flight(body, push.velocity - time * change.velocity, change.velocity);
-  if (change.spin != 0 || push.spin != 0) {
-    inquiry.witnessed.add_to_turn(body, push.spin - time * change.spin, change.spin);
+  inquiry.witnessed.strike_midway(body, change.velocity);
+  if (change.spin != 0 || turn != 0) {
+    inquiry.witnessed.add_to_turn(body, turn - time * change.spin, change.spin);
   }
   inquiry.replay.note_folded(body, blow.moved);
 }
@@ -132,7 +132,8 @@ bool Folding::fold_solve(std::span<const Impulse> impulses,
       unfolded_.push_back({{walls_slot, body, {}, load.impulse, 0, load.torque}});
     } else {
       solve.work += blow.work;
-      restart_flight(inquiry_, body, blow, load.push);
+      restart_flight(inquiry_, body, blow, load.push.spin);
+      inquiry_.witnessed.push_midway(body, load.push.velocity);
       energy_.note_passenger(body, blow.change);
     }
   }

@@ -12,9 +12,7 @@ class Folding {
   Folding(Inquiry& inquiry, EnergyLaw& energy) : inquiry_(inquiry), energy_(energy) {}
 
   [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
-    const Witnessed::Flights& group = inquiry_.witnessed.flights[body / group_lanes];
-    __builtin_prefetch(&group.x);
-    __builtin_prefetch(&group.velocity_x);
+    __builtin_prefetch(&inquiry_.witnessed.flights[body / group_lanes].velocity_x);
     inquiry_.replay.prefetch(body);
   }
   /// False, with nothing changed, unless the impact is slight and does no work.

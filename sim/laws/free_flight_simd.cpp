@@ -38,11 +38,14 @@ void fly_all(Tag tag, FreeFlightJob& job) {
   Witnessed::Turns* const all_turns = before.turns.data();
   const bool damped = !before.velocity_kept.empty();
   const auto dt = Set(tag, job.dt);
+  const auto half_step = Set(tag, before.half_step);
   const auto rounding = Set(tag, 1e-14);
   const auto thinnest = Set(tag, before.thinnest);
   const auto longest_lever = Set(tag, before.longest_lever);
   const V2 gravity = job.gravity;
   const std::size_t count = bodies.padded_count();
+  const std::size_t last_group = count / group_lanes - 1;
+  constexpr std::size_t groups_ahead = 64;
 
   for (std::size_t k = 0; k < count; k += Lanes(tag)) {
     const auto load = [&](const double* column) HWY_ATTR { return LoadU(tag, column + k); };
@@ -52,9 +55,19 @@ void fly_all(Tag tag, FreeFlightJob& job) {
     Witnessed::Flights& flight = all_flights[k / group_lanes];
     Witnessed::Turns& turning = all_turns[k / group_lanes];
 
+    // Nothing else reads the copy through, so in a large world it has left the cache.
+    const std::size_t ahead = std::min(k / group_lanes + groups_ahead, last_group);
+    __builtin_prefetch(&all_flights[ahead].midway_x, 1);
+    __builtin_prefetch(&all_flights[ahead].velocity_x);
+    if constexpr (turns) {
+      __builtin_prefetch(&all_turns[ahead], 1);
+    }
+
     auto vx = copied(flight.velocity_x);
     auto vy = copied(flight.velocity_y);
     auto spin = turns ? copied(turning.spin) : Zero(tag);
+    const auto start_x = copied(flight.midway_x) - vx * half_step;
+    const auto start_y = copied(flight.midway_y) - vy * half_step;
     auto way_x = vx * dt;
     auto way_y = vy * dt;
     const auto turn = spin * dt;
@@ -73,7 +86,7 @@ void fly_all(Tag tag, FreeFlightJob& job) {
     const auto x = load(now[0]);
     const auto y = load(now[1]);
     const auto angle = load(now[2]);
-    const auto off = (Abs(x - copied(flight.x) - way_x) + Abs(y - copied(flight.y) - way_y)) +
+    const auto off = (Abs(x - start_x - way_x) + Abs(y - start_y - way_y)) +
                      (Abs(load(now[3]) - vx) + Abs(load(now[4]) - vy)) * dt;
     const auto is_right =
         And(off <= (Abs(x) + Abs(y)) * rounding,
@@ -87,8 +100,8 @@ void fly_all(Tag tag, FreeFlightJob& job) {
     const auto renew = [&](const auto& choose) HWY_ATTR {
       const auto store = [&](auto value, Witnessed::Group& group)
                              HWY_ATTR { Store(choose(value, group), tag, &group[lane]); };
-      store(x, flight.x);
-      store(y, flight.y);
+      store(x + load(now[3]) * half_step, flight.midway_x);
+      store(y + load(now[4]) * half_step, flight.midway_y);
       if constexpr (turns) {
         store(angle, turning.angle);
       }

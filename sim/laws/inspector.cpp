@@ -26,7 +26,7 @@ void Inspector::restart() {
   corrections.clear();
   kicked_.clear();
 
-  inquiry_.witnessed = {};
+  inquiry_.witnessed = {.half_step = 0.5 * subject.def.dt};
   inquiry_.witnessed.resize(bodies.padded_count());
   is_placed_.assign(bodies.count, 0);
   for (const std::uint32_t body : memory.placed) {

@@ -7,14 +7,8 @@
 namespace invar2d::detail::laws {
 
 void Replay::clear() {
-  for (const Track& each : tracks_) {
-    index_[each.body] = 0;
-  }
-  for (const std::uint32_t body : folded_) {
-    index_[body] = 0;
-  }
-  folded_.clear();
-  index_.resize(std::max<std::size_t>(index_.size(), subject_.bodies.count));
+  index_.resize(subject_.bodies.count);
+  shares_.assign(subject_.bodies.count, Share::none);
   tracks_.clear();
   knots_.clear();
   sleepers_.clear();
@@ -33,7 +27,8 @@ void Replay::return_to_checkpoint() {
   knots_ = saved_knots_;
   for (Track& each : tracks_) {
     each.occasion = 0;
-    index_[each.body] = index_of(each) + 1;
+    index_[each.body] = index_of(each);
+    shares_[each.body] = Share::tracked;
   }
 }
 
@@ -51,7 +46,8 @@ std::uint32_t Replay::add_track(std::uint32_t body) {
   // A copy is several times as quick as the fill that the compiler makes for so large a struct.
   static const Track blank;
   Track& added = tracks_.emplace_back(blank);
-  added.struck = std::exchange(index_[body], index + 1) > folded;
+  index_[body] = index;
+  added.struck = std::exchange(shares_[body], Share::tracked) != Share::none;
   added.body = body;
   added.leader = index;
   added.start = witnessed_.moment_of(body);

@@ -69,23 +69,21 @@ class Replay {
 
   /// Made if the body has none. That may move the others.
   Track& track(std::uint32_t body) {
-    return tracks_[has_track(body) ? index_[body] - 1 : add_track(body)];
+    return tracks_[has_track(body) ? index_[body] : add_track(body)];
   }
   [[nodiscard]] const Track* find(std::uint32_t body) const {
-    return has_track(body) ? &tracks_[index_[body] - 1] : nullptr;
+    return has_track(body) ? &tracks_[index_[body]] : nullptr;
   }
-  /// folding.hpp has moved the body's start by this share of its thickness, which is under one.
+  /// folding.hpp has moved the body's start by this share of its thickness, which is under a half.
   void note_folded(std::uint32_t body, double share) {
-    index_[body] = folded + 1 + static_cast<std::uint32_t>(share * whole_share);
-    folded_.push_back(body);
+    shares_[body] = static_cast<Share>(1 + static_cast<int>(share * whole_share));
   }
-  /// No less than that. It is over one for a body that has a track.
+  /// No less than that. It is one for a body that has a track.
   [[nodiscard]] double folded_share(std::uint32_t body) const {
-    const std::uint32_t index = index_[body];
-    return index == 0 ? 0 : (index - folded) * (1 / whole_share);
+    return static_cast<int>(shares_[body]) * (1 / whole_share);
   }
   [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
-    __builtin_prefetch(index_.data() + body);
+    __builtin_prefetch(shares_.data() + body);
   }
 
   [[nodiscard]] std::span<Track> tracks() { return tracks_; }
@@ -124,10 +122,11 @@ class Replay {
   [[nodiscard]] bool outruns_its_thickness(const Track& track) const;
 
  private:
-  static constexpr std::uint32_t folded = 1U << 31U;
-  static constexpr double whole_share = 1024;
+  /// A byte, so that those of a large world stay in the cache.
+  enum class Share : std::uint8_t { none = 0, tracked = 255 };
+  static constexpr double whole_share = 255;
 
-  [[nodiscard]] bool has_track(std::uint32_t body) const { return index_[body] - 1 < folded - 1; }
+  [[nodiscard]] bool has_track(std::uint32_t body) const { return shares_[body] == Share::tracked; }
   static void advance(Track& track, double time) {
     const double span = time - track.time;
     const Motion gain = span * track.acceleration;
@@ -144,8 +143,8 @@ class Replay {
   const Witnessed& witnessed_;
   std::vector<Track> tracks_;
   std::vector<Knot> knots_;
-  std::vector<std::uint32_t> index_;  ///< of each body's track, from 1; or `folded` and its share
-  std::vector<std::uint32_t> folded_;
+  std::vector<std::uint32_t> index_;  ///< of each body's track, if it has one
+  std::vector<Share> shares_;
   std::vector<Track> saved_tracks_;
   std::vector<Knot> saved_knots_;
   std::vector<std::uint8_t> sleepers_;  ///< as the forces were given; empty before that

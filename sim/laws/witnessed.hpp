@@ -20,9 +20,11 @@ struct Moment {
 /// groups that suit a vector, and of which one body's part is in few lines of the cache.
 struct Witnessed {
   using Group = std::array<double, group_lanes>;
+  /// The place is where half a step at this velocity leads, so an impulse in the middle of the step
+  /// changes only the second line.
   struct alignas(64) Flights {
-    Group x{};
-    Group y{};
+    Group midway_x{};
+    Group midway_y{};
     Group velocity_x{};
     Group velocity_y{};
   };
@@ -31,6 +33,7 @@ struct Witnessed {
     Group spin{};
   };
 
+  double half_step = 0;
   std::vector<Flights> flights;
   std::vector<Turns> turns;
   std::vector<double> weight;  ///< the share of gravity that acts on it: none on a sleeper
@@ -51,7 +54,8 @@ struct Witnessed {
   }
   [[nodiscard]] Moment moment_of(std::uint32_t body) const {
     const Flights& group = flights[body / group_lanes];
-    return {{group.x[body % group_lanes], group.y[body % group_lanes]},
+    const V2 midway{group.midway_x[body % group_lanes], group.midway_y[body % group_lanes]};
+    return {midway - half_step * velocity(body),
             turns[body / group_lanes].angle[body % group_lanes],
             {velocity(body), spin(body)}};
   }
@@ -59,21 +63,21 @@ struct Witnessed {
   void copy_motion(const Bodies& bodies, std::uint32_t body) {
     const std::size_t lane = body % group_lanes;
     Flights& group = flights[body / group_lanes];
-    group.x[lane] = bodies.x[body];
-    group.y[lane] = bodies.y[body];
+    group.midway_x[lane] = bodies.x[body] + half_step * bodies.velocity_x[body];
+    group.midway_y[lane] = bodies.y[body] + half_step * bodies.velocity_y[body];
     group.velocity_x[lane] = bodies.velocity_x[body];
     group.velocity_y[lane] = bodies.velocity_y[body];
     turns[body / group_lanes].angle[lane] = bodies.angle[body];
     turns[body / group_lanes].spin[lane] = bodies.spin[body];
     some_turned = some_turned || bodies.angle[body] != 0 || bodies.spin[body] != 0;
   }
-  void add_to_flight(std::uint32_t body, V2 way, V2 velocity) {
-    const std::size_t lane = body % group_lanes;
-    Flights& group = flights[body / group_lanes];
-    group.x[lane] += way.x;
-    group.y[lane] += way.y;
-    group.velocity_x[lane] += velocity.x;
-    group.velocity_y[lane] += velocity.y;
+  void push_midway(std::uint32_t body, V2 way) {
+    flights[body / group_lanes].midway_x[body % group_lanes] += way.x;
+    flights[body / group_lanes].midway_y[body % group_lanes] += way.y;
+  }
+  void strike_midway(std::uint32_t body, V2 change) {
+    flights[body / group_lanes].velocity_x[body % group_lanes] += change.x;
+    flights[body / group_lanes].velocity_y[body % group_lanes] += change.y;
   }
   void add_to_turn(std::uint32_t body, double angle, double spin) {
     turns[body / group_lanes].angle[body % group_lanes] += angle;

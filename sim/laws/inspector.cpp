@@ -253,6 +253,19 @@ void Inspector::follow_lone_impacts() {
   lone_.clear();
 }
 
+inline void Inspector::prefetch_for_track(std::uint32_t body) const {
+  const Subject& subject = inquiry_.subject;
+  const Witnessed& copy = inquiry_.witnessed;
+  const CatalogEntry& entry = subject.catalog->entries[body];
+  folding_.prefetch(body);
+  for (const void* line : std::initializer_list<const void*>{
+           &copy.flights[body / group_lanes], &copy.turns[body / group_lanes], &entry.shape,
+           &entry.traits, &subject.bodies.inertia[body], &subject.bodies.thickness[body],
+           &subject.bodies.radius[body]}) {
+    __builtin_prefetch(line);
+  }
+}
+
 void Inspector::hear(Occasion occasion, double lag) {
   constexpr std::size_t most_waiting = 32;
   constexpr std::size_t few_contacts = 4;
@@ -266,6 +279,10 @@ void Inspector::hear(Occasion occasion, double lag) {
     folding_.prefetch(impulses.front().exchange.a);
     folding_.prefetch(impulses.front().exchange.b);
   } else if (!impulses.empty() || !corrections.empty()) {
+    if (!lone_.empty() && impulses.size() == 1) {
+      prefetch_for_track(impulses.front().exchange.a);
+      prefetch_for_track(impulses.front().exchange.b);
+    }
     follow_lone_impacts();
     // The law of energy needs a track to see a body's damping, or its excuse.
     if (!(may_fold && occasion == Occasion::solve && impulses.size() > few_contacts &&

@@ -55,6 +55,7 @@ class Inspector final : public Witness {
   void follow(Occasion occasion, double lag, std::span<const Impulse> told,
               std::span<const Correction> moved);
   void follow_lone_impacts();
+  [[gnu::always_inline]] inline void prefetch_for_track(std::uint32_t body) const;
   void check_flights();
   void check_joints();
 

@@ -41,7 +41,7 @@ void MassWatch::check(Inquiry& inquiry, std::uint32_t body) {
 }
 
 void MassWatch::check_in_turn(Inquiry& inquiry) {
-  constexpr std::uint32_t run = 128;  // of neighbouring slots, which share their lines of the cache
+  constexpr std::uint32_t run = 2048;  // of neighbouring slots, which stream from memory
   const Bodies& bodies = inquiry.subject.bodies;
   passed_.resize(bodies.count);
   const std::uint32_t period = inquiry.checks_all ? 1 : sampling_period;

@@ -1,5 +1,6 @@
 #include "laws/near_pairs.hpp"
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -30,70 +31,87 @@ inline std::size_t NearPairs::band_at(double y) const {
       static_cast<std::int64_t>(std::min(std::max(0.0, place), 0x1p50)));
 }
 
-void NearPairs::sweep(std::span<const Item> band, std::size_t index) {
-  for (std::size_t first = 0; first < band.size(); ++first) {
-    const Box& p = band[first].box;
-    for (std::size_t k = first + 1; k < band.size() && band[k].box.low.x <= p.high.x; ++k) {
-      const Box& q = band[k].box;
-      const double bottom = std::max(p.low.y, q.low.y);
-      if (bottom <= std::min(p.high.y, q.high.y) && (band[first].wanted || band[k].wanted) &&
-          band[first].body != band[k].body && (band_at(bottom) & (bands_ - 1)) == index) {
-        pairs_.emplace_back(band[first].body, band[k].body);
+void NearPairs::fill_bands() {
+  // Whether a box reaches a second band is a toss-up, so `visit` is told that, and not branched to.
+  const auto for_each_band = [&](const auto& visit) {
+    for (const Item& item : items) {
+      const std::size_t first = band_at(item.box.low.y);
+      const std::size_t more = std::min(band_at(item.box.high.y) - first, bands_ - 1);
+      visit(item, first & (bands_ - 1), true);
+      visit(item, (first + 1) & (bands_ - 1), more > 0);
+      for (std::size_t band = 2; band <= more; ++band) {
+        visit(item, (first + band) & (bands_ - 1), true);
       }
     }
-  }
+  };
+  // Each band has a spare place after its end.
+  band_ends_.assign(bands_ + 1, 1);
+  for_each_band([&](const Item& /*item*/, std::size_t band, bool reaches) {
+    band_ends_[band + 1] += reaches ? 1 : 0;
+  });
+  std::partial_sum(band_ends_.begin(), band_ends_.end(), band_ends_.begin());
+  entries_.resize(band_ends_.back());
+  for_each_band([&](const Item& item, std::size_t band, bool reaches) {
+    entries_[band_ends_[band]] = item;
+    band_ends_[band] += reaches ? 1 : 0;
+  });
 }
 
-/// Into cells, of which each band has a row, so that next to nothing is left to sort.
-void NearPairs::sweep_bands(double left, double width) {
-  const std::size_t columns = 2 * items.size() / bands_;
+/// By counting into narrow columns, after which next to nothing is out of order.
+void NearPairs::sort_band(std::span<const Item> band, double left, double width) {
+  const std::size_t columns = 3 * band.size();
   const auto last_column = static_cast<double>(columns - 1);
   const double per_width = last_column / width;
   const auto column_of = [&](const Item& item) {
     const double place = (item.box.low.x - left) * per_width;
     return static_cast<std::uint32_t>(place < last_column ? place : last_column);
   };
-  // Whether a box reaches a second band is a toss-up, so that is worked out with no branch.
-  spans_.resize(2 * items.size());
-  std::size_t count = 0;
-  for (std::uint32_t k = 0; k < items.size(); ++k) {
-    const std::size_t first = band_at(items[k].box.low.y);
-    const std::size_t more = std::min(band_at(items[k].box.high.y) - first, bands_ - 1);
-    const auto in_band = [&, column = column_of(items[k])](std::size_t band) {
-      return Span{static_cast<std::uint32_t>((band & (bands_ - 1)) * columns + column), k};
-    };
-    spans_[count] = in_band(first);
-    spans_[count + 1] = in_band(first + 1);
-    if (more > 1) {
-      spans_.resize(spans_.size() + more);
-      for (std::size_t band = 2; band <= more; ++band) {
-        spans_[count + band] = in_band(first + band);
-      }
-    }
-    count += 1 + more;
+  column_ends_.assign(columns + 1, 0);
+  for (const Item& item : band) {
+    ++column_ends_[column_of(item) + 1];
   }
-  const std::span<const Span> spans(spans_.data(), count);
-  ends_.assign(bands_ * columns + 1, 0);
-  for (const Span& span : spans) {
-    ++ends_[span.cell + 1];
+  std::partial_sum(column_ends_.begin(), column_ends_.end(), column_ends_.begin());
+  sorted_.resize(band.size());
+  for (const Item& item : band) {
+    sorted_[column_ends_[column_of(item)]++] = item;
   }
-  std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-  entries_.resize(count);
-  for (const Span& span : spans) {
-    entries_[ends_[span.cell]++] = items[span.item];
-  }
-
   const auto is_left_of = [](const Item& p, const Item& q) { return p.box.low.x < q.box.low.x; };
-  for (std::size_t band = 0, begin = 0; band < bands_; begin = ends_[++band * columns - 1]) {
-    const std::uint32_t* const row = &ends_[band * columns];
-    const auto first = entries_.begin() + static_cast<std::ptrdiff_t>(begin);
-    const auto last = entries_.begin() + row[columns - 1];
-    for (auto each = first; (each = std::is_sorted_until(each, last, is_left_of)) != last;) {
-      const std::uint32_t column = column_of(*each);
-      each = entries_.begin() + row[column];
-      std::sort(column == 0 ? first : entries_.begin() + row[column - 1], each, is_left_of);
-    }
-    sweep({first, last}, band);
+  const auto first = sorted_.begin();
+  for (auto each = first;
+       (each = std::is_sorted_until(each, sorted_.end(), is_left_of)) != sorted_.end();) {
+    const std::uint32_t column = column_of(*each);
+    each = first + column_ends_[column];
+    std::sort(column == 0 ? first : first + column_ends_[column - 1], each, is_left_of);
+  }
+}
+
+void NearPairs::sweep_band(std::size_t index) {
+  // Most boxes meet none of their few neighbours, so those are tried together, with one branch.
+  constexpr std::size_t together = 3;
+  const std::size_t count = sorted_.size();
+  sorted_.resize(count + together);  // empty boxes, which start right of all
+  for (std::size_t first = 0; first < count; ++first) {
+    const Item& p = sorted_[first];
+    const auto meets = [&](const Box& q) {
+      return static_cast<unsigned>(q.low.x <= p.box.high.x) &
+             static_cast<unsigned>(std::max(p.box.low.y, q.low.y) <=
+                                   std::min(p.box.high.y, q.high.y));
+    };
+    std::size_t next = first + 1;
+    do {
+      unsigned met = 0;
+      for (std::size_t k = 0; k < together; ++k) {
+        met |= meets(sorted_[next + k].box) << k;
+      }
+      for (; met != 0; met &= met - 1) {
+        const Item& q = sorted_[next + std::countr_zero(met)];
+        if ((p.wanted || q.wanted) && p.body != q.body &&
+            (band_at(std::max(p.box.low.y, q.box.low.y)) & (bands_ - 1)) == index) {
+          pairs_.emplace_back(p.body, q.body);
+        }
+      }
+      next += together;
+    } while (sorted_[next - 1].box.low.x <= p.box.high.x);
   }
 }
 
@@ -122,7 +140,13 @@ std::span<const std::pair<std::uint32_t, std::uint32_t>> NearPairs::find(V2 peri
     bands_ *= 2;
   }
 
-  sweep_bands(all.low.x, all.high.x - all.low.x);
+  fill_bands();
+  for (std::size_t band = 0, begin = 1; band < bands_; begin = band_ends_[band++] + 1) {
+    if (const std::size_t count = band_ends_[band] - begin; count > 1) {
+      sort_band({&entries_[begin], count}, all.low.x, all.high.x - all.low.x);
+      sweep_band(band);
+    }
+  }
   return pairs_;
 }
 

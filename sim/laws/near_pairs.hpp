@@ -24,23 +24,19 @@ class NearPairs {
   std::span<const std::pair<std::uint32_t, std::uint32_t>> find(V2 period);
 
  private:
-  /// An item's part in one band.
-  struct Span {
-    std::uint32_t cell = 0;
-    std::uint32_t item = 0;
-  };
-
   void add_images(V2 period);
-  void sweep_bands(double left, double width);
-  void sweep(std::span<const Item> band, std::size_t index);
+  void fill_bands();
+  void sort_band(std::span<const Item> band, double left, double width);
+  void sweep_band(std::size_t index);
   [[nodiscard]] std::size_t band_at(double y) const;
 
   double bottom_ = 0;
   double per_height_ = 0;
   std::size_t bands_ = 1;
-  std::vector<Span> spans_;
-  std::vector<std::uint32_t> ends_;
-  std::vector<Item> entries_;
+  std::vector<Item> entries_;  ///< band by band
+  std::vector<std::uint32_t> band_ends_;
+  std::vector<Item> sorted_;  ///< one band, from left to right
+  std::vector<std::uint32_t> column_ends_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
 };
 

@@ -88,7 +88,7 @@ bool is_shallower(double depth, const Subject& subject, std::uint64_t key, const
 
 /// Whether a pair is clearly apart, or in a shallow contact and on the move. A large world leaves
 /// that to its next turn.
-bool is_passing(const Subject& subject, std::uint64_t key) {
+bool is_passing(const Subject& subject, const Replay& replay, std::uint64_t key) {
   const Bodies& bodies = subject.bodies;
   const std::uint32_t a = first_of(key);
   const std::uint32_t b = second_of(key);
@@ -98,13 +98,21 @@ bool is_passing(const Subject& subject, std::uint64_t key) {
   const double thickness = subject.thickness(a, b);
   const double travel =
       (size_of(bodies.velocity(a)) + size_of(bodies.velocity(b))) * subject.def.dt;
-  const bool is_lively =
-      travel > 2 * resting_travel * thickness && touch_between(subject, a, b) != nullptr;
-  const double depth = (is_lively ? shallow_depth : noticed_depth) * thickness;
+  const bool moves = travel > 2 * resting_travel * thickness;
+  const auto has_contact = [&] { return touch_between(subject, a, b) != nullptr; };
   if (!bodies.has(a, flag::polygon) && !bodies.has(b, flag::polygon)) {
-    return bodies.radius[a] + bodies.radius[b] <
-           length(bodies.position(b) - bodies.position(a)) + depth;
+    const auto depth_at = [&](V2 offset) {
+      return (bodies.radius[a] + bodies.radius[b] - length(offset)) / thickness;
+    };
+    const auto have_just_met = [&] {
+      return replay.find(a) == nullptr && replay.find(b) == nullptr &&
+             depth_at(replay.free_start(b).position - replay.free_start(a).position) < 0;
+    };
+    const double depth = depth_at(bodies.position(b) - bodies.position(a));
+    return depth < noticed_depth ||
+           (depth < shallow_depth && moves && (have_just_met() || has_contact()));
   }
+  const double depth = (moves && has_contact() ? shallow_depth : noticed_depth) * thickness;
   return is_shallower(depth, subject, key, {bodies.position(a), rotation_of(bodies.angle[a])},
                       {bodies.position(b), rotation_of(bodies.angle[b])});
 }
@@ -407,7 +415,8 @@ void Overlaps::check(std::span<const std::uint32_t> fast, bool everywhere) {
     check_entangled();
   }
   if (!inquiry_.checks_all) {
-    std::erase_if(keys_, [&](std::uint64_t key) { return is_passing(subject, key); });
+    std::erase_if(keys_,
+                  [&](std::uint64_t key) { return is_passing(subject, inquiry_.replay, key); });
     if (!fast.empty()) {
       list_near(fast, true);
     }

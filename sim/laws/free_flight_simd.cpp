@@ -25,8 +25,8 @@ inline void list_slots(std::uint64_t bits, std::size_t first, std::vector<std::u
   }
 }
 
-/// x = x₀ + v₀·t + ½·a·t², and v = (v₀ + a·t)·kept. With no force and no damping, the copy of a
-/// velocity that is right needs no renewing.
+/// x = x₀ + v₀·t + ½·a·t², and v = (v₀ + a·t)·kept. With no force and no damping, a velocity
+/// must be its copy, which then needs no renewing.
 template <bool coasts, bool turns, class Tag>
 void fly_all(Tag tag, FreeFlightJob& job) {
   const Bodies& bodies = *job.bodies;
@@ -39,6 +39,7 @@ void fly_all(Tag tag, FreeFlightJob& job) {
   const bool damped = !before.velocity_kept.empty();
   const auto dt = Set(tag, job.dt);
   const auto half_step = Set(tag, before.half_step);
+  const auto half = Set(tag, 0.5);
   const auto rounding = Set(tag, 1e-14);
   const auto thinnest = Set(tag, before.thinnest);
   const auto longest_lever = Set(tag, before.longest_lever);
@@ -66,15 +67,17 @@ void fly_all(Tag tag, FreeFlightJob& job) {
     auto vx = copied(flight.velocity_x);
     auto vy = copied(flight.velocity_y);
     auto spin = turns ? copied(turning.spin) : Zero(tag);
-    const auto start_x = copied(flight.midway_x) - vx * half_step;
-    const auto start_y = copied(flight.midway_y) - vy * half_step;
-    auto way_x = vx * dt;
-    auto way_y = vy * dt;
     const auto turn = spin * dt;
+    auto onward_x = vx * half_step;  // from the midway place
+    auto onward_y = vy * half_step;
+    auto half_way_x = onward_x;
+    auto half_way_y = onward_y;
     if constexpr (!coasts) {
       const auto time = load(before.weight.data()) * dt;
-      way_x += time * Set(tag, 0.5 * gravity.x * job.dt);
-      way_y += time * Set(tag, 0.5 * gravity.y * job.dt);
+      onward_x += time * Set(tag, gravity.x * before.half_step);
+      onward_y += time * Set(tag, gravity.y * before.half_step);
+      half_way_x = half * (half_way_x + onward_x);
+      half_way_y = half * (half_way_y + onward_y);
       vx += time * Set(tag, gravity.x);
       vy += time * Set(tag, gravity.y);
       if (damped) {
@@ -86,22 +89,24 @@ void fly_all(Tag tag, FreeFlightJob& job) {
     const auto x = load(now[0]);
     const auto y = load(now[1]);
     const auto angle = load(now[2]);
-    const auto off = (Abs(x - start_x - way_x) + Abs(y - start_y - way_y)) +
-                     (Abs(load(now[3]) - vx) + Abs(load(now[4]) - vy)) * dt;
+    const auto off =
+        Abs(x - copied(flight.midway_x) - onward_x) + Abs(y - copied(flight.midway_y) - onward_y);
+    const auto blur = (Abs(x) + Abs(y)) * rounding;
     const auto is_right =
-        And(off <= (Abs(x) + Abs(y)) * rounding,
+        And(coasts ? And(off <= blur, And(load(now[3]) == vx, load(now[4]) == vy))
+                   : off + (Abs(load(now[3]) - vx) + Abs(load(now[4]) - vy)) * dt <= blur,
             turns ? Abs(angle - copied(turning.angle) - turn) + Abs(load(now[5]) - spin) * dt <=
                         Abs(angle) * rounding + rounding
                   : Or(angle, load(now[5])) == Zero(tag));
     const auto outruns = [&](auto thickness, auto lever) HWY_ATTR {
-      const auto room = turns ? thickness - Abs(turn) * lever : thickness;
-      return way_x * way_x + way_y * way_y > room * Abs(room);
+      const auto room = half * (turns ? thickness - Abs(turn) * lever : thickness);
+      return half_way_x * half_way_x + half_way_y * half_way_y > room * Abs(room);
     };
     const auto renew = [&](const auto& choose) HWY_ATTR {
       const auto store = [&](auto value, Witnessed::Group& group)
                              HWY_ATTR { Store(choose(value, group), tag, &group[lane]); };
-      store(x + load(now[3]) * half_step, flight.midway_x);
-      store(y + load(now[4]) * half_step, flight.midway_y);
+      store(x + (coasts ? onward_x : load(now[3]) * half_step), flight.midway_x);
+      store(y + (coasts ? onward_y : load(now[4]) * half_step), flight.midway_y);
       if constexpr (turns) {
         store(angle, turning.angle);
       }

@@ -59,7 +59,7 @@ struct Blow {
 
 }  // namespace
 
-bool Folding::fold_impact(const Exchange& exchange) {
+inline bool Folding::fold_impact(const Exchange& exchange) {
   const Bodies& bodies = inquiry_.subject.bodies;
   const bool b_is_dynamic = bodies.is_dynamic(exchange.b);
   Blow a;
@@ -75,6 +75,17 @@ bool Folding::fold_impact(const Exchange& exchange) {
     restart_flight(inquiry_, exchange.b, b);
   }
   return true;
+}
+
+void Folding::fold_queued() {
+  for (const Impulse& impulse : queued_) {
+    if (inquiry_.samples(impulse.exchange.a) || !fold_impact(impulse.exchange)) {
+      put_off_.push_back(impulse);
+      inquiry_.replay.note_awaited(impulse.exchange.a);
+      inquiry_.replay.note_awaited(impulse.exchange.b);
+    }
+  }
+  queued_.clear();
 }
 
 bool Folding::sum_loads(std::span<const Impulse> impulses,

@@ -11,12 +11,35 @@ class Folding {
  public:
   Folding(Inquiry& inquiry, EnergyLaw& energy) : inquiry_(inquiry), energy_(energy) {}
 
-  [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
-    __builtin_prefetch(&inquiry_.witnessed.flights[body / group_lanes].velocity_x);
-    inquiry_.replay.prefetch(body);
+  void clear() {
+    queued_.clear();
+    put_off_.clear();
   }
-  /// False, with nothing changed, unless the impact is slight and does no work.
-  bool fold_impact(const Exchange& exchange);
+  /// Lone impacts wait, so that their bodies are fetched together.
+  [[gnu::always_inline]] void queue_impact(const Impulse& impulse) {
+    constexpr std::size_t most_queued = 32;
+    if (queued_.size() == most_queued) {
+      fold_queued();
+    }
+    queued_.push_back(impulse);
+    for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
+      __builtin_prefetch(&inquiry_.witnessed.flights[body / group_lanes].velocity_x);
+      inquiry_.replay.prefetch(body);
+    }
+  }
+  /// Calls `follow` in order for each of those that is in the sample, or cannot be folded.
+  template <class Follow>
+  void follow_unfolded(const Follow& follow) {
+    constexpr std::size_t ahead = 2;
+    fold_queued();
+    for (std::size_t k = 0; k < put_off_.size(); ++k) {
+      if (k + ahead < put_off_.size()) {
+        prefetch_for_tracks(put_off_[k + ahead]);
+      }
+      follow(put_off_[k]);
+    }
+    put_off_.clear();
+  }
   /// False, with nothing changed, unless all are of lossy contacts. The bodies for which their sum
   /// is not slight get tracks.
   bool fold_solve(std::span<const Impulse> impulses, std::span<const Correction> corrections);
@@ -29,10 +52,36 @@ class Folding {
     Motion push;
   };
 
+  /// False, with nothing changed, unless the impact is slight and does no work.
+  bool fold_impact(const Exchange& exchange);
+  void fold_queued();
+  [[gnu::always_inline]] void prefetch_for_tracks(const Impulse& impulse) const {
+    const Bodies& bodies = inquiry_.subject.bodies;
+    const Witnessed& copy = inquiry_.witnessed;
+    const bool is_sampled = inquiry_.samples(impulse.exchange.a);
+    __builtin_prefetch(&impulse.contact->surface);
+    for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
+      __builtin_prefetch(&copy.flights[body / group_lanes].midway_x);
+      __builtin_prefetch(&copy.flights[body / group_lanes].velocity_x);
+      __builtin_prefetch(&copy.turns[body / group_lanes]);
+      __builtin_prefetch(&bodies.mass[body]);
+      __builtin_prefetch(&bodies.inertia[body]);
+      if (is_sampled) {
+        const CatalogEntry& entry = inquiry_.subject.catalog->entries[body];
+        __builtin_prefetch(&entry.shape);
+        __builtin_prefetch(&entry.traits);
+        __builtin_prefetch(&bodies.thickness[body]);
+        __builtin_prefetch(&bodies.radius[body]);
+        __builtin_prefetch(&impulse.contact->points);
+      }
+    }
+  }
   bool sum_loads(std::span<const Impulse> impulses, std::span<const Correction> corrections);
 
   Inquiry& inquiry_;
   EnergyLaw& energy_;
+  std::vector<Impulse> queued_;
+  std::vector<Impulse> put_off_;
   std::vector<Load> loads_;  ///< by body; all zeros between solves, as is the next
   std::vector<std::uint8_t> is_loaded_;
   std::vector<std::uint32_t> loaded_;

@@ -139,7 +139,7 @@ void Inspector::begin_step() {
   inquiry_.turn = static_cast<std::uint32_t>(subject.steps % sampling_period);
   is_plain_ = !inquiry_.checks_all && subject.joint_graph.empty() && subject.forces.empty() &&
               !subject.def.attraction && !subject.def.sleep;
-  lone_.clear();
+  folding_.clear();
   inquiry_.replay.clear();
   inquiry_.excused.clear();
   excuse_open_joints();
@@ -245,49 +245,23 @@ void Inspector::follow(Occasion occasion, double lag, std::span<const Impulse> t
 }
 
 void Inspector::follow_lone_impacts() {
-  for (const Impulse& impulse : lone_) {
-    if (!folding_.fold_impact(impulse.exchange)) {
-      follow(Occasion::impact, 0, {&impulse, 1}, {});
-    }
-  }
-  lone_.clear();
-}
-
-inline void Inspector::prefetch_for_track(std::uint32_t body) const {
-  const Subject& subject = inquiry_.subject;
-  const Witnessed& copy = inquiry_.witnessed;
-  const CatalogEntry& entry = subject.catalog->entries[body];
-  folding_.prefetch(body);
-  for (const void* line : std::initializer_list<const void*>{
-           &copy.flights[body / group_lanes], &copy.turns[body / group_lanes], &entry.shape,
-           &entry.traits, &subject.bodies.inertia[body], &subject.bodies.thickness[body],
-           &subject.bodies.radius[body]}) {
-    __builtin_prefetch(line);
-  }
+  folding_.follow_unfolded([&](const Impulse& impulse) {
+    follow(Occasion::impact, 0, {&impulse, 1}, {});
+  });
 }
 
 void Inspector::hear(Occasion occasion, double lag) {
-  constexpr std::size_t most_waiting = 32;
   constexpr std::size_t few_contacts = 4;
-  const bool may_fold = is_plain_ && inquiry_.replay.phase() == Phase::middle && !samples(impulses);
+  const bool may_fold = is_plain_ && inquiry_.replay.phase() == Phase::middle;
   if (may_fold && occasion == Occasion::impact && impulses.size() == 1 &&
       impulses.front().contact->surface.lossless()) {
-    if (lone_.size() == most_waiting) {
-      follow_lone_impacts();
-    }
-    lone_.push_back(impulses.front());
-    folding_.prefetch(impulses.front().exchange.a);
-    folding_.prefetch(impulses.front().exchange.b);
+    folding_.queue_impact(impulses.front());
   } else if (!impulses.empty() || !corrections.empty()) {
-    if (!lone_.empty() && impulses.size() == 1) {
-      prefetch_for_track(impulses.front().exchange.a);
-      prefetch_for_track(impulses.front().exchange.b);
-    }
     follow_lone_impacts();
     // The law of energy needs a track to see a body's damping, or its excuse.
-    if (!(may_fold && occasion == Occasion::solve && impulses.size() > few_contacts &&
-          inquiry_.witnessed.velocity_kept.empty() && inquiry_.excused.empty() &&
-          folding_.fold_solve(impulses, corrections))) {
+    if (!(may_fold && !samples(impulses) && occasion == Occasion::solve &&
+          impulses.size() > few_contacts && inquiry_.witnessed.velocity_kept.empty() &&
+          inquiry_.excused.empty() && folding_.fold_solve(impulses, corrections))) {
       follow(occasion, lag, impulses, corrections);
     }
   }

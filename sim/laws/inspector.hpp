@@ -55,7 +55,6 @@ class Inspector final : public Witness {
   void follow(Occasion occasion, double lag, std::span<const Impulse> told,
               std::span<const Correction> moved);
   void follow_lone_impacts();
-  [[gnu::always_inline]] inline void prefetch_for_track(std::uint32_t body) const;
   void check_flights();
   void check_joints();
 
@@ -71,7 +70,6 @@ class Inspector final : public Witness {
   Findings closed_{inquiry_.findings};
   std::vector<std::uint8_t> is_placed_;
   std::vector<std::uint32_t> kicked_;  ///< the bodies that are owed half a kick
-  std::vector<Impulse> lone_;  ///< impacts that wait, so that their bodies are fetched together
   std::vector<std::uint32_t> deflected_;
   std::vector<std::uint32_t> fast_;
   std::size_t open_excuses_ =

@@ -47,7 +47,8 @@ std::uint32_t Replay::add_track(std::uint32_t body) {
   static const Track blank;
   Track& added = tracks_.emplace_back(blank);
   index_[body] = index;
-  added.struck = std::exchange(shares_[body], Share::tracked) != Share::none;
+  const Share share = std::exchange(shares_[body], Share::tracked);
+  added.struck = share != Share::none && share != Share::awaited;
   added.body = body;
   added.leader = index;
   added.start = witnessed_.moment_of(body);

@@ -78,7 +78,14 @@ class Replay {
   void note_folded(std::uint32_t body, double share) {
     shares_[body] = static_cast<Share>(1 + static_cast<int>(share * whole_share));
   }
-  /// No less than that. It is one for a body that has a track.
+  /// It has an impact that is yet to be applied, so no later one may be folded.
+  void note_awaited(std::uint32_t body) {
+    Share& share = shares_[body];
+    if (share < Share::awaited) {
+      share = share == Share::none ? Share::awaited : Share::struck_and_awaited;
+    }
+  }
+  /// No less than that. It is about one for a body that has or awaits a track.
   [[nodiscard]] double folded_share(std::uint32_t body) const {
     return static_cast<int>(shares_[body]) * (1 / whole_share);
   }
@@ -123,7 +130,12 @@ class Replay {
 
  private:
   /// A byte, so that those of a large world stay in the cache.
-  enum class Share : std::uint8_t { none = 0, tracked = 255 };
+  enum class Share : std::uint8_t {
+    none = 0,
+    awaited = 253,
+    struck_and_awaited = 254,
+    tracked = 255
+  };
   static constexpr double whole_share = 255;
 
   [[nodiscard]] bool has_track(std::uint32_t body) const { return shares_[body] == Share::tracked; }

@@ -39,10 +39,10 @@ struct Blow {
     rim_speed = std::abs(blow.change.spin) * bodies.radius[body];
   }
   const double earlier = is_dynamic ? inquiry.replay.folded_share(body) : 0;
-  blow.moved = earlier + (size_of(blow.change.velocity) + rim_speed) * (time / copy.thinnest);
+  const double way = (length(blow.change.velocity) + rim_speed) * time;
+  blow.moved = earlier + way / copy.thinnest;
   if (blow.moved > most_moved) {
-    blow.moved =
-        earlier + (length(blow.change.velocity) + rim_speed) * time / bodies.thickness[body];
+    blow.moved = earlier + way / bodies.thickness[body];
   }
 }
 

@@ -86,6 +86,10 @@ bool is_shallower(double depth, const Subject& subject, std::uint64_t key, const
   return touch != nullptr && is_shown_by(touch->normal);
 }
 
+bool are_discs(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
+  return !bodies.has(a, flag::polygon) && !bodies.has(b, flag::polygon);
+}
+
 /// Whether a pair is clearly apart, or in a shallow contact and on the move. A large world leaves
 /// that to its next turn.
 bool is_passing(const Subject& subject, const Replay& replay, std::uint64_t key) {
@@ -100,7 +104,7 @@ bool is_passing(const Subject& subject, const Replay& replay, std::uint64_t key)
       (size_of(bodies.velocity(a)) + size_of(bodies.velocity(b))) * subject.def.dt;
   const bool moves = travel > 2 * resting_travel * thickness;
   const auto has_contact = [&] { return touch_between(subject, a, b) != nullptr; };
-  if (!bodies.has(a, flag::polygon) && !bodies.has(b, flag::polygon)) {
+  if (are_discs(bodies, a, b)) {
     const auto depth_at = [&](V2 offset) {
       return (bodies.radius[a] + bodies.radius[b] - length(offset)) / thickness;
     };
@@ -420,9 +424,12 @@ void Overlaps::check(std::span<const std::uint32_t> fast, bool everywhere) {
     if (!fast.empty()) {
       list_near(fast, true);
     }
+    // A corner can cut across a body and be clear of it again. Of discs only a fast one can.
     for (const PairTouch& touch : subject.touches) {
       if (touch.depth > alarming_depth * inquiry_.witnessed.thinnest &&
-          touch.depth > alarming_depth * subject.thickness(touch.a, touch.b)) {
+          touch.depth > alarming_depth * subject.thickness(touch.a, touch.b) &&
+          !(are_discs(subject.bodies, touch.a, touch.b) &&
+            is_passing(subject, inquiry_.replay, touch.key()))) {
         keys_.push_back(touch.key());
       }
     }

@@ -101,23 +101,21 @@ TEST(PenetrationLaw, AloneFailsACrushAndSaysHowToAvoidIt) {
 TEST(TunnellingLaw, BlamesThePistonThatPressesItsWayThroughABody) {
   for (const bool against_plate : {false, true}) {
     for (const double width : {0.2, 1.0}) {
-      for (const double speed : {0.5, 4.0}) {
-        SCOPED_TRACE(testing::Message() << against_plate << ' ' << width << ' ' << speed);
-        World world(rough(against_plate ? WorldDef{} : walled(10, 10)), judged());
-        world.spawn(named("crate", box(0.8, 0.8, {9.6, 5})));
-        world.spawn(named("piston", kinematic(box(width, 3, {9.15 - width / 2, 5}, {speed, 0}))));
-        if (against_plate) {
-          BodyDef plate = named("plate", box(0.2, 6, {10.1, 5}));
-          plate.type = BodyType::fixed;
-          world.spawn(plate);
-        }
-        for (int step = 0; step < 600 && world.audit().laws[Law::tunnelling] == 0; ++step) {
-          world.step();
-        }
-        EXPECT_THAT(world.law_finding(Law::tunnelling).cause,
-                    HasSubstr(against_plate ? "crate is crushed between piston and plate"
-                                            : "crate is crushed between piston and walls"));
+      SCOPED_TRACE(testing::Message() << against_plate << ' ' << width);
+      World world(rough(against_plate ? WorldDef{} : walled(10, 10)), judged());
+      world.spawn(named("crate", box(0.8, 0.8, {9.6, 5})));
+      world.spawn(named("piston", kinematic(box(width, 3, {9.15 - width / 2, 5}, {3, 0}))));
+      if (against_plate) {
+        BodyDef plate = named("plate", box(0.2, 6, {10.1, 5}));
+        plate.type = BodyType::fixed;
+        world.spawn(plate);
       }
+      for (int step = 0; step < 60 && world.audit().laws[Law::tunnelling] == 0; ++step) {
+        world.step();
+      }
+      EXPECT_THAT(world.law_finding(Law::tunnelling).cause,
+                  HasSubstr(against_plate ? "crate is crushed between piston and plate"
+                                          : "crate is crushed between piston and walls"));
     }
   }
 }

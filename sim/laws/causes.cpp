@@ -67,12 +67,24 @@ std::uint32_t touching_anvil(const Bonds& bonds, std::uint32_t victim, const Bon
   return anvil.other;
 }
 
+bool may_be_within(const Subject& subject, std::uint32_t body, V2 point, double reach) {
+  if (body == walls_slot) {
+    return subject.def.boundary == Boundary::walls;
+  }
+  if (body == tiles_slot) {
+    return subject.def.tiles != nullptr;
+  }
+  const V2 offset = subject.short_way(point - subject.bodies.position(body));
+  return length(offset) < reach + subject.bodies.radius[body];
+}
+
 /// The first solid just ahead of a body, the way that the mover goes. Late in a crush the normals
 /// have turned round, and the body is pushed out backwards, off its anvil.
 std::uint32_t anvil_ahead(Inquiry& inquiry, std::uint32_t victim, std::uint32_t mover) {
   const Subject& subject = inquiry.subject;
   const Bodies& bodies = subject.bodies;
-  const V2 arm = subject.short_way(bodies.position(victim) - bodies.position(mover));
+  const V2 centre = bodies.position(victim);
+  const V2 arm = subject.short_way(centre - bodies.position(mover));
   const V2 velocity = bodies.velocity(mover) + bodies.spin[mover] * perp(arm);
   if (velocity == V2{}) {
     return nobody;
@@ -83,17 +95,12 @@ std::uint32_t anvil_ahead(Inquiry& inquiry, std::uint32_t victim, std::uint32_t 
   double nearest = endless;
   std::vector<Crossing> crossings;
   for (std::uint32_t body = 0; body < bodies.count; ++body) {
-    const bool is_scenery = body < first_body_slot;
-    const V2 offset = is_scenery
-                          ? bodies.position(victim)
-                          : subject.short_way(bodies.position(victim) - bodies.position(body));
-    const bool is_near = body == walls_slot   ? subject.def.boundary == Boundary::walls
-                         : body == tiles_slot ? subject.def.tiles != nullptr
-                                              : bodies.has(body, flag::alive) &&
-                                                    length(offset) < reach + bodies.radius[body];
-    if (!is_near || body == victim || body == mover || !are_solid(subject, victim, body)) {
+    if (body == victim || body == mover || !may_be_within(subject, body, centre, reach) ||
+        !are_solid(subject, victim, body)) {
       continue;
     }
+    const V2 offset =
+        body < first_body_slot ? centre : subject.short_way(centre - bodies.position(body));
     const Rotation turn = rotation_of(bodies.angle[body]);
     const Solid solid = inquiry.solid_of(body);
     solid.find_crossings(unrotate(turn, offset), unrotate(turn, offset + way), crossings);

@@ -106,9 +106,7 @@ TEST(TunnellingLaw, BlamesThePistonThatPressesItsWayThroughABody) {
       world.spawn(named("crate", box(0.8, 0.8, {9.6, 5})));
       world.spawn(named("piston", kinematic(box(width, 3, {9.15 - width / 2, 5}, {3, 0}))));
       if (against_plate) {
-        BodyDef plate = named("plate", box(0.2, 6, {10.1, 5}));
-        plate.type = BodyType::fixed;
-        world.spawn(plate);
+        world.spawn(named("plate", fixed(box(0.2, 6, {10.1, 5}))));
       }
       for (int step = 0; step < 60 && world.audit().laws[Law::tunnelling] == 0; ++step) {
         world.step();

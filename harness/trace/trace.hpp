@@ -4,8 +4,10 @@
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 // A trace is a table with a row for each body and step. docs/audit.md describes it.
@@ -31,16 +33,21 @@ enum class Column : std::uint8_t {
   j_gross,
   jl_gross,
   work_gross,
+  radius,
+  potential,
   step,
   id,
   event,
   parent,
+  is_static,
+  sleeping,
 };
 
 /// Indexed by `Column`.
-inline constexpr std::array<std::string_view, 19> column_names{
-    "mass", "inertia", "x",       "y",        "angle",      "vx",   "vy", "spin",  "jx",    "jy",
-    "jl",   "work",    "j_gross", "jl_gross", "work_gross", "step", "id", "event", "parent"};
+inline constexpr std::array<std::string_view, 23> column_names{
+    "mass",      "inertia", "x",  "y",     "angle",   "vx",       "vy",         "spin",
+    "jx",        "jy",      "jl", "work",  "j_gross", "jl_gross", "work_gross", "radius",
+    "potential", "step",    "id", "event", "parent",  "static",   "sleeping"};
 
 [[nodiscard]] constexpr std::size_t index_of(Column column) {
   return static_cast<std::size_t>(column);
@@ -60,6 +67,9 @@ enum class RowKind : std::uint8_t { state, spawn, remove };
 
 struct TraceRow {
   RowKind kind = RowKind::state;
+  bool is_static = false;
+  bool is_asleep = false;
+  bool is_moved = false;  ///< the game put it here on purpose
   std::string id;
   std::string parent;
   std::array<double, number_columns> numbers{};  ///< 0 where the trace says nothing
@@ -75,6 +85,14 @@ struct TraceStep {
   std::size_t line = 0;  ///< of its first row
   std::vector<TraceRow> states;
   std::vector<TraceRow> events;
+};
+
+/// How to read a log that was not written for us.
+struct TraceFormat {
+  std::vector<std::pair<Column, std::string>> headings;  ///< the log's own
+  std::optional<double> mass;        ///< of every body, if it has no such column
+  std::vector<std::string> ignored;  ///< globs of the ids to leave out
+  bool needs_radius = false;         ///< on every row that is not static
 };
 
 }  // namespace invar2d::harness

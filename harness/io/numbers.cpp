@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include "io/text.hpp"
 
@@ -44,6 +45,19 @@ std::optional<double> parse_number(std::string_view text, bool decimal_comma) {
     number = convert_all<double>(std::string_view(plain).substr(plus ? 1 : 0));
   }
   return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+std::optional<double> parse_non_finite(std::string_view text) {
+  const double sign = text.starts_with('-') ? -1 : 1;
+  const std::string word = lower_case(text.substr(text.find_first_of("+-") == 0 ? 1 : 0));
+  if (word == "nan" || word.starts_with("nan(") || word.starts_with("1.#ind") ||
+      word.starts_with("1.#qnan")) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+  if (word == "inf" || word == "infinity" || word == "∞" || word.starts_with("1.#inf")) {
+    return sign * std::numeric_limits<double>::infinity();
+  }
+  return std::nullopt;
 }
 
 std::optional<double> parse_typed_number(std::string_view text) {

@@ -12,6 +12,8 @@ namespace invar2d::harness {
 
 /// Finite numbers only: "nan", "inf" and "1e999" give nothing.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text, bool decimal_comma = false);
+/// What C, C#, Java, JavaScript and Python print for NaN and infinity.
+[[nodiscard]] std::optional<double> parse_non_finite(std::string_view text);
 /// With a decimal point, or with a decimal comma that cannot be a thousands separator.
 [[nodiscard]] std::optional<double> parse_typed_number(std::string_view text);
 /// From 0 to 2⁶⁴ − 1. "120.0" and "1e3" are whole too.

@@ -68,9 +68,14 @@ std::string suggestion(std::string_view word, std::span<const std::string> candi
   if (!text.empty() || candidates.empty() || candidates.size() > most_listed) {
     return text;
   }
-  text = candidates.size() == 1 ? "; the only choice is " : "; the choices are ";
-  for (std::size_t k = 0; k < candidates.size(); ++k) {
-    text += (k == 0 ? "" : k + 1 == candidates.size() ? " and " : ", ") + candidates[k];
+  return (candidates.size() == 1 ? "; the only choice is " : "; the choices are ") +
+         word_list(candidates);
+}
+
+std::string word_list(std::span<const std::string> words) {
+  std::string text;
+  for (std::size_t k = 0; k < words.size(); ++k) {
+    text += (k == 0 ? "" : k + 1 == words.size() ? " and " : ", ") + words[k];
   }
   return text;
 }

@@ -16,5 +16,7 @@ namespace invar2d::harness {
 /// `did_you_mean`, or else `; the choices are a, b and c`.
 [[nodiscard]] std::string suggestion(std::string_view word,
                                      std::span<const std::string> candidates);
+/// "a, b and c".
+[[nodiscard]] std::string word_list(std::span<const std::string> words);
 
 }  // namespace invar2d::harness

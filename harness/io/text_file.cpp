@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
@@ -65,11 +64,6 @@ std::size_t plain_length(std::string_view bytes) {
     ++at;
   }
   return at;
-}
-
-[[noreturn]] void fail_to_read(const std::string& path) {
-  const std::string cause = std::generic_category().message(errno);
-  throw InputError({path}, "cannot be read: " + cause);
 }
 
 }  // namespace
@@ -202,23 +196,6 @@ std::string as_utf8(std::string_view bytes) {
   return text;
 }
 
-ByteReader::ByteReader(std::string path)
-    : path_(std::move(path)), file_(nullptr, &std::fclose), block_(std::size_t{1} << 16U, '\0') {
-  file_.reset(std::fopen(path_.c_str(), "rb"));
-  if (!file_) {
-    fail_to_read(path_);
-  }
-}
-
-std::string_view ByteReader::next() {
-  const std::size_t size = std::fread(block_.data(), 1, block_.size(), file_.get());
-  if (std::ferror(file_.get()) != 0) {
-    fail_to_read(path_);
-  }
-  bytes_read_ += size;
-  return {block_.data(), size};
-}
-
 std::string read_text(const std::string& path, std::size_t limit) {
   const auto refuse_above_limit = [&](std::uintmax_t size) {
     if (size > limit) {
@@ -244,8 +221,8 @@ std::string read_text(const std::string& path, std::size_t limit) {
   return text;
 }
 
-LineReader::LineReader(const std::string& path, std::size_t max_line_bytes)
-    : bytes_(path), max_line_bytes_(max_line_bytes) {}
+LineReader::LineReader(const std::string& path, std::size_t max_line_bytes, Archives archives)
+    : bytes_(path, archives), max_line_bytes_(max_line_bytes) {}
 
 bool LineReader::next(std::string_view& line) {
   std::size_t end = text_.find('\n', start_);
@@ -254,6 +231,7 @@ bool LineReader::next(std::string_view& line) {
     start_ = 0;
     const std::size_t searched = text_.size();
     if (searched > max_line_bytes_) {
+      check_archive();
       throw InputError({bytes_.path(), line_number_ + 1},
                        fmt::format("the line is longer than {} bytes", max_line_bytes_));
     }

@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <memory>
 #include <string>
 #include <string_view>
+
+#include "io/byte_reader.hpp"
 
 // Text files as people save them: UTF-8 with or without a BOM, UTF-16 and UTF-32 in either byte
 // order, or Windows-1252, with any line ends. What comes out is valid UTF-8 with "\n" line ends.
@@ -42,27 +42,11 @@ class TextDecoder {
   bool after_return_ = false;
 };
 
-/// The bytes of a file or a pipe, a block at a time.
-class ByteReader {
- public:
-  explicit ByteReader(std::string path);
-
-  /// Empty at the end. Lasts until the next call.
-  [[nodiscard]] std::string_view next();
-  [[nodiscard]] const std::string& path() const { return path_; }
-  [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
-
- private:
-  std::string path_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-  std::string block_;
-  std::uint64_t bytes_read_ = 0;
-};
-
 /// A text file of any size, a line at a time.
 class LineReader {
  public:
-  explicit LineReader(const std::string& path, std::size_t max_line_bytes = std::size_t{16} << 20U);
+  explicit LineReader(const std::string& path, std::size_t max_line_bytes = std::size_t{16} << 20U,
+                      Archives archives = Archives::as_they_are);
 
   /// False at the end. The line has no line end, and lasts until the next call.
   bool next(std::string_view& line);
@@ -72,6 +56,7 @@ class LineReader {
   [[nodiscard]] bool line_ended() const { return line_ended_; }
   /// Of the file, which is read ahead a block at a time.
   [[nodiscard]] std::uint64_t bytes_read() const { return bytes_.bytes_read(); }
+  void check_archive() { bytes_.check_archive(); }
 
  private:
   ByteReader bytes_;

@@ -1,13 +1,11 @@
 #include "level/tile_data.hpp"
 
 #include <fmt/core.h>
-#include <zlib.h>
-#include <zstd.h>
 
-#include <memory>
 #include <string>
 #include <vector>
 
+#include "io/decompressor.hpp"
 #include "io/text.hpp"
 
 namespace invar2d::harness {
@@ -100,46 +98,17 @@ std::string decode_base64(const Value& data) {
   return bytes;
 }
 
-/// Both zlib and gzip. False if the bytes are damaged or cut short.
-bool unpack_deflate(std::string& packed, TileWriter& tiles) {
-  constexpr int either_header = 32;
-  z_stream stream{};
-  if (inflateInit2(&stream, MAX_WBITS + either_header) != Z_OK) {
-    throw std::bad_alloc();
-  }
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> guard(&stream, inflateEnd);
-  stream.next_in = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_in = static_cast<uInt>(packed.size());
-  std::string block(unpacked_block_bytes, '\0');
-  int status = Z_OK;
-  while (status == Z_OK) {
-    stream.next_out = reinterpret_cast<Bytef*>(block.data());
-    stream.avail_out = static_cast<uInt>(block.size());
-    status = inflate(&stream, Z_NO_FLUSH);
-    tiles.add_bytes({block.data(), block.size() - stream.avail_out});
-  }
-  return status == Z_STREAM_END;
-}
-
-bool unpack_zstd(const std::string& packed, TileWriter& tiles) {
-  const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
-                                                                        ZSTD_freeDCtx);
-  if (!context) {
-    throw std::bad_alloc();
-  }
-  ZSTD_inBuffer input{packed.data(), packed.size(), 0};
-  std::string block(unpacked_block_bytes, '\0');
-  while (true) {
-    ZSTD_outBuffer output{block.data(), block.size(), 0};
-    const std::size_t wanted = ZSTD_decompressStream(context.get(), &output, &input);
-    if (ZSTD_isError(wanted) != 0) {
-      return false;
-    }
-    tiles.add_bytes({block.data(), output.pos});
-    if (input.pos == input.size && (wanted == 0 || output.pos < output.size)) {
-      return wanted == 0;
+/// False if the bytes are damaged or cut short.
+bool unpack_tiles(Compression compression, std::string_view packed, TileWriter& tiles) {
+  Decompressor decompressor(compression);
+  while (const std::optional<std::string_view> block = decompressor.unpack(packed)) {
+    tiles.add_bytes(*block);
+    if ((block->empty() && packed.empty()) ||
+        (compression == Compression::deflate && decompressor.is_whole())) {
+      return decompressor.is_whole();
     }
   }
+  return false;
 }
 
 }  // namespace
@@ -159,8 +128,8 @@ void read_tile_data(const TileBlock& block, const Value& compression, TileMap& m
     for (std::size_t at = 0; at < bytes.size(); at += unpacked_block_bytes) {
       tiles.add_bytes(std::string_view(bytes).substr(at, unpacked_block_bytes));
     }
-  } else if (const std::string& method = methods[compression.choice(methods)];
-             !(method == "zstd" ? unpack_zstd(bytes, tiles) : unpack_deflate(bytes, tiles))) {
+  } else if (const std::string& method = methods[compression.choice(methods)]; !unpack_tiles(
+                 method == "zstd" ? Compression::zstd : Compression::deflate, bytes, tiles)) {
     data.fail("is damaged: it does not unpack as " + method);
   }
   tiles.finish();

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <fnmatch.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,6 +33,10 @@ std::FILE* open_replacement(const std::string& target, std::string& name) {
     fchmod(fileno(file), older.st_mode & 0777U);
   }
   return file;
+}
+
+bool matches_glob(const std::string& glob, const std::string& name) {
+  return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
 }
 
 LockedFile::~LockedFile() {

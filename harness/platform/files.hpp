@@ -13,6 +13,9 @@ namespace invar2d::harness {
 /// it cannot be made, or if `target` may not be written.
 [[nodiscard]] std::FILE* open_replacement(const std::string& target, std::string& name);
 
+/// As a shell matches names: with *, ? and [...].
+[[nodiscard]] bool matches_glob(const std::string& glob, const std::string& name);
+
 /// A file that no other process can lock for as long as this lives.
 class LockedFile {
  public:

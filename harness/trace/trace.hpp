@@ -53,12 +53,20 @@ inline constexpr std::array<std::string_view, 23> column_names{
   return static_cast<std::size_t>(column);
 }
 
+[[nodiscard]] constexpr std::string_view name_of(Column column) {
+  return column_names[index_of(column)];
+}
+
 inline constexpr std::size_t number_columns = index_of(Column::step);
 
 /// What the header of a trace says.
 struct TraceColumns {
   std::bitset<column_names.size()> present;
+  std::bitset<column_names.size()> renamed;  ///< found under a heading that the format gave
   std::vector<std::string> unknown;
+  // These two are in the order of the file.
+  std::vector<std::string> headings;
+  std::vector<std::optional<Column>> meanings;
 
   [[nodiscard]] bool has(Column column) const { return present[index_of(column)]; }
 };
@@ -74,6 +82,7 @@ struct TraceRow {
   std::string parent;
   std::array<double, number_columns> numbers{};  ///< 0 where the trace says nothing
   std::size_t line = 0;
+  std::vector<std::string> cells;  ///< the whole row, for `TraceUse::diff_all` alone
 
   [[nodiscard]] double operator[](Column column) const { return numbers[index_of(column)]; }
   double& operator[](Column column) { return numbers[index_of(column)]; }
@@ -87,12 +96,16 @@ struct TraceStep {
   std::vector<TraceRow> events;
 };
 
+/// A diff needs only `step` and `id`, and each of its two logs may lack a heading of the format.
+enum class TraceUse : std::uint8_t { audit, diff, diff_all };
+
 /// How to read a log that was not written for us.
 struct TraceFormat {
-  std::vector<std::pair<Column, std::string>> headings;  ///< the log's own
+  std::vector<std::pair<Column, std::string>> headings;  ///< the log's own; empty if it has none
   std::optional<double> mass;        ///< of every body, if it has no such column
   std::vector<std::string> ignored;  ///< globs of the ids to leave out
   bool needs_radius = false;         ///< on every row that is not static
+  TraceUse use = TraceUse::audit;
 };
 
 }  // namespace invar2d::harness

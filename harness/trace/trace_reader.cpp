@@ -28,8 +28,9 @@ std::unordered_set<std::string_view> mentioned_ids(const TraceStep& step) {
 
 }  // namespace
 
-TraceReader::TraceReader(const std::string& path, const RollbackWindow& window)
-    : path_(path), limits_(window) {
+TraceReader::TraceReader(const std::string& path, const RollbackWindow& window,
+                         const TraceFormat& format)
+    : path_(path), limits_(window), format_(format), ignored_(format.ignored) {
   open();
   if (!has_row_) {
     throw InputError({path_}, "the trace has a header, but no rows");
@@ -38,9 +39,25 @@ TraceReader::TraceReader(const std::string& path, const RollbackWindow& window)
 }
 
 void TraceReader::open() {
-  table_.emplace(path_);
-  has_row_ = table_->next(row_step_, row_);
+  table_.emplace(path_, format_);
+  read_row();
+  last_read_.reset();
   released_.reset();
+}
+
+void TraceReader::read_row() {
+  has_row_ = table_->next(row_step_, row_);
+  if (!has_row_) {
+    if (row_is_ignored_ && !has_kept_a_row_) {
+      throw InputError({path_}, "--ignore leaves out every body, so nothing is left to check");
+    }
+    return;
+  }
+  row_is_ignored_ = ignored_.any() && ignored_.has(row_.id);
+  if (!row_is_ignored_) {
+    has_kept_a_row_ = true;
+    table_->read_values(row_);
+  }
 }
 
 /// Whether `row_` is a second state for a body of this step.
@@ -76,10 +93,7 @@ void TraceReader::carry_events_over(TraceStep& step) {
   step.events.erase(first, step.events.end());
 }
 
-bool TraceReader::read_step(TraceStep& step) {
-  if (!has_row_) {
-    return false;
-  }
+void TraceReader::read_rows(TraceStep& step) {
   throw_if_interrupted();
   step.step = row_step_;
   step.line = row_.line;
@@ -90,7 +104,9 @@ bool TraceReader::read_step(TraceStep& step) {
     seen_ids_.clear();
   }
   do {
-    if (row_.kind != RowKind::state) {
+    if (row_is_ignored_) {
+      // It only shows that the step is there.
+    } else if (row_.kind != RowKind::state) {
       step.events.push_back(std::move(row_));
     } else if (repeats_an_id(step)) {
       carry_events_over(step);
@@ -98,9 +114,20 @@ bool TraceReader::read_step(TraceStep& step) {
     } else {
       step.states.push_back(std::move(row_));
     }
-    has_row_ = table_->next(row_step_, row_);
+    read_row();
   } while (has_row_ && row_step_ == step.step);
-  return true;
+}
+
+bool TraceReader::read_step(TraceStep& step) {
+  while (has_row_) {
+    read_rows(step);
+    // Ignored rows alone roll nothing back: a log may list its walls at the end, under step 0.
+    if (row_count(step) != 0 || !last_read_ || *last_read_ < step.step) {
+      last_read_ = step.step;
+      return true;
+    }
+  }
+  return false;
 }
 
 /// Two mistakes look like a rollback, and would quietly drop rows if taken for one: an id that two
@@ -192,7 +219,11 @@ bool TraceReader::next(TraceStep& step) {
   if (window_.empty() || (!second_pass_ && !cuts_.empty())) {
     return false;
   }
+  const bool is_first = !released_;
   release(step);
+  if (ignored_.any() && format_.use == TraceUse::audit) {
+    ignored_.spawn_orphans(step, is_first);
+  }
   return true;
 }
 

@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "trace/ignored_bodies.hpp"
 #include "trace/trace.hpp"
 #include "trace/trace_table.hpp"
 
@@ -20,13 +21,15 @@ struct RollbackWindow {
 };
 
 /// The steps of a trace in rising order, in memory that does not grow with their number. A step
-/// that comes again voids its earlier rows and the steps that followed them.
+/// that comes again voids its earlier rows and the steps that followed them. A step whose bodies
+/// are all ignored comes without rows.
 ///
 /// A rollback beyond the window voids steps that were handed out already. `next` then ends early,
 /// and `start_over` begins a second pass that knows which rows to skip.
 class TraceReader {
  public:
-  explicit TraceReader(const std::string& path, const RollbackWindow& window = {});
+  explicit TraceReader(const std::string& path, const RollbackWindow& window = {},
+                       const TraceFormat& format = {});
 
   /// False at the end. Takes what `step` held, to use its memory again.
   bool next(TraceStep& step);
@@ -37,7 +40,8 @@ class TraceReader {
 
   [[nodiscard]] const TraceColumns& columns() const { return table_->columns(); }
   [[nodiscard]] std::uint64_t bytes_read() const { return table_->bytes_read(); }
-  // These two are complete after `start_over`.
+  // These three are complete after `start_over`.
+  [[nodiscard]] std::vector<std::string> unused_globs() const { return ignored_.unused(); }
   [[nodiscard]] std::uint64_t rollbacks() const { return rollbacks_; }
   /// Beyond the last step, if the trace ends before it has caught up with a rollback.
   [[nodiscard]] std::uint64_t highest_step() const { return highest_step_; }
@@ -50,6 +54,8 @@ class TraceReader {
   };
 
   void open();
+  void read_row();
+  void read_rows(TraceStep& step);
   bool read_step(TraceStep& step);
   bool repeats_an_id(const TraceStep& step);
   void carry_events_over(TraceStep& step);
@@ -62,10 +68,15 @@ class TraceReader {
 
   std::string path_;
   RollbackWindow limits_;
+  TraceFormat format_;
+  IgnoredBodies ignored_;
   std::optional<TraceTable> table_;
+  bool has_kept_a_row_ = false;
+  std::optional<std::uint64_t> last_read_;
 
   // The first row of the step to come.
   bool has_row_ = false;
+  bool row_is_ignored_ = false;
   std::uint64_t row_step_ = 0;
   TraceRow row_;
   std::vector<TraceRow> carried_events_;

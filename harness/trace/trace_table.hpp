@@ -1,63 +1,51 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "io/text_file.hpp"
+#include "io/table_reader.hpp"
 #include "trace/trace.hpp"
 
 namespace invar2d::harness {
 
-/// The rows of a trace in the order of the file, however a program or a spreadsheet saved them.
-/// What cannot be read, or could mean two things, is an `InputError`.
+/// The rows of a trace in the order of the file. What cannot be read is an `InputError`.
 class TraceTable {
  public:
   /// Reads up to the header.
-  explicit TraceTable(const std::string& path);
+  TraceTable(const std::string& path, const TraceFormat& format);
 
-  /// False at the end.
+  /// Goes to the next row, and reads its step, line and id. False at the end.
   bool next(std::uint64_t& step, TraceRow& row);
+  /// Reads the rest of that row.
+  void read_values(TraceRow& row);
+
   [[nodiscard]] const TraceColumns& columns() const { return columns_; }
-  [[nodiscard]] std::uint64_t bytes_read() const { return lines_.bytes_read(); }
+  [[nodiscard]] std::uint64_t bytes_read() const { return table_.bytes_read(); }
 
  private:
-  void find_header();
-  void read_header();
-  void split_record(std::string_view line);
-  void split_quoted(std::string_view line);
-  [[nodiscard]] bool is_filler() const;
-  [[nodiscard]] std::string_view cell(Column column) const;
+  [[nodiscard]] std::size_t position(Column column) const { return positions_[index_of(column)]; }
+  [[nodiscard]] std::string_view cell(Column column) const { return table_.cell(position(column)); }
   [[nodiscard]] std::uint64_t read_step();
-  [[nodiscard]] RowKind read_kind() const;
-  [[nodiscard]] double read_number(Column column);
-  [[nodiscard]] double read_unusual_number(Column column);
-  void note_if_doubtful(std::string_view number);
-  void check_width() const;
-  void check_decimal_marks(bool at_end) const;
-  [[noreturn]] void fail(const std::string& cause) const;
+  void read_event(TraceRow& row);
+  [[nodiscard]] double absent_number(Column column, const TraceRow& row);
+  [[nodiscard]] bool read_flag(Column column);
+  [[nodiscard]] double read_potential();
+  [[nodiscard]] double read_radius(const TraceRow& row);
+  void reject(Column column, std::string_view wanted);
+  void keep_cells(TraceRow& row) const;
 
-  std::string path_;
-  LineReader lines_;
-  std::size_t line_ = 0;  ///< where the current record starts
-  std::size_t header_line_ = 0;
-  char separator_ = ',';
+  TraceFormat format_;
+  TableReader table_;
   TraceColumns columns_;
-  std::size_t width_ = 0;
   std::array<std::size_t, column_names.size()> positions_{};
-  std::vector<Column> numbers_;  ///< the columns of numbers that this trace has
-  std::vector<std::string_view> cells_;
-  std::string unquoted_;  ///< holds the cells of a record that has quotes
-
-  // The first line that showed each form of number, or 0.
-  std::size_t point_line_ = 0;
-  std::size_t comma_line_ = 0;
-  std::size_t doubtful_line_ = 0;  ///< with a mark that could separate thousands
-  bool comma_is_decimal_ = false;  ///< some comma cannot have been a thousands separator
-  std::string doubtful_example_;
+  std::vector<Column> numbers_;  ///< those that this trace has, from mass to the gross sums
+  /// The columns that may be the log's own, and have had only empty cells.
+  std::bitset<column_names.size()> unproven_;
 };
 
 }  // namespace invar2d::harness

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <unordered_set>
 
 #include "io/numbers.hpp"
@@ -16,8 +17,11 @@
 namespace invar2d::harness {
 namespace {
 
+/// From the mass to the gross sums.
+constexpr std::size_t written_numbers = index_of(Column::work_gross) + 1;
+
 TraceRow row_of(RowKind kind, std::string id, const BodyState& state) {
-  TraceRow row{kind, std::move(id)};
+  TraceRow row{.kind = kind, .id = std::move(id)};
   row[Column::mass] = state.mass;
   row[Column::inertia] = state.inertia;
   row[Column::x] = state.position.x();
@@ -77,7 +81,7 @@ class TraceWriter : public Observer {
 
   void start(const Session& session) override {
     text_ = fmt::format("step{}id", separator_);
-    for (std::size_t column = 0; column < number_columns; ++column) {
+    for (std::size_t column = 0; column < written_numbers; ++column) {
       (text_ += separator_) += column_names[column];
     }
     text_ += fmt::format("{0}event{0}parent\n", separator_);
@@ -169,13 +173,13 @@ class TraceWriter : public Observer {
 
   void write_rows(std::uint64_t step) {
     if (rows_.empty()) {  // or else the step would not show at all
-      rows_.push_back({RowKind::state, "(none)"});
+      rows_.push_back({.id = "(none)"});
     }
     constexpr std::array<std::string_view, 3> events{"", "spawn", "remove"};
     const std::string start = std::to_string(step) + separator_;
     for (const TraceRow& row : rows_) {
       (text_ += start) += csv_field(row.id, separator_);
-      for (const double number : row.numbers) {
+      for (const double number : std::span(row.numbers).first(written_numbers)) {
         (text_ += separator_) += number_text(number);
       }
       (text_ += separator_) += events[static_cast<std::size_t>(row.kind)];

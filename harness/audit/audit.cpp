@@ -4,33 +4,16 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
-#include <limits>
 #include <nlohmann/json.hpp>
 
-#include "audit/body_sets.hpp"
+#include "audit/static_bodies.hpp"
 #include "audit/trace_blame.hpp"
+#include "audit/trace_gates.hpp"
 #include "io/errors.hpp"
 #include "io/quoting.hpp"
 
 namespace invar2d::harness {
 namespace {
-
-constexpr std::array all_quantities{Quantity::mass, Quantity::momentum, Quantity::angular_momentum,
-                                    Quantity::energy};
-
-std::string_view name_of(Quantity quantity) {
-  return quantity_names[static_cast<std::size_t>(quantity)];
-}
-
-bool has_gravity(const AuditOptions& options) {
-  return options.gravity.x() != 0 || options.gravity.y() != 0;
-}
-
-bool is_checked(Quantity quantity, const AuditOptions& options) {
-  return options.quantities[static_cast<std::size_t>(quantity)] &&
-         (quantity != Quantity::angular_momentum || !(options.wrap || has_gravity(options)));
-}
 
 bool is_finite_row(const TraceRow& row) {
   double zero = 0;
@@ -40,101 +23,81 @@ bool is_finite_row(const TraceRow& row) {
   return zero == 0;
 }
 
-std::string excess_note(Quantity quantity, const Amounts& excess, std::size_t line) {
-  const Vec2 amount = amount_of(excess, quantity);
-  const std::string what =
-      quantity == Quantity::momentum
-          ? fmt::format("momentum changed by ({:.4g}, {:.4g})", amount.x(), amount.y())
-          : fmt::format(
-                "{} {} by {:.4g}",
-                quantity == Quantity::angular_momentum ? "angular momentum" : name_of(quantity),
-                amount.x() < 0 ? "fell" : "rose", std::abs(amount.x()));
-  return fmt::format("{} with nothing to account for it, in the rows from line {}", what, line);
-}
-
-/// Keeps the books of one pass over a trace.
+/// One pass over a trace.
 class Auditor {
  public:
-  Auditor(const std::string& path, const AuditOptions& options) : options_(options) {
+  Auditor(const std::string& path, const TraceColumns& columns, const AuditOptions& options)
+      : options_(options), columns_(columns), statics_(options.laws), gates_(options) {
     result_.file = path;
-    for (const Quantity quantity : all_quantities) {
-      if (is_checked(quantity, options)) {
-        const auto gate = [&](std::string_view kind) {
-          return CheckResult{.metric = fmt::format("{}.{}", kind, name_of(quantity)),
-                             .max = options.tolerance,
-                             .is_default = true};
-        };
-        gates_.push_back({quantity, gate("residual"), gate("split")});
-      }
-    }
   }
 
-  /// `before` is null for the first step.
-  void take(const TraceStep* before, const TraceStep& step) {
-    Surroundings surroundings{options_.gravity.x(), options_.gravity.y(), 0, options_.wrap};
-    Balance balance{.before = holdings_};
+  /// `before` is empty for the first step.
+  void take(const TraceStep& before, TraceStep& step, bool is_first) {
+    count_rows(step);
+    statics_.take_from(step, before);
+    const StepPair steps{before, step,
+                         options_.surroundings(is_first ? 0 : step.step - before.step),
+                         result_.file, columns_};
+    // The totals hold the weight's energy wherever there is such a thing.
+    Surroundings for_totals = steps.surroundings;
+    for_totals.has_weight_energy = !options_.wrap;
+    Balance whole{.before = holdings_};
     bool finite = true;
     for (const std::vector<TraceRow>* rows : {&step.states, &step.events}) {
       for (const TraceRow& row : *rows) {
-        balance.add_later(row, surroundings);
+        whole.add_later(row, for_totals);
         finite = check_finite(row, step) && finite;
       }
     }
-    count(step, balance, before == nullptr);
-    Imbalance imbalance;
-    if (before != nullptr && finite && finite_before_) {
-      surroundings.elapsed = options_.dt * static_cast<double>(step.step - before->step);
-      imbalance = balance.imbalance(surroundings);
-      const StepPair steps{*before, step, surroundings, result_.file};
-      check_whole(steps, imbalance);
-      check_families(steps);
+    count_system(step, whole, is_first);
+    StepErrors errors;
+    if (!finite || !finite_before_) {
+      gates_.forget();
+    } else {
+      errors = is_first ? gates_.judge_first(steps) : gates_.judge(steps, statics_, whole);
     }
-    holdings_ = balance.after;
+    holdings_ = whole.after;
     finite_before_ = finite;
     if (options_.on_step) {
-      options_.on_step({step, before == nullptr, result_.end, imbalance.error});
+      options_.on_step({step, statics_.now(), is_first, result_.end, errors});
     }
   }
 
-  AuditResult finish(const TraceColumns& columns) {
-    for (const Gates& gates : gates_) {
-      result_.checks.push_back(gates.whole);
-    }
-    for (const Gates& gates : gates_) {
-      if (columns.has(Column::parent)) {
-        result_.checks.push_back(gates.family);
-      }
-    }
+  AuditResult finish() {
+    result_.splits = gates_.splits();
+    result_.checks = gates_.checks(columns_);
     if (options_.min_splits > 0) {
-      result_.checks.push_back(split_count(columns));
+      result_.checks.push_back(split_count());
     }
     result_.checks.push_back(finite_);
     for (CheckResult& check : result_.checks) {
       result_.passed = result_.passed && check.passed;
       check.reproduce = check.passed ? "" : options_.command;
     }
+    result_.notes = gates_.notes();
+    if (!has_dynamic_body_) {
+      result_.notes.emplace_back("the trace has no dynamic body, so there was nothing to check");
+    }
     return std::move(result_);
   }
 
  private:
-  struct Gates {
-    Quantity quantity;
-    CheckResult whole;
-    CheckResult family;
-  };
+  void count_rows(const TraceStep& step) {
+    result_.rows += step.states.size() + step.events.size();
+    for (const TraceRow& event : step.events) {
+      ++(event.kind == RowKind::spawn ? result_.spawns : result_.removals);
+    }
+  }
 
-  void count(const TraceStep& step, const Balance& balance, bool is_first) {
+  void count_system(const TraceStep& step, const Balance& balance, bool is_first) {
     result_.end = balance.after.amounts();
     result_.last_step = step.step;
     if (is_first) {
       result_.start = result_.end;
       result_.first_step = step.step;
     }
-    result_.rows += step.states.size() + step.events.size();
     result_.bodies = step.states.size();
-    for (const TraceRow& event : step.events) {
-      ++(event.kind == RowKind::spawn ? result_.spawns : result_.removals);
-    }
+    has_dynamic_body_ = has_dynamic_body_ || !step.states.empty();
   }
 
   bool check_finite(const TraceRow& row, const TraceStep& step) {
@@ -154,56 +117,14 @@ class Auditor {
     return false;
   }
 
-  /// True the first time that the check fails.
-  bool judge(CheckResult& check, Quantity quantity, const Imbalance& imbalance,
-             const TraceStep& step) const {
-    const bool is_allowed_loss =
-        quantity == Quantity::energy && !options_.elastic && imbalance.excess.energy < 0;
-    double error = is_allowed_loss ? 0 : error_in(imbalance.error, quantity);
-    if (std::isnan(error)) {  // finite numbers whose products overflow
-      error = 1;
-    }
-    check.value = std::max(check.value, error);
-    if (error <= options_.tolerance || !check.passed) {
-      return false;
-    }
-    check.passed = false;
-    check.step = step.step;
-    check.note = excess_note(quantity, imbalance.excess, step.line);
-    check.line = step.line;
-    return true;
-  }
-
-  void check_whole(const StepPair& steps, const Imbalance& imbalance) {
-    for (Gates& gates : gates_) {
-      if (judge(gates.whole, gates.quantity, imbalance, steps.after)) {
-        gates.whole.bodies =
-            blame_in_trace(steps, gates.quantity, imbalance.excess, options_.tolerance);
-      }
-    }
-  }
-
-  void check_families(const StepPair& steps) {
-    for (const BodySet& family : families(steps)) {
-      ++result_.splits;
-      const Imbalance imbalance = family.imbalance();
-      for (Gates& gates : gates_) {
-        if (judge(gates.family, gates.quantity, imbalance, steps.after)) {
-          gates.family.bodies.assign(
-              family.ids.begin(), family.ids.begin() + std::min(family.ids.size(), max_blamed_ids));
-        }
-      }
-    }
-  }
-
-  [[nodiscard]] CheckResult split_count(const TraceColumns& columns) const {
+  [[nodiscard]] CheckResult split_count() const {
     CheckResult check{.metric = "split.count",
                       .value = static_cast<double>(result_.splits),
                       .passed = result_.splits >= options_.min_splits,
                       .min = static_cast<double>(options_.min_splits)};
     if (!check.passed) {
       check.step = result_.last_step;
-      check.note = columns.has(Column::parent)
+      check.note = columns_.has(Column::parent)
                        ? "the trace shows too few splits"
                        : "the trace has no parent column, which is what shows a split";
     }
@@ -211,22 +132,31 @@ class Auditor {
   }
 
   const AuditOptions& options_;
+  const TraceColumns& columns_;
   AuditResult result_;
-  std::vector<Gates> gates_;
+  StaticBodies statics_;
+  TraceGates gates_;
   CheckResult finite_{
       .metric = "finite", .value = 1, .min = 1, .is_default = true, .is_flag = true};
   Holdings holdings_;
   bool finite_before_ = true;
+  bool has_dynamic_body_ = false;
 };
 
 void add_notes(AuditResult& result, const TraceReader& reader, const AuditOptions& options) {
   for (const Quantity quantity : all_quantities) {
-    if (!is_checked(quantity, options)) {
+    if (!options.checks(quantity)) {
       result.unchecked.emplace_back(name_of(quantity));
     }
   }
   std::vector<std::string>& notes = result.notes;
-  if (options.wrap || has_gravity(options)) {
+  if (!options.laws) {
+    notes.emplace_back(
+        "positions were not checked; --laws all does that, with --dt and a radius column");
+  } else if (!options.size) {
+    notes.emplace_back("without --size, no wall is known, and a body may go anywhere");
+  }
+  if (!options.laws && (options.wrap || options.has_gravity())) {
     notes.push_back(fmt::format("angular momentum is not checked, as {} does not conserve it",
                                 options.wrap ? "a torus" : "uniform gravity"));
   }
@@ -240,6 +170,9 @@ void add_notes(AuditResult& result, const TraceReader& reader, const AuditOption
   const TraceColumns& columns = reader.columns();
   for (const std::string& name : columns.unknown) {
     notes.push_back(fmt::format("the column {} is ignored", in_quotes(name)));
+  }
+  for (const std::string& glob : reader.unused_globs()) {
+    notes.push_back(fmt::format("--ignore {} matches no id", in_quotes(glob)));
   }
   double worst = 0;
   for (const CheckResult& check : result.checks) {
@@ -255,7 +188,8 @@ void add_notes(AuditResult& result, const TraceReader& reader, const AuditOption
       notes.emplace_back("outside impulses have a moment too, but the trace has no jl column");
     }
   }
-  if (worst > 0 && worst <= float_trace_tolerance && options.tolerance < float_trace_tolerance) {
+  if (worst > 0 && worst <= float_trace_tolerance && !options.float32 &&
+      options.noise() < float_trace_tolerance) {
     notes.emplace_back(
         "errors this small are usual in single precision, or in numbers logged with few digits; "
         "if that is the case here, use --float32");
@@ -263,17 +197,17 @@ void add_notes(AuditResult& result, const TraceReader& reader, const AuditOption
 }
 
 AuditResult audit_pass(TraceReader& reader, const std::string& path, const AuditOptions& options) {
-  Auditor auditor(path, options);
+  Auditor auditor(path, reader.columns(), options);
   TraceStep before;
   TraceStep step;
   for (bool is_first = true; reader.next(step); is_first = false) {
-    auditor.take(is_first ? nullptr : &before, step);
+    auditor.take(before, step, is_first);
     std::swap(before, step);
     if (options.on_progress) {
       options.on_progress(reader.bytes_read());
     }
   }
-  return auditor.finish(reader.columns());
+  return auditor.finish();
 }
 
 Json trace_totals_json(const Amounts& totals) {
@@ -285,14 +219,23 @@ Json trace_totals_json(const Amounts& totals) {
 
 }  // namespace
 
+std::vector<CheckResult> AuditResult::failures() const {
+  std::vector<CheckResult> failed = checks;
+  std::erase_if(failed, [](const CheckResult& check) { return check.passed; });
+  std::ranges::stable_sort(failed, tells_more);
+  return failed;
+}
+
 AuditResult audit_trace(const std::string& path, const AuditOptions& options) {
-  const auto checked = [&](Quantity quantity) { return is_checked(quantity, options); };
+  const auto checked = [&](Quantity quantity) { return options.checks(quantity); };
   if (std::ranges::none_of(all_quantities, checked)) {
     throw InputError(
         "nothing is left to check: angular momentum is not conserved under gravity or on a torus");
   }
   const auto began = std::chrono::steady_clock::now();
-  TraceReader reader(path, options.window);
+  TraceFormat format = options.format;
+  format.needs_radius = options.laws;
+  TraceReader reader(path, options.window, format);
   AuditResult result = audit_pass(reader, path, options);
   if (reader.start_over()) {
     result = audit_pass(reader, path, options);

@@ -1,47 +1,16 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "audit/balance.hpp"
+#include "audit/audit_options.hpp"
 #include "checks/run_report.hpp"
 #include "io/json.hpp"
-#include "trace/trace_reader.hpp"
 
 // The gate, for a trace from any engine. docs/audit.md gives the rules.
 
 namespace invar2d::harness {
-
-inline constexpr double double_trace_tolerance = 1e-12;
-inline constexpr double float_trace_tolerance = 1e-5;
-
-/// One step of a trace, as the audit saw it.
-struct AuditStep {
-  const TraceStep& rows;
-  /// A deep rollback makes the audit start over: drop all that came before a first step.
-  bool is_first = false;
-  Amounts totals;
-  RelativeErrors residual;  ///< of all four quantities, checked or not; a fall in energy counts too
-};
-
-struct AuditOptions {
-  std::array<bool, quantity_names.size()> quantities{true, true, true, true};  ///< by `Quantity`
-  bool elastic = false;  ///< energy may not fall either
-  Vec2 gravity{0, 0};
-  double dt = 0;
-  bool wrap = false;
-  double tolerance = double_trace_tolerance;
-  std::uint64_t min_splits = 0;
-  std::string command;  ///< for each failure's `reproduce`
-  RollbackWindow window;
-  std::function<void(const AuditStep&)> on_step;
-  /// Takes the bytes of the file that have been read.
-  std::function<void(std::uint64_t)> on_progress;
-};
 
 struct AuditResult {
   std::string file;
@@ -63,6 +32,8 @@ struct AuditResult {
   double seconds = 0;
 
   [[nodiscard]] std::uint64_t steps() const { return last_step - first_step; }
+  /// The best clue comes first.
+  [[nodiscard]] std::vector<CheckResult> failures() const;
 };
 
 /// A trace that cannot be read, or options that leave nothing to check, are an `InputError`.

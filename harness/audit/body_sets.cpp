@@ -145,23 +145,31 @@ std::vector<Rows> sort_rows(const StepPair& steps, bool families_only) {
 
 bool is_spawn(const TraceRow* row) { return row->kind == RowKind::spawn; }
 
+Track lone_track(const TraceRow* row) { return is_spawn(row) ? Track{row} : Track{nullptr, row}; }
+
 BodySet balanced(const Rows& rows, const Surroundings& surroundings) {
-  BodySet set{.ids = {rows.head}, .surroundings = surroundings};
+  BodySet set{.ids = {rows.head}, .surroundings = surroundings, .fragments = rows.fragments};
+  int lives = 0;
   if (rows.before != nullptr) {
-    set.balance.before.add(*rows.before, surroundings);
+    set.tracks.push_back({rows.before});
+    lives = 1;
   }
-  int lives = rows.before != nullptr ? 1 : 0;
   for (const TraceRow* row : rows.own) {
-    set.balance.add_later(*row, surroundings);
+    if (lives == 1 && !is_spawn(row) && set.tracks.back().end == nullptr) {
+      set.tracks.back().end = row;
+    } else {
+      set.tracks.push_back(lone_track(row));
+    }
     lives += is_spawn(row) ? 1 : -1;
   }
   std::unordered_set<std::string_view> listed;
   for (const TraceRow* row : rows.fragments) {
-    set.balance.add_later(*row, surroundings);
+    set.tracks.push_back(lone_track(row));
     if (listed.insert(row->id).second) {
       set.ids.push_back(row->id);
     }
   }
+  set.balance = balance_of(set.tracks, surroundings);
   set.is_unannounced = rows.fragments.empty() && lives != 0;
   return set;
 }
@@ -177,11 +185,13 @@ void compare_at_the_moment(const Rows& rows, BodySet& family) {
   family.surroundings.elapsed = 0;
   family.balance = {};
   family.balance.before.add(**removal, family.surroundings);
+  family.moment.push_back({*removal});
   for (const TraceRow* row : rows.fragments) {
     if (is_spawn(row)) {
       TraceRow state = *row;
       state.kind = RowKind::state;
       family.balance.add_later(state, family.surroundings);
+      family.moment.push_back({nullptr, row});
     }
   }
 }

@@ -13,10 +13,15 @@ namespace invar2d::harness {
 /// A body by itself, or a parent with its fragments. It points into the two steps.
 struct BodySet {
   std::vector<std::string_view> ids;  ///< a parent comes first
+  std::vector<Track> tracks;          ///< of all its rows; only its head's may have both ends
   Balance balance;
   Surroundings surroundings;
   /// The body appeared or vanished with no event and no parent to say why.
   bool is_unannounced = false;
+  /// If the trace has the moment of the split: the parent's removal as a start, and the fragments'
+  /// spawns as ends. `balance` is then theirs.
+  std::vector<Track> moment;
+  std::vector<const TraceRow*> fragments;  ///< their rows
 
   [[nodiscard]] Imbalance imbalance() const { return balance.imbalance(surroundings); }
 };
@@ -26,6 +31,7 @@ struct StepPair {
   const TraceStep& after;
   Surroundings surroundings;
   const std::string& file;
+  const TraceColumns& columns;
 };
 
 /// The splits that the later step shows. A parent that never had a row is an `InputError`.

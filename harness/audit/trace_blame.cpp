@@ -101,4 +101,36 @@ std::vector<std::string> blame_in_trace(const StepPair& steps, Quantity quantity
   return ids;
 }
 
+std::vector<std::string> blame_in_group(const StepPair& steps, std::span<const Track> tracks,
+                                        Quantity quantity, const Amounts& excess,
+                                        double tolerance) {
+  TraceStep before{steps.before.step};
+  TraceStep after{steps.after.step};
+  before.events = steps.before.events;
+  const V2 origin = position_of(tracks.front().first());
+  const auto add = [&](TraceRow row, std::vector<TraceRow>& states) {
+    const V2 offset = steps.surroundings.nearest(position_of(row) - origin);
+    row[Column::jl] -= cross(position_of(row) - offset, outside_impulse_of(row));
+    row[Column::x] = offset.x;
+    row[Column::y] = offset.y;
+    (row.kind == RowKind::state ? states : after.events).push_back(std::move(row));
+  };
+  for (const Track& track : tracks) {
+    if (track.start != nullptr) {
+      add(*track.start, before.states);
+    }
+    if (track.end != nullptr) {
+      add(*track.end, after.states);
+    }
+  }
+  std::vector<std::string> ids = blame_in_trace(
+      {before, after, steps.surroundings, steps.file, steps.columns}, quantity, excess, tolerance);
+  if (ids.empty()) {
+    for (const Track& track : tracks.first(std::min(tracks.size(), max_blamed_ids))) {
+      ids.push_back(track.first().id);
+    }
+  }
+  return ids;
+}
+
 }  // namespace invar2d::harness

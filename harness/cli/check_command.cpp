@@ -2,32 +2,46 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 #include <set>
 
+#include "cli/audit_flags.hpp"
+#include "cli/audit_settings.hpp"
 #include "cli/ci_outputs.hpp"
 #include "cli/commands.hpp"
-#include "cli/console.hpp"
+#include "cli/file_checks.hpp"
 #include "cli/page_output.hpp"
 #include "cli/run_flags.hpp"
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 #include "level/tiled.hpp"
-#include "platform/interrupt.hpp"
 #include "recording/replay.hpp"
-#include "report/ci/ci_cases.hpp"
-#include "report/html/check_page.hpp"
-#include "report/text/terminal.hpp"
-#include "session/file_result.hpp"
 
 namespace invar2d::harness {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Adds the scenarios and recordings under `folder`, in the order of their names. What cannot be
-/// opened is added too, so that it shows as a bad file.
-void search_folder(const fs::path& folder, std::set<fs::path>& seen,
-                   std::vector<FileResult>& found) {
+struct FoundFiles {
+  std::vector<FileResult> results;
+  std::vector<std::string> tables;  ///< which may be traces
+};
+
+bool is_table(fs::path path) {
+  const auto extension = [&] { return lower_case(path.extension().string()); };
+  if (extension() == ".gz" || extension() == ".zst") {
+    path.replace_extension();
+  }
+  return extension() == ".csv" || extension() == ".tsv";
+}
+
+std::string how_to_audit(const Invocation& invocation, const std::string& table) {
+  return fmt::format("if it is a trace, gate it with: {} new NAME --from {}",
+                     shell_word(invocation.program), shell_word(table));
+}
+
+/// Adds the scenarios, recordings and audits under `folder`, in the order of their names. What
+/// cannot be opened is added too, so that it shows as a bad file.
+void search_folder(const fs::path& folder, std::set<fs::path>& seen, FoundFiles& found) {
   std::error_code error;
   // Links may lead back to a folder.
   if (!seen.insert(fs::weakly_canonical(folder, error)).second) {
@@ -39,9 +53,9 @@ void search_folder(const fs::path& folder, std::set<fs::path>& seen,
     entries.push_back(entry->path());
   }
   if (error) {
-    found.push_back({.file = folder,
-                     .error = folder.string() + ": cannot be searched: " + error.message(),
-                     .error_place = {folder}});
+    found.results.push_back({.file = folder,
+                             .error = folder.string() + ": cannot be searched: " + error.message(),
+                             .error_place = {folder}});
   }
   std::sort(entries.begin(), entries.end(), natural_less);
   for (const fs::path entry : entries) {
@@ -54,32 +68,41 @@ void search_folder(const fs::path& folder, std::set<fs::path>& seen,
       search_folder(entry, seen, found);
     } else if ((extension == ".rec" || (extension == ".json" && !is_tiled_map(entry))) &&
                seen.insert(entry.lexically_normal()).second) {
-      found.push_back({.file = entry});
+      found.results.push_back({.file = entry});
+    } else if (is_table(entry)) {
+      found.tables.push_back(entry);
     }
   }
 }
 
-std::vector<FileResult> files_to_check(const std::vector<std::string>& paths) {
-  std::vector<FileResult> found;
+FoundFiles files_to_check(const Invocation& invocation) {
+  const std::vector<std::string>& paths = invocation.arguments.operands;
+  FoundFiles found;
   std::set<fs::path> seen;
   for (const std::string& path : paths) {
     if (std::error_code ignored; fs::is_directory(path, ignored)) {
       search_folder(path, seen, found);
     } else if (seen.insert(fs::path(path).lexically_normal()).second) {
-      found.push_back({.file = path});
+      found.results.push_back({.file = path});
     }
   }
-  if (found.empty()) {
-    throw InputError({paths[0]},
-                     "there is nothing to check: no *.json scenario and no *.rec recording");
+  if (found.results.empty()) {
+    throw InputError(
+        {paths[0]},
+        "there is nothing to check: no *.json scenario, *.rec recording or *.audit.json" +
+            (found.tables.empty() ? ""
+                                  : fmt::format("; nothing audits {}; {}", found.tables[0],
+                                                how_to_audit(invocation, found.tables[0]))));
   }
   return found;
 }
 
-// These take the page that is being made, or null.
+// These take the page that is being made, or null, and add the files that they read to `used`.
 
-RunReport check_scenario(const Invocation& invocation, const std::string& file, CheckPage* page) {
+RunReport check_scenario(const Invocation& invocation, const std::string& file, CheckPage* page,
+                         std::vector<std::string>& used) {
   const RunSpec spec = read_run_spec(invocation, file);
+  used.insert(used.end(), spec.scenario.files.begin(), spec.scenario.files.end());
   RunReport report = run(spec);
   if (page != nullptr) {
     page->illustrate(file, spec, report);
@@ -100,109 +123,59 @@ RunReport check_recording(const Invocation& invocation, const std::string& file,
   return report;
 }
 
-Exit check_file(const Invocation& invocation, FileResult& result, CheckPage* page) {
-  try {
-    result.report = is_recording(result.file) ? check_recording(invocation, result.file, page)
-                                              : check_scenario(invocation, result.file, page);
-    return result.passed() ? Exit::passed : Exit::failed;
-  } catch (const OverwriteError&) {
-    throw;
-  } catch (const InputError& error) {
-    throw_if_interrupted();
-    result.error_place = error.place().file.empty() ? Place{result.file} : error.place();
-    result.error =
-        error.place().file == result.file ? error.what() : result.file + ": " + error.what();
-    return Exit::bad_input;
-  } catch (const std::exception& error) {
-    throw_if_interrupted();
-    result.error_place = {result.file};
-    result.error = result.file + ": internal error: " + error.what();
-    return Exit::fault;
-  }
+AuditResult check_trace(const Invocation& invocation, const std::string& file,
+                        std::vector<std::string>& used) {
+  const AuditSettings settings = read_audit_settings(file);
+  used.push_back(settings.trace);
+  protect_inputs(invocation, {&settings.trace, 1});
+  return audit_trace(settings.trace,
+                     read_audit_options(invocation, settings.flags, settings.trace));
 }
 
-std::string result_text(const FileResult& result, bool colour) {
-  if (!result.report) {
-    return fmt::format("{} {}\n", painted("ERROR", Tone::bad, colour), printable(result.file));
+std::vector<std::string> unaudited(const Invocation& invocation,
+                                   std::span<const std::string> tables,
+                                   std::span<const std::string> used) {
+  std::error_code ignored;
+  std::set<fs::path> known;
+  for (const std::string& file : used) {
+    known.insert(fs::weakly_canonical(file, ignored));
   }
-  const RunReport& report = *result.report;
-  const std::string text = fmt::format(
-      "{}  {}",
-      report.passed ? painted("ok  ", Tone::good, colour) : painted("FAIL", Tone::bad, colour),
-      printable(result.file));
-  return text + "\n" + failures_text(offending_checks(report), colour, "      ") +
-         warnings_text(report, colour, "      ");
-}
-
-Json file_result_json(const FileResult& result) {
-  Json json{{"file", result.file}, {"passed", result.passed()}};
-  if (!result.report) {
-    json["error"] = result.error;
-    return json;
+  std::vector<std::string> warnings;
+  for (const std::string& table : tables) {
+    if (known.insert(fs::weakly_canonical(table, ignored)).second) {
+      warnings.push_back(
+          fmt::format("nothing audits {}; {}", table, how_to_audit(invocation, table)));
+    }
   }
-  json["scenario"] = result.report->scenario;
-  json["steps"] = result.report->steps;
-  json["hash"] = hash_text(result.report->hash);
-  json["checks"] = Json::array();
-  for (const CheckResult& check : result.report->checks) {
-    json["checks"].push_back(check_json(check));
-  }
-  json["warnings"] = warning_texts(*result.report);
-  return json;
-}
-
-void show_summary(Console& console, const std::vector<FileResult>& results) {
-  Json listed = Json::array();
-  std::size_t passed = 0;
-  std::size_t bad = 0;
-  for (const FileResult& result : results) {
-    listed.push_back(file_result_json(result));
-    passed += result.passed() ? 1 : 0;
-    bad += result.report ? 0 : 1;
-  }
-  console.show({{"passed", passed == results.size()}, {"results", std::move(listed)}},
-               fmt::format("{} of {} passed{}\n", passed, results.size(),
-                           bad == 0 ? "" : fmt::format("; {} could not be run", bad)));
+  return warnings;
 }
 
 Exit check_paths(const Invocation& invocation) {
-  std::vector<FileResult> results = files_to_check(invocation.arguments.operands);
+  FoundFiles found = files_to_check(invocation);
   std::vector<std::string> files;
-  files.reserve(results.size());
-  for (const FileResult& result : results) {
+  files.reserve(found.results.size());
+  for (const FileResult& result : found.results) {
     files.push_back(result.file);
   }
   protect_inputs(invocation, files);
+  std::vector<std::string> used = invocation.arguments.texts("--input");
   if (files.size() > 1) {
-    refuse_pipes(invocation.arguments.texts("--input"));
+    refuse_pipes(used);
   }
-  CiOutputs ci(invocation.arguments);
-  PageOutput html(invocation.arguments);
-  CheckPage page;
-
-  Console& console = invocation.console;
-  Exit worst = Exit::passed;
-  std::size_t done = 0;
-  Progress progress("check", results.size());
-  for (FileResult& result : results) {
-    worst = std::max(worst, result.error.empty()
-                                ? check_file(invocation, result, html.wanted() ? &page : nullptr)
-                                : Exit::bad_input);
-    progress.clear();
-    if (!console.json()) {
-      console.print(result_text(result, console.colour()));
+  const auto check = [&](FileResult& result, CheckPage* page) {
+    if (is_recording(result.file)) {
+      result.report = check_recording(invocation, result.file, page);
+    } else if (is_audit_settings(result.file)) {
+      result.audit = check_trace(invocation, result.file, used);
+    } else if (is_table(result.file)) {
+      throw InputError({result.file},
+                       "this is no scenario; " + how_to_audit(invocation, result.file));
+    } else {
+      result.report = check_scenario(invocation, result.file, page, used);
     }
-    if (!result.report) {
-      note(result.error);
-    }
-    progress.update(++done);
-  }
-  progress.clear();
-
-  show_summary(console, results);
-  ci.write(ci_report(results, "check"));
-  html.write([&] { return page.html(invocation.arguments.operands, results); });
-  return worst;
+  };
+  return check_files(invocation, found.results, check,
+                     [&] { return unaudited(invocation, found.tables, used); });
 }
 
 }  // namespace
@@ -211,7 +184,7 @@ Command check_command() {
   return {
       .name = "check",
       .operands = "PATH...",
-      .summary = "run scenarios and recordings, and all that folders hold",
+      .summary = "run scenarios, recordings and audits, and all that folders hold",
       .example = "check scenarios",
       .flags = joined({seed_flags(), scenario_flags(), engine_flags(), ci_flags(), page_flags()}),
       .run = check_paths};

@@ -7,6 +7,7 @@
 #include <invar2d/cli.hpp>
 #include <nlohmann/json.hpp>
 
+#include "cli/audit_settings.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"
@@ -41,11 +42,12 @@ void show_version(Console& console) {
        {"scenario_format", scenario_version},
        {"recording_format", recording_version},
        {"sweep_format", sweep_file_version},
-       {"baseline_format", profile_version}},
+       {"baseline_format", profile_version},
+       {"audit_format", audit_settings_version}},
       fmt::format("invar2d {}\nphysics revision {}\nscenario format {}\nrecording format {}\n"
-                  "sweep format {}\nbaseline format {}\n",
+                  "sweep format {}\nbaseline format {}\naudit format {}\n",
                   INVAR2D_VERSION, physics_revision, scenario_version, recording_version,
-                  sweep_file_version, profile_version));
+                  sweep_file_version, profile_version, audit_settings_version));
 }
 
 const Command& find_command(const std::vector<Command>& commands, const std::string& name) {

@@ -3,8 +3,11 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "cli/audit_flags.hpp"
+#include "cli/audit_settings.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/new_gate.hpp"
 #include "cli/run_flags.hpp"
 #include "io/errors.hpp"
 #include "io/output_file.hpp"
@@ -66,21 +69,48 @@ std::string_view text_to_start_from(const std::optional<std::string>& built_in) 
   const std::optional<std::string_view> text = built_in_text(*built_in);
   if (!text) {
     throw InputError("--from: there is no built-in scenario " + in_quotes(*built_in) +
-                     suggestion(*built_in, built_in_names()));
+                     " and no such file" + suggestion(*built_in, built_in_names()));
   }
   return *text;
 }
 
+/// A built-in scenario keeps its name, whatever files there are.
+bool starts_from_trace(const Arguments& arguments) {
+  const std::optional<std::string> from = arguments.text("--from");
+  for (const Flag& flag : audit_flags()) {
+    if (arguments.has(flag.name) && !from) {
+      throw InputError(fmt::format("{} needs --from TRACE, the log to gate", flag.name));
+    }
+    if (arguments.has(flag.name)) {
+      return true;
+    }
+  }
+  std::error_code ignored;
+  return from && !built_in_text(*from) && (from == "-" || std::filesystem::exists(*from, ignored));
+}
+
+std::string new_path(std::string name, std::string_view ending) {
+  if (name.ends_with('/')) {
+    throw InputError("new: give the file a name, as in `new bounce`");
+  }
+  const std::string lower = lower_case(name);
+  if (!lower.ends_with(ending)) {
+    name.resize(name.size() - (lower.ends_with(".json") ? std::string_view(".json").size() : 0));
+    name += ending;
+  }
+  std::error_code error;
+  if (std::filesystem::exists(std::filesystem::symlink_status(name, error))) {
+    throw InputError({name}, "exists already; choose another name");
+  }
+  return name;
+}
+
 Exit write_starter(const Invocation& invocation) {
   const std::string& name = invocation.arguments.operands[0];
-  if (name.ends_with('/')) {
-    throw InputError("new: give the scenario a name, as in `new bounce`");
+  if (starts_from_trace(invocation.arguments)) {
+    return write_gate(invocation, new_path(name, audit_settings_ending));
   }
-  const std::string path = lower_case(name).ends_with(".json") ? name : name + ".json";
-  std::error_code error;
-  if (std::filesystem::exists(std::filesystem::symlink_status(path, error))) {
-    throw InputError({path}, "exists already; choose another name");
-  }
+  const std::string path = new_path(name, ".json");
   write_file(path, text_to_start_from(invocation.arguments.text("--from")));
   invocation.console.show({{"file", path}},
                           fmt::format("Wrote {}. Try it with:\n  {}\n", printable(path),
@@ -91,14 +121,16 @@ Exit write_starter(const Invocation& invocation) {
 }  // namespace
 
 Command new_command() {
-  return {
-      .name = "new",
-      .operands = "NAME",
-      .summary = "write a commented scenario to start from, as NAME.json",
-      .example = "new bounce",
-      .flags = {{"--from", "SCENARIO", Flag::Kind::text, "copy this built-in scenario instead"}},
-      .run = write_starter,
-      .reads_operands = false};
+  return {.name = "new",
+          .operands = "NAME",
+          .summary = "write a commented scenario to start from, or the gate for a trace",
+          .example = "new bounce",
+          .flags = joined({{{"--from", "SCENARIO|TRACE", Flag::Kind::text,
+                             "copy a built-in scenario; or gate a trace that you trust, with the "
+                             "flags below, as NAME.audit.json"}},
+                           audit_flags()}),
+          .run = write_starter,
+          .reads_operands = false};
 }
 
 }  // namespace invar2d::harness

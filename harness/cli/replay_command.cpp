@@ -11,8 +11,8 @@
 #include "cli/run_outputs.hpp"
 #include "io/output_file.hpp"
 #include "report/ci/ci_cases.hpp"
+#include "report/ci/file_result.hpp"
 #include "report/text/replay_text.hpp"
-#include "session/file_result.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -6,8 +6,8 @@
 #include "cli/run_flags.hpp"
 #include "cli/run_outputs.hpp"
 #include "report/ci/ci_cases.hpp"
+#include "report/ci/file_result.hpp"
 #include "report/text/terminal.hpp"
-#include "session/file_result.hpp"
 #include "verify/variant.hpp"
 
 namespace invar2d::harness {

@@ -7,10 +7,10 @@
 
 #include "audit/audit.hpp"
 #include "recording/recording.hpp"
+#include "report/ci/file_result.hpp"
 #include "report/text/audit_text.hpp"
 #include "report/text/sweep_text.hpp"
 #include "report/text/verify_text.hpp"
-#include "session/file_result.hpp"
 #include "sweep/sweep_result.hpp"
 
 namespace invar2d::harness {
@@ -22,6 +22,13 @@ Finding finding_of(const CheckResult& check, const std::string& file) {
 
 CiCase file_case(const FileResult& result) {
   CiCase test{result.file};
+  if (result.audit) {
+    test.seconds = result.audit->seconds;
+    for (const CheckResult& check : result.failures()) {
+      test.findings.push_back(finding_of(check, result.audit->file));
+    }
+    return test;
+  }
   if (!result.report) {
     // An error's place may be a flag, which a CI system cannot show.
     std::error_code ignored;
@@ -42,6 +49,14 @@ CiCase file_case(const FileResult& result) {
 }
 
 std::vector<std::string> file_row(const FileResult& result) {
+  if (const std::optional<AuditResult>& audit = result.audit) {
+    double worst = 0;
+    for (const CheckResult& check : audit->checks) {
+      worst = std::max(worst, check.metric.starts_with("residual.") ? check.value : 0);
+    }
+    return {audit->passed ? "pass" : "FAIL", result.file, audit->file,
+            std::to_string(audit->steps()), fmt::format("{:.2g}", worst)};
+  }
   if (!result.report) {
     return {"ERROR", result.file, "", "", ""};
   }
@@ -65,7 +80,7 @@ CiReport ci_report(std::span<const FileResult> results, std::string_view command
     report.seconds += report.cases.back().seconds;
     report.table.rows.push_back(file_row(result));
     passed += result.passed() ? 1 : 0;
-    errors += result.report ? 0 : 1;
+    errors += result.ran() ? 0 : 1;
   }
   report.summary = fmt::format("{} passed, {} failed, {} could not be run.", passed,
                                results.size() - passed - errors, errors);

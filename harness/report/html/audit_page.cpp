@@ -20,8 +20,11 @@ struct TraceWatcher {
   FrameStore store;
   std::array<Series, amount_titles.size()> totals;
   std::array<Series, error_members.size()> residuals;
+  Series motion;
+  Series tunnelling;
   Series splits;
-  TraceStep last;  ///< only the end of the trace tells that a step is the last
+  std::int64_t falls_up_y = 0;  ///< steps of a body that sped up toward +y alone, less toward −y
+  TraceStep last;               ///< only the end of the trace tells that a step is the last
 
   void keep_frame(const TraceStep& rows) {
     store.keep(camera.shoot(rows, store.body_limit(rows.step), store.focus()));
@@ -35,15 +38,30 @@ struct TraceWatcher {
       totals[k].add(step, values[k], pinned);
     }
     for (std::size_t k = 0; k < residuals.size() && !seen.is_first; ++k) {
-      residuals[k].add(step, charted_error(seen.residual.*error_members[k].member), pinned);
+      residuals[k].add(step, charted_error(seen.errors.residual.*error_members[k].member), pinned);
+    }
+    if (!seen.is_first) {
+      motion.add(step, charted_error(seen.errors.motion), pinned);
+      tunnelling.add(step, charted_error(seen.errors.tunnelling), pinned);
+      count_falls(seen.rows);
     }
     if (!seen.is_first && has_new_fragment(seen.rows)) {
       splits.add(step, 1, pinned);
     }
-    if (store.wants(step)) {
-      keep_frame(seen.rows);
-    }
     last = seen.rows;
+    last.states.insert(last.states.end(), seen.statics.begin(), seen.statics.end());
+    if (store.wants(step)) {
+      keep_frame(last);
+    }
+  }
+
+  void count_falls(const TraceStep& rows) {
+    for (std::size_t k = 0; k < std::min(rows.states.size(), last.states.size()); ++k) {
+      const V2 gain = velocity_of(rows.states[k]) - velocity_of(last.states[k]);
+      if (rows.states[k].id == last.states[k].id && gain.x == 0 && gain.y != 0) {
+        falls_up_y += gain.y > 0 ? 1 : -1;
+      }
+    }
   }
 
   /// Some engines name the parent on every row of a fragment.
@@ -85,7 +103,25 @@ std::vector<Chart> trace_charts(const TraceWatcher& watcher, const AuditResult& 
     chart.title += chart.gates.empty() ? " (not checked)" : "";
     charts.push_back(std::move(chart));
   }
+  for (const auto& [metric, series] : {std::pair(motion_metric, &watcher.motion),
+                                       std::pair(tunnelling_metric, &watcher.tunnelling)}) {
+    if (const std::vector<double> gates = gates_of(result.checks, metric); !gates.empty()) {
+      charts.push_back(
+          {"Laws, in radii", std::string(metric), Chart::Kind::lines, {{"", series}}, gates});
+    }
+  }
   return charts;
+}
+
+/// Where the flags name no gravity, the way that the bodies fall shows it.
+Stage trace_stage(const AuditOptions& options, const TraceWatcher& watcher) {
+  const V2 size = options.size.value_or(V2{});
+  return {.boundary = !options.size  ? Boundary::open
+                      : options.wrap ? Boundary::wrap
+                                     : Boundary::walls,
+          .size = {size.x, size.y},
+          .y_down = options.has_gravity() ? options.gravity.y() > 0 : watcher.falls_up_y > 0,
+          .dt = options.dt};
 }
 
 }  // namespace
@@ -105,11 +141,11 @@ AuditPage audit_with_page(const std::string& path, const AuditOptions& options) 
     notes.emplace_back(
         "a pipe cannot be read twice, so the steps around a failure are thinned too");
   }
-  if (!options.elastic && !gates_of(result.checks, "residual.energy").empty()) {
+  if (!options.elastic && !options.laws && !gates_of(result.checks, "residual.energy").empty()) {
     notes.emplace_back("the chart of the energy's residual shows falls too, but only a rise fails");
   }
 
-  Viewer viewer{.stage = {.y_down = options.gravity.y() > 0, .dt = options.dt},
+  Viewer viewer{.stage = trace_stage(options, watcher),
                 .stores = {&watcher.store, 1},
                 .is_trace = true,
                 .charts = trace_charts(watcher, result),

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "report/html/frame_store.hpp"
@@ -157,14 +158,23 @@ Frame Camera::shoot(const TraceStep& rows, std::size_t limit, const Focus& focus
   Frame frame{rows.step, rows.states.size()};
   for (const std::size_t k : choose_bodies(candidates_in(rows), limit, focus)) {
     const TraceRow& row = rows.states[k];
-    const auto make = [&] {
-      const double radius = std::sqrt(2 * row[Column::inertia] / row[Column::mass]);
-      return Actor{.name = row.id, .radius = std::isfinite(radius) ? radius : 0};
-    };
+    const double of_inertia = std::sqrt(2 * row[Column::inertia] / row[Column::mass]);
+    const double radius = row[Column::radius] > 0     ? row[Column::radius]
+                          : std::isfinite(of_inertia) ? of_inertia
+                                                      : 0;
+    const BodyType type =
+        row.is_static || std::isinf(row[Column::mass]) ? BodyType::fixed : BodyType::dynamic;
+    // A body may grow, and an id may go to another: each size, to 3%, is an actor of its own.
+    constexpr unsigned finer_bits = 47;
+    const std::uint64_t looks = std::bit_cast<std::uint64_t>(row[Column::radius]) >> finer_bits
+                                                                                         << 1U |
+                                (type == BodyType::fixed ? 1U : 0U);
+    const std::uint64_t key = XXH3_64bits_withSeed(row.id.data(), row.id.size(), looks) | 1U;
     frame.bodies.push_back(
-        {actor(XXH3_64bits(row.id.data(), row.id.size()) | 1U, make),
+        {actor(key, [&] { return Actor{.name = row.id, .type = type, .radius = radius}; }),
          {row[Column::x], row[Column::y], row[Column::angle], row[Column::vx], row[Column::vy],
-          row[Column::spin], row[Column::mass], row[Column::inertia]}});
+          row[Column::spin], row[Column::mass], row[Column::inertia]},
+         row.is_asleep});
   }
   forget_the_unseen(frame);
   return frame;

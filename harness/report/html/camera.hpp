@@ -22,7 +22,8 @@ struct TraceStep;
 class Camera {
  public:
   [[nodiscard]] Frame shoot(const Session& session, std::size_t limit, const Focus& focus = {});
-  /// A trace has no shapes, so each body is the disc of its mass and inertia.
+  /// A trace has no shapes, so each body is the disc of its radius, or else of its mass and
+  /// inertia.
   [[nodiscard]] Frame shoot(const TraceStep& rows, std::size_t limit, const Focus& focus = {});
 
  private:

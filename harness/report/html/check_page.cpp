@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "platform/interrupt.hpp"
-#include "report/ci/ci_cases.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/picture.hpp"
@@ -35,9 +34,8 @@ void CheckPage::illustrate(const std::string& file, const RunSpec& spec, const R
   pictures_[file] = picture_svg(session, focus_on(failures, 1), check_picture_bytes);
 }
 
-std::string CheckPage::html(std::span<const std::string> paths,
-                            std::span<const FileResult> results) const {
-  const CiReport report = ci_report(results, "check");
+std::string CheckPage::html(const std::string& command, std::span<const std::string> paths,
+                            std::span<const FileResult> results, const CiReport& report) const {
   std::vector<std::size_t> order(results.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::stable_partition(order.begin(), order.end(),
@@ -62,7 +60,7 @@ std::string CheckPage::html(std::span<const std::string> paths,
   }
   const std::string hint = "<p class=\"hint\">Add --html FILE to a command to watch its run.</p>\n";
   const std::string failures = cards.empty() ? "" : cards_html(cards, cards.size()) + hint;
-  return page_html({.command = "check",
+  return page_html({.command = command,
                     .subject = paths.size() == 1 ? paths[0] : counted(results.size(), "file"),
                     .passed = cards.empty(),
                     .summary = report.summary,

@@ -34,16 +34,23 @@ TextTable check_table(const AuditResult& result) {
   return table;
 }
 
+std::string notes_text(const AuditResult& result, bool colour, std::string_view indent) {
+  std::string text;
+  for (const std::string& note : result.notes) {
+    text +=
+        fmt::format("{}{} {}\n", indent, painted("note", Tone::caution, colour), printable(note));
+  }
+  return text;
+}
+
 std::string audit_text(const AuditResult& result, bool colour) {
   std::string text =
       fmt::format("{}: {}\n\n{}\n", painted(printable(result.file), Tone::strong, colour),
                   audit_scope(result), table_text(check_table(result), colour));
-  for (const std::string& note : result.notes) {
-    text += fmt::format("{} {}\n", painted("note", Tone::caution, colour), printable(note));
-  }
-  for (CheckResult check : result.checks) {
+  text += notes_text(result, colour);
+  for (CheckResult check : result.failures()) {
     check.reproduce.clear();  // it is the command that was just typed
-    text += check.passed ? "" : failure_text(check, colour);
+    text += failure_text(check, colour);
   }
   return text + (result.passed ? painted("PASS", Tone::good, colour) + "\n" : "");
 }

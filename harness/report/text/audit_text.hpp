@@ -13,5 +13,7 @@ namespace invar2d::harness {
 [[nodiscard]] TextTable check_table(const AuditResult& result);
 /// For a terminal, with the verdict last.
 [[nodiscard]] std::string audit_text(const AuditResult& result, bool colour);
+[[nodiscard]] std::string notes_text(const AuditResult& result, bool colour,
+                                     std::string_view indent = "");
 
 }  // namespace invar2d::harness

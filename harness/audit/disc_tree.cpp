@@ -1,0 +1,163 @@
+#include "audit/disc_tree.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace invar2d::harness {
+namespace {
+
+constexpr std::uint32_t discs_in_a_leaf = 8;
+
+detail::laws::Box box_of(const DiscTree::Disc& disc) {
+  return detail::laws::Box::around(disc.centre, disc.radius);
+}
+
+bool overlap(const DiscTree::Disc& a, const DiscTree::Disc& b) {
+  const V2 apart = a.centre - b.centre;
+  return dot(apart, apart) <= (a.radius + b.radius) * (a.radius + b.radius);
+}
+
+}  // namespace
+
+void DiscTree::add(Disc disc, V2 period) {
+  if (period == V2{}) {
+    discs_.push_back(disc);
+    return;
+  }
+  const V2 home{disc.centre.x - period.x * std::floor(disc.centre.x / period.x),
+                disc.centre.y - period.y * std::floor(disc.centre.y / period.y)};
+  const V2 reach{disc.radius, disc.radius};
+  const V2 low = home - reach;
+  const V2 high = home + reach;
+  for (int row = high.y > period.y ? -1 : 0; row <= (low.y < 0 ? 1 : 0); ++row) {
+    for (int column = high.x > period.x ? -1 : 0; column <= (low.x < 0 ? 1 : 0); ++column) {
+      disc.centre = home + V2{column * period.x, row * period.y};
+      discs_.push_back(disc);
+    }
+  }
+}
+
+void DiscTree::build() {
+  nodes_.clear();
+  detail::laws::Box centres;
+  for (const Disc& disc : discs_) {
+    centres.add(disc.centre);
+  }
+  if (!discs_.empty()) {
+    build_node(0, static_cast<std::uint32_t>(discs_.size()), centres);
+  }
+}
+
+/// `cell` holds the centres, and is cut across its longer side at their median.
+std::uint32_t DiscTree::build_node(std::uint32_t begin, std::uint32_t end,
+                                   const detail::laws::Box& cell) {
+  const auto index = static_cast<std::uint32_t>(nodes_.size());
+  nodes_.emplace_back();
+  Node node{.begin = begin, .end = end};
+  if (end - begin <= discs_in_a_leaf) {
+    for (std::uint32_t k = begin; k < end; ++k) {
+      node.box.add(box_of(discs_[k]));
+      node.speed = std::max(node.speed, discs_[k].speed);
+    }
+  } else {
+    const V2 sides = cell.high - cell.low;
+    double V2::*const axis = sides.x >= sides.y ? &V2::x : &V2::y;
+    const std::uint32_t middle = begin + (end - begin) / 2;
+    std::nth_element(
+        discs_.begin() + begin, discs_.begin() + middle, discs_.begin() + end,
+        [axis](const Disc& a, const Disc& b) { return a.centre.*axis < b.centre.*axis; });
+    detail::laws::Box lower = cell;
+    detail::laws::Box upper = cell;
+    lower.high.*axis = upper.low.*axis = discs_[middle].centre.*axis;
+    build_node(begin, middle, lower);
+    node.second = build_node(middle, end, upper);
+    node.box = nodes_[index + 1].box;
+    node.box.add(nodes_[node.second].box);
+    node.speed = std::max(nodes_[index + 1].speed, nodes_[node.second].speed);
+  }
+  nodes_[index] = node;
+  return index;
+}
+
+void DiscTree::unite_overlapping(detail::DisjointSets& sets) {
+  if (!nodes_.empty()) {
+    unite_within(0, sets);
+  }
+}
+
+void DiscTree::unite_with(const Disc& disc, std::uint32_t begin, std::uint32_t end,
+                          detail::DisjointSets& sets) const {
+  for (std::uint32_t k = begin; k < end; ++k) {
+    if (overlap(disc, discs_[k])) {
+      sets.unite(disc.owner, discs_[k].owner);
+    }
+  }
+}
+
+void DiscTree::unite_within(std::uint32_t index, detail::DisjointSets& sets) {
+  Node& node = nodes_[index];
+  const auto with_the_first = [&](const Disc& disc) {
+    return sets.root(disc.owner) == sets.root(discs_[node.begin].owner);
+  };
+  if (node.second == 0) {
+    for (std::uint32_t k = node.begin; k < node.end; ++k) {
+      unite_with(discs_[k], node.begin, k, sets);
+    }
+  } else {
+    unite_within(index + 1, sets);
+    unite_within(node.second, sets);
+    unite_between(index + 1, node.second, sets);
+  }
+  node.is_one_set =
+      std::all_of(discs_.begin() + node.begin, discs_.begin() + node.end, with_the_first);
+}
+
+void DiscTree::unite_between(std::uint32_t one, std::uint32_t other, detail::DisjointSets& sets) {
+  const Node& a = nodes_[one];
+  const Node& b = nodes_[other];
+  if (!a.box.meets(b.box) ||
+      (a.is_one_set && b.is_one_set &&
+       sets.root(discs_[a.begin].owner) == sets.root(discs_[b.begin].owner))) {
+    return;
+  }
+  if (a.second == 0 && b.second == 0) {
+    for (std::uint32_t k = a.begin; k < a.end; ++k) {
+      if (b.box.meets(box_of(discs_[k]))) {
+        unite_with(discs_[k], b.begin, b.end, sets);
+      }
+    }
+  } else if (a.end - a.begin > b.end - b.begin) {
+    unite_between(one + 1, other, sets);
+    unite_between(a.second, other, sets);
+  } else {
+    unite_between(one, other + 1, sets);
+    unite_between(one, b.second, sets);
+  }
+}
+
+std::optional<double> DiscTree::fastest_over(const Disc& disc) const {
+  std::optional<double> fastest;
+  if (!nodes_.empty()) {
+    search(0, disc, fastest);
+  }
+  return fastest;
+}
+
+void DiscTree::search(std::uint32_t index, const Disc& disc, std::optional<double>& fastest) const {
+  const Node& node = nodes_[index];
+  if ((fastest && *fastest >= node.speed) || !node.box.meets(box_of(disc))) {
+    return;
+  }
+  if (node.second != 0) {
+    search(index + 1, disc, fastest);
+    search(node.second, disc, fastest);
+    return;
+  }
+  for (std::uint32_t k = node.begin; k < node.end; ++k) {
+    if (overlap(disc, discs_[k])) {
+      fastest = std::max(fastest.value_or(0), discs_[k].speed);
+    }
+  }
+}
+
+}  // namespace invar2d::harness

@@ -10,7 +10,7 @@ namespace {
 
 // docs/audit.md gives the reason for each.
 constexpr double float_mass_limit = 1e-6;
-constexpr double group_energy_limit = 0.05;
+
 constexpr double trace_motion_limit = 2;
 
 }  // namespace
@@ -38,13 +38,14 @@ double AuditOptions::limit_of(std::string_view metric) const {
     return float_mass_limit;
   }
   if (!tolerance && laws && !elastic && metric == "residual.energy") {
-    return group_energy_limit;
+    return law_limits[Law::energy];
   }
   return noise();
 }
 
 Surroundings AuditOptions::surroundings(std::uint64_t steps) const {
   Surroundings around{.gravity = {gravity.x(), gravity.y()},
+                      .dt = dt,
                       .elapsed = dt * static_cast<double>(steps),
                       .damping = damping,
                       .period = wrap ? size.value_or(V2{}) : V2{},

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 namespace invar2d::harness {
@@ -100,11 +99,12 @@ void excuse_sleep(const Track& track, const Surroundings& surroundings, Leeway& 
   leeway.angular_momentum.allow(-spin_momentum_of(row));
   leeway.energy.allow(-kinetic_energy_of(row));
   const V2 weight = row[Column::mass] * surroundings.fall();
-  if (!surroundings.knows_all_supports || row.is_asleep != track.end->is_asleep) {
+  const bool changes = row.is_asleep != track.end->is_asleep;
+  if (changes || (row.is_asleep && !surroundings.knows_all_supports)) {
     may_lose(weight);
   }
-  leeway.energy.allow_either_way(length(weight) *
-                                 (track.top_speed() + length(surroundings.fall())));
+  const double fall = changes && surroundings.has_weight_energy ? length(surroundings.fall()) : 0;
+  leeway.energy.allow_either_way(length(weight) * (track.top_speed() + fall));
 }
 
 void excuse_move(const Track& track, const Surroundings& surroundings, Leeway& leeway) {
@@ -118,11 +118,8 @@ void excuse_move(const Track& track, const Surroundings& surroundings, Leeway& l
   }
 }
 
-/// An engine that takes velocities from positions, as Verlet's method does, has their rounding.
 void excuse_rounding(const TraceRow& row, const Surroundings& surroundings, Leeway& leeway) {
-  constexpr double roundings = 4 * std::numeric_limits<double>::epsilon();
-  const double far = std::abs(row[Column::x]) + std::abs(row[Column::y]) + row[Column::radius];
-  const double impulse = roundings * row[Column::mass] * far / surroundings.elapsed;
+  const double impulse = row[Column::mass] * surroundings.velocity_rounding(row);
   leeway.momentum_x.allow_either_way(impulse);
   leeway.momentum_y.allow_either_way(impulse);
   leeway.energy.allow_either_way(impulse * (std::abs(row[Column::vx]) + std::abs(row[Column::vy])));
@@ -272,7 +269,7 @@ Balance balance_of(std::span<const Track> tracks, const Surroundings& surroundin
       balance.add_later(*track.end, surroundings);
     }
     balance.excuse(track, surroundings);
-    if (surroundings.epsilon > 0 && surroundings.elapsed > 0) {
+    if (surroundings.epsilon > 0) {
       excuse_rounding(track.last(), surroundings, balance.leeway);
     }
   }

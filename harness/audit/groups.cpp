@@ -11,6 +11,9 @@ namespace {
 /// Engines keep a skin round their shapes, and act on a contact before it closes.
 constexpr double reach_in_radii = 1.2;
 constexpr double reach_in_travels = 2;
+/// A body that travels less than this share of its radius in a step may fall asleep unseen.
+constexpr double drowsy_in_company = 0.05;
+constexpr double drowsy_alone = 0.003;
 
 double finite_or_zero(double number) { return std::isfinite(number) ? number : 0; }
 
@@ -116,9 +119,34 @@ void GroupFinder::place_statics(const StaticBodies& statics, const Surroundings&
   statics_.build();
 }
 
+/// An engine may hold a sleeper as still as a static body, until a blow is hard enough to wake it.
+/// It may also put a slow body to sleep, and wake it in the same step for a neighbour.
+void GroupFinder::allow_for_sleep(const Surroundings& surroundings) {
+  const auto ends_asleep = [](const Track& track) { return track.last().is_asleep; };
+  const auto sleeps_on = [](const Track& track) {
+    return track.first().is_asleep && track.last().is_asleep;
+  };
+  for (Group& group : groups_) {
+    group.is_supported = group.is_supported || (group.tracks.size() > 1 &&
+                                                std::ranges::any_of(group.tracks, ends_asleep) &&
+                                                !std::ranges::all_of(group.tracks, sleeps_on));
+    if (group.is_supported) {
+      continue;
+    }
+    const auto begin = static_cast<std::size_t>(group.tracks.data() - sorted_.data());
+    for (Track& track : std::span(sorted_).subspan(begin, group.tracks.size())) {
+      const double travel = length(velocity_of(track.first())) * surroundings.dt;
+      track.has_dozed = group.tracks.size() > 1 ? travel < drowsy_in_company * track.radius()
+                                                : travel < drowsy_alone * track.radius() &&
+                                                      velocity_of(track.first()) != V2{} &&
+                                                      velocity_of(track.last()) == V2{};
+    }
+  }
+}
+
 std::span<const Group> GroupFinder::find(const StepTracks& step, const StaticBodies& statics,
-                                         const Surroundings& surroundings,
-                                         std::optional<V2> walls) {
+                                         const StepPair& steps, std::optional<V2> walls) {
+  const Surroundings& surroundings = steps.surroundings;
   connect(step, surroundings);
   gather(step.tracks);
   if (statics.have_changed() || statics_moved_) {
@@ -136,6 +164,9 @@ std::span<const Group> GroupFinder::find(const StepTracks& step, const StaticBod
         std::min({centre.x, centre.y, walls->x - centre.x, walls->y - centre.y}) <= reach.radius) {
       group.is_supported = true;
     }
+  }
+  if (steps.columns.has(Column::sleeping)) {
+    allow_for_sleep(surroundings);
   }
   return groups_;
 }

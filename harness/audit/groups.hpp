@@ -14,7 +14,7 @@ namespace invar2d::harness {
 /// Bodies that can have touched in a step. Walls and static bodies connect nothing.
 struct Group {
   std::span<const Track> tracks;
-  bool is_supported = false;  ///< it can have reached a wall or a static body
+  bool is_supported = false;  ///< it can have reached a wall, a static body or a sleeper
   double support_speed = 0;   ///< of the fastest point of those
 
   [[nodiscard]] bool is_free_body() const { return tracks.size() == 1 && !is_supported; }
@@ -25,7 +25,7 @@ class GroupFinder {
  public:
   /// `walls` is the size of a walled world. The groups last until the next call.
   std::span<const Group> find(const StepTracks& step, const StaticBodies& statics,
-                              const Surroundings& surroundings, std::optional<V2> walls);
+                              const StepPair& steps, std::optional<V2> walls);
   [[nodiscard]] const Group& group_of(std::uint32_t track) const {
     return groups_[group_of_[track]];
   }
@@ -33,6 +33,7 @@ class GroupFinder {
  private:
   void connect(const StepTracks& step, const Surroundings& surroundings);
   void gather(std::span<const Track> tracks);
+  void allow_for_sleep(const Surroundings& surroundings);
   void place_statics(const StaticBodies& statics, const Surroundings& surroundings);
 
   DiscTree reaches_;

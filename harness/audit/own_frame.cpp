@@ -45,7 +45,10 @@ class AngularBooks {
  public:
   AngularBooks(std::span<const Track> tracks, const Surroundings& surroundings,
                const TraceColumns& columns)
-      : around_(surroundings), columns_(columns), frame_(centre_of_mass(tracks, surroundings)) {}
+      : around_(surroundings),
+        columns_(columns),
+        frame_(centre_of_mass(tracks, surroundings)),
+        is_one_body_(tracks.size() == 1 && tracks.front().is_whole()) {}
 
   void add(const Track& track, bool may_touch) {
     // A body stays with the image that it started in, however far it is from the others.
@@ -63,7 +66,8 @@ class AngularBooks {
     const double mass = track.last()[Column::mass];
     if (track.sleeps()) {
       const double speed = track.top_speed() + length(around_.fall());
-      doubt_ += mass * length(first.position) * speed + std::abs(spin_momentum_of(track.first()));
+      doubt_ += mass * std::max(length(first.position), length(last.position)) * speed;
+      spin_lost_.allow(-spin_momentum_of(track.first()));
     }
     if (may_touch) {
       doubt_ += track.is_whole() ? contact_doubt(track, first, last)
@@ -75,6 +79,7 @@ class AngularBooks {
     const double change = change_.value();
     Allowance granted{std::min(spin_drag_[0].low, spin_drag_[1].low),
                       std::max(spin_drag_[0].high, spin_drag_[1].high)};
+    granted.add(spin_lost_);
     granted.allow_either_way(doubt_);
     const double excess = change - granted.part_of(change);
     imbalance.excess.angular_momentum = excess;
@@ -88,6 +93,9 @@ class AngularBooks {
 
   /// An event is taken to be at the start of the step.
   [[nodiscard]] Seen seen(const TraceRow& row, bool is_start, V2 offset) const {
+    if (is_one_body_) {
+      return {};
+    }
     const double time = is_start || row.kind != RowKind::state ? 0 : around_.elapsed;
     const V2 fall = time * around_.gravity;
     return {offset - time * (frame_.velocity + 0.5 * fall),
@@ -105,9 +113,12 @@ class AngularBooks {
     const double own_speed = length(velocity_of(row));
     doubt_ += position_roundings * around_.epsilon * mass *
               ((length(position_of(row)) + lever) * speed + lever * own_speed);
+    doubt_ +=
+        around_.velocity_rounding(row) *
+        (mass * lever + (row[Column::radius] > 0 ? row[Column::inertia] / row[Column::radius] : 0));
     if (shrinks > 0) {
       spin_drag_[sign > 0 ? 1 : 0].allow(-shrinks * spin_momentum_of(row));
-      doubt_ += shrinks * mass * lever * own_speed;
+      doubt_ += 2 * shrinks * mass * lever * own_speed;
     }
     if (row.kind != RowKind::state) {
       // It was at some time in the step, when the frame was elsewhere and fell faster.
@@ -155,8 +166,10 @@ class AngularBooks {
   const Surroundings& around_;
   const TraceColumns& columns_;
   FallingFrame frame_;
+  bool is_one_body_;  ///< which has its spin alone
   Tally change_;
   double doubt_ = 0;
+  Allowance spin_lost_;                 ///< in falling asleep
   std::array<Allowance, 2> spin_drag_;  ///< if drag acts at the start, and if at the end
 };
 

@@ -153,7 +153,7 @@ StepErrors TraceGates::judge_groups(const StepPair& steps, const StaticBodies& s
   Breach travel;
   Breach outside;
   for (const Group& group :
-       groups_.find(tracks_, statics, around, options_.wrap ? std::nullopt : options_.size)) {
+       groups_.find(tracks_, statics, steps, options_.wrap ? std::nullopt : options_.size)) {
     keep_books(group, steps, worst);
     travel.keep_worse(excess_travel(group, around, memories_));
     if (options_.size) {
@@ -247,7 +247,8 @@ std::vector<std::string> TraceGates::notes() const {
   std::vector<std::string> notes;
   if (supported_body_steps_ > 0) {
     notes.push_back(fmt::format(
-        "in {:.3g}% of their steps, bodies were within reach of a wall or a static body, and so "
+        "in {:.3g}% of their steps, bodies were within reach of a wall, a static body or a "
+        "sleeper, and so "
         "excused from momentum and angular momentum",
         100 * static_cast<double>(supported_body_steps_) / static_cast<double>(body_steps_)));
   }

@@ -8,8 +8,12 @@ namespace {
 
 /// A body that moves this share of its radius in a step is as good as still.
 constexpr double still_in_radii = 0.003;
-/// Of the energy that a contact has taken, this share can still come back a step later.
-constexpr double kept_in_contacts = 0.85;
+/// Of what lies in the contacts of a body that is not being stopped, this share lasts a step.
+constexpr double kept_at_rest = 0.85;
+/// A contact that is pressed in by half a radius holds its force times this share of the radius.
+constexpr double storing_depth = 0.25;
+/// A body with this share of the busiest one's exchange takes a full part in it.
+constexpr double full_part = 0.1;
 
 constexpr double allowed_travels = 2;
 /// An engine may go on pushing a body out of an overlap for so long after they have parted.
@@ -39,10 +43,10 @@ double work_on(const Track& track, const Surroundings& surroundings) {
          dot(mean_momentum, surroundings.fall());
 }
 
-/// Resting bodies tremble. Each that gains brings its m g r and the energy of a creep to the
-/// stake, by its gain's share of the largest. So a large pile is judged as a small one is, and
-/// its bystanders add nothing.
-double resting_stake(const Group& group, const Surroundings& surroundings) {
+/// Resting bodies tremble, and overlapping ones are pushed apart. Each that gains adds to the
+/// stake its m g r, the energy of a creep and, in company, its own: all by its gain's share of the
+/// largest. So a large pile is judged as a small one is, and bystanders add nothing.
+double gainers_stake(const Group& group, const Surroundings& surroundings) {
   const double gravity = length(surroundings.gravity);
   double weighted = 0;
   double largest = 0;
@@ -50,11 +54,66 @@ double resting_stake(const Group& group, const Surroundings& surroundings) {
     if (const double gain = work_on(track, surroundings); gain > 0) {
       const double creep = still_in_radii * track.radius() / surroundings.elapsed;
       weighted +=
-          gain * track.last()[Column::mass] * (gravity * track.radius() + creep * creep / 2);
+          gain * (track.last()[Column::mass] * (gravity * track.radius() + creep * creep / 2) +
+                  (group.tracks.size() > 1 ? kinetic_energy_of(track.last()) : 0));
       largest = std::max(largest, gain);
     }
   }
   return largest > 0 ? weighted / largest : 0;
+}
+
+/// The most that a moving support can have given: its speed times the impulses.
+double work_of_supports(const Group& group, const Surroundings& surroundings) {
+  double pushed = 0;
+  for (const Track& track : group.tracks) {
+    const double twist = spin_momentum_of(track.last()) - spin_momentum_of(track.first());
+    pushed += length(track.push(surroundings)) +
+              (track.radius() > 0 ? std::abs(twist) / track.radius() : 0);
+  }
+  return pushed * group.support_speed;
+}
+
+/// Soft contacts and loaded piles take energy, and give it back. A loss is stored with the bodies
+/// that took part in it, and only those that take part in a gain can draw on their store.
+/// Returns the gain that is left.
+double settle_with_store(const Group& group, double gain, const Surroundings& surroundings,
+                         BodyMemories& memories) {
+  double moved = 0;
+  double busiest = 0;
+  for (const Track& track : group.tracks) {
+    const double own = energy_moved(track, surroundings);
+    moved += own;
+    busiest = std::max(busiest, own);
+  }
+  const auto part_of = [&](double own) {
+    const double part = own > 0 ? std::min(1.0, own / (full_part * busiest)) : 0;
+    return part * part;
+  };
+  double at_hand = 0;
+  if (gain > 0) {
+    for (const Track& track : group.tracks) {
+      at_hand += memories.recall(track).stored_energy * part_of(energy_moved(track, surroundings));
+    }
+  }
+  const double drawn = at_hand > 0 ? std::min(1.0, gain / at_hand) : 0;
+  const double lost = gain < 0 && moved > 0 ? -gain / moved : 0;
+  double stored = 0;
+  double room = 0;
+  for (const Track& track : group.tracks) {
+    const double own = energy_moved(track, surroundings);
+    stored += memories.next(track).stored_energy =
+        memories.recall(track).stored_energy * (1 - drawn * part_of(own)) + lost * own;
+    const V2 stopped = momentum_of(track.last()) - momentum_of(track.first());
+    room += storing_depth * track.radius() * length(stopped) / surroundings.elapsed;
+  }
+  for (const Track& track : group.tracks) {
+    double& own = memories.next(track).stored_energy;
+    const double under_its_weight =
+        track.last()[Column::mass] * length(surroundings.gravity) * track.radius() / 2;
+    own = std::max(room < stored ? own * room / stored : own,
+                   kept_at_rest * std::min(own, under_its_weight));
+  }
+  return gain - at_hand;
 }
 
 double top_speed_in(const Group& group, const Surroundings& surroundings) {
@@ -97,30 +156,21 @@ Breach drift_in_free_flight(const Track& track, const Surroundings& surroundings
 
 double energy_gain(const Group& group, double excess, const Surroundings& surroundings,
                    BodyMemories& memories) {
-  if (group.is_free_body() && excess <= 0) {
+  double gain = excess;
+  if (group.support_speed > 0 && gain > 0) {
+    gain = std::max(0.0, gain - work_of_supports(group, surroundings));
+  }
+  if (!group.is_free_body()) {
+    gain = settle_with_store(group, gain, surroundings, memories);
+  }
+  if (gain <= 0) {
     return 0;
   }
-  double moved = 0;
-  double stored = 0;
-  double pushed = 0;
+  double stake = gainers_stake(group, surroundings);
   for (const Track& track : group.tracks) {
-    moved += energy_moved(track, surroundings);
-    stored += memories.recall(track).stored_energy;
-    if (group.support_speed > 0) {
-      const double twist = spin_momentum_of(track.last()) - spin_momentum_of(track.first());
-      pushed += length(track.push(surroundings)) +
-                (track.radius() > 0 ? std::abs(twist) / track.radius() : 0);
-    }
+    stake += energy_moved(track, surroundings) / 2;
   }
-  const double by_supports = std::min(std::max(excess, 0.0), pushed * group.support_speed);
-  const double gain = excess - by_supports - (group.is_free_body() ? 0 : stored);
-  if (gain < 0 && moved > 0) {
-    for (const Track& track : group.tracks) {
-      memories.next(track).stored_energy =
-          -gain * kept_in_contacts * energy_moved(track, surroundings) / moved;
-    }
-  }
-  return gain <= 0 ? 0 : gain / std::max(gain, moved + resting_stake(group, surroundings));
+  return gain / std::max(gain, stake);
 }
 
 Breach excess_travel(const Group& group, const Surroundings& surroundings, BodyMemories& memories) {

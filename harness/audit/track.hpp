@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "math/v2.hpp"
 #include "trace/trace.hpp"
@@ -32,6 +33,7 @@ using detail::V2;
 /// What acts on all the bodies of a trace between two of its steps.
 struct Surroundings {
   V2 gravity;
+  double dt = 0;
   double elapsed = 0;
   double damping = 0;
   V2 period;  ///< the size of a torus, or zero
@@ -43,6 +45,13 @@ struct Surroundings {
 
   /// The velocity that gravity gives.
   [[nodiscard]] V2 fall() const { return elapsed * gravity; }
+  /// An engine that takes velocities from positions, as Verlet's method does, has their rounding.
+  [[nodiscard]] double velocity_rounding(const TraceRow& row) const {
+    constexpr double roundings = 8 * std::numeric_limits<double>::epsilon();
+    const double far = std::abs(row[Column::x]) + std::abs(row[Column::y]) +
+                       row[Column::radius] * (1 + std::abs(row[Column::angle]));
+    return dt > 0 ? roundings * far / dt : 0;
+  }
   /// The shortest among the images of an offset.
   [[nodiscard]] V2 nearest(V2 offset) const {
     const auto along = [](double way, double size) {
@@ -59,6 +68,7 @@ struct Track {
   const TraceRow* end = nullptr;
   /// It appears or vanishes with no event and no parent to say why.
   bool is_unannounced = false;
+  bool has_dozed = false;  ///< it slept between its two rows
 
   [[nodiscard]] bool is_whole() const { return start != nullptr && end != nullptr; }
   /// The body is there in both steps.
@@ -78,7 +88,7 @@ struct Track {
   [[nodiscard]] double top_spin() const {
     return std::max(std::abs(first()[Column::spin]), std::abs(last()[Column::spin]));
   }
-  [[nodiscard]] bool sleeps() const { return first().is_asleep || last().is_asleep; }
+  [[nodiscard]] bool sleeps() const { return has_dozed || first().is_asleep || last().is_asleep; }
   [[nodiscard]] bool has_potential() const {
     return first()[Column::potential] != 0 || last()[Column::potential] != 0;
   }

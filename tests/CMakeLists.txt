@@ -10,7 +10,7 @@ function(invar2d_add_tests layer)
   add_executable(${target} ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
   invar2d_configure(${target})
-  target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/${layer})
+  target_include_directories(${target} PRIVATE . ${PROJECT_SOURCE_DIR}/${layer} ${PROJECT_SOURCE_DIR}/sim)
   # Optimising the tests' own code would take longer than running it.
   target_compile_options(${target} PRIVATE -O0)
   if(NOT INVAR2D_UNITY)

@@ -10,6 +10,7 @@ namespace invar2d::harness {
 /// What the laws keep of a body from earlier steps.
 struct BodyMemory {
   double stored_energy = 0;  ///< its share of what its contacts took lately, and may give back
+  double moved_energy = 0;   ///< by its contacts, fading from step to step
   V2 drift;                  ///< from where its velocities have taken it in free flight
   std::uint32_t free_steps = 0;
   bool is_out_on_purpose = false;

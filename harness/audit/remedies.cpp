@@ -19,6 +19,23 @@ constexpr double alike = 2e-3;
 
 bool is_near(V2 a, V2 b, double share = alike) { return length(a - b) <= share * length(b); }
 
+/// The number with the fewest digits among those so near to this one.
+double shortest_within(double number, double doubt) {
+  double shortest = 0;
+  for (int digits = 1; std::abs(shortest - number) > doubt; ++digits) {
+    shortest = parse_number(fmt::format("{:.{}g}", number, digits)).value_or(number);
+  }
+  return shortest;
+}
+
+Remedy single_precision(const AuditOptions& options, double error) {
+  if (options.float32 || options.noise() >= float_trace_tolerance ||
+      error > float_trace_tolerance / 10) {
+    return std::nullopt;
+  }
+  return "if the engine works in single precision, or the log has few digits, give --float32";
+}
+
 std::string excess_note(Quantity quantity, const Amounts& excess, std::size_t line,
                         const Remedy& remedy) {
   const Vec2 amount = amount_of(excess, quantity);
@@ -95,16 +112,13 @@ Remedy missing_gravity(const FailedStep& failed, const Track& blamed) {
     return std::nullopt;
   }
   if (around.elapsed == 0) {
-    return "the bodies all speed up alike: if that is gravity, give --gravity X,Y and --dt T";
+    return "all velocities change alike: if that is gravity, give --gravity X,Y and --dt T";
   }
-  V2 gravity = around.gravity + gain / around.elapsed;
-  for (double V2::*const axis : {&V2::x, &V2::y}) {
-    gravity.*axis =
-        std::abs(gravity.*axis) < 10 * alike * length(gain) / around.elapsed ? 0 : gravity.*axis;
-  }
-  return fmt::format(
-      "the bodies all speed up alike: if that is gravity, give --gravity {:.6g},{:.6g}", gravity.x,
-      gravity.y);
+  const V2 gravity = around.gravity + gain / around.elapsed;
+  const double doubt =
+      failed.options.noise() * (length(gravity) + blamed.top_speed() / around.elapsed);
+  return fmt::format("all velocities change alike: if that is gravity, give --gravity {},{}",
+                     shortest_within(gravity.x, doubt), shortest_within(gravity.y, doubt));
 }
 
 /// The share by which its velocity and its spin shrank, if that is all that happened.
@@ -188,18 +202,18 @@ Remedy jump(const FailedStep& failed, const Track& blamed) {
          "it there, write move in its event column";
 }
 
-Remedy residual_remedy(const FailedStep& failed, Quantity quantity, std::span<const Track> books,
-                       std::span<const std::string> ids) {
+Remedy residual_remedy(const FailedStep& failed, Quantity quantity, double error,
+                       std::span<const Track> books, std::span<const std::string> ids) {
   std::vector<Track> blamed;
   for (const std::string& id : ids) {
     std::ranges::copy_if(books, std::back_inserter(blamed),
                          [&](const Track& track) { return track.first().id == id; });
   }
-  if (Remedy remedy = coming_and_going(blamed); remedy || quantity == Quantity::mass) {
-    return remedy;
+  if (Remedy turnover = coming_and_going(blamed); turnover || quantity == Quantity::mass) {
+    return turnover ? turnover : single_precision(failed.options, error);
   }
-  if (Remedy remedy = gravity_twice(failed, books)) {
-    return remedy;
+  if (Remedy twice = gravity_twice(failed, books)) {
+    return twice;
   }
   const auto worst = std::ranges::find_if(blamed, [](const Track& track) {
     return track.stays() && track.first()[Column::mass] == track.last()[Column::mass];
@@ -207,39 +221,72 @@ Remedy residual_remedy(const FailedStep& failed, Quantity quantity, std::span<co
   if (worst == blamed.end()) {
     return std::nullopt;
   }
-  for (const auto explain : {drag, missing_gravity, obstacle, jump}) {
-    if (Remedy remedy = explain(failed, *worst)) {
-      return remedy;
-    }
+  // Bodies that have all fallen alike do not tell drag from gravity, nor does one alone tell a
+  // wall.
+  Remedy remedy = drag(failed, *worst);
+  const Remedy by_gravity = missing_gravity(failed, *worst);
+  if (!remedy && !by_gravity) {
+    remedy = single_precision(failed.options, error);
   }
-  return "if the game pushed it, log that in jx, jy, jl and work, and if the game steers it, mark "
-         "it in a static column";
+  if (!remedy && (!by_gravity || failed.all_tracks.size() == 1)) {
+    remedy = obstacle(failed, *worst);
+  }
+  if (by_gravity) {
+    return remedy ? *remedy + "; or else " + *by_gravity : by_gravity;
+  }
+  if (!remedy) {
+    remedy = jump(failed, *worst);
+  }
+  return remedy.value_or(
+      "if the game pushed it, log that in jx, jy, jl and work, and if the game steers it, mark it "
+      "in a static column");
+}
+
+bool lies_far_apart(const BodySet& family) {
+  constexpr double far_in_radii = 10;
+  const TraceRow& parent = family.tracks.front().first();
+  const double radius = std::max(parent[Column::radius],
+                                 std::sqrt(2 * parent[Column::inertia] / parent[Column::mass]));
+  return radius > 0 && std::ranges::any_of(family.fragments, [&](const TraceRow* fragment) {
+           return length(position_of(*fragment) - position_of(parent)) > far_in_radii * radius;
+         });
+}
+
+Remedy split_remedy(const FailedStep& failed, Quantity quantity, const Imbalance& imbalance,
+                    const BodySet& family) {
+  const AuditOptions& options = failed.options;
+  Remedy rounding = single_precision(options, error_in(imbalance.error, quantity));
+  if (rounding || quantity == Quantity::mass ||
+      imbalance.error.mass > options.limit_of("split.mass")) {
+    return rounding;
+  }
+  const bool turns = quantity == Quantity::angular_momentum;
+  if (turns && !options.wrap && lies_far_apart(family)) {
+    return "a fragment is far from its parent: if the world wraps, give --wrap";
+  }
+  if (family.moment.empty() &&
+      (imbalance.error.momentum > options.noise() || (turns && options.laws))) {
+    return "if the family also had a collision in this step, event rows would settle it: log the "
+           "moment of the split, as a remove row for the parent and a spawn row for each fragment";
+  }
+  if (quantity == Quantity::energy && imbalance.excess.energy > 0) {
+    return "if a split is meant to add energy, log it as work, or leave energy out with --check";
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::string residual_note(const FailedStep& failed, Quantity quantity, const Amounts& excess,
-                          std::span<const Track> books, std::span<const std::string> blamed) {
-  return excess_note(quantity, excess, failed.steps.after.line,
-                     residual_remedy(failed, quantity, books, blamed));
+std::string residual_note(const FailedStep& failed, Quantity quantity, const Miss& miss,
+                          std::span<const std::string> blamed) {
+  return excess_note(quantity, miss.excess, failed.steps.after.line,
+                     residual_remedy(failed, quantity, miss.error, miss.tracks, blamed));
 }
 
 std::string split_note(const FailedStep& failed, Quantity quantity, const Imbalance& imbalance,
                        const BodySet& family) {
-  const double noise = std::max(failed.options.noise(), float_trace_tolerance);
-  const bool was_pushed = imbalance.error.momentum > failed.options.noise();
-  Remedy remedy;
-  if (quantity == Quantity::mass || imbalance.error.mass > noise) {
-    remedy = std::nullopt;
-  } else if (family.moment.empty() &&
-             (was_pushed || (quantity == Quantity::angular_momentum && failed.options.laws))) {
-    remedy =
-        "if the family also had a collision in this step, event rows would settle it: log the "
-        "moment of the split, as a remove row for the parent and a spawn row for each fragment";
-  } else if (quantity == Quantity::energy && imbalance.excess.energy > 0) {
-    remedy = "if a split is meant to add energy, log it as work, or leave energy out with --check";
-  }
-  return excess_note(quantity, imbalance.excess, failed.steps.after.line, remedy);
+  return excess_note(quantity, imbalance.excess, failed.steps.after.line,
+                     split_remedy(failed, quantity, imbalance, family));
 }
 
 std::string motion_note(const FailedStep& failed, const Breach& breach) {
@@ -273,7 +320,9 @@ std::string motion_note(const FailedStep& failed, const Breach& breach) {
                         (!failed.options.size || 2 * std::abs(way.x) > failed.options.size->x ||
                          2 * std::abs(way.y) > failed.options.size->y);
   return what + "; if the game put it there, write move in its event column" +
-         (may_wrap ? ", and if the world wraps, give --wrap with --size W,H" : "");
+         (may_wrap ? ", and if the world wraps, give --wrap with --size W,H"
+          : way != position_of(to) - position_of(from) ? ", and if it only wrapped, check --size"
+                                                       : "");
 }
 
 std::string tunnelling_note(const AuditOptions& options, const Breach& breach) {

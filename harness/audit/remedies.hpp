@@ -18,10 +18,16 @@ struct FailedStep {
   bool is_first_change = false;  ///< of the trace
 };
 
-/// `books` are the tracks whose balance missed, and `blamed` the ids among them that explain it.
+/// Books that do not close.
+struct Miss {
+  double error = 0;
+  Amounts excess;
+  std::span<const Track> tracks;
+};
+
+/// `blamed` are the ids among the tracks that explain it.
 [[nodiscard]] std::string residual_note(const FailedStep& failed, Quantity quantity,
-                                        const Amounts& excess, std::span<const Track> books,
-                                        std::span<const std::string> blamed);
+                                        const Miss& miss, std::span<const std::string> blamed);
 [[nodiscard]] std::string split_note(const FailedStep& failed, Quantity quantity,
                                      const Imbalance& imbalance, const BodySet& family);
 [[nodiscard]] std::string motion_note(const FailedStep& failed, const Breach& breach);

@@ -118,7 +118,9 @@ RelativeErrors TraceGates::judge_whole(const StepPair& steps, Balance& whole) {
         fails_first(check, judged_error(imbalance, quantity), steps.after)) {
       const FailedStep step = failed(steps);
       check.bodies = blame_in_trace(steps, quantity, imbalance.excess, options_.noise());
-      check.note = residual_note(step, quantity, imbalance.excess, step.all_tracks, check.bodies);
+      check.note = residual_note(
+          step, quantity, {error_in(imbalance.error, quantity), imbalance.excess, step.all_tracks},
+          check.bodies);
     }
   }
   return imbalance.error;
@@ -170,8 +172,7 @@ StepErrors TraceGates::judge_groups(const StepPair& steps, const StaticBodies& s
     if (options_.checks(quantity) && fails_first(check, worst[k].error, steps.after)) {
       check.bodies =
           blame_in_group(steps, worst[k].tracks, quantity, worst[k].excess, options_.noise());
-      check.note =
-          residual_note(failed(steps), quantity, worst[k].excess, worst[k].tracks, check.bodies);
+      check.note = residual_note(failed(steps), quantity, worst[k], check.bodies);
     }
   }
   judge_motion(steps, travel);

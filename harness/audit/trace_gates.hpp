@@ -31,13 +31,8 @@ class TraceGates {
   [[nodiscard]] std::vector<std::string> notes() const;
 
  private:
-  /// The books that miss by most in a step.
-  struct Worst {
-    double error = 0;
-    Amounts excess;
-    std::span<const Track> tracks;
-  };
-  using Worsts = std::array<Worst, all_quantities.size()>;
+  /// For each quantity, the group that misses by most in a step.
+  using Worsts = std::array<Miss, all_quantities.size()>;
 
   [[nodiscard]] double judged_error(const Imbalance& imbalance, Quantity quantity) const;
   [[nodiscard]] FailedStep failed(const StepPair& steps);

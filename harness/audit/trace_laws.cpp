@@ -10,6 +10,7 @@ namespace {
 constexpr double still_in_radii = 0.003;
 /// Of what lies in the contacts of a body that is not being stopped, this share lasts a step.
 constexpr double kept_at_rest = 0.85;
+constexpr double kept_of_moved = 0.7;
 /// A contact that is pressed in by half a radius holds its force times this share of the radius.
 constexpr double storing_depth = 0.25;
 /// A body with this share of the busiest one's exchange takes a full part in it.
@@ -43,19 +44,23 @@ double work_on(const Track& track, const Surroundings& surroundings) {
          dot(mean_momentum, surroundings.fall());
 }
 
-/// Resting bodies tremble, and overlapping ones are pushed apart. Each that gains adds to the
-/// stake its m g r, the energy of a creep and, in company, its own: all by its gain's share of the
-/// largest. So a large pile is judged as a small one is, and bystanders add nothing.
-double gainers_stake(const Group& group, const Surroundings& surroundings) {
+/// Resting bodies tremble, overlapping ones are pushed apart, and a soft contact lasts some steps.
+/// Each body that gains adds to the stake its m g r, the energy of a creep, what its contacts moved
+/// lately and, in company, its own energy: all by its gain's share of the largest. So a large pile
+/// is judged as a small one is, and bystanders add nothing.
+double gainers_stake(const Group& group, const Surroundings& surroundings,
+                     const BodyMemories& memories) {
   const double gravity = length(surroundings.gravity);
   double weighted = 0;
   double largest = 0;
   for (const Track& track : group.tracks) {
     if (const double gain = work_on(track, surroundings); gain > 0) {
       const double creep = still_in_radii * track.radius() / surroundings.elapsed;
-      weighted +=
-          gain * (track.last()[Column::mass] * (gravity * track.radius() + creep * creep / 2) +
-                  (group.tracks.size() > 1 ? kinetic_energy_of(track.last()) : 0));
+      const double stake =
+          track.last()[Column::mass] * (gravity * track.radius() + creep * creep / 2) +
+          memories.recall(track).moved_energy +
+          (group.tracks.size() > 1 ? kinetic_energy_of(track.last()) : 0);
+      weighted += gain * stake;
       largest = std::max(largest, gain);
     }
   }
@@ -103,6 +108,8 @@ double settle_with_store(const Group& group, double gain, const Surroundings& su
     const double own = energy_moved(track, surroundings);
     stored += memories.next(track).stored_energy =
         memories.recall(track).stored_energy * (1 - drawn * part_of(own)) + lost * own;
+    memories.next(track).moved_energy =
+        kept_of_moved * (memories.recall(track).moved_energy + own / 2);
     const V2 stopped = momentum_of(track.last()) - momentum_of(track.first());
     room += storing_depth * track.radius() * length(stopped) / surroundings.elapsed;
   }
@@ -166,7 +173,7 @@ double energy_gain(const Group& group, double excess, const Surroundings& surrou
   if (gain <= 0) {
     return 0;
   }
-  double stake = gainers_stake(group, surroundings);
+  double stake = gainers_stake(group, surroundings, memories);
   for (const Track& track : group.tracks) {
     stake += energy_moved(track, surroundings) / 2;
   }

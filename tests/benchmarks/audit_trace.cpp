@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <cmath>
+#include <cstdlib>
 #include <filesystem>
 
 #include "audit/audit.hpp"
@@ -13,18 +15,25 @@
 namespace invar2d::harness {
 namespace {
 
-/// Bodies in free flight, logged with so many digits. Returns the file's size.
-std::uintmax_t write_flight(const std::string& path, long bodies, long steps, long digits) {
+/// Bodies in free flight on a grid, `spacing` radii apart, logged with so many digits. Returns the
+/// file's size.
+std::uintmax_t write_flight(const std::string& path, long bodies, long steps, long digits,
+                            double spacing) {
   OutputFile file(path);
-  file.write("step,id,mass,inertia,x,y,vx,vy,spin\n");
+  file.write("step,id,mass,inertia,x,y,vx,vy,spin,radius\n");
+  const auto side = static_cast<long>(std::sqrt(bodies)) + 1;
+  constexpr long stride = 7919;  // a prime, so that neighbours in the file are none in the world
   for (long step = 0; step <= steps; ++step) {
     for (long body = 0; body < bodies; ++body) {
       const double k = static_cast<double>(body + 1) / 7;
       const double time = static_cast<double>(step) / 60;
+      const std::ldiv_t cell = std::ldiv(body * stride % bodies, side);
+      const V2 velocity{1 + std::sin(k) / 3000, 0.3 + std::cos(k) / 3000};
+      const V2 at = spacing * V2{static_cast<double>(cell.rem), static_cast<double>(cell.quot)} +
+                    time * velocity;
       file.write(fmt::format(
-          "{0},rock{1},{3:.{2}g},{4:.{2}g},{5:.{2}g},{6:.{2}g},{7:.{2}g},"
-          "{8:.{2}g},{9:.{2}g}\n",
-          step, body, digits, 1 + k, k / 3, k + time * k / 9, k - time / k, k / 9, -1 / k, k / 11));
+          "{0},rock{1},{3:.{2}g},{4:.{2}g},{5:.{2}g},{6:.{2}g},{7:.{2}g},{8:.{2}g},{9:.{2}g},1\n",
+          step, body, digits, 1 + k, k / 3, at.x, at.y, velocity.x, velocity.y, k / 11));
     }
   }
   file.commit();
@@ -34,9 +43,11 @@ std::uintmax_t write_flight(const std::string& path, long bodies, long steps, lo
 void audit_flight(benchmark::State& state) {
   const std::string path =
       std::filesystem::temp_directory_path() / fmt::format("invar2d-audit-{}.csv", getpid());
-  const std::uintmax_t size = write_flight(path, state.range(0), state.range(1), state.range(2));
+  const std::uintmax_t size = write_flight(path, state.range(0), state.range(1), state.range(2),
+                                           static_cast<double>(state.range(3)));
+  const AuditOptions options{.dt = 1.0 / 60, .laws = state.range(4) != 0, .float32 = true};
   for ([[maybe_unused]] const auto repeat : state) {
-    if (!audit_trace(path, {.tolerance = float_trace_tolerance}).passed) {
+    if (!audit_trace(path, options).passed) {
       state.SkipWithError("free flight failed the audit");
     }
   }
@@ -51,12 +62,10 @@ void audit_flight(benchmark::State& state) {
 }
 
 BENCHMARK(audit_flight)
-    ->ArgNames({"bodies", "steps", "digits"})
-    ->Args({3, 200'000, 17})
-    ->Args({100, 2'000, 17})
-    ->Args({100, 20'000, 17})
-    ->Args({100, 20'000, 7})
-    ->Args({100'000, 10, 17})
+    ->ArgNames({"bodies", "steps", "digits", "spacing", "laws"})
+    ->ArgsProduct({{3}, {200'000}, {17}, {5}, {0, 1}})
+    ->ArgsProduct({{100}, {20'000}, {17, 7}, {5, 2}, {0, 1}})
+    ->ArgsProduct({{100'000}, {10}, {17, 7}, {5, 2, 0}, {0, 1}})
     ->Unit(benchmark::kMillisecond);
 
 }  // namespace

@@ -183,7 +183,7 @@ TEST_F(Audit, TheCallbackSeesEachStepsTotalsAndResidual) {
   audit(plain_header + coasting_rows(0, 1) + coasting_rows(2, 3, 2),
         {.on_step = [&](const harness::AuditStep& step) {
           momenta.push_back(step.totals.momentum.x());
-          off.push_back(step.residual.momentum > 0);
+          off.push_back(step.errors.residual.momentum > 0);
         }});
   EXPECT_THAT(momenta, ElementsAre(3.75, 3.75, 5, 5));
   EXPECT_THAT(off, ElementsAre(false, false, true, false));

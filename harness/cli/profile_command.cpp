@@ -14,9 +14,11 @@
 #include "io/text.hpp"
 #include "profile/formats.hpp"
 #include "profile/gates.hpp"
+#include "profile/logged_counts.hpp"
 #include "report/html/summary_pages.hpp"
 #include "report/plot/plot.hpp"
 #include "report/text/profile_text.hpp"
+#include "report/text/terminal.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -52,7 +54,7 @@ std::vector<BroadPhase> read_profile_phases(const Arguments& arguments,
     }
   } else if (baseline) {
     for (const ProfileRow& row : baseline->rows) {
-      add(row.broad_phase);
+      add(*row.broad_phase);
     }
   } else if (arguments.has("--max-exponent")) {
     add(BroadPhase::automatic);
@@ -62,30 +64,66 @@ std::vector<BroadPhase> read_profile_phases(const Arguments& arguments,
   return phases;
 }
 
+// These two groups say what to run, and so mean nothing for a table.
+
+Flags profiled_case_flags() {
+  return {
+      {"--bodies", "N,N,...", Flag::Kind::text,
+       "the sizes to scale the populations to; required without --from"},
+      {"--broadphase", "A,B,...", Flag::Kind::text,
+       "some of brute, grid, sweep, tree and auto; all by default, or auto under --max-exponent"}};
+}
+
+Flags profiled_run_flags() {
+  Flags engine = engine_flags();
+  std::erase_if(engine, [](const Flag& flag) {
+    return flag.name == "--broadphase" || flag.name == "--laws";
+  });
+  return joined({seed_flags(), scenario_flags(), engine,
+                 law_flags("off unless given, so that the times are the engine's alone")});
+}
+
 /// What the flags ask for, checked before any work is done.
 struct ProfileRequest {
-  RunSpec spec;
-  ProfilePlan plan;
   std::optional<double> max_exponent;
   std::optional<Profile> baseline;
+  std::string baseline_file;
   double max_growth = 0;
+  std::optional<Profile> logged;
+  // Unless it is logged:
+  RunSpec spec;
+  ProfilePlan plan;
 };
 
-ProfileRequest read_profile_request(const Invocation& invocation) {
+void request_table(const Arguments& arguments, ProfileRequest& request) {
+  if (!arguments.operands.empty()) {
+    throw InputError(fmt::format("profile takes a scenario or --from, not both; leave out {}",
+                                 in_quotes(arguments.operands[0])));
+  }
+  for (const Flag& flag : joined({profiled_case_flags(), profiled_run_flags()})) {
+    if (arguments.has(flag.name)) {
+      throw InputError(fmt::format(
+          "{} is for a scenario; --from takes the counts of a table, and runs nothing", flag.name));
+    }
+  }
+  request.logged = read_logged_counts(*arguments.text("--from"));
+  if (request.max_exponent) {
+    require_exponents(*request.logged);
+  }
+  if (request.baseline) {
+    require_shared_case(*request.logged, *request.baseline, request.baseline_file);
+  }
+}
+
+void request_runs(const Invocation& invocation, ProfileRequest& request) {
   const Arguments& arguments = invocation.arguments;
+  if (!arguments.has("--bodies")) {
+    throw InputError("profile needs --bodies N,N,..., or --from FILE for another engine's counts");
+  }
   Invocation one_run = invocation;
   one_run.arguments.values.erase("--broadphase");
   one_run.arguments.values.try_emplace("--laws", std::vector<std::string>{"off"});
-  ProfileRequest request{
-      .spec = read_run_spec(one_run, arguments.operands.empty() ? "gas" : arguments.operands[0]),
-      .max_exponent = arguments.number("--max-exponent", 0),
-      .max_growth = arguments.number("--max-growth", 0).value_or(1.05)};
-  const std::optional<std::string> baseline_file = arguments.text("--baseline");
-  if (baseline_file) {
-    request.baseline = read_baseline(*baseline_file);
-  } else if (arguments.has("--max-growth")) {
-    throw InputError("--max-growth needs a --baseline to compare with");
-  }
+  request.spec = read_run_spec(one_run, arguments.operands.empty() ? "gas" : arguments.operands[0]);
   request.plan = {read_profile_sizes(arguments), read_profile_phases(arguments, request.baseline),
                   request.spec.scenario.steps};
   if (request.plan.steps == 0) {
@@ -95,15 +133,34 @@ ProfileRequest read_profile_request(const Invocation& invocation) {
     require_exponents(request.plan);
   }
   if (request.baseline) {
-    require_shared_case(request.plan, *request.baseline, *baseline_file);
+    require_shared_case(request.plan, *request.baseline, request.baseline_file);
+  }
+}
+
+ProfileRequest read_profile_request(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  ProfileRequest request{.max_exponent = arguments.number("--max-exponent", 0),
+                         .baseline_file = arguments.text("--baseline").value_or(""),
+                         .max_growth = arguments.number("--max-growth", 0).value_or(1.05)};
+  if (!request.baseline_file.empty()) {
+    request.baseline = read_baseline(request.baseline_file);
+    require_same_source(arguments.has("--from"), *request.baseline, request.baseline_file);
+  } else if (arguments.has("--max-growth")) {
+    throw InputError("--max-growth needs a --baseline to compare with");
+  }
+  if (arguments.has("--from")) {
+    request_table(arguments, request);
+  } else {
+    request_runs(invocation, request);
   }
   return request;
 }
 
 Profile run_profile_request(const ProfileRequest& request) {
   Progress progress("profile", planned_body_steps(request.plan));
+  const auto show = [&](std::uint64_t done) { progress.update(done); };
   Profile profile =
-      run_profile(request.spec, request.plan, [&](std::uint64_t done) { progress.update(done); });
+      request.logged ? *request.logged : run_profile(request.spec, request.plan, show);
   if (request.max_exponent) {
     check_exponents(profile, *request.max_exponent);
   }
@@ -120,7 +177,7 @@ struct ProfileOutput {
   std::optional<OutputFile> file;
 };
 
-Exit profile_scenario(const Invocation& invocation) {
+Exit report_profile(const Invocation& invocation) {
   const ProfileRequest request = read_profile_request(invocation);
   std::array outputs{ProfileOutput{"--csv", profile_csv}, ProfileOutput{"--svg", scaling_svg}};
   for (ProfileOutput& output : outputs) {
@@ -133,7 +190,7 @@ Exit profile_scenario(const Invocation& invocation) {
 
   const Profile profile = run_profile_request(request);
   for (const std::string& warning : profile.warnings) {
-    warn(warning);
+    warn(printable(warning));
   }
   if (invocation.console.json()) {
     for (const ProfileCase& subject : profile.skipped) {
@@ -157,10 +214,8 @@ Exit profile_scenario(const Invocation& invocation) {
 
 Command profile_command() {
   const Flags own{
-      {"--bodies", "N,N,...", Flag::Kind::text, "the sizes to scale the populations to", false,
-       true},
-      {"--broadphase", "A,B,...", Flag::Kind::text,
-       "some of brute, grid, sweep, tree and auto; all by default, or auto under --max-exponent"},
+      {"--from", "FILE", Flag::Kind::input_file,
+       "run nothing, and take another engine's bodies and pair_checks from this table"},
       {"--max-exponent", "X", Flag::Kind::number,
        "fail if pair or narrow checks grow faster than bodies to this power"},
       {"--baseline", "FILE", Flag::Kind::input_file,
@@ -168,18 +223,13 @@ Command profile_command() {
       {"--max-growth", "X", Flag::Kind::number, "the factor that --baseline allows (1.05)"},
       {"--csv", "FILE", Flag::Kind::output_file, "write the rows as CSV"},
       {"--svg", "FILE", Flag::Kind::output_file, "write the plots as a picture"}};
-  Flags engine = engine_flags();
-  std::erase_if(engine, [](const Flag& flag) {
-    return flag.name == "--broadphase" || flag.name == "--laws";
-  });
-  const Flags laws = law_flags("off unless given, so that the times are the engine's alone");
-  return {.name = "profile",
-          .operands = "[SCENARIO]",
-          .summary = "measure how work grows with the number of bodies",
-          .example = "profile gas --bodies 250,1000,4000 --broadphase grid,tree --max-exponent 1.3",
-          .flags =
-              joined({own, seed_flags(), scenario_flags(), engine, laws, ci_flags(), page_flags()}),
-          .run = profile_scenario};
+  return {
+      .name = "profile",
+      .operands = "[SCENARIO]",
+      .summary = "measure how work grows with the number of bodies",
+      .example = "profile gas --bodies 250,1000,4000 --broadphase grid,tree --max-exponent 1.3",
+      .flags = joined({profiled_case_flags(), own, profiled_run_flags(), ci_flags(), page_flags()}),
+      .run = report_profile};
 }
 
 }  // namespace invar2d::harness

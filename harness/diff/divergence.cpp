@@ -219,7 +219,9 @@ Divergence explain(const Recording& a, const Recording& b, std::span<const GameT
     const std::optional<SessionState> state_a = rerun_a.state(candidate);
     const std::optional<SessionState> state_b = state_a ? rerun_b.state(candidate) : std::nullopt;
     if (state_a && state_b) {
-      found.differences = state_differences(rerun_a, *state_a, rerun_b, *state_b);
+      for (const Difference& field : state_differences(rerun_a, *state_a, rerun_b, *state_b)) {
+        found.differences.push_back({field.body, field.field, field.a, field.b});
+      }
       found.state_step = reproduced ? std::nullopt : std::optional(candidate);
       if (a.hashes[candidate] == b.hashes[candidate]) {
         found.note += "; they agree again by the next keyframe, so record with --keyframe-every 1";
@@ -252,13 +254,18 @@ std::optional<Divergence> compare_recordings(const Recording& a, const Recording
                     .note = shorter.file + " ends here; until then they are the same"};
 }
 
-std::optional<std::uint64_t> ulps_between(double a, double b) {
+std::optional<std::uint64_t> ulps_between(double a, double b, Precision precision) {
   if (std::isnan(a) || std::isnan(b)) {
     return std::nullopt;
   }
-  // The bits of a magnitude count the doubles from zero up to it.
-  const auto from_zero_a = std::bit_cast<std::uint64_t>(std::abs(a));
-  const auto from_zero_b = std::bit_cast<std::uint64_t>(std::abs(b));
+  // The bits of a magnitude count the numbers from zero up to it.
+  const auto from_zero = [&](double number) -> std::uint64_t {
+    return precision == Precision::float32
+               ? std::bit_cast<std::uint32_t>(static_cast<float>(std::abs(number)))
+               : std::bit_cast<std::uint64_t>(std::abs(number));
+  };
+  const std::uint64_t from_zero_a = from_zero(a);
+  const std::uint64_t from_zero_b = from_zero(b);
   return std::signbit(a) == std::signbit(b)
              ? std::max(from_zero_a, from_zero_b) - std::min(from_zero_a, from_zero_b)
              : from_zero_a + from_zero_b;

@@ -3,46 +3,45 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
+#include "diff/compared_columns.hpp"
+#include "io/errors.hpp"
 #include "io/quoting.hpp"
+#include "io/suggestions.hpp"
 
 namespace invar2d::harness {
 namespace {
 
-/// The gross columns are scales for the audit, and no part of the state.
-std::vector<Column> compared_columns(const TraceColumns& a, const TraceColumns& b) {
-  std::vector<Column> columns;
-  for (std::size_t k = 0; k < index_of(Column::j_gross); ++k) {
-    if (a.present[k] && b.present[k]) {
-      columns.push_back(static_cast<Column>(k));
-    }
-  }
-  return columns;
-}
+struct RowComparison {
+  std::vector<ColumnPair> columns;
+  bool by_cells = false;
+  double tolerance = 0;
+};
 
-void compare_rows(const TraceRow& a, const TraceRow& b, const std::vector<Column>& columns,
-                  std::vector<Difference>& differences) {
-  constexpr std::array<std::string_view, 3> prefixes{"", "spawn.", "remove."};
-  for (const Column column : columns) {
-    if (a[column] != b[column] && !(std::isnan(a[column]) && std::isnan(b[column]))) {
-      differences.push_back({a.id,
-                             fmt::format("{}{}", prefixes[static_cast<std::size_t>(a.kind)],
-                                         column_names[index_of(column)]),
-                             a[column], b[column]});
+void compare_rows(const TraceRow& a, const TraceRow& b, const RowComparison& how,
+                  std::vector<FieldDifference>& differences) {
+  constexpr std::array<const char*, 3> prefixes{"", "spawn.", "remove."};
+  const char* const prefix = prefixes[static_cast<std::size_t>(a.kind)];
+  for (const ColumnPair& column : how.columns) {
+    if (how.by_cells) {
+      if (const auto values = differing_cells(column, a, b, how.tolerance)) {
+        differences.push_back({a.id, prefix + column.name, (*values)[0], (*values)[1]});
+      }
+    } else if (!are_within(a[*column.meaning], b[*column.meaning], how.tolerance)) {
+      differences.push_back({a.id, prefix + column.name, a[*column.meaning], b[*column.meaning]});
     }
   }
 }
 
 void compare_lists(const std::vector<TraceRow>& a, const std::vector<TraceRow>& b,
-                   const std::vector<Column>& columns, std::vector<Difference>& differences) {
+                   const RowComparison& how, std::vector<FieldDifference>& differences) {
   const auto same_key = [](const TraceRow& one, const TraceRow& other) {
     return one.kind == other.kind && one.id == other.id;
   };
   if (std::ranges::equal(a, b, same_key)) {
     for (std::size_t k = 0; k < a.size(); ++k) {
-      compare_rows(a[k], b[k], columns, differences);
+      compare_rows(a[k], b[k], how, differences);
     }
     return;
   }
@@ -62,7 +61,7 @@ void compare_lists(const std::vector<TraceRow>& a, const std::vector<TraceRow>& 
       continue;
     }
     for (std::size_t k = 0; k < rows[0].size(); ++k) {
-      compare_rows(*rows[0][k], *rows[1][k], columns, differences);
+      compare_rows(*rows[0][k], *rows[1][k], how, differences);
     }
   }
 }
@@ -72,56 +71,102 @@ struct TraceSide {
   TraceReader reader;
   TraceStep step;
   bool has_step = false;
+
+  void advance() { has_step = reader.next(step); }
 };
 
-std::optional<Divergence> diff_pass(TraceSide& a, TraceSide& b) {
-  const std::vector<Column> columns = compared_columns(a.reader.columns(), b.reader.columns());
-  for (bool is_first = true;; is_first = false) {
-    a.has_step = a.reader.next(a.step);
-    b.has_step = b.reader.next(b.step);
-    if (!a.has_step && !b.has_step) {
-      return std::nullopt;
-    }
+std::optional<Divergence> diff_pass(TraceSide& a, TraceSide& b, const RowComparison& how) {
+  a.advance();
+  b.advance();
+  for (bool is_first = true; a.has_step || b.has_step;) {
     Divergence found{a.step.step,
                      is_first ? Divergence::Cause::scenario : Divergence::Cause::physics};
     if (!a.has_step || !b.has_step || a.step.step != b.step.step) {
       const bool a_has_it = !b.has_step || (a.has_step && a.step.step < b.step.step);
+      TraceSide& having = a_has_it ? a : b;
       TraceSide& lacking = a_has_it ? b : a;
-      found.step = (a_has_it ? a : b).step.step;
+      if (having.step.states.empty() && having.step.events.empty()) {  // all are ignored
+        having.advance();
+        continue;
+      }
+      found.step = having.step.step;
       found.cause = Divergence::Cause::scenario;
       found.note = fmt::format("{} {} step {}", lacking.path,
                                lacking.has_step ? "has no" : "ends before", found.step);
       lacking.step = {};
     }
-    compare_lists(a.step.states, b.step.states, columns, found.differences);
-    compare_lists(a.step.events, b.step.events, columns, found.differences);
+    compare_lists(a.step.states, b.step.states, how, found.differences);
+    compare_lists(a.step.events, b.step.events, how, found.differences);
     if (!found.differences.empty()) {
       return found;
+    }
+    is_first = false;
+    a.advance();
+    b.advance();
+  }
+  return std::nullopt;
+}
+
+void require_own_headings(const TraceColumns& a, const TraceColumns& b, const TraceFormat& format) {
+  for (const auto& [column, heading] : format.headings) {
+    if (!heading.empty() && !(a.renamed | b.renamed)[index_of(column)]) {
+      throw InputError(fmt::format("--columns takes {} from {}, which is in neither header{}",
+                                   name_of(column), in_quotes(heading),
+                                   suggestion(heading, a.headings)));
     }
   }
 }
 
-void note_columns(const TraceSide& one, const TraceSide& other, std::vector<std::string>& notes) {
-  const TraceColumns& columns = one.reader.columns();
-  for (std::size_t k = 0; k < index_of(Column::j_gross); ++k) {
-    if (columns.present[k] && !other.reader.columns().present[k]) {
-      notes.push_back(fmt::format("only {} has the column \"{}\", so it is not compared", one.path,
-                                  column_names[k]));
+/// Spawn and remove rows are always counted, so `event` is left out only if it says more.
+std::vector<std::string> left_out_columns(const TraceColumns& a, const TraceColumns& b) {
+  std::vector<std::string> names;
+  const bool events_say_more = a.has_other_events || b.has_other_events;
+  for (const ColumnPair& column : pair_columns(a, b)) {
+    const bool is_in_a = column.positions[0] != no_position;
+    const TraceColumns& trace = is_in_a ? a : b;
+    const std::size_t position = column.positions[is_in_a ? 0 : 1];
+    if (column.is_named && !column.is_motion() &&
+        (trace.meanings[position] != Column::event || events_say_more)) {
+      names.push_back(trace.headings[position]);
     }
   }
-  for (const std::string& name : columns.unknown) {
-    const std::string note = fmt::format("the column {} is not compared", in_quotes(name));
-    if (std::ranges::find(notes, note) == notes.end()) {
-      notes.push_back(note);
+  return names;
+}
+
+std::vector<std::string> diff_warnings(const TraceSide& a, const TraceSide& b, bool by_cells) {
+  std::vector<std::string> warnings;
+  for (const ColumnPair& column : pair_columns(a.reader.columns(), b.reader.columns())) {
+    if (column.is_named && !column.is_in_both() && (by_cells || column.name != "event")) {
+      warnings.push_back(fmt::format("only {} has the column {}, so it is {}",
+                                     (column.positions[0] != no_position ? a : b).path,
+                                     in_quotes(column.name),
+                                     by_cells ? "compared with empty cells" : "not compared"));
     }
   }
+  for (const std::string& glob : a.reader.unused_globs()) {
+    if (std::ranges::count(b.reader.unused_globs(), glob) != 0) {
+      warnings.push_back(fmt::format("--ignore {} matches no body", in_quotes(glob)));
+    }
+  }
+  return warnings;
 }
 
 }  // namespace
 
-TraceDiff diff_traces(const std::string& a, const std::string& b, const RollbackWindow& window) {
-  std::array sides{TraceSide{a, TraceReader(a, window)}, TraceSide{b, TraceReader(b, window)}};
-  TraceDiff diff{diff_pass(sides[0], sides[1])};
+DiffResult diff_traces(const std::string& a, const std::string& b,
+                       const TraceDiffOptions& options) {
+  std::array sides{TraceSide{a, TraceReader(a, options.window, options.format)},
+                   TraceSide{b, TraceReader(b, options.window, options.format)}};
+  const auto columns = [&](std::size_t side) { return sides[side].reader.columns(); };
+  require_own_headings(columns(0), columns(1), options.format);
+  RowComparison how{pair_columns(columns(0), columns(1)), options.format.use == TraceUse::diff_all,
+                    options.tolerance};
+  std::erase_if(how.columns,
+                [&](const ColumnPair& column) { return !how.by_cells && !column.is_motion(); });
+
+  DiffResult result{.files = {a, b},
+                    .divergence = diff_pass(sides[0], sides[1], how),
+                    .tolerance = options.tolerance};
   // A later rollback may yet void the rows that differ.
   const std::array voided{sides[0].reader.start_over(), sides[1].reader.start_over()};
   if (voided[0] || voided[1]) {
@@ -130,11 +175,18 @@ TraceDiff diff_traces(const std::string& a, const std::string& b, const Rollback
         sides[k].reader.rewind();
       }
     }
-    diff.divergence = diff_pass(sides[0], sides[1]);
+    result.divergence = diff_pass(sides[0], sides[1], how);
   }
-  note_columns(sides[0], sides[1], diff.notes);
-  note_columns(sides[1], sides[0], diff.notes);
-  return diff;
+  if (!how.by_cells) {
+    result.not_compared = left_out_columns(columns(0), columns(1));
+  }
+  if (how.columns.empty() && !result.not_compared.empty()) {
+    throw InputError(
+        "the traces share none of mass, x, y, vx, vy and the like, so no column would be compared; "
+        "add --compare all, or name those columns with --columns");
+  }
+  result.warnings = diff_warnings(sides[0], sides[1], how.by_cells);
+  return result;
 }
 
 }  // namespace invar2d::harness

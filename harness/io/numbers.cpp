@@ -60,6 +60,15 @@ std::optional<double> parse_non_finite(std::string_view text) {
   return std::nullopt;
 }
 
+bool could_group_thousands(std::string_view number) {
+  if (number.size() < 5 || (number[number.size() - 4] != '.' && number[number.size() - 4] != ',')) {
+    return false;
+  }
+  number.remove_prefix(std::min(number.find_first_of("0123456789"), number.size()));
+  return number.size() >= 5 && number.size() <= 7 && number.front() != '0' &&
+         number.find_first_not_of("0123456789,.") == std::string_view::npos;
+}
+
 std::optional<double> parse_typed_number(std::string_view text) {
   text = without_quotes(text);
   const std::size_t comma = text.find(',');

@@ -14,6 +14,8 @@ namespace invar2d::harness {
 [[nodiscard]] std::optional<double> parse_number(std::string_view text, bool decimal_comma = false);
 /// What C, C#, Java, JavaScript and Python print for NaN and infinity.
 [[nodiscard]] std::optional<double> parse_non_finite(std::string_view text);
+/// As "1,234" and "1.234" could, and "0,234" and "1,23" could not.
+[[nodiscard]] bool could_group_thousands(std::string_view number);
 /// With a decimal point, or with a decimal comma that cannot be a thousands separator.
 [[nodiscard]] std::optional<double> parse_typed_number(std::string_view text);
 /// From 0 to 2⁶⁴ − 1. "120.0" and "1e3" are whole too.

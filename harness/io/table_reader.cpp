@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 #include <tuple>
 
 #include "io/errors.hpp"
@@ -19,21 +20,6 @@ constexpr std::size_t max_record_bytes = std::size_t{1} << 20U;
 constexpr std::size_t max_lines_above_header = 200;
 
 bool is_padding(char c) { return c == ' ' || c == '\t'; }
-
-std::string_view unpadded(std::string_view text) {
-  const auto plain = [](char c) { return c > ' ' && static_cast<unsigned char>(c) < 0x7f; };
-  return text.empty() || (plain(text.front()) && plain(text.back())) ? text : trimmed(text);
-}
-
-/// As "1,234" and "1.234" could, and "0,234" and "1,23" could not.
-bool could_group_thousands(std::string_view number) {
-  if (number.size() < 5 || (number[number.size() - 4] != '.' && number[number.size() - 4] != ',')) {
-    return false;
-  }
-  number.remove_prefix(std::min(number.find_first_of("0123456789"), number.size()));
-  return number.size() >= 5 && number.size() <= 7 && number.front() != '0' &&
-         number.find_first_not_of("0123456789,.") == std::string_view::npos;
-}
 
 struct HeaderGuess {
   HeaderFit fit;
@@ -61,8 +47,11 @@ HeaderGuess guess_header(std::string_view line, char separator,
   guess.fit = test(guess.headings);
   // A heading with a line break in it hides those that follow.
   guess.fit.is_complete |= guess.fit.known > 2 && std::ranges::count(line, '"') % 2 != 0;
+  // Of a line with no known heading, ask that it be neither data, JSON nor binary.
+  const bool is_prose = std::ranges::none_of(
+      line, [](char c) { return c == '{' || (c != '\t' && static_cast<unsigned char>(c) < ' '); });
   const bool is_likely = guess.fit.is_complete || guess.fit.known > 2 ||
-                         (!has_numbers && (guess.words > 1 || guess.fit.known > 0));
+                         (!has_numbers && (guess.fit.known > 0 || (is_prose && guess.words > 1)));
   return is_likely ? guess : HeaderGuess{};
 }
 
@@ -124,11 +113,9 @@ void TableReader::split_record(std::string_view line) {
   }
   const char* start = line.data();
   const char* const end = start + line.size();
-  for (const char* at = start; at != end; ++at) {
-    if (*at == separator_) {
-      cells_.emplace_back(start, at);
-      start = at + 1;
-    }
+  while (const auto* at = static_cast<const char*>(std::memchr(start, separator_, end - start))) {
+    cells_.emplace_back(start, at);
+    start = at + 1;
   }
   cells_.emplace_back(start, end);
 }
@@ -219,29 +206,27 @@ bool TableReader::next() {
   return true;
 }
 
-std::string_view TableReader::cell(std::size_t position) const {
-  return position < cells_.size() ? unpadded(cells_[position]) : std::string_view{};
-}
-
-std::optional<double> TableReader::number(std::size_t position) {
+bool TableReader::read_number(std::size_t position, double& value) {
   const std::string_view text = cell(position);
   // Tables are full of small whole numbers, which read faster as such.
   if (std::uint32_t whole = 0; text.size() <= 4) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
     if (error == std::errc{} && end == text.data() + text.size()) {
-      return whole;
+      value = whole;
+      return true;
     }
   }
-  double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc{} || end != text.data() + text.size()) {
-    return text.empty() ? std::nullopt : unusual_number(text);
+    const std::optional<double> unusual = text.empty() ? std::nullopt : unusual_number(text);
+    value = unusual.value_or(0);
+    return unusual.has_value();
   }
   if (point_line_ == 0 && text.find('.') != std::string_view::npos) {
     point_line_ = line_;
   }
   note_if_doubtful(text);
-  return value;
+  return true;
 }
 
 inline void TableReader::note_if_doubtful(std::string_view text) {

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <limits>
+#include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "checks/quantities.hpp"
@@ -16,7 +17,7 @@ Json number_or_null(const std::optional<double>& number) { return number ? Json(
 
 /// Flat, since its keys are the columns of the CSV file too.
 Json row_json(const ProfileRow& row) {
-  Json json{{"broadphase", broad_phase_name(row.broad_phase)},
+  Json json{{"broadphase", profiled_name(row.broad_phase)},
             {"bodies", row.bodies},
             {"pair_checks_per_step", row.pair_checks_per_step},
             {"narrow_checks_per_step", row.narrow_checks_per_step},
@@ -29,6 +30,12 @@ Json row_json(const ProfileRow& row) {
       row.bytes > 0 ? Json(row.bytes / static_cast<double>(row.bodies)) : Json();
   json["chosen"] = broad_phase_name(row.chosen);
   json["hash"] = hash_text(row.hash);
+  if (!row.broad_phase) {
+    json["chosen"] = json["hash"] = nullptr;
+  }
+  for (Json& field : json) {
+    field = field.is_number_float() && std::isnan(field.get<double>()) ? Json() : field;
+  }
   return json;
 }
 
@@ -44,7 +51,7 @@ Json fit_json(const ProfileFit& fit) {
 }
 
 Json case_json(const ProfileCase& subject) {
-  Json json{{"broadphase", broad_phase_name(subject.broad_phase)}};
+  Json json{{"broadphase", profiled_name(subject.broad_phase)}};
   if (subject.bodies != 0) {
     json["bodies"] = subject.bodies;
   }
@@ -52,12 +59,11 @@ Json case_json(const ProfileCase& subject) {
 }
 
 ProfileRow read_baseline_row(const Value& value) {
-  std::vector<std::string> names;
-  names.reserve(profiled_broad_phases.size());
-  for (const BroadPhase broad_phase : profiled_broad_phases) {
-    names.emplace_back(broad_phase_name(broad_phase));
-  }
-  ProfileRow row{.broad_phase = profiled_broad_phases.at(value.at("broadphase").choice(names)),
+  std::vector<ProfiledPhase> phases(profiled_broad_phases.begin(), profiled_broad_phases.end());
+  phases.emplace_back();
+  std::vector<std::string> names(phases.size());
+  std::ranges::transform(phases, names.begin(), profiled_name);
+  ProfileRow row{.broad_phase = phases.at(value.at("broadphase").choice(names)),
                  .bodies = value.at("bodies").whole()};
   for (const GrowingMeasure& measure : growing_measures) {
     if (!measure.exact) {
@@ -66,7 +72,7 @@ ProfileRow read_baseline_row(const Value& value) {
     const std::string key = fmt::format("{}_per_step", measure.name);
     const bool required = measure.value == &ProfileRow::pair_checks_per_step;
     const Value count = required ? value.at(key) : value.find(key);
-    row.*measure.value = count ? count.number() : std::numeric_limits<double>::quiet_NaN();
+    row.*measure.value = count ? count.number() : not_measured;
     if (row.*measure.value < 0) {
       count.fail("must not be negative");
     }
@@ -90,6 +96,9 @@ Json profile_json(const Profile& profile) {
             {"fits", Json::object()},
             {"crossovers", Json::array()},
             {"checks", Json::array()}};
+  if (profile.is_logged()) {
+    json["seed"] = json["laws"] = nullptr;
+  }
   for (const ProfileRow& row : profile.rows) {
     json["rows"].push_back(row_json(row));
   }
@@ -97,7 +106,7 @@ Json profile_json(const Profile& profile) {
     json["skipped"].push_back(case_json(subject));
   }
   for (const ProfileFit& fit : profile.fits) {
-    json["fits"][std::string(broad_phase_name(fit.broad_phase))] = fit_json(fit);
+    json["fits"][profiled_name(fit.broad_phase)] = fit_json(fit);
   }
   for (const Crossover& crossover : profile.crossovers) {
     json["crossovers"].push_back({{"faster", broad_phase_name(crossover.faster)},
@@ -150,6 +159,9 @@ Profile read_baseline(const std::string& path) {
     const ProfileCase subject{row.broad_phase, row.bodies};
     if (baseline.find(subject) != nullptr) {
       item.fail(fmt::format("is a second row of {}", describe(subject)));
+    }
+    if (!baseline.rows.empty() && baseline.is_logged() == row.broad_phase.has_value()) {
+      item.fail("mixes logged counts with those of a scenario");
     }
     baseline.rows.push_back(row);
   }

@@ -8,6 +8,37 @@
 #include "io/quoting.hpp"
 
 namespace invar2d::harness {
+namespace {
+
+/// A log may have hundreds of sizes, so they share one warning.
+void warn_of_lacking_sizes(const Profile& having, const Profile& lacking, std::string_view name,
+                           std::vector<std::string>& warnings) {
+  std::vector<std::uint64_t> sizes;
+  for (const ProfileRow& row : having.rows) {
+    if (lacking.find({row.broad_phase, row.bodies}) == nullptr) {
+      sizes.push_back(row.bodies);
+    }
+  }
+  if (sizes.size() == 1) {
+    warnings.push_back(
+        fmt::format("{} has no row of {} bodies, so that size is not compared", name, sizes[0]));
+  } else if (!sizes.empty()) {
+    warnings.push_back(
+        fmt::format("{} lacks {} sizes from {} to {} bodies, so they are not compared", name,
+                    sizes.size(), sizes.front(), sizes.back()));
+  }
+}
+
+void warn_of_ungated_counts(Profile& logged, const Profile& baseline) {
+  warn_of_lacking_sizes(logged, baseline, "the baseline", logged.warnings);
+  warn_of_lacking_sizes(baseline, logged, "the log", logged.warnings);
+  if (logged.measures(&ProfileRow::narrow_checks_per_step) &&
+      !baseline.measures(&ProfileRow::narrow_checks_per_step)) {
+    logged.warnings.emplace_back("the baseline has no narrow_checks, so they are not compared");
+  }
+}
+
+}  // namespace
 
 void check_hashes(Profile& profile) {
   for (const ProfileRow& row : profile.rows) {
@@ -34,9 +65,13 @@ void check_exponents(Profile& profile, double limit) {
                                   {fit.broad_phase},
                                   *fit.exponents[k],
                                   limit});
-      } else {
+      } else if (profile.measures(measure.value)) {
         profile.warnings.push_back(fmt::format("{} has too few {} for an exponent",
-                                               broad_phase_name(fit.broad_phase), measure.name));
+                                               describe(ProfileCase{fit.broad_phase}),
+                                               measure.name));
+      } else {
+        profile.warnings.push_back(
+            fmt::format("the log has no {}, so --max-exponent does not gate them", measure.name));
       }
     }
   }
@@ -49,11 +84,16 @@ void check_baseline(Profile& profile, const Profile& baseline, double limit) {
                                            in_quotes(baseline.scenario), baseline.seed,
                                            baseline.steps));
   }
+  if (profile.is_logged()) {
+    warn_of_ungated_counts(profile, baseline);
+  }
   for (const ProfileRow& row : profile.rows) {
     const ProfileCase subject{row.broad_phase, row.bodies};
     const ProfileRow* old = baseline.find(subject);
     if (old == nullptr) {
-      profile.warnings.push_back(fmt::format("the baseline lacks {}", describe(subject)));
+      if (!profile.is_logged()) {
+        profile.warnings.push_back(fmt::format("the baseline lacks {}", describe(subject)));
+      }
       continue;
     }
     for (const GrowingMeasure& measure : growing_measures) {
@@ -95,6 +135,45 @@ void require_shared_case(const ProfilePlan& plan, const Profile& baseline,
   throw InputError({file}, fmt::format("no row is of a size and a broad phase that this run has; "
                                        "the first is {}",
                                        describe(ProfileCase{first.broad_phase, first.bodies})));
+}
+
+void require_exponents(const Profile& logged) {
+  if (std::ranges::count_if(
+          logged.rows, [](const ProfileRow& row) { return row.pair_checks_per_step > 0; }) < 2) {
+    throw InputError({logged.scenario},
+                     "--max-exponent needs pair_checks above 0 at two numbers of bodies or more");
+  }
+}
+
+void require_shared_case(const Profile& logged, const Profile& baseline, const std::string& file) {
+  bool shares_a_size = false;
+  for (const ProfileRow& row : logged.rows) {
+    const ProfileRow* const old = baseline.find({row.broad_phase, row.bodies});
+    shares_a_size = shares_a_size || old != nullptr;
+    for (const GrowingMeasure& measure : growing_measures) {
+      if (old != nullptr && measure.exact && std::isnan(row.*measure.value) &&
+          !std::isnan(old->*measure.value)) {
+        throw InputError({logged.scenario},
+                         fmt::format("has no {} at {} bodies, which the baseline gates; log them, "
+                                     "or renew the baseline",
+                                     measure.name, row.bodies));
+      }
+    }
+  }
+  if (!shares_a_size) {
+    throw InputError({file},
+                     fmt::format("no row is of a size that {} has; the first is of {} bodies",
+                                 logged.scenario, baseline.rows.front().bodies));
+  }
+}
+
+void require_same_source(bool is_logged, const Profile& baseline, const std::string& file) {
+  if (baseline.is_logged() != is_logged) {
+    throw InputError({file}, is_logged
+                                 ? "this baseline is of a scenario, not of a table; write one "
+                                   "with `profile --from FILE --json`"
+                                 : "this baseline is of a table, so it needs --from FILE");
+  }
 }
 
 std::string describe(const ProfileCheck& check) {

@@ -21,6 +21,11 @@ void check_baseline(Profile& profile, const Profile& baseline, double limit);
 
 void require_exponents(const ProfilePlan& plan);
 void require_shared_case(const ProfilePlan& plan, const Profile& baseline, const std::string& file);
+void require_exponents(const Profile& logged);
+/// The table must also have each count that the baseline has.
+void require_shared_case(const Profile& logged, const Profile& baseline, const std::string& file);
+/// Counts of our engine say nothing of another's.
+void require_same_source(bool is_logged, const Profile& baseline, const std::string& file);
 
 /// "exponent.pair_checks 2.002 > 1.3 for brute"
 [[nodiscard]] std::string describe(const ProfileCheck& check);

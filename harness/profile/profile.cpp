@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdlib>
 #include <ctime>
 
@@ -83,7 +84,7 @@ ProfileRow make_row(const ProfileCase& subject, const RunReport& report,
 
 void run_case(RunSpec spec, const ProfileCase& subject, const std::function<void()>& on_step,
               Profile& profile) {
-  spec.options.broad_phase = subject.broad_phase;
+  spec.options.broad_phase = *subject.broad_phase;
   spec.options.stopwatch = [] {
     const auto now = std::chrono::steady_clock::now();
     return std::chrono::duration<double>(now.time_since_epoch()).count();
@@ -100,8 +101,16 @@ void run_case(RunSpec spec, const ProfileCase& subject, const std::function<void
 
 }  // namespace
 
+std::string profiled_name(ProfiledPhase broad_phase) {
+  return std::string(broad_phase ? broad_phase_name(*broad_phase) : "logged");
+}
+
 bool Profile::passed() const {
   return std::all_of(checks.begin(), checks.end(), std::mem_fn(&ProfileCheck::passed));
+}
+
+bool Profile::measures(double ProfileRow::*value) const {
+  return std::ranges::any_of(rows, [&](const ProfileRow& row) { return !std::isnan(row.*value); });
 }
 
 const ProfileRow* Profile::find(const ProfileCase& wanted) const {
@@ -165,7 +174,7 @@ Profile run_profile(const RunSpec& spec, const ProfilePlan& plan,
 }
 
 std::string describe(const ProfileCase& subject) {
-  const std::string name(broad_phase_name(subject.broad_phase));
+  const std::string name = subject.broad_phase ? profiled_name(subject.broad_phase) : "the log";
   return subject.bodies == 0 ? name : fmt::format("{} at {} bodies", name, subject.bodies);
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,11 +21,20 @@ inline constexpr std::array profiled_broad_phases{BroadPhase::brute, BroadPhase:
                                                   BroadPhase::sweep, BroadPhase::tree,
                                                   BroadPhase::automatic};
 
-/// One run.
+/// One of ours, or none for the counts that another engine logged.
+using ProfiledPhase = std::optional<BroadPhase>;
+
+/// A broad phase's name, or "logged".
+[[nodiscard]] std::string profiled_name(ProfiledPhase broad_phase);
+
+/// Stands for what a table or a baseline does not say.
+inline constexpr double not_measured = std::numeric_limits<double>::quiet_NaN();
+
+/// One run, or the rows of a table that are of one size.
 struct ProfileRow {
-  BroadPhase broad_phase = BroadPhase::automatic;  ///< as asked for
-  BroadPhase chosen = BroadPhase::automatic;       ///< at the end; never `automatic`
-  std::uint64_t bodies = 0;                        ///< the members of all populations
+  ProfiledPhase broad_phase = BroadPhase::automatic;  ///< as asked for
+  BroadPhase chosen = BroadPhase::automatic;          ///< at the end; never `automatic`
+  std::uint64_t bodies = 0;                           ///< the members of all populations
   std::uint64_t hash = 0;
   // Exact, and the same on every machine.
   double pair_checks_per_step = 0;
@@ -56,7 +66,7 @@ inline constexpr std::array<GrowingMeasure, 5> growing_measures{
 
 /// The k of c·bodiesᵏ that fits a broad phase best. There is none without two values above zero.
 struct ProfileFit {
-  BroadPhase broad_phase = BroadPhase::automatic;
+  ProfiledPhase broad_phase = BroadPhase::automatic;
   std::array<std::optional<double>, growing_measures.size()> exponents;
   std::array<std::optional<double>, stage_names.size()> stage_exponents;
 };
@@ -69,7 +79,7 @@ struct Crossover {
 };
 
 struct ProfileCase {
-  BroadPhase broad_phase = BroadPhase::automatic;
+  ProfiledPhase broad_phase = BroadPhase::automatic;
   std::uint64_t bodies = 0;
 
   bool operator==(const ProfileCase&) const = default;
@@ -86,7 +96,7 @@ struct ProfileCheck {
 };
 
 struct Profile {
-  std::string scenario;
+  std::string scenario;  ///< or the table's file
   std::uint64_t seed = 0;
   std::uint64_t steps = 0;
   LawMode laws = LawMode::off;       ///< bears on the times and the memory, and on no count
@@ -98,6 +108,10 @@ struct Profile {
   std::vector<std::string> warnings;
 
   [[nodiscard]] bool passed() const;
+  /// Whether it comes from a table, and so has no seed, hashes, contacts, stages or memory.
+  [[nodiscard]] bool is_logged() const { return !rows.empty() && !rows.front().broad_phase; }
+  /// Whether some row has this value.
+  [[nodiscard]] bool measures(double ProfileRow::*value) const;
   /// Null if that case was not run.
   [[nodiscard]] const ProfileRow* find(const ProfileCase& wanted) const;
 };

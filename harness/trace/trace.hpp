@@ -59,6 +59,11 @@ inline constexpr std::array<std::string_view, 23> column_names{
 
 inline constexpr std::size_t number_columns = index_of(Column::step);
 
+/// An empty cell of these columns of numbers is 0.
+[[nodiscard]] constexpr bool is_zero_if_empty(Column column) {
+  return column == Column::angle || (column >= Column::jx && column < Column::step);
+}
+
 /// What the header of a trace says.
 struct TraceColumns {
   std::bitset<column_names.size()> present;
@@ -67,6 +72,7 @@ struct TraceColumns {
   // These two are in the order of the file.
   std::vector<std::string> headings;
   std::vector<std::optional<Column>> meanings;
+  bool has_other_events = false;  ///< than spawn and remove, in the rows so far
 
   [[nodiscard]] bool has(Column column) const { return present[index_of(column)]; }
 };

@@ -117,10 +117,12 @@ void TraceTable::read_event(TraceRow& row) {
     row.kind = RowKind::spawn;
   } else if (same_ignoring_case(text, "remove")) {
     row.kind = RowKind::remove;
-  } else if (same_ignoring_case(text, "move")) {
-    row.is_moved = true;
   } else {
-    reject(Column::event, "move, spawn, remove or empty");
+    columns_.has_other_events = true;
+    row.is_moved = same_ignoring_case(text, "move");
+    if (!row.is_moved) {
+      reject(Column::event, "move, spawn, remove or empty");
+    }
   }
 }
 
@@ -128,8 +130,7 @@ void TraceTable::read_event(TraceRow& row) {
 double TraceTable::absent_number(Column column, const TraceRow& row) {
   const bool is_empty = means_nothing(cell(column));
   const bool is_position = column == Column::x || column == Column::y;
-  if (is_empty &&
-      (column >= Column::jx || column == Column::angle || (!is_position && is_immovable(row)))) {
+  if (is_empty && (is_zero_if_empty(column) || (!is_position && is_immovable(row)))) {
     return 0;
   }
   // Not all that a game logs has a place or a mass, and a diff needs none.

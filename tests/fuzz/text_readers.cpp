@@ -93,7 +93,10 @@ void try_trace(const std::string& bytes) {
   const AuditResult narrow = audit_trace(path, {.window = {.steps = 2}});
   expect(narrow.passed == result.passed && narrow.rows == result.rows,
          "the rollback window changes no result");
-  expect(!diff_traces(path, path).divergence, "a trace is the same as itself");
+  for (const TraceUse use : {TraceUse::diff, TraceUse::diff_all}) {
+    expect(!diff_traces(path, path, {.format = {.use = use}}).divergence,
+           "a trace is the same as itself");
+  }
 }
 
 void try_sweep(const std::string& bytes) {

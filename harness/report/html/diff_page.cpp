@@ -8,12 +8,11 @@
 #include <unordered_map>
 
 #include "io/errors.hpp"
-#include "io/numbers.hpp"
 #include "report/html/frame_source.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/viewer.hpp"
-#include "report/text/replay_text.hpp"
+#include "report/text/diff_text.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -42,6 +41,11 @@ Separation separation_of(const std::vector<Candidate>& a, const std::vector<Cand
     if (twin == nullptr) {
       continue;
     }
+    ++shared;
+    // A log may have rows without a place.
+    if (std::isnan(twin->position.x()) && std::isnan(a[k].position.x())) {
+      continue;
+    }
     double across = twin->position.x() - a[k].position.x();
     double along = twin->position.y() - a[k].position.y();
     if (stage.boundary == Boundary::wrap) {
@@ -51,7 +55,6 @@ Separation separation_of(const std::vector<Candidate>& a, const std::vector<Cand
     const double distance = charted_error(std::hypot(across, along));
     separation.farthest = std::max(separation.farthest, distance);
     separation.bodies += distance > 0 ? 1 : 0;
-    ++shared;
   }
   separation.bodies += static_cast<double>(a.size() + b.size()) - 2 * static_cast<double>(shared);
   return separation;
@@ -62,6 +65,9 @@ double kinetic_energy_in(const Session& session) { return session.world().ledger
 double kinetic_energy_in(const TraceStep& rows) {
   double twice = 0;
   for (const TraceRow& row : rows.states) {
+    if (row.is_static || !std::isfinite(row[Column::mass])) {
+      continue;
+    }
     const double speed = std::hypot(row[Column::vx], row[Column::vy]);
     twice += row[Column::mass] * speed * speed +
              row[Column::inertia] * row[Column::spin] * row[Column::spin];
@@ -72,11 +78,10 @@ double kinetic_energy_in(const TraceStep& rows) {
 /// The frame stores and charts of two runs.
 class Comparison {
  public:
-  Comparison(const std::optional<Divergence>& divergence, std::vector<std::string> files,
-             bool is_trace)
-      : divergence_(divergence) {
+  Comparison(const DiffResult& result, bool is_trace) : notes(result.warnings), result_(result) {
+    const std::optional<Divergence>& divergence = result.divergence;
     viewer.stores = stores_;
-    viewer.run_names = std::move(files);
+    viewer.run_names = {result.files[0], result.files[1]};
     viewer.is_trace = is_trace;
     viewer.moments_are = "where they part";
     if (!divergence) {
@@ -84,7 +89,7 @@ class Comparison {
     }
     Moment moment{divergence->step + (is_trace ? 0 : 1),
                   fmt::format("they part at step {}", divergence->step)};
-    for (const Difference& difference : divergence->differences) {
+    for (const FieldDifference& difference : divergence->differences) {
       if (!difference.body.empty() && moment.bodies.size() < most_lit_differences &&
           std::ranges::count(moment.bodies, difference.body) == 0) {
         moment.bodies.push_back(difference.body);
@@ -136,14 +141,17 @@ class Comparison {
     const std::string heading = "How far apart";
     viewer.charts = {
         {heading, "greatest distance of a body", Chart::Kind::log_lines, {{"", &farthest_}}},
-        {heading, "bodies in different places", Chart::Kind::lines, {{"", &apart_}}},
-        {"Energy",
-         "kinetic",
-         Chart::Kind::lines,
-         {{"A", &kinetic_[0], 0}, {"B", &kinetic_[1], 7}}}};
-    if (divergence_ && divergence_->state_step) {
+        {heading, "bodies in different places", Chart::Kind::lines, {{"", &apart_}}}};
+    if (knows_energy) {
+      viewer.charts.push_back({"Energy",
+                               "kinetic",
+                               Chart::Kind::lines,
+                               {{"A", &kinetic_[0], 0}, {"B", &kinetic_[1], 7}}});
+    }
+    const std::optional<Divergence>& divergence = result_.divergence;
+    if (divergence && divergence->state_step) {
       notes.push_back(
-          fmt::format("The differences are those after {} steps.", *divergence_->state_step));
+          fmt::format("The differences are those after {} steps.", *divergence->state_step));
     }
     const std::string above = notes_html("Notes", notes);
     const std::string below = differences_html();
@@ -151,12 +159,10 @@ class Comparison {
     return page_html(
         {.command = "diff",
          .subject = viewer.run_names[0] + " and " + viewer.run_names[1],
-         .description = divergence_ ? divergence_->note : "",
-         .passed = !divergence_,
-         .verdict = divergence_ ? "THEY PART" : "SAME",
-         .summary = divergence_ ? fmt::format("at step {}, by their {}", divergence_->step,
-                                              cause_name(divergence_->cause))
-                                : "in every step",
+         .description = divergence ? divergence->note : "",
+         .passed = !divergence,
+         .verdict = diff_verdict(result_),
+         .summary = diff_summary(result_),
          .content_html =
              above + (has_frames ? viewer_html(viewer, above.size() + below.size()) : "") + below});
   }
@@ -164,21 +170,15 @@ class Comparison {
   Viewer viewer;
   std::vector<std::string> notes;
   std::uint64_t first_step = 0;
+  bool knows_energy = true;
 
  private:
   [[nodiscard]] std::string differences_html() const {
-    if (!divergence_) {
+    if (!result_.divergence) {
       return "";
     }
-    const std::vector<Difference>& all = divergence_->differences;
-    TextTable table{{"body", "field", "A", "B", "ulps"}};
-    for (const Difference& difference :
-         std::span(all).first(std::min(all.size(), most_listed_differences))) {
-      const std::optional<std::uint64_t> ulps = ulps_between(difference.a, difference.b);
-      table.rows.push_back({difference.body, difference.field, number_text(difference.a),
-                            number_text(difference.b),
-                            ulps ? brief_number(static_cast<double>(*ulps)) : ""});
-    }
+    const std::vector<FieldDifference>& all = result_.divergence->differences;
+    const TextTable table = difference_table(result_, most_listed_differences);
     return section_html(
         table.rows.size() < all.size()
             ? fmt::format("The first {} of {} differences", table.rows.size(), all.size())
@@ -186,7 +186,7 @@ class Comparison {
         table_html(table));
   }
 
-  const std::optional<Divergence>& divergence_;
+  const DiffResult& result_;
   std::array<FrameStore, 2> stores_;
   Series farthest_;
   Series apart_;
@@ -196,9 +196,8 @@ class Comparison {
 }  // namespace
 
 std::string recording_diff_page(const Recording& a, const Recording& b,
-                                std::span<const GameType> games,
-                                const std::optional<Divergence>& divergence) {
-  Comparison comparison(divergence, {a.file, b.file}, false);
+                                std::span<const GameType> games, const DiffResult& result) {
+  Comparison comparison(result, false);
   try {
     RecordingFrameSource source_a(a, games, comparison.first_step);
     RecordingFrameSource source_b(b, games, comparison.first_step);
@@ -218,17 +217,26 @@ std::string recording_diff_page(const Recording& a, const Recording& b,
   return comparison.html();
 }
 
-std::string trace_diff_page(const std::string& a, const std::string& b,
-                            const std::optional<Divergence>& divergence) {
-  Comparison comparison(divergence, {a, b}, true);
-  std::error_code ignored;
-  if (std::filesystem::is_regular_file(a, ignored) &&
-      std::filesystem::is_regular_file(b, ignored)) {
-    TraceFrameSource source_a(a, comparison.first_step);
-    TraceFrameSource source_b(b, comparison.first_step);
-    comparison.watch(source_a, source_b);
+std::string trace_diff_page(const DiffResult& result, const TraceFormat& format) {
+  Comparison comparison(result, true);
+  for (const std::string& file : result.files) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) {
+      comparison.notes.emplace_back("A pipe cannot be read twice, so the runs are not drawn.");
+      return comparison.html();
+    }
+  }
+  TraceFrameSource a(result.files[0], format, comparison.first_step);
+  TraceFrameSource b(result.files[1], format, comparison.first_step);
+  const auto both_have = [&](Column column) {
+    return a.columns().has(column) && b.columns().has(column);
+  };
+  comparison.knows_energy =
+      both_have(Column::mass) && both_have(Column::vx) && both_have(Column::vy);
+  if (both_have(Column::x) && both_have(Column::y)) {
+    comparison.watch(a, b);
   } else {
-    comparison.notes.emplace_back("A pipe cannot be read twice, so the runs are not drawn.");
+    comparison.notes.emplace_back(
+        "The runs are not drawn, as that takes x and y in both traces; --columns can name them.");
   }
   return comparison.html();
 }

@@ -66,7 +66,9 @@ bool RecordingFrameSource::advance() {
   return false;
 }
 
-TraceFrameSource::TraceFrameSource(const std::string& path, std::uint64_t first) : reader_(path) {
+TraceFrameSource::TraceFrameSource(const std::string& path, const TraceFormat& format,
+                                   std::uint64_t first)
+    : reader_(path, {}, format) {
   // Only a whole pass finds every rollback.
   if (!reader_.start_over()) {
     reader_.rewind();

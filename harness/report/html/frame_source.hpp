@@ -50,12 +50,14 @@ class RecordingFrameSource {
 class TraceFrameSource {
  public:
   /// Begins at step `first`, or the next that there is. The file is read twice.
-  TraceFrameSource(const std::string& path, std::uint64_t first);
+  TraceFrameSource(const std::string& path, const TraceFormat& format, std::uint64_t first);
 
   [[nodiscard]] bool advance();
   [[nodiscard]] const TraceStep& state() const { return rows_; }
   [[nodiscard]] std::uint64_t step() const { return rows_.step; }
   [[nodiscard]] bool is_last() const { return !has_next_; }
+
+  [[nodiscard]] const TraceColumns& columns() const { return reader_.columns(); }
 
  private:
   TraceReader reader_;

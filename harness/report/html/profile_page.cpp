@@ -10,12 +10,12 @@ namespace invar2d::harness {
 namespace {
 
 TextTable exponent_table(const Profile& profile) {
-  TextTable table{{"broad phase"}};
+  TextTable table{{profile.is_logged() ? "counts" : "broad phase"}};
   for (const GrowingMeasure& measure : growing_measures) {
     table.headings.push_back(spaced_name(measure.name));
   }
   for (const ProfileFit& fit : profile.fits) {
-    auto& row = table.rows.emplace_back(1, std::string(broad_phase_name(fit.broad_phase)));
+    auto& row = table.rows.emplace_back(1, profiled_name(fit.broad_phase));
     for (const std::optional<double>& exponent : fit.exponents) {
       row.push_back(exponent ? fmt::format("{:.2f}", *exponent) : "-");
     }
@@ -62,6 +62,11 @@ std::string profile_page(const Profile& profile, const std::string& repeat) {
     plots += "<figure class=\"panel\">" + scaling_panel_svg(plot) + "</figure>\n";
   }
   const std::string checks = counted(profile.checks.size(), "check");
+  const bool is_logged = profile.is_logged();
+  const std::string steps = std::to_string(profile.steps);
+  const std::vector<Readout> facts =
+      is_logged ? std::vector<Readout>{{"rows", steps}}
+                : std::vector<Readout>{{"seed", std::to_string(profile.seed)}, {"steps", steps}};
   return page_html(
       {.command = "profile",
        .subject = profile.scenario,
@@ -70,15 +75,17 @@ std::string profile_page(const Profile& profile, const std::string& repeat) {
        .summary = profile.passed()
                       ? checks + " passed"
                       : fmt::format("{} of {} failed", failures.findings.size(), checks),
-       .facts = {{"seed", std::to_string(profile.seed)}, {"steps", std::to_string(profile.steps)}},
-       .content_html = (profile.passed() ? "" : cards_html({&failures, 1}, 1)) +
-                       section_html("Growth, with each fitted slope",
-                                    "<div class=\"panels plots\">" + plots + "</div>") +
-                       notes_html("Notes", profile_notes(profile)) +
-                       section_html("Fitted exponents, of the cost of a step",
-                                    table_html(exponent_table(profile))) +
-                       section_html("Runs; counts are per step",
-                                    table_html(with_stages(report.table, profile)))});
+       .facts = facts,
+       .content_html =
+           (profile.passed() ? "" : cards_html({&failures, 1}, 1)) +
+           section_html("Growth, with each fitted slope",
+                        "<div class=\"panels plots\">" + plots + "</div>") +
+           notes_html("Notes", profile_notes(profile)) +
+           section_html("Fitted exponents, of the cost of a step",
+                        table_html(exponent_table(profile))) +
+           section_html(
+               is_logged ? "Sizes; counts are per step" : "Runs; counts are per step",
+               table_html(is_logged ? report.table : with_stages(report.table, profile)))});
 }
 
 }  // namespace invar2d::harness

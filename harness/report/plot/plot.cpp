@@ -60,7 +60,7 @@ std::vector<ScalingTick> mark_sizes(std::vector<double> sizes, const LogAxis& ax
   return ticks;
 }
 
-std::optional<double> fitted_slope(const Profile& profile, BroadPhase broad_phase,
+std::optional<double> fitted_slope(const Profile& profile, ProfiledPhase broad_phase,
                                    double ProfileRow::*value) {
   // What is taken per body grows by one power less than the whole.
   const bool per_body = value == &ProfileRow::ns_per_body_step;

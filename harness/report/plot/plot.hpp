@@ -22,7 +22,7 @@ struct ScalingPoint {
 };
 
 struct ScalingCurve {
-  BroadPhase broad_phase = BroadPhase::automatic;
+  ProfiledPhase broad_phase = BroadPhase::automatic;
   std::vector<ScalingPoint> points;
   std::optional<double> slope;  ///< of the power law that fits best
 };

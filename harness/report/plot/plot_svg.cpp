@@ -18,10 +18,15 @@ constexpr std::array curve_colours{"currentColor", "#d55e00", "#0072b2", "#e69f0
 /// Dashes tell the curves apart without colour too. `automatic` lies on the curve of its choice.
 constexpr std::array curve_dashes{"3 5", "none", "none", "9 3", "9 3 2 3"};
 
-std::string curve_style(BroadPhase broad_phase) {
+/// Logged counts are alone in their plot, and take a solid line.
+std::size_t curve_index(ProfiledPhase broad_phase) {
+  return static_cast<std::size_t>(broad_phase.value_or(BroadPhase::grid));
+}
+
+std::string curve_style(ProfiledPhase broad_phase) {
   return fmt::format(R"(fill="none" stroke="{}" stroke-width="2" stroke-dasharray="{}")",
-                     curve_colours.at(static_cast<std::size_t>(broad_phase)),
-                     curve_dashes.at(static_cast<std::size_t>(broad_phase)));
+                     curve_colours.at(curve_index(broad_phase)),
+                     curve_dashes.at(curve_index(broad_phase)));
 }
 
 std::string svg_label(double x, double y, std::string_view anchor, std::string_view text) {
@@ -49,7 +54,7 @@ std::string panel_svg(const ScalingPlot& plot) {
       const double y = (1 - point.y) * panel_height;
       corners += fmt::format("{:.1f},{:.1f} ", x, y);
       svg += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"3\" fill=\"{}\"/>\n", x, y,
-                         curve_colours.at(static_cast<std::size_t>(curve.broad_phase)));
+                         curve_colours.at(curve_index(curve.broad_phase)));
     }
     svg += fmt::format("<polyline points=\"{}\" {}/>\n", corners, curve_style(curve.broad_phase));
   }
@@ -65,7 +70,7 @@ std::string legend_svg(const ScalingPlot& plot) {
     const double y = panel_height + 60 + 19 * static_cast<double>(row);
     svg += fmt::format("<path d=\"M{} {}h27\" {}/>\n", x, y - 4, curve_style(curve.broad_phase));
     svg += svg_label(x + 33, y, "start",
-                     std::string(broad_phase_name(curve.broad_phase)) +
+                     profiled_name(curve.broad_phase) +
                          (curve.slope ? fmt::format(", slope {:.2f}", *curve.slope) : ""));
   }
   return svg;

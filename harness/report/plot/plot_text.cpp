@@ -35,7 +35,7 @@ void draw_curve(const ScalingCurve& curve, ChartLines& lines) {
       cell = cell == ' ' ? '.' : cell;
     }
   }
-  const char initial = broad_phase_name(curve.broad_phase).front();
+  const char initial = profiled_name(curve.broad_phase).front();
   for (const ScalingPoint point : curve.points) {
     char& cell = lines[chart_line(point.y)][chart_column(point.x)];
     cell = cell == ' ' || cell == '.' || cell == initial ? initial : '*';
@@ -84,10 +84,10 @@ std::string scaling_text(const Profile& profile) {
   }
   text += std::string(chart_margin, ' ') + "over bodies, log-log:";
   for (const ScalingCurve& curve : plots.back().curves) {
-    const std::string_view name = broad_phase_name(curve.broad_phase);
-    text += fmt::format(" {} {},", name.front(), name);
+    const std::string name = profiled_name(curve.broad_phase);
+    text += fmt::format(" {} {}{}", name.front(), name, profile.is_logged() ? "\n" : ",");
   }
-  return text + " * several\n";
+  return profile.is_logged() ? text : text + " * several\n";
 }
 
 }  // namespace invar2d::harness

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <nlohmann/json.hpp>
 
 #include "report/text/terminal.hpp"
@@ -33,24 +32,6 @@ std::string gap_table(const std::vector<KeyframeGap>& gaps, bool colour) {
                          : fmt::format("{:>10}  cannot be read by this program\n", gap.step);
   }
   return text + rows_left_out(gaps.size());
-}
-
-std::string difference_table(const std::vector<Difference>& differences, bool colour) {
-  const auto row = [](std::string_view body, std::string_view field, const auto& a, const auto& b,
-                      std::string_view ulps) {
-    return fmt::format("{:<12} {:<16} {:>24} {:>24} {:>8}", body, field, a, b, ulps);
-  };
-  std::string text =
-      "\n" + painted(row("body", "field", "a", "b", "ulps"), Tone::faint, colour) + "\n";
-  for (std::size_t k = 0; k < std::min(differences.size(), most_table_rows); ++k) {
-    const Difference& difference = differences[k];
-    const std::optional<std::uint64_t> ulps = ulps_between(difference.a, difference.b);
-    text += row(printable(difference.body), printable(difference.field), difference.a, difference.b,
-                ulps ? fmt::format("{:.{}g}", static_cast<double>(*ulps), *ulps < 1'000'000 ? 6 : 2)
-                     : "") +
-            "\n";
-  }
-  return differences.empty() ? "" : text + rows_left_out(differences.size());
 }
 
 }  // namespace
@@ -88,55 +69,6 @@ Json replay_json(const Recording& recording, const Replay& replay) {
                                                     {"farthest", gap.farthest}}
                                              : Json{{"step", gap.step}, {"readable", false}});
   }
-  return json;
-}
-
-std::string_view cause_name(Divergence::Cause cause) {
-  constexpr std::array<std::string_view, 3> names{"scenario", "input", "physics"};
-  return names[static_cast<std::size_t>(cause)];
-}
-
-std::string divergence_text(const std::optional<Divergence>& divergence, bool colour) {
-  if (!divergence) {
-    return painted("SAME", Tone::good, colour) + " in every step\n";
-  }
-  std::string text =
-      fmt::format("{} at step {}, by their {}\n", painted("THEY PART", Tone::bad, colour),
-                  divergence->step, cause_name(divergence->cause));
-  if (!divergence->note.empty()) {
-    text += printable(divergence->note) + "\n";
-  }
-  if (divergence->state_step) {
-    text +=
-        fmt::format("This machine cannot reproduce both, so these are the states after {} steps.\n",
-                    *divergence->state_step);
-  }
-  return text + difference_table(divergence->differences, colour);
-}
-
-Json divergence_json(const std::optional<Divergence>& divergence) {
-  Json json{{"same", !divergence}};
-  if (!divergence) {
-    return json;
-  }
-  json["step"] = divergence->step;
-  json["cause"] = cause_name(divergence->cause);
-  if (!divergence->note.empty()) {
-    json["note"] = divergence->note;
-  }
-  if (divergence->state_step) {
-    json["state_step"] = *divergence->state_step;
-  }
-  Json rows = Json::array();
-  for (const Difference& difference : divergence->differences) {
-    const std::optional<std::uint64_t> ulps = ulps_between(difference.a, difference.b);
-    rows.push_back({{"body", difference.body},
-                    {"field", difference.field},
-                    {"a", difference.a},
-                    {"b", difference.b},
-                    {"ulps", ulps ? Json(*ulps) : Json()}});
-  }
-  json["differences"] = std::move(rows);
   return json;
 }
 

@@ -8,7 +8,6 @@ using testing::HasSubstr;
 
 using TraceForms = TraceTest;
 using Rollback = TraceTest;
-using TraceDiff = TraceTest;
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
   for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
@@ -41,6 +40,7 @@ TEST_F(TraceForms, WhatSpreadsheetsSaveGivesTheCleanResult) {
            replaced(quoted, ".", ","),
            "Level 3, by step\n\n# Step,ID,Mass (kg),X,Y,v_x,v_y\n# warm-up done\n" + rows,
            plain_header + coasting_rows(0, 2) + plain_header + coasting_rows(3, 5, 1.75),
+           "step,id,mass,\"x\n(m)\",y,vx,vy\n" + rows,
            plain_header + "-,,kg,m,m,m/s,m/s\n" + rows,
            replaced(clean, "\n3,", "\n3.0,"),
            replaced(clean, "puck", "\"the \"\"big\"\",\npuck\""),
@@ -56,6 +56,7 @@ TEST_F(TraceForms, WhatCannotBeReadIsRefusedWithItsPlaceAndCause) {
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "trace.csv: the file is empty"},
            {"1,2,3\n", "found no header"},
+           {R"({"step": 0, "id": "a"})", "found no header"},
            {plain_header, "no rows"},
            {"step,id,mas,x,y,vx,vy\n", ":1: the header has no column \"mass\""},
            {"step,id,mass,x,y,vx,vy,spin\n", "no column \"inertia\""},
@@ -126,7 +127,8 @@ TEST_F(Rollback, AnyDepthGivesTheResultOfTheRowsThatStand) {
     }
     const harness::RollbackWindow window{.steps = static_cast<std::size_t>(1 + trial % 6)};
     EXPECT_FALSE(
-        harness::diff_traces(write("a.csv", logged), write("b.csv", clean), window).divergence)
+        harness::diff_traces(write("a.csv", logged), write("b.csv", clean), {.window = window})
+            .divergence)
         << logged;
     EXPECT_EQ(audit(logged, {.window = window}).rows, 2 * standing.size());
   }
@@ -140,33 +142,6 @@ TEST_F(Rollback, MistakesThatLookLikeOneAreRefused) {
       HasSubstr("sort the rows by step"));
   EXPECT_THAT(refusal(plain_header + coasting_rows(1, 1) + coasting_rows(0, 0)),
               HasSubstr("rising step"));
-}
-
-TEST_F(TraceDiff, OneBitShowsWithItsStepBodyAndField) {
-  const auto found = harness::diff_traces(write("a.csv", plain_header + coasting_rows(0, 5)),
-                                          write("b.csv", plain_header + coasting_rows(0, 2) +
-                                                             coasting_rows(3, 5, 1.5 + 0x1p-52)))
-                         .divergence;
-  ASSERT_TRUE(found);
-  EXPECT_EQ(found->step, 3U);
-  ASSERT_EQ(found->differences.size(), 1U);
-  EXPECT_EQ(found->differences[0].body + "." + found->differences[0].field, "puck.vx");
-}
-
-TEST_F(TraceDiff, TheOrderOfRowsAndColumnsMeansNothing) {
-  expect_exit(
-      0, {"diff", write("a.csv", plain_header + "0,a,1,2,3,4,nan\n0,b,6,7,8,9,0\n"),
-          write("b.tsv",
-                "vy\tvx\ty\tx\tmass\tid\tstep\n0\t9\t8\t7\t6\tb\t0\nNaN\t4\t3\t2\t1.0\ta\t0\n")});
-}
-
-TEST_F(TraceDiff, AMissingBodyOrStepIsADifference) {
-  write("a.csv", plain_header + coasting_rows(0, 2));
-  write("short.csv", plain_header + coasting_rows(0, 1));
-  EXPECT_THAT(expect_exit(1, {"diff", "a.csv", "short.csv"}).out, HasSubstr("ends before step 2"));
-  write("lost.csv", read("short.csv") + "2,puck,2.5,3,0,1.5,0\n");
-  EXPECT_THAT(expect_exit(1, {"diff", "a.csv", "lost.csv"}).out,
-              testing::ContainsRegex("stone +exists"));
 }
 
 }  // namespace

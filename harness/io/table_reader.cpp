@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cstring>
 #include <tuple>
 
 #include "io/errors.hpp"
@@ -113,9 +112,12 @@ void TableReader::split_record(std::string_view line) {
   }
   const char* start = line.data();
   const char* const end = start + line.size();
-  while (const auto* at = static_cast<const char*>(std::memchr(start, separator_, end - start))) {
-    cells_.emplace_back(start, at);
-    start = at + 1;
+  const char separator = separator_;
+  for (const char* at = start; at != end; ++at) {
+    if (*at == separator) {
+      cells_.emplace_back(start, at);
+      start = at + 1;
+    }
   }
   cells_.emplace_back(start, end);
 }

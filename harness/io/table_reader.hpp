@@ -47,7 +47,7 @@ class TableReader {
   /// False at the end.
   bool next();
   /// Without padding and quotes. Lasts until the next row.
-  [[nodiscard]] std::string_view cell(std::size_t position) const {
+  [[nodiscard, gnu::always_inline]] std::string_view cell(std::size_t position) const {
     const auto plain = [](char c) { return c > ' ' && static_cast<unsigned char>(c) < 0x7f; };
     const std::string_view text = position < cells_.size() ? cells_[position] : std::string_view();
     return text.empty() || (plain(text.front()) && plain(text.back())) ? text : trimmed(text);
@@ -57,6 +57,8 @@ class TableReader {
     double value = 0;
     return read_number(position, value) ? std::optional(value) : std::nullopt;
   }
+  /// The same for a hot loop, as an optional that a call returns goes through memory.
+  bool read_number(std::size_t position, double& value);
   /// Whether "1,5" is a number here even in a column that may hold text.
   [[nodiscard]] bool takes_decimal_commas() const { return separator_ != ',' || comma_line_ != 0; }
 
@@ -73,8 +75,6 @@ class TableReader {
   void split_record(std::string_view line);
   void split_quoted(std::string_view line);
   [[nodiscard]] bool is_filler() const;
-  // An optional that a call returns goes through memory, which slows a whole audit.
-  bool read_number(std::size_t position, double& value);
   [[nodiscard]] std::optional<double> unusual_number(std::string_view text);
   void note_if_doubtful(std::string_view text);
   void check_width();

@@ -67,11 +67,11 @@ void TraceTable::read_values(TraceRow& row) {
   row.parent = cell(Column::parent);
   row.is_static = columns_.has(Column::is_static) && read_flag(Column::is_static);
   row.is_asleep = columns_.has(Column::sleeping) && read_flag(Column::sleeping);
-  row.numbers.fill(0);
   row[Column::mass] = format_.mass.value_or(0);
   for (const Column column : numbers_) {
-    const std::optional<double> number = table_.number(position(column));
-    row[column] = number ? *number : absent_number(column, row);
+    if (!table_.read_number(position(column), row[column])) {
+      row[column] = absent_number(column, row);
+    }
   }
   if (row[Column::mass] < 0 && row.kind == RowKind::state && !row.is_static &&
       format_.use == TraceUse::audit) {

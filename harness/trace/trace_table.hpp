@@ -21,7 +21,7 @@ class TraceTable {
 
   /// Goes to the next row, and reads its step, line and id. False at the end.
   bool next(std::uint64_t& step, TraceRow& row);
-  /// Reads the rest of that row.
+  /// Reads the rest of that row. The numbers that the trace has no column for are left as they are.
   void read_values(TraceRow& row);
 
   [[nodiscard]] const TraceColumns& columns() const { return columns_; }

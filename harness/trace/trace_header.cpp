@@ -151,9 +151,9 @@ std::string header_refusal(const TraceColumns& columns, const TraceFormat& forma
   const FlagGuess guess = guess_flags(columns, format, missing);
   text += "; try " + guess.flags;
   if (guess.has_blanks) {
-    constexpr std::size_t most_listed = 24;
+    constexpr std::size_t most_headings = 24;
     names.clear();
-    for (std::size_t k = 0; k < std::min(columns.unknown.size(), most_listed); ++k) {
+    for (std::size_t k = 0; k < std::min(columns.unknown.size(), most_headings); ++k) {
       names.push_back(in_quotes(columns.unknown[k]));
     }
     text += names.empty() ? " once the log has such a column"

@@ -5,6 +5,7 @@
 
 #include "cli/trace_flags.hpp"
 #include "harness/trace/traces.hpp"
+#include "io/errors.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace invar2d::test {

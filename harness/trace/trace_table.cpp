@@ -67,11 +67,11 @@ void TraceTable::read_values(TraceRow& row) {
   row.parent = cell(Column::parent);
   row.is_static = columns_.has(Column::is_static) && read_flag(Column::is_static);
   row.is_asleep = columns_.has(Column::sleeping) && read_flag(Column::sleeping);
-  row.numbers.fill(0);
   row[Column::mass] = format_.mass.value_or(0);
   for (const Column column : numbers_) {
-    const std::optional<double> number = table_.number(position(column));
-    row[column] = number ? *number : absent_number(column, row);
+    if (!table_.read_number(position(column), row[column])) {
+      row[column] = absent_number(column, row);
+    }
   }
   if (row[Column::mass] < 0 && row.kind == RowKind::state && !row.is_static &&
       format_.use == TraceUse::audit) {
@@ -117,10 +117,12 @@ void TraceTable::read_event(TraceRow& row) {
     row.kind = RowKind::spawn;
   } else if (same_ignoring_case(text, "remove")) {
     row.kind = RowKind::remove;
-  } else if (same_ignoring_case(text, "move")) {
-    row.is_moved = true;
   } else {
-    reject(Column::event, "move, spawn, remove or empty");
+    columns_.has_other_events = true;
+    row.is_moved = same_ignoring_case(text, "move");
+    if (!row.is_moved) {
+      reject(Column::event, "move, spawn, remove or empty");
+    }
   }
 }
 
@@ -128,8 +130,7 @@ void TraceTable::read_event(TraceRow& row) {
 double TraceTable::absent_number(Column column, const TraceRow& row) {
   const bool is_empty = means_nothing(cell(column));
   const bool is_position = column == Column::x || column == Column::y;
-  if (is_empty &&
-      (column >= Column::jx || column == Column::angle || (!is_position && is_immovable(row)))) {
+  if (is_empty && (is_zero_if_empty(column) || (!is_position && is_immovable(row)))) {
     return 0;
   }
   // Not all that a game logs has a place or a mass, and a diff needs none.

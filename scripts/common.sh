@@ -31,6 +31,8 @@ lint      shellcheck             shellcheck
 lint      mypy                   mypy
 lint      git                    git
 lint      pkg-config             pkg-config
+lint      nodejs                 node
+lint      npm                    npm
 matrix    clang                  clang++
 matrix    g++-aarch64-linux-gnu  aarch64-linux-gnu-g++
 matrix    qemu-user              qemu-aarch64
@@ -39,6 +41,13 @@ sanitize  libclang-rt-dev        sanitizer/asan_interface.h
 browser   chromium               chromium
 browser   nodejs                 node
 browser   npm                    npm
+engines   g++                    c++
+engines   cmake                  cmake
+engines   ninja-build            ninja
+engines   libbox2d-dev           box2d/box2d.h
+engines   libchipmunk-dev        chipmunk/chipmunk.h
+engines   nodejs                 node
+engines   npm                    npm
 install   dpkg-dev               dpkg-shlibdeps
 install   file                   file
 install   git                    git
@@ -111,6 +120,19 @@ need_ruff() {
   # The program needs nothing of the Python that its package would bring.
   micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
     --no-deps "ruff=$version" </dev/null >&2 || fail "could not install ruff $version"
+}
+
+# Usage: need_node_packages FOLDER...   Installs what their lock files list, unless that is done.
+# `npm ci` starts by removing everything, which must not happen under a script that runs beside.
+need_node_packages() {
+  local folder
+  for folder in "$@"; do
+    (
+      cd "$root/$folder" && flock 9 || exit
+      [[ node_modules/.package-lock.json -nt package-lock.json ]] ||
+        npm ci --prefer-offline --ignore-scripts --no-audit --no-fund >&2
+    ) 9<"$root/$folder/package.json" || fail "could not install the packages of $folder"
+  done
 }
 
 # Usage: configure FOLDER [CMAKE_ARGUMENT...]   Keeps the generator of a folder that has one.

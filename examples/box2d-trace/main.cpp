@@ -1,4 +1,4 @@
-// Logs a Box2D 2.4 world as a trace for `invar2d audit`. Only `log_step` has to do with invar2d.
+// Logs a Box2D 2.4 world as a trace for `invar2d audit`.
 //
 //   box2d-trace [discs|boxes] > trace.csv
 
@@ -7,21 +7,13 @@
 #include <cstdio>
 #include <cstring>
 
+#include "../loggers/box2d.hpp"
+
 namespace {
 
 void log_step(b2World& world, int step) {
-  if (step == 0) {
-    std::puts("step,id,mass,inertia,x,y,vx,vy,spin");
-  }
   for (b2Body* body = world.GetBodyList(); body != nullptr; body = body->GetNext()) {
-    // Box2D gives the inertia about the body's origin; a trace wants it about the centre of mass.
-    const float inertia =
-        body->GetInertia() - body->GetMass() * body->GetLocalCenter().LengthSquared();
-    const b2Vec2 x = body->GetWorldCenter();
-    const b2Vec2 v = body->GetLinearVelocity();
-    std::printf("%d,body%zu,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g\n", step,
-                body->GetUserData().pointer, body->GetMass(), inertia, x.x, x.y, v.x, v.y,
-                body->GetAngularVelocity());
+    log_box2d(stdout, step, body);
   }
 }
 
@@ -56,6 +48,7 @@ int main(int argc, char** argv) {
   b2World world(b2Vec2(0, 0));
   world.SetAllowSleeping(false);
   add_bodies(world, argc > 1 && std::strcmp(argv[1], "boxes") == 0);
+  std::fputs(box2d_header, stdout);
   log_step(world, 0);
   for (int step = 1; step <= 300; ++step) {
     world.Step(1.0F / 60, 8, 3);

@@ -1,4 +1,4 @@
-// Paths are from the project's root, where scripts/test-browser runs ESLint.
+// Paths are from the project's root, where scripts/test-browser and scripts/lint run ESLint.
 
 import js from "@eslint/js";
 import globals from "globals";
@@ -38,5 +38,9 @@ export default [
   {
     files: ["tests/browser/*.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+  {
+    files: ["tests/engines/js/*.js"],
+    languageOptions: { globals: globals.node },
   },
 ];

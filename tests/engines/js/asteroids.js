@@ -103,12 +103,13 @@ export class Asteroids {
     const spin = (motion.spin * gyration ** 2) / (gyration ** 2 / 2 + d ** 2);
 
     const half = { ...ROCK, radius, spin, angle };
+    const isDue = (/** @type {string} */ name) => this.#fault.isDue(name, world.step, 60);
     let slipped = true;
-    if (this.#fault.isDue("wrong-mass", world.step, 60)) {
+    if (isDue("wrong-mass")) {
       half.density *= 0.99;
-    } else if (this.#radius(parent) === RADIUS && this.#fault.isDue("rounded-radius", world.step, 60)) {
+    } else if (this.#radius(parent) === RADIUS && isDue("rounded-radius")) {
       half.radius = 21.213;
-    } else if (Math.abs(spin) > 0.3 && this.#fault.isDue("lost-spin", world.step, 60)) {
+    } else if (Math.abs(spin) > 0.3 && isDue("lost-spin")) {
       half.spin = 0;
     } else {
       slipped = false;

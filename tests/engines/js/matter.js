@@ -5,7 +5,8 @@ const { Bodies, Body, Composite, Engine } = Matter;
 const TICKS_PER_SECOND = 60;
 const SIDES = 24;
 
-/** @type {Record<string, (radius: number, options: Matter.IBodyDefinition) => Matter.Body>} */
+/** @typedef {Matter.IChamferableBodyDefinition} Options */
+/** @type {Record<string, (radius: number, options: Options) => Matter.Body>} */
 const DISCS = {
   // The smaller it is, the fewer sides it has.
   circle: (radius, options) => Bodies.circle(0, 0, radius, options),

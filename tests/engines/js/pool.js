@@ -51,7 +51,10 @@ export class Pool {
 
   #doubleSpeed() {
     const { world } = this;
-    const rolling = world.ids.filter((id) => Math.hypot(world.motion(id).vx, world.motion(id).vy) > 20);
+    const rolling = world.ids.filter((id) => {
+      const { vx, vy } = world.motion(id);
+      return Math.hypot(vx, vy) > 20;
+    });
     if (rolling.length > 0) {
       const id = this.#random.pick(rolling);
       const { vx, vy } = world.motion(id);

@@ -1,6 +1,6 @@
 const MODULUS = 2 ** 31 - 1;
 
-/** The sequence of C++'s std::minstd_rand, so that a seed sets up the same game in both languages. */
+/** The sequence of C++'s std::minstd_rand, so that a seed gives one game in both languages. */
 export class Random {
   #state;
 

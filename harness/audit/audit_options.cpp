@@ -8,7 +8,7 @@
 namespace invar2d::harness {
 namespace {
 
-// docs/audit.md gives the reason for each.
+// docs/trace-laws.md gives the reason for each.
 constexpr double float_mass_limit = 1e-6;
 
 constexpr double trace_motion_limit = 2;

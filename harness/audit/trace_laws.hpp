@@ -3,7 +3,7 @@
 #include "audit/body_memory.hpp"
 #include "audit/groups.hpp"
 
-// The laws that a log of states can show. docs/audit.md says what each measures.
+// The laws that a log of states can show. docs/trace-laws.md says what each measures.
 
 namespace invar2d::harness {
 

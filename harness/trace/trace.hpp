@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-// A trace is a table with a row for each body and step. docs/audit.md describes it.
+// A trace is a table with a row for each body and step. docs/traces.md describes it.
 
 namespace invar2d::harness {
 

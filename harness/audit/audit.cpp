@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "audit/static_bodies.hpp"
@@ -11,6 +12,7 @@
 #include "audit/trace_gates.hpp"
 #include "io/errors.hpp"
 #include "io/quoting.hpp"
+#include "trace/column_guesses.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -27,7 +29,7 @@ bool is_finite_row(const TraceRow& row) {
 class Auditor {
  public:
   Auditor(const std::string& path, const TraceColumns& columns, const AuditOptions& options)
-      : options_(options), columns_(columns), statics_(options.laws), gates_(options) {
+      : options_(options), columns_(columns), statics_(options.laws), gates_(options, statics_) {
     result_.file = path;
   }
 
@@ -49,17 +51,23 @@ class Auditor {
         finite = check_finite(row, step) && finite;
       }
     }
+    for (const TraceRow& row : statics_.listed()) {
+      has_endless_mass_ = has_endless_mass_ || std::isinf(row[Column::mass]);
+      if (!std::isfinite(row[Column::x] + row[Column::y])) {
+        check_finite(row, step);
+      }
+    }
     count_system(step, whole, is_first);
     StepErrors errors;
     if (!finite || !finite_before_) {
       gates_.forget();
     } else {
-      errors = is_first ? gates_.judge_first(steps) : gates_.judge(steps, statics_, whole);
+      errors = is_first ? gates_.judge_first(steps) : gates_.judge(steps, whole);
     }
     holdings_ = whole.after;
     finite_before_ = finite;
     if (options_.on_step) {
-      options_.on_step({step, statics_.now(), is_first, result_.end, errors});
+      options_.on_step({step, statics_, is_first, result_.end, errors});
     }
   }
 
@@ -75,6 +83,10 @@ class Auditor {
       check.reproduce = check.passed ? "" : options_.command;
     }
     result_.notes = gates_.notes();
+    if (!has_dynamic_body_ && result_.passed && (options_.laws || has_endless_mass_)) {
+      throw InputError({result_.file},
+                       "there is nothing to check: every body is static or has no mass");
+    }
     if (!has_dynamic_body_) {
       result_.notes.emplace_back("the trace has no dynamic body, so there was nothing to check");
     }
@@ -97,7 +109,7 @@ class Auditor {
       result_.first_step = step.step;
     }
     result_.bodies = step.states.size();
-    has_dynamic_body_ = has_dynamic_body_ || !step.states.empty();
+    has_dynamic_body_ = has_dynamic_body_ || result_.end.mass != 0;
   }
 
   bool check_finite(const TraceRow& row, const TraceStep& step) {
@@ -141,6 +153,7 @@ class Auditor {
   Holdings holdings_;
   bool finite_before_ = true;
   bool has_dynamic_body_ = false;
+  bool has_endless_mass_ = false;
 };
 
 void add_notes(AuditResult& result, const TraceReader& reader, const AuditOptions& options) {
@@ -170,6 +183,9 @@ void add_notes(AuditResult& result, const TraceReader& reader, const AuditOption
   const TraceColumns& columns = reader.columns();
   for (const std::string& name : columns.unknown) {
     notes.push_back(fmt::format("the column {} is ignored", in_quotes(name)));
+  }
+  if (const std::string flags = guess_flags(columns, options.format).flags; !flags.empty()) {
+    notes.push_back("to have such columns read, try " + flags);
   }
   for (const std::string& glob : reader.unused_globs()) {
     notes.push_back(fmt::format("--ignore {} matches no id", in_quotes(glob)));

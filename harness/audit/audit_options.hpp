@@ -5,12 +5,12 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "audit/balance.hpp"
+#include "audit/static_bodies.hpp"
 #include "trace/trace_reader.hpp"
 
 namespace invar2d::harness {
@@ -31,7 +31,7 @@ struct StepErrors {
 /// One step of a trace, as the audit saw it.
 struct AuditStep {
   const TraceStep& rows;  ///< of the system
-  std::span<const TraceRow> statics;
+  const StaticBodies& statics;
   /// A deep rollback makes the audit start over: drop all that came before a first step.
   bool is_first = false;
   Amounts totals;

@@ -122,7 +122,14 @@ void excuse_rounding(const TraceRow& row, const Surroundings& surroundings, Leew
   const double impulse = row[Column::mass] * surroundings.velocity_rounding(row);
   leeway.momentum_x.allow_either_way(impulse);
   leeway.momentum_y.allow_either_way(impulse);
-  leeway.energy.allow_either_way(impulse * (std::abs(row[Column::vx]) + std::abs(row[Column::vy])));
+  const double speed = std::abs(row[Column::vx]) + std::abs(row[Column::vy]);
+  leeway.energy.allow_either_way(impulse * speed +
+                                 2 * surroundings.epsilon * kinetic_energy_of(row));
+}
+
+/// An outside impulse may come before a step's gravity, or after it.
+void excuse_order(const TraceRow& row, const Surroundings& surroundings, Leeway& leeway) {
+  leeway.energy.allow_either_way(std::abs(dot(outside_impulse_of(row), surroundings.fall())) / 2);
 }
 
 }  // namespace
@@ -271,6 +278,7 @@ Balance balance_of(std::span<const Track> tracks, const Surroundings& surroundin
     balance.excuse(track, surroundings);
     if (surroundings.epsilon > 0) {
       excuse_rounding(track.last(), surroundings, balance.leeway);
+      excuse_order(track.last(), surroundings, balance.leeway);
     }
   }
   return balance;

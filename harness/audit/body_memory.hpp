@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "audit/track.hpp"
@@ -12,7 +13,9 @@ struct BodyMemory {
   double stored_energy = 0;  ///< its share of what its contacts took lately, and may give back
   double moved_energy = 0;   ///< by its contacts, fading from step to step
   V2 drift;                  ///< from where its velocities have taken it in free flight
+  std::optional<double> lowest_potential;
   std::uint32_t free_steps = 0;
+  bool is_alone = false;
   bool is_out_on_purpose = false;
 };
 

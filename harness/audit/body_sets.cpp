@@ -186,7 +186,11 @@ void compare_at_the_moment(const Rows& rows, BodySet& family) {
   family.balance = {};
   family.balance.before.add(**removal, family.surroundings);
   family.moment.push_back({*removal});
-  for (const TraceRow* row : rows.fragments) {
+  // One fragment may keep its parent's id.
+  std::vector<const TraceRow*> fragments = rows.fragments;
+  std::ranges::copy_if(rows.own, std::back_inserter(fragments),
+                       [](const TraceRow* row) { return row->parent == row->id; });
+  for (const TraceRow* row : fragments) {
     if (is_spawn(row)) {
       TraceRow state = *row;
       state.kind = RowKind::state;

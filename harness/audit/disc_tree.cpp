@@ -135,27 +135,30 @@ void DiscTree::unite_between(std::uint32_t one, std::uint32_t other, detail::Dis
   }
 }
 
-std::optional<double> DiscTree::fastest_over(const Disc& disc) const {
-  std::optional<double> fastest;
+const DiscTree::Disc* DiscTree::fastest_over(const Disc& disc,
+                                             std::optional<std::uint32_t> except_owner) const {
+  const Disc* fastest = nullptr;
   if (!nodes_.empty()) {
-    search(0, disc, fastest);
+    search(0, disc, except_owner, fastest);
   }
   return fastest;
 }
 
-void DiscTree::search(std::uint32_t index, const Disc& disc, std::optional<double>& fastest) const {
+void DiscTree::search(std::uint32_t index, const Disc& disc,
+                      std::optional<std::uint32_t> except_owner, const Disc*& fastest) const {
+  const auto beats = [&](double speed) { return fastest == nullptr || speed > fastest->speed; };
   const Node& node = nodes_[index];
-  if ((fastest && *fastest >= node.speed) || !node.box.meets(box_of(disc))) {
+  if (!beats(node.speed) || !node.box.meets(box_of(disc))) {
     return;
   }
   if (node.second != 0) {
-    search(index + 1, disc, fastest);
-    search(node.second, disc, fastest);
+    search(index + 1, disc, except_owner, fastest);
+    search(node.second, disc, except_owner, fastest);
     return;
   }
   for (std::uint32_t k = node.begin; k < node.end; ++k) {
-    if (overlap(disc, discs_[k])) {
-      fastest = std::max(fastest.value_or(0), discs_[k].speed);
+    if (discs_[k].owner != except_owner && beats(discs_[k].speed) && overlap(disc, discs_[k])) {
+      fastest = &discs_[k];
     }
   }
 }

@@ -29,8 +29,9 @@ class DiscTree {
   [[nodiscard]] const std::vector<Disc>& discs() const { return discs_; }
   /// Unites the owners of discs that overlap.
   void unite_overlapping(detail::DisjointSets& sets);
-  /// The highest speed among the discs that overlap this one.
-  [[nodiscard]] std::optional<double> fastest_over(const Disc& disc) const;
+  /// The fastest of the discs that overlap this one, or null.
+  [[nodiscard]] const Disc* fastest_over(const Disc& disc,
+                                         std::optional<std::uint32_t> except_owner = {}) const;
 
  private:
   /// Its first child is the next node.
@@ -48,7 +49,8 @@ class DiscTree {
   void unite_between(std::uint32_t one, std::uint32_t other, detail::DisjointSets& sets);
   void unite_with(const Disc& disc, std::uint32_t begin, std::uint32_t end,
                   detail::DisjointSets& sets) const;
-  void search(std::uint32_t index, const Disc& disc, std::optional<double>& fastest) const;
+  void search(std::uint32_t index, const Disc& disc, std::optional<std::uint32_t> except_owner,
+              const Disc*& fastest) const;
 
   std::vector<Disc> discs_;
   std::vector<Node> nodes_;

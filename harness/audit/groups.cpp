@@ -2,34 +2,48 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
-#include <unordered_map>
+#include <utility>
 
 namespace invar2d::harness {
 namespace {
 
-/// Engines keep a skin round their shapes, and act on a contact before it closes.
-constexpr double reach_in_radii = 1.2;
-constexpr double reach_in_travels = 2;
-/// A body that travels less than this share of its radius in a step may fall asleep unseen.
-constexpr double drowsy_in_company = 0.05;
-constexpr double drowsy_alone = 0.003;
+/// A body that travels less than this share of its radius in a step may always fall asleep.
+constexpr double drowsy_in_radii = 0.003;
+/// Or if it is at most so many times as fast as one that this trace has shown to.
+constexpr double drowsy_margin = 3;
+/// But never from this share of its radius on.
+constexpr double wakeful_in_radii = 0.05;
 
-double finite_or_zero(double number) { return std::isfinite(number) ? number : 0; }
+/// An engine may put a slow body to sleep, and wake it in the same step for a neighbour. Above
+/// `drowsy_speed`, it must show by a loss of just that body's momentum before it was struck.
+void mark_the_dozing(std::span<Track> group, double drowsy_speed,
+                     const Surroundings& surroundings) {
+  V2 lost;
+  double gross = 0;
+  for (const Track& track : group) {
+    lost -= track.push(surroundings);
+    gross += length(momentum_of(track.first()));
+  }
+  const double doubt = (1e-3 + 2 * surroundings.damping * surroundings.elapsed) * gross;
+  for (Track& track : group) {
+    const double speed = length(velocity_of(track.first()));
+    const double in_radii = speed * surroundings.dt / track.radius();
+    const bool stops = velocity_of(track.last()) == V2{};
+    if (speed > 0 && in_radii < wakeful_in_radii && (stops || group.size() > 1)) {
+      const V2 own = momentum_of(track.first());
+      track.has_dozed = in_radii < drowsy_in_radii || speed < drowsy_speed ||
+                        (!stops && length(lost - own) < std::min(doubt, length(own) / 2));
+    }
+  }
+}
 
-/// A lift may be logged with a velocity, or only be put in a new place in each step.
-DiscTree::Disc static_reach(const TraceRow& row, const TraceRow& earlier,
-                            const Surroundings& surroundings) {
-  const Track track{&earlier, &row};
-  const double moved = row.is_moved ? 0 : length(track.way(surroundings)) / surroundings.elapsed;
-  const double turned =
-      std::abs(std::remainder(row[Column::angle] - earlier[Column::angle], 2 * std::numbers::pi));
-  const double speed = std::max(finite_or_zero(track.top_speed()), finite_or_zero(moved));
-  const double spin =
-      std::max(finite_or_zero(track.top_spin()), finite_or_zero(turned / surroundings.elapsed));
-  return {.centre = position_of(row),
-          .radius = row[Column::radius] + reach_in_travels * speed * surroundings.elapsed,
-          .speed = speed + spin * row[Column::radius]};
+double top_speed_in(const Group& group, const Surroundings& surroundings) {
+  double top = 0;
+  for (const Track& track : group.tracks) {
+    top = std::max(
+        top, track.top_speed() + (group.is_free_body() ? 0 : track.top_spin() * track.radius()));
+  }
+  return top + group.support.top_speed() + length(surroundings.fall());
 }
 
 }  // namespace
@@ -38,13 +52,12 @@ void GroupFinder::connect(const StepTracks& step, const Surroundings& surroundin
   reaches_.clear();
   sets_.clear(step.tracks.size());
   std::optional<std::uint32_t> in_a_field;
-  const double fall = length(surroundings.fall());
   for (std::uint32_t k = 0; k < step.tracks.size(); ++k) {
     const Track& track = step.tracks[k];
-    const double travel = reach_in_travels * (track.top_speed() + fall) * surroundings.elapsed;
-    const double reach = reach_in_radii * track.radius() + travel;
+    const double reach = track.reach(surroundings);
     reaches_.add({position_of(track.first()), reach, k}, surroundings.period);
-    if (const V2 way = track.way(surroundings); dot(way, way) > travel * travel) {
+    const double beyond = reach - track.radius();
+    if (const V2 way = track.way(surroundings); 4 * dot(way, way) > beyond * beyond) {
       reaches_.add({position_of(track.last()), reach, k}, surroundings.period);
     }
     // A spring or an attraction acts at any distance.
@@ -86,61 +99,29 @@ void GroupFinder::gather(std::span<const Track> tracks) {
   }
 }
 
-/// Those of both steps, as a brick is gone once it has been hit.
-void GroupFinder::place_statics(const StaticBodies& statics, const Surroundings& surroundings) {
-  const std::span<const TraceRow> now = statics.now();
-  const std::span<const TraceRow> earlier = statics.earlier();
-  statics_.clear();
-  const auto place = [&](const TraceRow& row, const TraceRow& before) {
-    const DiscTree::Disc disc = static_reach(row, before, surroundings);
-    if (row[Column::radius] > 0 && std::isfinite(disc.centre.x + disc.centre.y)) {
-      statics_.add(disc, surroundings.period);
-    }
-  };
-  std::unordered_map<std::string_view, const TraceRow*> unmatched;
-  const auto [now_differs, earlier_differs] =
-      std::ranges::mismatch(now, earlier, {}, &TraceRow::id, &TraceRow::id);
-  std::for_each(earlier_differs, earlier.end(),
-                [&](const TraceRow& row) { unmatched.emplace(row.id, &row); });
-  const auto alike = static_cast<std::size_t>(now_differs - now.begin());
-  for (std::size_t k = 0; k < now.size(); ++k) {
-    const TraceRow* before = k < alike ? &earlier[k] : &now[k];
-    if (const auto match = unmatched.extract(now[k].id)) {
-      before = match.mapped();
-    }
-    place(now[k], *before);
-    if (now[k].is_moved) {
-      place(*before, *before);
-    }
-  }
-  for (const auto& gone : unmatched) {
-    place(*gone.second, *gone.second);
-  }
-  statics_.build();
-}
-
 /// An engine may hold a sleeper as still as a static body, until a blow is hard enough to wake it.
-/// It may also put a slow body to sleep, and wake it in the same step for a neighbour.
 void GroupFinder::allow_for_sleep(const Surroundings& surroundings) {
   const auto ends_asleep = [](const Track& track) { return track.last().is_asleep; };
   const auto sleeps_on = [](const Track& track) {
     return track.first().is_asleep && track.last().is_asleep;
   };
+  for (const Track& track : sorted_) {
+    if (track.last().is_asleep && !track.first().is_asleep) {
+      fastest_to_sleep_ = std::max(fastest_to_sleep_, track.top_speed());
+    }
+  }
   for (Group& group : groups_) {
-    group.is_supported = group.is_supported || (group.tracks.size() > 1 &&
-                                                std::ranges::any_of(group.tracks, ends_asleep) &&
-                                                !std::ranges::all_of(group.tracks, sleeps_on));
-    if (group.is_supported) {
+    const bool has_company = group.tracks.size() > 1;
+    if (has_company && std::ranges::any_of(group.tracks, ends_asleep) &&
+        !std::ranges::all_of(group.tracks, sleeps_on)) {
+      group.support.has_other = true;
+    }
+    if (group.support.exists()) {
       continue;
     }
     const auto begin = static_cast<std::size_t>(group.tracks.data() - sorted_.data());
-    for (Track& track : std::span(sorted_).subspan(begin, group.tracks.size())) {
-      const double travel = length(velocity_of(track.first())) * surroundings.dt;
-      track.has_dozed = group.tracks.size() > 1 ? travel < drowsy_in_company * track.radius()
-                                                : travel < drowsy_alone * track.radius() &&
-                                                      velocity_of(track.first()) != V2{} &&
-                                                      velocity_of(track.last()) == V2{};
-    }
+    mark_the_dozing(std::span(sorted_).subspan(begin, group.tracks.size()),
+                    drowsy_margin * fastest_to_sleep_, surroundings);
   }
 }
 
@@ -149,24 +130,15 @@ std::span<const Group> GroupFinder::find(const StepTracks& step, const StaticBod
   const Surroundings& surroundings = steps.surroundings;
   connect(step, surroundings);
   gather(step.tracks);
-  if (statics.have_changed() || statics_moved_) {
-    place_statics(statics, surroundings);
-  }
-  statics_moved_ = statics.have_changed();
+  supports_.place(statics, surroundings, walls);
   for (const DiscTree::Disc& reach : reaches_.discs()) {
-    Group& group = groups_[group_of_[reach.owner]];
-    if (const std::optional<double> speed = statics_.fastest_over(reach)) {
-      group.is_supported = true;
-      group.support_speed = std::max(group.support_speed, *speed);
-    }
-    const V2 centre = reach.centre;
-    if (walls &&
-        std::min({centre.x, centre.y, walls->x - centre.x, walls->y - centre.y}) <= reach.radius) {
-      group.is_supported = true;
-    }
+    supports_.find(reach, groups_[group_of_[reach.owner]].support);
   }
   if (steps.columns.has(Column::sleeping)) {
     allow_for_sleep(surroundings);
+  }
+  for (Group& group : groups_) {
+    group.top_speed = top_speed_in(group, surroundings);
   }
   return groups_;
 }

@@ -6,18 +6,18 @@
 #include <vector>
 
 #include "audit/disc_tree.hpp"
-#include "audit/static_bodies.hpp"
 #include "audit/step_tracks.hpp"
+#include "audit/supports.hpp"
 
 namespace invar2d::harness {
 
 /// Bodies that can have touched in a step. Walls and static bodies connect nothing.
 struct Group {
   std::span<const Track> tracks;
-  bool is_supported = false;  ///< it can have reached a wall, a static body or a sleeper
-  double support_speed = 0;   ///< of the fastest point of those
+  Support support;
+  double top_speed = 0;  ///< of any point in it that may push another
 
-  [[nodiscard]] bool is_free_body() const { return tracks.size() == 1 && !is_supported; }
+  [[nodiscard]] bool is_free_body() const { return tracks.size() == 1 && !support.exists(); }
 };
 
 /// Finds the groups of each step, and keeps its memory for the next.
@@ -34,11 +34,10 @@ class GroupFinder {
   void connect(const StepTracks& step, const Surroundings& surroundings);
   void gather(std::span<const Track> tracks);
   void allow_for_sleep(const Surroundings& surroundings);
-  void place_statics(const StaticBodies& statics, const Surroundings& surroundings);
 
   DiscTree reaches_;
-  DiscTree statics_;
-  bool statics_moved_ = true;  ///< their tree has speeds or bodies that hold for one step only
+  Supports supports_;
+  double fastest_to_sleep_ = 0;  ///< the speed of the fastest body that was seen to fall asleep
   detail::DisjointSets sets_;
   std::vector<std::uint32_t> group_of_;
   std::vector<std::uint32_t> ends_;

@@ -3,6 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include "laws/box.hpp"
+
 namespace invar2d::harness {
 namespace {
 
@@ -56,12 +58,19 @@ class AngularBooks {
     Seen last = first;
     if (track.start != nullptr) {
       book(*track.start, first, -1);
+ if (track.start->kind == RowKind::spawn) {
+book_outside(*track.start, first, *track.start);
+}
     }
     if (track.is_whole()) {
       last = seen(*track.end, false, offset_of(*track.start) + track.way(around_));
     }
     if (track.end != nullptr) {
       book(*track.end, last, 1);
+ book_outside(*track.end, last, track.first());
+    }
+    if (may_touch && around_.period != V2{}) {
+      extent_.add(detail::laws::Box::around(offset_of(track.first()), track.reach(around_)));
     }
     const double mass = track.last()[Column::mass];
     if (track.sleeps()) {
@@ -81,7 +90,10 @@ class AngularBooks {
                       std::max(spin_drag_[0].high, spin_drag_[1].high)};
     granted.add(spin_lost_);
     granted.allow_either_way(doubt_);
-    const double excess = change - granted.part_of(change);
+    // A group that may reach round the torus has no images that all lie together.
+    const V2 span = extent_.high - extent_.low;
+    const bool goes_round = span.x >= around_.period.x || span.y >= around_.period.y;
+    const double excess = goes_round ? 0 : change - granted.part_of(change);
     imbalance.excess.angular_momentum = excess;
     imbalance.error.angular_momentum = relative_error(excess, change_.size);
   }
@@ -126,12 +138,9 @@ class AngularBooks {
       doubt_ += mass * ((length(frame_.velocity) + fall) * around_.elapsed * (speed + fall) +
                         lever * fall);
     }
-    if (sign > 0 || row.kind != RowKind::state) {
-      book_outside(row, at);
-    }
   }
 
-  void book_outside(const TraceRow& row, const Seen& at) {
+  void book_outside(const TraceRow& row, const Seen& at, const TraceRow& start) {
     const V2 impulse = outside_impulse_of(row);
     if (impulse == V2{} && row[Column::jl] == 0) {
       return;
@@ -142,7 +151,10 @@ class AngularBooks {
         around_.elapsed;
     doubt_ += length(impulse) * travel;
     if (columns_.has(Column::jl)) {
-      change_.add(cross(position_of(row), impulse) - row[Column::jl]);
+      // Its moment may have been taken before a wrap or a move, or after it.
+      const double early = row[Column::jl] - cross(position_of(start), impulse);
+      const double late = row[Column::jl] - cross(position_of(row), impulse);
+      change_.add(std::abs(early) < std::abs(late) ? -early : -late);
       doubt_ += position_roundings * around_.epsilon *
                 (length(position_of(row)) * length(impulse) + std::abs(row[Column::jl_gross]));
     } else {
@@ -166,7 +178,8 @@ class AngularBooks {
   const Surroundings& around_;
   const TraceColumns& columns_;
   FallingFrame frame_;
-  bool is_one_body_;  ///< which has its spin alone
+  bool is_one_body_;          ///< which has its spin alone
+  detail::laws::Box extent_;  ///< on a torus
   Tally change_;
   double doubt_ = 0;
   Allowance spin_lost_;                 ///< in falling asleep

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/numbers.hpp"
+#include "io/quoting.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -108,15 +109,16 @@ Remedy missing_gravity(const FailedStep& failed, const Track& blamed) {
     return track.stays() && is_near(gain_of(track), gain, 10 * alike);
   });
   const bool is_common = sharers >= 2 && 2 * sharers >= std::ssize(failed.all_tracks);
-  if (gain == V2{} || !(is_common || (failed.is_first_change && failed.all_tracks.size() == 1))) {
+  if (gain == V2{} || !(is_common || (failed.is_first_change && failed.all_tracks.size() == 1 &&
+                                      !failed.options.has_gravity()))) {
     return std::nullopt;
   }
   if (around.elapsed == 0) {
     return "all velocities change alike: if that is gravity, give --gravity X,Y and --dt T";
   }
   const V2 gravity = around.gravity + gain / around.elapsed;
-  const double doubt =
-      failed.options.noise() * (length(gravity) + blamed.top_speed() / around.elapsed);
+  const double doubt = failed.options.noise() * (length(gravity) + length(around.gravity) +
+                                                 blamed.top_speed() / around.elapsed);
   return fmt::format("all velocities change alike: if that is gravity, give --gravity {},{}",
                      shortest_within(gravity.x, doubt), shortest_within(gravity.y, doubt));
 }
@@ -180,6 +182,15 @@ Remedy obstacle(const FailedStep& failed, const Track& blamed) {
   const bool stopped = velocity_of(last) == V2{} && velocity_of(first) != V2{};
   const std::string sleep =
       stopped && !blamed.sleeps() ? "if it fell asleep, say so in a sleeping column; " : "";
+  const std::span<const TraceRow> statics = failed.statics.listed();
+  const auto flat =
+      std::ranges::find_if(statics, [](const TraceRow& row) { return row[Column::radius] == 0; });
+  if (options.laws && flat != statics.end()) {
+    return sleep + fmt::format(
+                       "if it hit a static body such as {}, give that a radius, but give walls by "
+                       "--size W,H",
+                       in_quotes(flat->id));
+  }
   if (options.laws && (options.size || options.wrap)) {
     return sleep +
            "if it hit something that the trace lacks, log that as a static row with a radius, or "
@@ -228,14 +239,19 @@ Remedy residual_remedy(const FailedStep& failed, Quantity quantity, double error
   if (!remedy && !by_gravity) {
     remedy = single_precision(failed.options, error);
   }
-  if (!remedy && (!by_gravity || failed.all_tracks.size() == 1)) {
+  if (!remedy && quantity != Quantity::energy && (!by_gravity || failed.all_tracks.size() == 1)) {
     remedy = obstacle(failed, *worst);
   }
   if (by_gravity) {
     return remedy ? *remedy + "; or else " + *by_gravity : by_gravity;
   }
-  if (!remedy) {
+  if (!remedy && (quantity != Quantity::energy || failed.options.has_gravity())) {
     remedy = jump(failed, *worst);
+  }
+  if (!remedy && quantity == Quantity::energy && worst->has_potential()) {
+    remedy =
+        "if the potential column is not its share of a potential energy, leave it out with "
+        "--columns potential=";
   }
   return remedy.value_or(
       "if the game pushed it, log that in jx, jy, jl and work, and if the game steers it, mark it "

@@ -14,6 +14,7 @@ namespace invar2d::harness {
 struct FailedStep {
   const StepPair& steps;
   std::span<const Track> all_tracks;
+  const StaticBodies& statics;
   const AuditOptions& options;
   bool is_first_change = false;  ///< of the trace
 };

@@ -3,10 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <string_view>
+#include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 namespace invar2d::harness {
 namespace {
+
+using RowsById = std::unordered_map<std::string_view, const TraceRow*>;
+using Ids = std::unordered_set<std::string>;
 
 RowsById rows_by_id(std::span<const TraceRow> rows) {
   RowsById found;
@@ -32,17 +38,17 @@ bool same_ids(const std::vector<TraceRow>& a, const std::vector<TraceRow>& b) {
 }
 
 /// Spawns the static bodies that turn dynamic, or that break into fragments.
-void set_free(RowsById standing, const RowsById& dynamic_before,
-              const std::unordered_set<std::string>& announced, TraceStep& step) {
+void set_free(RowsById statics, const RowsById& dynamic_before, const Ids& announced,
+              TraceStep& step) {
   std::vector<TraceRow> implied;
   for (const std::vector<TraceRow>* rows : {&step.events, &step.states}) {
     for (const TraceRow& row : *rows) {
       if (dynamic_before.contains(row.id)) {
         continue;
       }
-      if (!announced.contains(row.id) && standing.erase(row.id) > 0) {
+      if (!announced.contains(row.id) && statics.erase(row.id) > 0) {
         implied.push_back(as_event(row, RowKind::spawn, row.line));
-      } else if (const auto parent = standing.extract(row.parent)) {
+      } else if (const auto parent = statics.extract(row.parent)) {
         implied.push_back(as_event(*parent.mapped(), RowKind::spawn, row.line));
         if (announced.contains(row.id)) {
           implied.push_back(as_event(*parent.mapped(), RowKind::remove, row.line));
@@ -60,17 +66,61 @@ bool StaticBodies::looks_static(const TraceRow& row) const {
          (massless_too_ && row[Column::mass] == 0 && row[Column::radius] > 0);
 }
 
-void StaticBodies::sort_out_newcomers(TraceStep& step, const TraceStep& before,
-                                      std::vector<TraceRow>& found) {
+bool StaticBodies::may_free_one(const TraceStep& step, const TraceStep& before) const {
+  if (step.events.empty() && same_ids(step.states, before.states)) {
+    return false;
+  }
+  const auto may_be_freed = [&](const TraceRow& row) {
+    return standing_.contains(row.id) ||
+           (!row.parent.empty() && (!earlier_.empty() || standing_.contains(row.parent)));
+  };
+  return std::ranges::any_of(step.states, may_be_freed) ||
+         std::ranges::any_of(step.events, may_be_freed);
+}
+
+void StaticBodies::take_down(const std::string& id) {
+  if (const auto entry = standing_.extract(id)) {
+    earlier_.push_back(std::move(entry.mapped()));
+    ++revision_;
+  }
+}
+
+void StaticBodies::update_standing(const TraceStep& step, std::span<const TraceRow> events) {
+  for (TraceRow& row : std::exchange(fresh_, {})) {
+    const std::string id = row.id;
+    standing_[id] = std::move(row);
+    ++revision_;
+  }
+  if (is_first_) {
+    fresh_ = listed_;
+  }
+  for (const TraceRow& event : events) {
+    take_down(event.id);
+    if (event.kind == RowKind::spawn) {
+      fresh_.push_back(event);
+    }
+  }
+  for (const std::vector<TraceRow>* rows : {&std::as_const(listed_), &step.states}) {
+    for (const TraceRow& row : *rows) {
+      take_down(row.id);
+    }
+  }
+}
+
+void StaticBodies::sort_out(TraceStep& step, const TraceStep& before) {
   const RowsById dynamic_before = rows_by_id(before.states);
-  std::unordered_set<std::string> announced;
-  std::unordered_set<std::string> gone;
+  Ids announced;
+  std::vector<TraceRow> events;
   std::erase_if(step.events, [&](const TraceRow& event) {
     const bool is_static = looks_static(event) && !dynamic_before.contains(event.id);
-    (is_static ? gone : announced).insert(event.id);
+    if (is_static) {
+      events.push_back(event);
+    } else {
+      announced.insert(event.id);
+    }
     return is_static;
   });
-  std::erase_if(found, [&](const TraceRow& row) {
+  std::erase_if(listed_, [&](const TraceRow& row) {
     const auto was = dynamic_before.find(row.id);
     if (was == dynamic_before.end() || announced.contains(row.id)) {
       return false;
@@ -82,46 +132,32 @@ void StaticBodies::sort_out_newcomers(TraceStep& step, const TraceStep& before,
     }
     return !row.is_static;
   });
-  set_free(rows_by_id(now_), dynamic_before, announced, step);
-  if (found.empty()) {
-    const RowsById dynamic_now = rows_by_id(step.states);
-    std::ranges::copy_if(now_, std::back_inserter(found), [&](const TraceRow& row) {
-      return !gone.contains(row.id) && !dynamic_now.contains(row.id);
-    });
+  update_standing(step, events);
+  RowsById known = rows_by_id(earlier_);
+  for (const std::vector<TraceRow>* rows : {&step.events, &step.states}) {
+    for (const TraceRow& row : *rows) {
+      if (const auto parent = standing_.find(row.parent); parent != standing_.end()) {
+        known.emplace(parent->first, &parent->second);
+      }
+    }
   }
-}
-
-bool StaticBodies::names_one_that_stands(const TraceStep& step, const TraceStep& before) {
-  if (now_.empty() || (step.events.empty() && same_ids(step.states, before.states))) {
-    return false;
-  }
-  if (standing_.empty()) {
-    standing_ = rows_by_id(now_);
-  }
-  const auto names_one = [&](const TraceRow& row) {
-    return standing_.contains(row.id) || standing_.contains(row.parent);
-  };
-  return std::ranges::any_of(step.states, names_one) || std::ranges::any_of(step.events, names_one);
+  set_free(std::move(known), dynamic_before, announced, step);
 }
 
 void StaticBodies::take_from(TraceStep& step, const TraceStep& before) {
   const auto is_static = [&](const TraceRow& row) { return looks_static(row); };
-  std::vector<TraceRow>& found = earlier_;
-  found.clear();
-  std::ranges::copy_if(step.states, std::back_inserter(found), is_static);
-  changed_ = !found.empty();
-  if (changed_) {
+  earlier_.swap(listed_);
+  listed_.clear();
+  std::ranges::copy_if(step.states, std::back_inserter(listed_), is_static);
+  if (!listed_.empty()) {
     std::erase_if(step.states, is_static);
   }
-  if ((changed_ && !same_ids(found, now_)) || std::ranges::any_of(step.events, is_static) ||
-      names_one_that_stands(step, before)) {
-    sort_out_newcomers(step, before, found);
-    changed_ = true;
+  const bool has_any = !earlier_.empty() || !standing_.empty();
+  if (!same_ids(listed_, earlier_) || !fresh_.empty() ||
+      std::ranges::any_of(step.events, is_static) || (has_any && may_free_one(step, before))) {
+    sort_out(step, before);
   }
-  if (changed_) {
-    now_.swap(earlier_);
-    standing_.clear();
-  }
+  is_first_ = false;
 }
 
 }  // namespace invar2d::harness

@@ -53,8 +53,9 @@ void excuse_support(Imbalance& imbalance) {
 
 }  // namespace
 
-TraceGates::TraceGates(const AuditOptions& options)
+TraceGates::TraceGates(const AuditOptions& options, const StaticBodies& statics)
     : options_(options),
+      statics_(statics),
       motion_(trace_gate(std::string(motion_metric), options)),
       tunnelling_(trace_gate(std::string(tunnelling_metric), options)) {
   for (std::size_t k = 0; k < all_quantities.size(); ++k) {
@@ -74,12 +75,12 @@ StepErrors TraceGates::judge_first(const StepPair& steps) {
   return {.tunnelling = outside.value};
 }
 
-StepErrors TraceGates::judge(const StepPair& steps, const StaticBodies& statics, Balance whole) {
+StepErrors TraceGates::judge(const StepPair& steps, Balance whole) {
   ++changes_;
   families_ = families(steps);
   has_tracks_ = false;
   const StepErrors errors =
-      options_.laws ? judge_groups(steps, statics) : StepErrors{judge_whole(steps, whole)};
+      options_.laws ? judge_groups(steps) : StepErrors{judge_whole(steps, whole)};
   judge_families(steps);
   return errors;
 }
@@ -98,7 +99,7 @@ void TraceGates::need_tracks(const StepPair& steps) {
 
 FailedStep TraceGates::failed(const StepPair& steps) {
   need_tracks(steps);
-  return {steps, tracks_.tracks, options_, changes_ == 1};
+  return {steps, tracks_.tracks, statics_, options_, changes_ == 1};
 }
 
 RelativeErrors TraceGates::judge_whole(const StepPair& steps, Balance& whole) {
@@ -128,8 +129,12 @@ RelativeErrors TraceGates::judge_whole(const StepPair& steps, Balance& whole) {
 
 void TraceGates::keep_books(const Group& group, const StepPair& steps, Worsts& worst) {
   const Surroundings& around = steps.surroundings;
-  Imbalance imbalance = balance_of(group.tracks, around).imbalance(around);
-  if (group.is_supported) {
+  Balance balance = balance_of(group.tracks, around);
+  if (group.support.exists() && options_.has_gravity()) {
+    balance.leeway.energy.allow(work_of_gravity_at_bounces(group, around));
+  }
+  Imbalance imbalance = balance.imbalance(around);
+  if (group.support.exists()) {
     excuse_support(imbalance);
     supported_body_steps_ += group.tracks.size();
   } else {
@@ -137,7 +142,7 @@ void TraceGates::keep_books(const Group& group, const StepPair& steps, Worsts& w
   }
   body_steps_ += group.tracks.size();
   // A moving support may take energy even from an elastic world.
-  if (!options_.elastic || group.support_speed > 0) {
+  if (!options_.elastic || group.support.fastest != nullptr) {
     imbalance.error.energy = energy_gain(group, imbalance.excess.energy, around, memories_);
   }
   for (std::size_t k = 0; k < all_quantities.size(); ++k) {
@@ -147,7 +152,7 @@ void TraceGates::keep_books(const Group& group, const StepPair& steps, Worsts& w
   }
 }
 
-StepErrors TraceGates::judge_groups(const StepPair& steps, const StaticBodies& statics) {
+StepErrors TraceGates::judge_groups(const StepPair& steps) {
   need_tracks(steps);
   memories_.turn_to(steps.before, steps.after);
   const Surroundings& around = steps.surroundings;
@@ -155,7 +160,7 @@ StepErrors TraceGates::judge_groups(const StepPair& steps, const StaticBodies& s
   Breach travel;
   Breach outside;
   for (const Group& group :
-       groups_.find(tracks_, statics, steps, options_.wrap ? std::nullopt : options_.size)) {
+       groups_.find(tracks_, statics_, steps, options_.wrap ? std::nullopt : options_.size)) {
     keep_books(group, steps, worst);
     travel.keep_worse(excess_travel(group, around, memories_));
     if (options_.size) {
@@ -191,7 +196,7 @@ void TraceGates::judge_families(const StepPair& steps) {
       const bool has_moment = !family.moment.empty();
       take_own_frame(has_moment ? family.moment : family.tracks, family.surroundings, steps.columns,
                      false, imbalance);
-      if (!has_moment && groups_.group_of(tracks_.family_heads[n]).is_supported) {
+      if (!has_moment && groups_.group_of(tracks_.family_heads[n]).support.exists()) {
         excuse_support(imbalance);
         imbalance.error.energy = 0;  // its group's books have that
         ++supported_splits_;

@@ -16,12 +16,12 @@ namespace invar2d::harness {
 /// The checks that compare one step of a trace with the next.
 class TraceGates {
  public:
-  explicit TraceGates(const AuditOptions& options);
+  TraceGates(const AuditOptions& options, const StaticBodies& statics);
 
   /// `steps.before` is empty.
   StepErrors judge_first(const StepPair& steps);
   /// `whole` has the books of all bodies.
-  StepErrors judge(const StepPair& steps, const StaticBodies& statics, Balance whole);
+  StepErrors judge(const StepPair& steps, Balance whole);
   /// For a step that cannot be judged.
   void forget() { memories_ = {}; }
 
@@ -38,13 +38,14 @@ class TraceGates {
   [[nodiscard]] FailedStep failed(const StepPair& steps);
   void need_tracks(const StepPair& steps);
   RelativeErrors judge_whole(const StepPair& steps, Balance& whole);
-  StepErrors judge_groups(const StepPair& steps, const StaticBodies& statics);
+  StepErrors judge_groups(const StepPair& steps);
   void keep_books(const Group& group, const StepPair& steps, Worsts& worst);
   void judge_families(const StepPair& steps);
   void judge_motion(const StepPair& steps, const Breach& breach);
   void judge_tunnelling(const StepPair& steps, const Breach& breach);
 
   const AuditOptions& options_;
+  const StaticBodies& statics_;
   std::array<CheckResult, all_quantities.size()> residuals_;
   std::array<CheckResult, all_quantities.size()> family_checks_;
   CheckResult motion_;

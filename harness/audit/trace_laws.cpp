@@ -27,12 +27,13 @@ constexpr double drift_weight = 2;
 double energy_moved(const Track& track, const Surroundings& surroundings) {
   const TraceRow& first = track.first();
   const TraceRow& last = track.last();
+  const double speeds = length(velocity_of(first)) + length(velocity_of(last));
   const double logged = std::abs(last[Column::work]) + std::abs(last[Column::work_gross]) +
-                        std::abs(first[Column::potential]) + std::abs(last[Column::potential]);
+                        length(outside_impulse_of(last)) * speeds / 2 +
+                        std::abs(first[Column::potential] - last[Column::potential]);
   if (!track.is_whole() || track.has_potential() || first[Column::mass] != last[Column::mass]) {
     return logged + kinetic_energy_of(first) + (track.is_whole() ? kinetic_energy_of(last) : 0);
   }
-  const double speeds = length(velocity_of(first)) + length(velocity_of(last));
   const double spins = std::abs(first[Column::spin]) + std::abs(last[Column::spin]);
   const double twist = std::abs(spin_momentum_of(last) - spin_momentum_of(first));
   return logged + (length(track.push(surroundings)) * speeds + twist * spins) / 2;
@@ -67,15 +68,33 @@ double gainers_stake(const Group& group, const Surroundings& surroundings,
   return largest > 0 ? weighted / largest : 0;
 }
 
-/// The most that a moving support can have given: its speed times the impulses.
+/// A potential's zero is anywhere, so what counts is its height over the lowest so far.
+double potential_at_stake(const Group& group, BodyMemories& memories) {
+  double stake = 0;
+  for (const Track& track : group.tracks) {
+    const std::optional<double> earlier = memories.recall(track).lowest_potential;
+    if (earlier || track.has_potential()) {
+      const double now = track.last()[Column::potential];
+      const double lowest = std::min(earlier.value_or(track.first()[Column::potential]), now);
+      memories.next(track).lowest_potential = lowest;
+      stake += now - lowest;
+    }
+  }
+  return stake;
+}
+
+/// The most that a moving support can have given. If it is the only one, the impulse is its own.
 double work_of_supports(const Group& group, const Surroundings& surroundings) {
-  double pushed = 0;
+  V2 impulse;
+  double gross = 0;
   for (const Track& track : group.tracks) {
     const double twist = spin_momentum_of(track.last()) - spin_momentum_of(track.first());
-    pushed += length(track.push(surroundings)) +
-              (track.radius() > 0 ? std::abs(twist) / track.radius() : 0);
+    impulse += track.push(surroundings);
+    gross += length(track.push(surroundings)) +
+             (track.radius() > 0 ? std::abs(twist) / track.radius() : 0);
   }
-  return pushed * group.support_speed;
+  return group.support.has_other ? gross * group.support.top_speed()
+                                 : group.support.fastest->most_work(impulse, gross);
 }
 
 /// Soft contacts and loaded piles take energy, and give it back. A loss is stored with the bodies
@@ -123,32 +142,48 @@ double settle_with_store(const Group& group, double gain, const Surroundings& su
   return gain - at_hand;
 }
 
-double top_speed_in(const Group& group, const Surroundings& surroundings) {
-  double top = 0;
-  for (const Track& track : group.tracks) {
-    top = std::max(
-        top, track.top_speed() + (group.is_free_body() ? 0 : track.top_spin() * track.radius()));
+/// On a torus, a game may also let a body leave the screen before it comes in on the other side.
+V2 travelled(const Track& track, const Surroundings& surroundings) {
+  V2 way = track.way(surroundings);
+  const V2 from = position_of(track.first());
+  const V2 to = position_of(track.last());
+  for (double V2::*const axis : {&V2::x, &V2::y}) {
+    const double size = surroundings.period.*axis;
+    if (size > 0 && std::min(from.*axis, to.*axis) < 0 && std::max(from.*axis, to.*axis) > size) {
+      const double unseen = way.*axis - velocity_of(track.last()).*axis * surroundings.elapsed;
+      way.*axis -= std::clamp(unseen, -2 * track.radius(), 2 * track.radius());
+    }
   }
-  return top + group.support_speed + length(surroundings.fall());
+  return way;
+}
+
+bool is_unpushed(const Track& track, const Surroundings& surroundings) {
+  constexpr double noise = 1e-5;
+  return length(track.push(surroundings)) <=
+         (noise + 2 * surroundings.damping * surroundings.elapsed) * track.last()[Column::mass] *
+             (track.top_speed() + length(surroundings.fall()));
 }
 
 Breach in_radii(const Track& track, double distance, double radius) {
   return radius > 0 && !(distance <= 0) ? Breach{distance / radius, track, distance} : Breach{};
 }
 
-/// Small errors add up, so that a creep or a wrong dt shows in time.
-Breach drift_in_free_flight(const Track& track, const Surroundings& surroundings,
-                            BodyMemories& memories) {
+/// Small errors add up, so that a creep or a wrong dt shows in time. They count in `unit`s.
+Breach drift_in_free_flight(const Track& track, bool is_alone, double unit,
+                            const Surroundings& surroundings, BodyMemories& memories) {
   const BodyMemory earlier = memories.recall(track);
   BodyMemory& memory = memories.next(track);
-  memory.free_steps = std::min(earlier.free_steps + 1, settling_steps + 1);
+  memory.is_alone = is_alone;
+  memory.free_steps =
+      is_alone == earlier.is_alone ? std::min(earlier.free_steps, settling_steps) + 1 : 1;
   if (memory.free_steps <= settling_steps) {
     return {};
   }
-  const V2 from = velocity_of(*track.start);
-  const V2 to = velocity_of(*track.end);
+  // Some engines leave a sleeper its last velocity.
+  const V2 from = track.start->is_asleep ? V2{} : velocity_of(*track.start);
+  const V2 to = track.end->is_asleep ? V2{} : velocity_of(*track.end);
   const V2 flown = (surroundings.elapsed / 2) * (from + to);
-  const V2 drift = earlier.drift + track.way(surroundings) - flown;
+  const V2 drift = earlier.drift + travelled(track, surroundings) - flown;
   const double granted = flight_error * length(flown) + length(to - from) * surroundings.elapsed +
                          surroundings.epsilon * length(position_of(*track.end));
   const double off = length(drift);
@@ -156,24 +191,37 @@ Breach drift_in_free_flight(const Track& track, const Surroundings& surroundings
     return {};
   }
   memory.drift = (1 - granted / off) * drift;
-  return in_radii(track, off - granted, track.radius() / drift_weight);
+  return in_radii(track, off - granted, unit);
 }
 
 }  // namespace
 
+double work_of_gravity_at_bounces(const Group& group, const Surroundings& surroundings) {
+  double work = 0;
+  for (const Track& track : group.tracks) {
+    if (track.stays() && !track.end->is_moved) {
+      const V2 mean = 0.5 * (velocity_of(*track.start) + velocity_of(*track.end));
+      work += track.last()[Column::mass] *
+              dot(surroundings.gravity, track.way(surroundings) - surroundings.elapsed * mean);
+    }
+  }
+  return work;
+}
+
 double energy_gain(const Group& group, double excess, const Surroundings& surroundings,
                    BodyMemories& memories) {
   double gain = excess;
-  if (group.support_speed > 0 && gain > 0) {
+  if (group.support.fastest != nullptr && gain > 0) {
     gain = std::max(0.0, gain - work_of_supports(group, surroundings));
   }
   if (!group.is_free_body()) {
     gain = settle_with_store(group, gain, surroundings, memories);
   }
+  double stake = potential_at_stake(group, memories);
   if (gain <= 0) {
     return 0;
   }
-  double stake = gainers_stake(group, surroundings, memories);
+  stake += gainers_stake(group, surroundings, memories);
   for (const Track& track : group.tracks) {
     stake += energy_moved(track, surroundings) / 2;
   }
@@ -181,15 +229,24 @@ double energy_gain(const Group& group, double excess, const Surroundings& surrou
 }
 
 Breach excess_travel(const Group& group, const Surroundings& surroundings, BodyMemories& memories) {
-  const double allowed = allowed_travels * top_speed_in(group, surroundings) * surroundings.elapsed;
+  const double allowed = allowed_travels * group.top_speed * surroundings.elapsed;
+  // Bodies that lay in each other may be pushed apart until the group has room for them all.
+  double area = 0;
+  for (const Track& track : group.tracks) {
+    area += track.radius() * track.radius();
+  }
   Breach worst;
   for (const Track& track : group.tracks) {
     if (!track.is_whole() || track.end->is_moved) {
       continue;
     }
-    worst.keep_worse(in_radii(track, length(track.way(surroundings)) - allowed, track.radius()));
-    if (group.is_free_body() && track.stays() && !track.sleeps()) {
-      worst.keep_worse(drift_in_free_flight(track, surroundings, memories));
+    const double beyond = length(travelled(track, surroundings)) - allowed;
+    worst.keep_worse(in_radii(track, beyond, track.radius()));
+    const bool is_alone = group.is_free_body() || (track.start->is_asleep && track.end->is_asleep);
+    if (track.stays() &&
+        (is_alone || (!group.support.exists() && is_unpushed(track, surroundings)))) {
+      const double unit = is_alone ? track.radius() / drift_weight : std::sqrt(area);
+      worst.keep_worse(drift_in_free_flight(track, is_alone, unit, surroundings, memories));
     }
   }
   return worst;
@@ -197,8 +254,8 @@ Breach excess_travel(const Group& group, const Surroundings& surroundings, BodyM
 
 Breach excess_scatter(const BodySet& family, const Group& group, const Surroundings& surroundings) {
   const TraceRow& parent = family.tracks.front().first();
-  const double allowed = parent[Column::radius] +
-                         allowed_travels * top_speed_in(group, surroundings) * surroundings.elapsed;
+  const double allowed =
+      parent[Column::radius] + allowed_travels * group.top_speed * surroundings.elapsed;
   Breach worst;
   for (const TraceRow* fragment : family.fragments) {
     const Track track{&parent, fragment};
@@ -218,9 +275,11 @@ Breach gap_to_world(std::span<const Track> tracks, V2 size, BodyMemories& memori
       tracks, [&](const Track& track) { return !track.stays() && came_from_outside(track); });
   const auto gap_of = [&](const TraceRow& row) {
     const V2 at = position_of(row);
-    return length(
-               V2{std::max({-at.x, at.x - size.x, 0.0}), std::max({-at.y, at.y - size.y, 0.0})}) -
-           row[Column::radius];
+    const V2 out{std::max({-at.x, at.x - size.x, 0.0}), std::max({-at.y, at.y - size.y, 0.0})};
+    // A body that is put just off the screen touches it, but for rounding.
+    const double rounding = 1e-6 * (row[Column::radius] + std::max(size.x, size.y));
+    const double gap = length(out) - row[Column::radius];
+    return gap > rounding ? gap : 0;
   };
   Breach worst;
   for (const Track& track : tracks) {

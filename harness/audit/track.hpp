@@ -95,6 +95,10 @@ struct Track {
   [[nodiscard]] V2 way(const Surroundings& around) const {
     return around.nearest(position_of(last()) - position_of(first()));
   }
+  /// Engines keep a skin round their shapes, and act on a contact before it closes.
+  [[nodiscard]] double reach(const Surroundings& around) const {
+    return 1.2 * radius() + 2 * (top_speed() + length(around.fall())) * around.elapsed;
+  }
   /// The impulse that neither gravity nor the log explains: that of its contacts.
   [[nodiscard]] V2 push(const Surroundings& around) const {
     return momentum_of(last()) - momentum_of(first()) - last()[Column::mass] * around.fall() -

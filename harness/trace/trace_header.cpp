@@ -173,9 +173,9 @@ bool is_required(Column column, const TraceFormat& format) {
 }
 
 bool may_be_foreign(Column column, const TraceFormat& format) {
-  return own_heading(column, format) == nullptr &&
-         ((column == Column::radius && !format.needs_radius) || column == Column::potential ||
-          column == Column::is_static || column == Column::sleeping);
+  return own_heading(column, format) == nullptr && !format.needs_radius &&
+         (column == Column::radius || column == Column::potential || column == Column::is_static ||
+          column == Column::sleeping);
 }
 
 HeaderFit trace_header_fit(std::span<const std::string> headings, const TraceFormat& format) {

@@ -147,9 +147,10 @@ bool TraceTable::read_flag(Column column) {
   if (!is_true && !same_ignoring_case(text, "false")) {
     number = parse_number(text, true);
   }
-  if (number && (*number == 0 || *number == 1)) {
+  // Some logs count the steps of a sleep.
+  if (number && (*number == 0 || *number == 1 || (column == Column::sleeping && *number > 0))) {
     unproven_[index_of(column)] = false;
-    return *number == 1;
+    return *number != 0;
   }
   reject(column, "true, false, 1 or 0");
   return false;
@@ -177,7 +178,8 @@ double TraceTable::read_radius(const TraceRow& row) {
   }
   if (is_valid) {
     unproven_[index_of(Column::radius)] = false;
-  } else {
+  } else if (unproven_[index_of(Column::radius)] || !may_be_foreign(Column::radius, format_)) {
+    // Otherwise it is only for the page, and a log may say anything of a body that is not round.
     reject(Column::radius, "a finite number, 0 or more");
   }
   return radius;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "checks/quantities.hpp"
 #include "report/html/camera.hpp"
@@ -24,9 +25,12 @@ struct TraceWatcher {
   Series tunnelling;
   Series splits;
   std::int64_t falls_up_y = 0;  ///< steps of a body that sped up toward +y alone, less toward −y
-  TraceStep last;               ///< only the end of the trace tells that a step is the last
+  std::vector<TraceRow> standing;
+  std::size_t revision = 0;
+  TraceStep last;  ///< only the end of the trace tells that a step is the last
 
-  void keep_frame(const TraceStep& rows) {
+  void keep_frame(TraceStep rows) {
+    rows.states.insert(rows.states.end(), standing.begin(), standing.end());
     store.keep(camera.shoot(rows, store.body_limit(rows.step), store.focus()));
   }
 
@@ -49,7 +53,14 @@ struct TraceWatcher {
       splits.add(step, 1, pinned);
     }
     last = seen.rows;
-    last.states.insert(last.states.end(), seen.statics.begin(), seen.statics.end());
+    last.states.insert(last.states.end(), seen.statics.listed().begin(),
+                       seen.statics.listed().end());
+    if (std::exchange(revision, seen.statics.revision()) != seen.statics.revision()) {
+      standing.clear();
+      for (const auto& [id, row] : seen.statics.standing()) {
+        standing.push_back(row);
+      }
+    }
     if (store.wants(step)) {
       keep_frame(last);
     }

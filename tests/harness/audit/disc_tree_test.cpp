@@ -50,7 +50,8 @@ TEST(DiscTree, FindsTheSetsAndSpeedsThatAllPairsGive) {
       for (const DiscTree::Disc& disc : discs) {
         fastest = touch(probe, disc) ? std::max(fastest.value_or(0), disc.speed) : fastest;
       }
-      EXPECT_EQ(tree.fastest_over(probe), fastest) << seed;
+      const DiscTree::Disc* const hit = tree.fastest_over(probe);
+      EXPECT_EQ(hit != nullptr ? std::optional(hit->speed) : std::nullopt, fastest) << seed;
     }
   }
 }

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "harness/audit/made_up_log.hpp"
+#include "io/errors.hpp"
 #include "support/worlds.hpp"
 
 namespace invar2d::test {
@@ -245,12 +246,9 @@ TEST_F(TraceLaws, AStaticBodyExcusesWhatCanHaveReachedIt) {
 }
 
 TEST_F(TraceLaws, ABrickThatIsGoneExcusesItsLastStepAlone) {
-  const Logged wall{.id = "far", .x = 9, .y = 9, .is_static = true};
-  const std::string log = logged_steps(
-      {{{"ball", 48, 50, 8}, {.id = "brick", .x = 50, .y = 50, .is_static = true}, wall},
-       {{"ball", 48, 50, -8}, wall},
-       {{"ball", 48, 50, 8}, wall}});
-  EXPECT_EQ(first_failure(log), "residual.momentum 2 ball");
+  const LoggedRows whole{{"ball", 48, 50, 8}, {.id = "brick", .x = 50, .y = 50, .is_static = true}};
+  EXPECT_EQ(first_failure(logged_steps({whole, whole, {{"ball", 48, 50, -8}}, {{"ball", 48, 50, 8}}})),
+            "residual.momentum 3 ball");
 }
 
 TEST_F(TraceLaws, APaddleGivesNoMoreThanItsSpeedAllows) {
@@ -334,6 +332,129 @@ TEST_F(TraceLaws, APotentialThatOnlyRepeatsGravitysCountsOnce) {
         all[0].potential = 16 * all[0].y;
       });
   EXPECT_THAT(broken(log, under_gravity({.elastic = true, .dt = log_dt})), IsEmpty());
+}
+
+TEST_F(TraceLaws, APotentialsZeroHidesNothing) {
+  const std::string log =
+      logged_steps({{{.id = "a", .x = 1, .y = 50, .vx = -8, .potential = 1e9}},
+                    {{.id = "a", .x = 1, .y = 50, .vx = 16, .potential = 1e9}}});
+  EXPECT_EQ(first_failure(log), "residual.energy 1 a");
+}
+
+TEST_F(TraceLaws, ASlowCollisionKeepsItsMomentumUnlessOneBodyDozed) {
+  const auto meeting = [](double a, double b) {
+    return logged_steps(
+        {{{"a", 50, 50, 2}, {"b", 52, 50, 1}}, {{"a", 50, 50, a}, {"b", 52, 50, b}}});
+  };
+  EXPECT_EQ(first_failure(meeting(1.5, 1.5)), "none");
+  EXPECT_EQ(first_failure(meeting(1, 1)), "none");
+  EXPECT_THAT(broken(meeting(0.75, 0.75)), ElementsAre("residual.momentum"));
+  EXPECT_THAT(broken(meeting(0, 0)), ElementsAre("residual.momentum"));
+}
+
+TEST_F(TraceLaws, NeitherANeighbourNorSleepHidesACreep) {
+  const auto creep = [](int, LoggedRows& all) {
+    for (Logged& body : all) {
+      body.y += 0.1;
+    }
+  };
+  EXPECT_THAT(broken(played({{"a", 50, 20}, {"b", 52.2, 20}}, 60, creep)),
+              ElementsAre("laws.motion"));
+  EXPECT_THAT(broken(played({{.id = "a", .x = 1, .y = 20, .sleeping = true}}, 60, creep)),
+              ElementsAre("laws.motion"));
+}
+
+TEST_F(TraceLaws, APaddleThatSlidesPastGivesNothing) {
+  const auto sliding = [](double speed) {
+    const Logged bat{.id = "bat", .x = 48, .y = 50, .vy = 20, .is_static = true};
+    return logged_steps({{{"ball", 50, 50, -8}, bat}, {{"ball", 50, 50, speed}, bat}});
+  };
+  EXPECT_EQ(first_failure(sliding(8)), "none");
+  EXPECT_EQ(first_failure(sliding(16)), "residual.energy 1 ball");
+}
+
+TEST_F(TraceLaws, ALevelThatIsGivenOnceStandsUntilItIsRemoved) {
+  const Logged bat{.id = "bat", .x = 9, .y = 9, .is_static = true};
+  Logged peg{.id = "peg", .x = 50, .y = 50, .is_static = true};
+  const auto ball = [](double speed) { return Logged{"ball", 48, 50, speed}; };
+  std::vector<LoggedRows> steps{
+      {ball(8), peg, bat}, {ball(8), bat}, {ball(-8), bat}, {ball(8), bat}, {ball(-8), bat}};
+  EXPECT_EQ(first_failure(logged_steps(steps)), "none");
+  std::vector<LoggedRows> listed_twice = steps;
+  listed_twice[1].push_back(peg);
+  EXPECT_EQ(first_failure(logged_steps(listed_twice)), "residual.momentum 3 ball");
+  peg.event = "remove";
+  steps[3].push_back(peg);
+  EXPECT_EQ(first_failure(logged_steps(steps)), "residual.momentum 4 ball");
+}
+
+TEST_F(TraceLaws, AnExactBounceUnderGravityIsElastic) {
+  // v² + 2 g y is 129 in both rows.
+  const auto bounce = [](double speed) {
+    return logged_steps({{{"ball", 50, 1.125, 0, -std::sqrt(111.0)}}, {{"ball", 50, 1, 0, speed}}});
+  };
+  harness::AuditOptions options = under_gravity(on_a_table());
+  options.elastic = true;
+  EXPECT_EQ(first_failure(bounce(std::sqrt(113.0)), options), "none");
+  EXPECT_EQ(first_failure(bounce(std::sqrt(113.1)), options), "residual.energy 1 ball");
+}
+
+TEST_F(TraceLaws, ThrustCountsAcrossASeam) {
+  const auto thrusting = [](double spin) {
+    return fmt::format(
+        "step,id,mass,x,y,vx,vy,inertia,spin,radius,jx,jy,jl,work\n"
+        "0,ship,2,99.875,50,16,0,1,0,1,,,,\n1,ship,2,0.125,50,16,1,1,{},1,0,2,199.75,1\n",
+        spin);
+  };
+  EXPECT_EQ(first_failure(thrusting(0), on_a_torus()), "none");
+  EXPECT_THAT(broken(thrusting(1), on_a_torus()), testing::Contains("residual.angular_momentum"));
+}
+
+TEST_F(TraceLaws, ABodyMayWrapOnceItIsOffTheScreen) {
+  const std::string log = played({{"rock", 90, 50, 32}}, 60, [](int, LoggedRows& all) {
+    all[0].x = all[0].x > 101 ? -1 : all[0].x;
+  });
+  EXPECT_EQ(first_failure(log, on_a_torus()), "none");
+}
+
+TEST_F(TraceLaws, AGroupThatGoesRoundTheTorusHasNoAngularMomentum) {
+  LoggedRows ring;
+  for (int k = 0; k < 50; ++k) {
+    ring.push_back({std::to_string(k), 2.0 * k, 50});
+  }
+  ring[25].vy = 1;
+  LoggedRows after = ring;
+  after[25].vy = after[26].vy = 0.5;
+  after[25].spin = after[26].spin = -1;
+  EXPECT_THAT(broken(logged_steps({ring, after}), on_a_torus()),
+              testing::Not(testing::Contains("residual.angular_momentum")));
+}
+
+TEST_F(TraceLaws, AFragmentMayKeepItsParentsIdAtTheMoment) {
+  const auto halves = [](double mass) {
+    const auto half = [&](const char* id, const char* event) {
+      return Logged{.id = id, .x = 50, .y = 50, .mass = mass, .event = event, .parent = "p"};
+    };
+    return logged_steps({{{"p", 50, 50}},
+                         {{.id = "p", .x = 50, .y = 50, .event = "remove"},
+                          half("p", "spawn"),
+                          half("q", "spawn"),
+                          half("p", ""),
+                          half("q", "")}});
+  };
+  EXPECT_EQ(first_failure(halves(1)), "none");
+  EXPECT_EQ(first_failure(halves(0.9)), "split.mass 1 p q");
+}
+
+TEST_F(TraceLaws, ATraceWithNoDynamicBodyDoesNotPass) {
+  EXPECT_THAT(refusal(played({{.id = "a", .mass = INFINITY}}, 2)), HasSubstr("nothing to check"));
+  EXPECT_THROW(audit(played({{.id = "a", .mass = 0}}, 2), on_a_table()), harness::InputError);
+}
+
+TEST_F(TraceLaws, WithoutThemALogsOwnRadiusAndSleepCounterStillLoad) {
+  EXPECT_TRUE(
+      audit("step,id,mass,x,y,vx,vy,radius,sleeping\n0,ball,1,0,0,0,0,2,0\n0,box,1,0,0,0,0,-1,7\n")
+          .passed);
 }
 
 TEST_F(TraceLaws, ASoftWallGivesBackWhatItTookAndNoMore) {

@@ -64,7 +64,7 @@ class Pool : public Game {
       // It is about to touch, and fast enough to get all the way out.
       const auto leaving = std::find_if(world.ids().begin(), world.ids().end(), [&](int id) {
         return beyond_in(id, 0) < -radius && beyond_in(id, 2 * step_seconds) > -radius &&
-               beyond_in(id, 0.5) > radius;
+               beyond_in(id, 0.8) > radius;
       });
       if (leaving == world.ids().end()) {
         return;

@@ -74,7 +74,7 @@ export class Pool {
     if (!ghost.id) {
       // It is about to touch, and fast enough to get all the way out.
       const leaves = (/** @type {number} */ id) =>
-        beyondIn(id, 0) < -RADIUS && beyondIn(id, 2 * DT) > -RADIUS && beyondIn(id, 0.5) > RADIUS;
+        beyondIn(id, 0) < -RADIUS && beyondIn(id, 2 * DT) > -RADIUS && beyondIn(id, 0.8) > RADIUS;
       ghost.id = world.ids.find(leaves) ?? 0;
       if (!ghost.id) {
         return;

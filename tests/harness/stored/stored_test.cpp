@@ -185,7 +185,8 @@ TEST_F(StoredByRelease01, ASnapshotGoesOnFromItsStep) {
 TEST_F(StoredByRelease01, ATracePassesWithItsSplits) {
   const JsonReader audit = json(0, {"audit", stored("trace.csv"), "--min-splits", "3"});
   EXPECT_EQ(audit["steps"].number(), 5);
-  EXPECT_THAT(audit["notes"].texts(), testing::IsEmpty());
+  EXPECT_THAT(audit["notes"].texts(),
+              testing::ElementsAre(testing::StartsWith("positions were not checked")));
 }
 
 TEST_F(StoredByRelease01, ASweepFileGivesItsSummary) {

@@ -134,22 +134,6 @@ void excuse_order(const TraceRow& row, const Surroundings& surroundings, Leeway&
 
 }  // namespace
 
-// Knuth's two-sum.
-void Tally::add(double term) {
-  const double total = sum + term;
-  const double taken = total - sum;
-  lost += (sum - (total - taken)) + (term - taken);
-  sum = total;
-  size += std::abs(term);
-}
-
-void Tally::add(const Tally& other, double sign) {
-  const double both_sizes = size + other.size;
-  add(sign * other.sum);
-  lost += sign * other.lost;
-  size = both_sizes;
-}
-
 void Holdings::add(const TraceRow& row, const Surroundings& surroundings) {
   const double m = row[Column::mass];
   const double px = m * row[Column::vx];
@@ -168,9 +152,7 @@ void Holdings::add(const TraceRow& row, const Surroundings& surroundings) {
     energy.add(-m * surroundings.gravity.x * row[Column::x]);
     energy.add(-m * surroundings.gravity.y * row[Column::y]);
   }
-  if (row[Column::potential] != 0) {
-    potential.add(row[Column::potential]);
-  }
+  potential.add(row[Column::potential]);
 }
 
 void Holdings::add(const Holdings& other, double sign) {

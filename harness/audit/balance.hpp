@@ -13,9 +13,25 @@ struct Tally {
   double lost = 0;
   double size = 0;  ///< the sum of the terms' magnitudes
 
-  void add(double term);
+  /// Knuth's two-sum. Most columns of most traces are 0.
+  void add(double term) {
+    if (term != 0) {
+      const double total = sum + term;
+      const double taken = total - sum;
+      lost += (sum - (total - taken)) + (term - taken);
+      sum = total;
+      size += std::abs(term);
+    }
+  }
   /// Adds `sign` times the other.
-  void add(const Tally& other, double sign);
+  void add(const Tally& other, double sign) {
+    if (other.size != 0) {
+      const double both_sizes = size + other.size;
+      add(sign * other.sum);
+      lost += sign * other.lost;
+      size = both_sizes;
+    }
+  }
   [[nodiscard]] double value() const { return sum + lost; }
 };
 

@@ -21,7 +21,7 @@ bool overlap(const DiscTree::Disc& a, const DiscTree::Disc& b) {
 
 void DiscTree::add(Disc disc, V2 period) {
   if (period == V2{}) {
-    discs_.push_back(disc);
+    added_.push_back(disc);
     return;
   }
   const V2 home{disc.centre.x - period.x * std::floor(disc.centre.x / period.x),
@@ -32,12 +32,24 @@ void DiscTree::add(Disc disc, V2 period) {
   for (int row = high.y > period.y ? -1 : 0; row <= (low.y < 0 ? 1 : 0); ++row) {
     for (int column = high.x > period.x ? -1 : 0; column <= (low.x < 0 ? 1 : 0); ++column) {
       disc.centre = home + V2{column * period.x, row * period.y};
-      discs_.push_back(disc);
+      added_.push_back(disc);
     }
   }
 }
 
 void DiscTree::build() {
+  for (std::size_t k = 0; k < added_.size(); ++k) {
+    added_[k].place = k;
+  }
+  if (added_.size() == discs_.size()) {
+    for (Disc& disc : discs_) {
+      disc = added_[disc.place];
+    }
+    if (fit_boxes()) {
+      return;
+    }
+  }
+  discs_ = added_;
   nodes_.clear();
   detail::laws::Box centres;
   for (const Disc& disc : discs_) {
@@ -46,20 +58,15 @@ void DiscTree::build() {
   if (!discs_.empty()) {
     build_node(0, static_cast<std::uint32_t>(discs_.size()), centres);
   }
+  fit_boxes();
 }
 
 /// `cell` holds the centres, and is cut across its longer side at their median.
 std::uint32_t DiscTree::build_node(std::uint32_t begin, std::uint32_t end,
                                    const detail::laws::Box& cell) {
   const auto index = static_cast<std::uint32_t>(nodes_.size());
-  nodes_.emplace_back();
-  Node node{.begin = begin, .end = end};
-  if (end - begin <= discs_in_a_leaf) {
-    for (std::uint32_t k = begin; k < end; ++k) {
-      node.box.add(box_of(discs_[k]));
-      node.speed = std::max(node.speed, discs_[k].speed);
-    }
-  } else {
+  nodes_.push_back({.begin = begin, .end = end});
+  if (end - begin > discs_in_a_leaf) {
     const V2 sides = cell.high - cell.low;
     double V2::*const axis = sides.x >= sides.y ? &V2::x : &V2::y;
     const std::uint32_t middle = begin + (end - begin) / 2;
@@ -70,13 +77,36 @@ std::uint32_t DiscTree::build_node(std::uint32_t begin, std::uint32_t end,
     detail::laws::Box upper = cell;
     lower.high.*axis = upper.low.*axis = discs_[middle].centre.*axis;
     build_node(begin, middle, lower);
-    node.second = build_node(middle, end, upper);
-    node.box = nodes_[index + 1].box;
-    node.box.add(nodes_[node.second].box);
-    node.speed = std::max(nodes_[index + 1].speed, nodes_[node.second].speed);
+    const std::uint32_t second = build_node(middle, end, upper);
+    nodes_[index].second = second;
   }
-  nodes_[index] = node;
   return index;
+}
+
+bool DiscTree::fit_boxes() {
+  constexpr double loosest = 2;
+  for (std::size_t index = nodes_.size(); index-- > 0;) {
+    Node& node = nodes_[index];
+    if (node.second != 0) {
+      node.box = nodes_[index + 1].box;
+      node.box.add(nodes_[node.second].box);
+      node.speed = std::max(nodes_[index + 1].speed, nodes_[node.second].speed);
+      continue;
+    }
+    node.box = {};
+    node.speed = 0;
+    for (std::uint32_t k = node.begin; k < node.end; ++k) {
+      node.box.add(box_of(discs_[k]));
+      node.speed = std::max(node.speed, discs_[k].speed);
+    }
+    const V2 sides = node.box.high - node.box.low;
+    if (node.span_as_built == 0) {
+      node.span_as_built = sides.x + sides.y;
+    } else if (sides.x + sides.y > loosest * node.span_as_built) {
+      return false;
+    }
+  }
+  return true;
 }
 
 void DiscTree::unite_overlapping(detail::DisjointSets& sets) {
@@ -108,8 +138,11 @@ void DiscTree::unite_within(std::uint32_t index, detail::DisjointSets& sets) {
     unite_within(node.second, sets);
     unite_between(index + 1, node.second, sets);
   }
-  node.is_one_set =
-      std::all_of(discs_.begin() + node.begin, discs_.begin() + node.end, with_the_first);
+  const bool halves_are_whole =
+      node.second != 0 && nodes_[index + 1].is_one_set && nodes_[node.second].is_one_set;
+  node.is_one_set = halves_are_whole ? with_the_first(discs_[node.end - 1])
+                                     : std::all_of(discs_.begin() + node.begin,
+                                                   discs_.begin() + node.end, with_the_first);
 }
 
 void DiscTree::unite_between(std::uint32_t one, std::uint32_t other, detail::DisjointSets& sets) {

@@ -8,12 +8,16 @@ namespace invar2d::harness {
 namespace {
 
 TEST(DiscTree, FindsTheSetsAndSpeedsThatAllPairsGive) {
-  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+  DiscTree tree;
+  for (std::uint64_t round = 0; round < 40; ++round) {
+    // The second round of a seed is a little wider, so it is fitted to the first one's tree.
+    const std::uint64_t seed = round / 2;
+    const double wider = round % 2 == 0 ? 1 : 1.1;
     Random random = Random::stream(seed, "discs");
     const Surroundings around{.period = seed % 2 == 0 ? V2{} : V2{40, 30}};
     const auto any_disc = [&](std::uint32_t owner) {
       const double size = random.unit();
-      return DiscTree::Disc{{random.between(-5, 45), random.between(-5, 35)},
+      return DiscTree::Disc{{wider * random.between(-5, 45), random.between(-5, 35)},
                             0.2 + (owner == 0 ? 20 : 2) * size * size * size,
                             owner,
                             random.unit()};
@@ -22,7 +26,7 @@ TEST(DiscTree, FindsTheSetsAndSpeedsThatAllPairsGive) {
       return length(around.nearest(a.centre - b.centre)) <= a.radius + b.radius;
     };
     std::vector<DiscTree::Disc> discs;
-    DiscTree tree;
+    tree.clear();
     detail::DisjointSets expected;
     expected.clear(150);
     for (std::uint32_t k = 0; k < 150; ++k) {

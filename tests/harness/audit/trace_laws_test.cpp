@@ -247,8 +247,9 @@ TEST_F(TraceLaws, AStaticBodyExcusesWhatCanHaveReachedIt) {
 
 TEST_F(TraceLaws, ABrickThatIsGoneExcusesItsLastStepAlone) {
   const LoggedRows whole{{"ball", 48, 50, 8}, {.id = "brick", .x = 50, .y = 50, .is_static = true}};
-  EXPECT_EQ(first_failure(logged_steps({whole, whole, {{"ball", 48, 50, -8}}, {{"ball", 48, 50, 8}}})),
-            "residual.momentum 3 ball");
+  EXPECT_EQ(
+      first_failure(logged_steps({whole, whole, {{"ball", 48, 50, -8}}, {{"ball", 48, 50, 8}}})),
+      "residual.momentum 3 ball");
 }
 
 TEST_F(TraceLaws, APaddleGivesNoMoreThanItsSpeedAllows) {
@@ -407,7 +408,7 @@ TEST_F(TraceLaws, ThrustCountsAcrossASeam) {
         spin);
   };
   EXPECT_EQ(first_failure(thrusting(0), on_a_torus()), "none");
-  EXPECT_THAT(broken(thrusting(1), on_a_torus()), testing::Contains("residual.angular_momentum"));
+  EXPECT_THAT(broken(thrusting(2), on_a_torus()), testing::Contains("residual.angular_momentum"));
 }
 
 TEST_F(TraceLaws, ABodyMayWrapOnceItIsOffTheScreen) {

@@ -58,16 +58,16 @@ class AngularBooks {
     Seen last = first;
     if (track.start != nullptr) {
       book(*track.start, first, -1);
- if (track.start->kind == RowKind::spawn) {
-book_outside(*track.start, first, *track.start);
-}
+      if (track.start->kind == RowKind::spawn) {
+        book_outside(*track.start, first, *track.start);
+      }
     }
     if (track.is_whole()) {
       last = seen(*track.end, false, offset_of(*track.start) + track.way(around_));
     }
     if (track.end != nullptr) {
       book(*track.end, last, 1);
- book_outside(*track.end, last, track.first());
+      book_outside(*track.end, last, track.first());
     }
     if (may_touch && around_.period != V2{}) {
       extent_.add(detail::laws::Box::around(offset_of(track.first()), track.reach(around_)));

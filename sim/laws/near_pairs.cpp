@@ -33,32 +33,36 @@ inline std::size_t NearPairs::band_at(double y) const {
 
 void NearPairs::fill_bands() {
   // Whether a box reaches a second band is a toss-up, so `visit` is told that, and not branched to.
-  const auto for_each_band = [&](const auto& visit) {
-    for (const Item& item : items) {
-      const std::size_t first = band_at(item.box.low.y);
-      const std::size_t more = std::min(band_at(item.box.high.y) - first, bands_ - 1);
-      visit(item, first & (bands_ - 1), true);
-      visit(item, (first + 1) & (bands_ - 1), more > 0);
-      for (std::size_t band = 2; band <= more; ++band) {
-        visit(item, (first + band) & (bands_ - 1), true);
-      }
+  const auto for_each_band = [&](const Bands& span, const auto& visit) {
+    visit(span.first, true);
+    visit((span.first + 1) & (bands_ - 1), span.more > 0);
+    for (std::size_t band = 2; band <= span.more; ++band) {
+      visit((span.first + band) & (bands_ - 1), true);
     }
   };
   // Each band has a spare place after its end.
   band_ends_.assign(bands_ + 1, 1);
-  for_each_band([&](const Item& /*item*/, std::size_t band, bool reaches) {
-    band_ends_[band + 1] += reaches ? 1 : 0;
-  });
+  spans_.resize(items.size());
+  for (std::size_t k = 0; k < items.size(); ++k) {
+    const std::size_t first = band_at(items[k].box.low.y);
+    spans_[k] = {
+        static_cast<std::uint16_t>(first & (bands_ - 1)),
+        static_cast<std::uint16_t>(std::min(band_at(items[k].box.high.y) - first, bands_ - 1))};
+    for_each_band(spans_[k],
+                  [&](std::size_t band, bool reaches) { band_ends_[band + 1] += reaches ? 1 : 0; });
+  }
   std::partial_sum(band_ends_.begin(), band_ends_.end(), band_ends_.begin());
   entries_.resize(band_ends_.back());
-  for_each_band([&](const Item& item, std::size_t band, bool reaches) {
-    entries_[band_ends_[band]] = item;
-    band_ends_[band] += reaches ? 1 : 0;
-  });
+  for (std::uint32_t k = 0; k < spans_.size(); ++k) {
+    for_each_band(spans_[k], [&](std::size_t band, bool reaches) {
+      entries_[band_ends_[band]] = k;
+      band_ends_[band] += reaches ? 1 : 0;
+    });
+  }
 }
 
 /// By counting into narrow columns, after which next to nothing is out of order.
-void NearPairs::sort_band(std::span<const Item> band, double left, double width) {
+void NearPairs::sort_band(std::span<const std::uint32_t> band, double left, double width) {
   const std::size_t columns = 3 * band.size();
   const auto last_column = static_cast<double>(columns - 1);
   const double per_width = last_column / width;
@@ -67,13 +71,19 @@ void NearPairs::sort_band(std::span<const Item> band, double left, double width)
     return static_cast<std::uint32_t>(place < last_column ? place : last_column);
   };
   column_ends_.assign(columns + 1, 0);
-  for (const Item& item : band) {
-    ++column_ends_[column_of(item) + 1];
+  columns_.resize(band.size());
+  for (std::size_t k = 0; k < band.size(); ++k) {
+    constexpr std::size_t ahead = 16;
+    const Item& soon = items[band[std::min(k + ahead, band.size() - 1)]];
+    __builtin_prefetch(&soon.box);
+    __builtin_prefetch(&soon.wanted);
+    columns_[k] = column_of(items[band[k]]);
+    ++column_ends_[columns_[k] + 1];
   }
   std::partial_sum(column_ends_.begin(), column_ends_.end(), column_ends_.begin());
   sorted_.resize(band.size());
-  for (const Item& item : band) {
-    sorted_[column_ends_[column_of(item)]++] = item;
+  for (std::size_t k = 0; k < band.size(); ++k) {
+    sorted_[column_ends_[columns_[k]]++] = items[band[k]];
   }
   const auto is_left_of = [](const Item& p, const Item& q) { return p.box.low.x < q.box.low.x; };
   const auto first = sorted_.begin();

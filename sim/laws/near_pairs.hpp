@@ -24,18 +24,26 @@ class NearPairs {
   std::span<const std::pair<std::uint32_t, std::uint32_t>> find(V2 period);
 
  private:
+  /// Those that an item lies in. There are at most 2¹⁶, the root of the most items.
+  struct Bands {
+    std::uint16_t first = 0;
+    std::uint16_t more = 0;
+  };
+
   void add_images(V2 period);
   void fill_bands();
-  void sort_band(std::span<const Item> band, double left, double width);
+  void sort_band(std::span<const std::uint32_t> band, double left, double width);
   void sweep_band(std::size_t index);
   [[nodiscard]] std::size_t band_at(double y) const;
 
   double bottom_ = 0;
   double per_height_ = 0;
   std::size_t bands_ = 1;
-  std::vector<Item> entries_;  ///< band by band
+  std::vector<Bands> spans_;            ///< by item
+  std::vector<std::uint32_t> entries_;  ///< the items, band by band
   std::vector<std::uint32_t> band_ends_;
-  std::vector<Item> sorted_;  ///< one band, from left to right
+  std::vector<Item> sorted_;            ///< one band, from left to right
+  std::vector<std::uint32_t> columns_;  ///< of that band's entries
   std::vector<std::uint32_t> column_ends_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
 };

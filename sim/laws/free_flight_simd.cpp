@@ -118,15 +118,18 @@ void fly_all(Tag tag, FreeFlightJob& job) {
         store(load(now[5]), turning.spin);
       }
     };
-    if (HWY_LIKELY(AllTrue(tag, AndNot(outruns(thinnest, longest_lever), is_right)))) {
+    const auto may_outrun = outruns(thinnest, longest_lever);
+    if (HWY_LIKELY(AllTrue(tag, AndNot(may_outrun, is_right)))) {
       renew([](auto value, const Witnessed::Group& /*old*/) HWY_ATTR { return value; });
       continue;
     }
     renew([&](auto value, const Witnessed::Group& old)
               HWY_ATTR { return IfThenElse(is_right, value, copied(old)); });
     list_slots(lane_bits(tag, Not(is_right)), k, *job.deflected);
-    list_slots(lane_bits(tag, outruns(load(bodies.thickness.data()), load(bodies.lever.data()))), k,
-               *job.fast);
+    if (!AllFalse(tag, may_outrun)) {
+      list_slots(lane_bits(tag, outruns(load(bodies.thickness.data()), load(bodies.lever.data()))),
+                 k, *job.fast);
+    }
   }
 }
 

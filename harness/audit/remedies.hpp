@@ -5,7 +5,7 @@
 
 #include "audit/audit_options.hpp"
 #include "audit/body_sets.hpp"
-#include "audit/trace_laws.hpp"
+#include "audit/position_laws.hpp"
 
 // What a failure says: what happened, and the flag or column that would explain it if it is right.
 

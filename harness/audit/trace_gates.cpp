@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "audit/energy_gain.hpp"
 #include "audit/own_frame.hpp"
 #include "audit/trace_blame.hpp"
 

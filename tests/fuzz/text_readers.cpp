@@ -97,6 +97,16 @@ void try_trace(const std::string& bytes) {
     expect(!diff_traces(path, path, {.format = {.use = use}}).divergence,
            "a trace is the same as itself");
   }
+  // Last, as the laws refuse a trace without radii.
+  for (const bool wrap : {false, true}) {
+    const AuditResult lawful = audit_trace(path, {.gravity = {0, -10},
+                                                  .dt = 0.02,
+                                                  .wrap = wrap,
+                                                  .laws = true,
+                                                  .size = V2{16, 12},
+                                                  .damping = 1});
+    expect(lawful.rows == result.rows, "the laws read the same rows");
+  }
 }
 
 void try_sweep(const std::string& bytes) {

@@ -3,18 +3,10 @@
 #include "audit/body_memory.hpp"
 #include "audit/groups.hpp"
 
-// The laws that a log of states can show. docs/trace-laws.md says what each measures.
+// The laws of motion and tunnelling for a log of states.
+// docs/trace-laws.md says what each measures.
 
 namespace invar2d::harness {
-
-/// What m g·Δx has over the work by the mean velocities, which misleads across a bounce.
-[[nodiscard]] double work_of_gravity_at_bounces(const Group& group,
-                                                const Surroundings& surroundings);
-
-/// The energy that a group gained from nothing, over what was at stake. `excess` is that of its
-/// books.
-[[nodiscard]] double energy_gain(const Group& group, double excess,
-                                 const Surroundings& surroundings, BodyMemories& memories);
 
 /// The worst body of a law.
 struct Breach {

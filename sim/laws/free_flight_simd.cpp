@@ -25,6 +25,9 @@ inline void list_slots(std::uint64_t bits, std::size_t first, std::vector<std::u
   }
 }
 
+/// Nothing else reads the copy through, so in a large world it must be fetched this far ahead.
+constexpr std::size_t groups_ahead = 64;
+
 /// x = x₀ + v₀·t + ½·a·t², and v = (v₀ + a·t)·kept. With no force and no damping, a velocity
 /// must be its copy, which then needs no renewing.
 template <bool coasts, bool turns, class Tag>
@@ -46,7 +49,6 @@ void fly_all(Tag tag, FreeFlightJob& job) {
   const V2 gravity = job.gravity;
   const std::size_t count = bodies.padded_count();
   const std::size_t last_group = count / group_lanes - 1;
-  constexpr std::size_t groups_ahead = 64;
 
   for (std::size_t k = 0; k < count; k += Lanes(tag)) {
     const auto load = [&](const double* column) HWY_ATTR { return LoadU(tag, column + k); };
@@ -55,8 +57,6 @@ void fly_all(Tag tag, FreeFlightJob& job) {
                             HWY_ATTR { return Load(tag, &group[lane]); };
     Witnessed::Flights& flight = all_flights[k / group_lanes];
     Witnessed::Turns& turning = all_turns[k / group_lanes];
-
-    // Nothing else reads the copy through, so in a large world it has left the cache.
     const std::size_t ahead = std::min(k / group_lanes + groups_ahead, last_group);
     __builtin_prefetch(&all_flights[ahead].midway_x, 1);
     __builtin_prefetch(&all_flights[ahead].velocity_x);

@@ -44,7 +44,7 @@ double AuditOptions::limit_of(std::string_view metric) const {
 }
 
 Surroundings AuditOptions::surroundings(std::uint64_t steps) const {
-  Surroundings around{.gravity = {gravity.x(), gravity.y()},
+  Surroundings around{.gravity = gravity,
                       .dt = dt,
                       .elapsed = dt * static_cast<double>(steps),
                       .damping = damping,

@@ -41,7 +41,7 @@ struct AuditStep {
 struct AuditOptions {
   std::array<bool, quantity_names.size()> quantities{true, true, true, true};  ///< by `Quantity`
   bool elastic = false;  ///< energy may not fall either
-  Vec2 gravity{0, 0};
+  V2 gravity;
   double dt = 0;
   bool wrap = false;
   std::optional<double> tolerance;  ///< of every residual and split
@@ -58,8 +58,7 @@ struct AuditOptions {
   /// Takes the bytes of the file that have been read.
   std::function<void(std::uint64_t)> on_progress;
 
-  [[nodiscard]] bool has_gravity() const { return gravity.x() != 0 || gravity.y() != 0; }
-  [[nodiscard]] bool has_walls() const { return size && !wrap; }
+  [[nodiscard]] bool has_gravity() const { return gravity != V2{}; }
   [[nodiscard]] bool checks(Quantity quantity) const;
   /// The largest relative error that rounding explains.
   [[nodiscard]] double noise() const;

@@ -29,8 +29,7 @@ double energy_moved(const Track& track, const Surroundings& surroundings) {
     return logged + kinetic_energy_of(first) + (track.is_whole() ? kinetic_energy_of(last) : 0);
   }
   const double spins = std::abs(first[Column::spin]) + std::abs(last[Column::spin]);
-  const double twist = std::abs(spin_momentum_of(last) - spin_momentum_of(first));
-  return logged + (length(track.push(surroundings)) * speeds + twist * spins) / 2;
+  return logged + (length(track.push(surroundings)) * speeds + track.twist() * spins) / 2;
 }
 
 double work_on(const Track& track, const Surroundings& surroundings) {
@@ -82,10 +81,9 @@ double work_of_supports(const Group& group, const Surroundings& surroundings) {
   V2 impulse;
   double gross = 0;
   for (const Track& track : group.tracks) {
-    const double twist = spin_momentum_of(track.last()) - spin_momentum_of(track.first());
-    impulse += track.push(surroundings);
-    gross += length(track.push(surroundings)) +
-             (track.radius() > 0 ? std::abs(twist) / track.radius() : 0);
+    const V2 push = track.push(surroundings);
+    impulse += push;
+    gross += length(push) + (track.radius() > 0 ? track.twist() / track.radius() : 0);
   }
   return group.support.has_other ? gross * group.support.top_speed()
                                  : group.support.fastest->most_work(impulse, gross);

@@ -102,9 +102,6 @@ void GroupFinder::gather(std::span<const Track> tracks) {
 /// An engine may hold a sleeper as still as a static body, until a blow is hard enough to wake it.
 void GroupFinder::allow_for_sleep(const Surroundings& surroundings) {
   const auto ends_asleep = [](const Track& track) { return track.last().is_asleep; };
-  const auto sleeps_on = [](const Track& track) {
-    return track.first().is_asleep && track.last().is_asleep;
-  };
   for (const Track& track : sorted_) {
     if (track.last().is_asleep && !track.first().is_asleep) {
       fastest_to_sleep_ = std::max(fastest_to_sleep_, track.top_speed());
@@ -113,7 +110,7 @@ void GroupFinder::allow_for_sleep(const Surroundings& surroundings) {
   for (Group& group : groups_) {
     const bool has_company = group.tracks.size() > 1;
     if (has_company && std::ranges::any_of(group.tracks, ends_asleep) &&
-        !std::ranges::all_of(group.tracks, sleeps_on)) {
+        !std::ranges::all_of(group.tracks, &Track::sleeps_on)) {
       group.support.has_other = true;
     }
     if (group.support.exists()) {

@@ -170,9 +170,8 @@ class AngularBooks {
     const V2 shoved =
         last.position - first.position - (around_.elapsed / 2) * (first.velocity + last.velocity);
     const double push = length(track.push(around_));
-    const double twist = std::abs(spin_momentum_of(track.last()) - spin_momentum_of(track.first()));
     return 2 * mass * length(shoved) * speed + push * speed * around_.elapsed +
-           lever_error * (push * track.radius() + twist);
+           lever_error * (push * track.radius() + track.twist());
   }
 
   const Surroundings& around_;

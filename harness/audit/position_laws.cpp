@@ -81,7 +81,7 @@ Breach excess_travel(const Group& group, const Surroundings& surroundings, BodyM
     }
     const double beyond = length(travelled(track, surroundings)) - allowed;
     worst.keep_worse(in_radii(track, beyond, track.radius()));
-    const bool is_alone = group.is_free_body() || (track.start->is_asleep && track.end->is_asleep);
+    const bool is_alone = group.is_free_body() || track.sleeps_on();
     if (track.stays() &&
         (is_alone || (!group.support.exists() && is_unpushed(track, surroundings)))) {
       const double unit = is_alone ? track.radius() / drift_weight : std::sqrt(area);

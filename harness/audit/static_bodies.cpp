@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
+
+#include "audit/track.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -31,10 +32,6 @@ TraceRow as_event(const TraceRow& state, RowKind kind, std::size_t line) {
     event[column] = std::isfinite(state[column]) ? state[column] : 0;
   }
   return event;
-}
-
-bool same_ids(const std::vector<TraceRow>& a, const std::vector<TraceRow>& b) {
-  return std::ranges::equal(a, b, {}, &TraceRow::id, &TraceRow::id);
 }
 
 /// Spawns the static bodies that turn dynamic, or that break into fragments.
@@ -62,8 +59,7 @@ void set_free(RowsById statics, const RowsById& dynamic_before, const Ids& annou
 }  // namespace
 
 bool StaticBodies::looks_static(const TraceRow& row) const {
-  return row.is_static || row[Column::mass] == std::numeric_limits<double>::infinity() ||
-         (massless_too_ && row[Column::mass] == 0 && row[Column::radius] > 0);
+  return row.is_immovable() || (massless_too_ && row[Column::mass] == 0 && row[Column::radius] > 0);
 }
 
 bool StaticBodies::may_free_one(const TraceStep& step, const TraceStep& before) const {

@@ -1,6 +1,5 @@
 #include "audit/step_tracks.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
@@ -110,8 +109,7 @@ void StepTracks::find(const StepPair& steps, std::span<const BodySet> splits) {
   family_heads.clear();
   const std::vector<TraceRow>& before = steps.before.states;
   const std::vector<TraceRow>& after = steps.after.states;
-  if (splits.empty() && steps.after.events.empty() &&
-      std::ranges::equal(before, after, {}, &TraceRow::id, &TraceRow::id)) {
+  if (splits.empty() && steps.after.events.empty() && same_ids(before, after)) {
     for (std::size_t k = 0; k < before.size(); ++k) {
       tracks.push_back({&before[k], &after[k]});
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 #include "math/v2.hpp"
 #include "trace/trace.hpp"
@@ -28,6 +29,10 @@ using detail::V2;
 }
 [[nodiscard]] inline V2 outside_impulse_of(const TraceRow& row) {
   return {row[Column::jx], row[Column::jy]};
+}
+
+[[nodiscard]] inline bool same_ids(const std::vector<TraceRow>& a, const std::vector<TraceRow>& b) {
+  return std::ranges::equal(a, b, {}, &TraceRow::id, &TraceRow::id);
 }
 
 /// What acts on all the bodies of a trace between two of its steps.
@@ -89,6 +94,7 @@ struct Track {
     return std::max(std::abs(first()[Column::spin]), std::abs(last()[Column::spin]));
   }
   [[nodiscard]] bool sleeps() const { return has_dozed || first().is_asleep || last().is_asleep; }
+  [[nodiscard]] bool sleeps_on() const { return first().is_asleep && last().is_asleep; }
   [[nodiscard]] bool has_potential() const {
     return first()[Column::potential] != 0 || last()[Column::potential] != 0;
   }
@@ -98,6 +104,10 @@ struct Track {
   /// Engines keep a skin round their shapes, and act on a contact before it closes.
   [[nodiscard]] double reach(const Surroundings& around) const {
     return 1.2 * radius() + 2 * (top_speed() + length(around.fall())) * around.elapsed;
+  }
+  /// The size of the change of its spin's angular momentum.
+  [[nodiscard]] double twist() const {
+    return std::abs(spin_momentum_of(last()) - spin_momentum_of(first()));
   }
   /// The impulse that neither gravity nor the log explains: that of its contacts.
   [[nodiscard]] V2 push(const Surroundings& around) const {

@@ -61,8 +61,7 @@ void read_trace_world(const Arguments& arguments, AuditOptions& options) {
   if (const std::optional<std::string> dt = arguments.text("--dt")) {
     options.dt = read_time_step(*dt);
   }
-  const V2 gravity = read_pair(arguments, "--gravity", "0,-9.81").value_or(V2{});
-  options.gravity = {gravity.x, gravity.y};
+  options.gravity = read_pair(arguments, "--gravity", "0,-9.81").value_or(V2{});
   options.damping = arguments.number("--damping", 0).value_or(0);
   options.size = read_pair(arguments, "--size", "800,600");
   if (options.size && !(options.size->x > 0 && options.size->y > 0)) {

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -92,6 +93,9 @@ struct TraceRow {
 
   [[nodiscard]] double operator[](Column column) const { return numbers[index_of(column)]; }
   double& operator[](Column column) { return numbers[index_of(column)]; }
+  [[nodiscard]] bool is_immovable() const {
+    return is_static || (*this)[Column::mass] == std::numeric_limits<double>::infinity();
+  }
 };
 
 /// The rows of one step. No two states have the same id.

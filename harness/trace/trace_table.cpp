@@ -14,14 +14,6 @@
 #include "trace/trace_header.hpp"
 
 namespace invar2d::harness {
-namespace {
-
-bool is_immovable(const TraceRow& row) {
-  return row.is_static || row[Column::mass] == std::numeric_limits<double>::infinity();
-}
-
-}  // namespace
-
 TraceTable::TraceTable(const std::string& path, const TraceFormat& format)
     : format_(format),
       table_(
@@ -130,7 +122,7 @@ void TraceTable::read_event(TraceRow& row) {
 double TraceTable::absent_number(Column column, const TraceRow& row) {
   const bool is_empty = means_nothing(cell(column));
   const bool is_position = column == Column::x || column == Column::y;
-  if (is_empty && (is_zero_if_empty(column) || (!is_position && is_immovable(row)))) {
+  if (is_empty && (is_zero_if_empty(column) || (!is_position && row.is_immovable()))) {
     return 0;
   }
   // Not all that a game logs has a place or a mass, and a diff needs none.

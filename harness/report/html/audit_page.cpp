@@ -131,7 +131,7 @@ Stage trace_stage(const AuditOptions& options, const TraceWatcher& watcher) {
                       : options.wrap ? Boundary::wrap
                                      : Boundary::walls,
           .size = {size.x, size.y},
-          .y_down = options.has_gravity() ? options.gravity.y() > 0 : watcher.falls_up_y > 0,
+          .y_down = options.has_gravity() ? options.gravity.y > 0 : watcher.falls_up_y > 0,
           .dt = options.dt};
 }
 

@@ -158,20 +158,21 @@ Frame Camera::shoot(const TraceStep& rows, std::size_t limit, const Focus& focus
   Frame frame{rows.step, rows.states.size()};
   for (const std::size_t k : choose_bodies(candidates_in(rows), limit, focus)) {
     const TraceRow& row = rows.states[k];
-    const double of_inertia = std::sqrt(2 * row[Column::inertia] / row[Column::mass]);
-    const double radius = row[Column::radius] > 0     ? row[Column::radius]
-                          : std::isfinite(of_inertia) ? of_inertia
-                                                      : 0;
     const BodyType type =
         row.is_static || std::isinf(row[Column::mass]) ? BodyType::fixed : BodyType::dynamic;
     // A body may grow, and an id may go to another: each size, to 3%, is an actor of its own.
     constexpr unsigned finer_bits = 47;
-    const std::uint64_t looks = std::bit_cast<std::uint64_t>(row[Column::radius]) >> finer_bits
-                                                                                         << 1U |
-                                (type == BodyType::fixed ? 1U : 0U);
+    const std::uint64_t size = std::bit_cast<std::uint64_t>(row[Column::radius]) >> finer_bits;
+    const std::uint64_t looks = 2 * size + (type == BodyType::fixed ? 1 : 0);
     const std::uint64_t key = XXH3_64bits_withSeed(row.id.data(), row.id.size(), looks) | 1U;
+    const auto make = [&] {
+      const double radius = row[Column::radius] > 0
+                                ? row[Column::radius]
+                                : std::sqrt(2 * row[Column::inertia] / row[Column::mass]);
+      return Actor{.name = row.id, .type = type, .radius = std::isfinite(radius) ? radius : 0};
+    };
     frame.bodies.push_back(
-        {actor(key, [&] { return Actor{.name = row.id, .type = type, .radius = radius}; }),
+        {actor(key, make),
          {row[Column::x], row[Column::y], row[Column::angle], row[Column::vx], row[Column::vy],
           row[Column::spin], row[Column::mass], row[Column::inertia]},
          row.is_asleep});

@@ -78,6 +78,18 @@ void Candidates::add_surroundings(const Scene& scene, double growth, double lead
       }
     }
   }
+  for (std::uint32_t body = first_body_slot;
+       scene.census.kinematic_feelers > 0 && body < bodies.count; ++body) {
+    if (bodies.has(body, flag::kinematic) && bodies.uses(body, feature::sensor_parts) &&
+        !bodies.has(body, flag::sensor)) {
+      if (scene.setup.walled) {
+        keys_.push_back(pair_key(body, walls_slot));
+      }
+      if (scene.setup.tiles) {
+        keys_.push_back(pair_key(body, tiles_slot));
+      }
+    }
+  }
 }
 
 /// Spreads the keys over as many buckets by their first body, which leaves little to sort.

@@ -18,6 +18,9 @@ struct Encounter {
   Frame frame_a;
   Frame frame_b;
   V2 shift;  ///< from b to the image of b that is meant
+  /// Which of its sensors stands for each, from 1; 0 for all the rest of it.
+  std::uint16_t sensor_a = 0;
+  std::uint16_t sensor_b = 0;
 
   [[nodiscard]] V2 offset() const { return (frame_b.origin - frame_a.origin) + shift; }
 };
@@ -36,18 +39,19 @@ inline const Polygon* polygon_of(const Scene& scene, std::uint32_t body) {
   return scene.bodies.has(body, flag::polygon) ? scene.catalog.polygon(body) : nullptr;
 }
 
-inline PlacedShape placed_shape(const Scene& scene, std::uint32_t body, V2 origin,
-                                Rotation rotation) {
-  const Polygon* polygon = polygon_of(scene, body);
+inline PlacedShape placed_shape(const Scene& scene, std::uint32_t body, std::uint16_t sensor,
+                                V2 origin, Rotation rotation) {
+  const Polygon* polygon =
+      sensor == 0 ? polygon_of(scene, body) : &scene.catalog.polygon(body)->sensors[sensor - 1];
   return {polygon, scene.bodies.radius[body], {origin, polygon != nullptr ? rotation : Rotation{}}};
 }
 
 inline PlacedShape shape_a(const Scene& scene, const Encounter& pair) {
-  return placed_shape(scene, pair.a, {}, pair.frame_a.rotation);
+  return placed_shape(scene, pair.a, pair.sensor_a, {}, pair.frame_a.rotation);
 }
 
 inline PlacedShape shape_b(const Scene& scene, const Encounter& pair) {
-  return placed_shape(scene, pair.b, pair.offset(), pair.frame_b.rotation);
+  return placed_shape(scene, pair.b, pair.sensor_b, pair.offset(), pair.frame_b.rotation);
 }
 
 /// What to add to the id of two colliders, to tell apart the images at which they touch. It counts
@@ -88,11 +92,20 @@ std::size_t for_each_collider_pair(const Setup& setup, const Encounter& pair, co
     with(b.collider(index), {to_world(b.frame, own.centre), own.radius}, index);
   };
   const V2 centre = pair.frame_a.origin;
-  const auto with_tile = [&](V2 tile, V2 shift, V2 size, std::uint64_t id) {
-    const V2 offset = (tile + shift) - centre;
-    const std::array<Convex::Corner, 4> core = tile_core(size);
-    with({core, 0, {offset, {}}}, {offset, 0.5 * length(size)},
-         id + image_id(setup, tile - centre, shift));
+  const auto with_tile = [&](const Tile& tile, V2 shift) {
+    const V2 offset = (tile.centre + shift) - centre;
+    const std::uint64_t id = tile.id + image_id(setup, tile.centre - centre, shift);
+    if (tile.polygon == nullptr) {
+      const std::array<Convex::Corner, 4> core = tile_core(tile.size);
+      with({core, 0, {offset, {}}, tile.kind}, {offset, 0.5 * length(tile.size)}, id);
+      return;
+    }
+    constexpr std::uint64_t far_from_other_ids = 0xbf58476d1ce4e5b9;
+    std::uint64_t own_id = id;
+    for (const Convex& core : tile.polygon->cores) {
+      with({core.corners, 0, {offset, {}}, tile.kind}, {offset + core.centre, core.radius}, own_id);
+      own_id += far_from_other_ids;
+    }
   };
   const V2 half{a.radius + reach, a.radius + reach};
   const std::size_t outer =

@@ -46,7 +46,19 @@ struct ContactPoint {
   double depth = 0;  ///< negative for a gap
 };
 
-/// Where two convex parts touch. A pair of concave bodies may have several.
+/// What is out of the ordinary about a contact.
+namespace mark {
+/// That part has touches and events of its own.
+inline constexpr std::uint8_t named_a = 1;
+inline constexpr std::uint8_t named_b = 2;
+/// Some shape other than a lone disc is round. Only then are the next two set: for a side on which
+/// the normal is not that of a face.
+inline constexpr std::uint8_t skinned = 4;
+inline constexpr std::uint8_t off_face_a = 8;
+inline constexpr std::uint8_t off_face_b = 16;
+}  // namespace mark
+
+/// Where two colliders touch. A pair of concave bodies may have several.
 struct Contact {
   std::uint32_t a = 0;  ///< dynamic, unless the pair has a sensor
   std::uint32_t b = 0;
@@ -61,6 +73,9 @@ struct Contact {
   bool crowded = false;  ///< it may lie as far ahead as the pair goes in a step
   /// Its own entry among the warm starts, from 1.
   std::uint32_t warm_start = 0;
+  std::uint16_t part_a = 0;  ///< as in `Collider`
+  std::uint16_t part_b = 0;
+  std::uint8_t marks = 0;
   V2 impulse;                          ///< on b, so far
   std::array<ContactPoint, 2> points;  ///< by rising lever; both the same if `count` is 1
 
@@ -90,30 +105,6 @@ inline Closing closing_of(const Contact& contact, const Motion& a, const Motion&
           1e-12 * terms};
 }
 
-/// The second derivative of the gap while both bodies fly straight. It is negative for a ball that
-/// a drum carries round. With r the arms and v the slip, it is ω_a²·r_a·n − ω_b²·r_b·n + 2·ω·v,
-/// where ω is that of whichever body has the face; as that is not known, this takes the value
-/// nearest to 0. A disc meets a face as its centre does, and two discs part at v²/d.
-inline double gap_curvature(const Bodies& bodies, const Contact& contact) {
-  const bool flat_a = bodies.has(contact.a, flag::polygon);
-  const bool flat_b = bodies.has(contact.b, flag::polygon);
-  const bool disc_b = !flat_b && contact.b >= first_body_slot;
-  const ContactPoint& point = contact.points[0];
-  const double passing =
-      cross(contact.normal, bodies.velocity(contact.b) - bodies.velocity(contact.a));
-  if (!flat_a && disc_b) {
-    return passing * passing / (bodies.radius[contact.a] + bodies.radius[contact.b]);
-  }
-  const double spin_a = flat_a ? bodies.spin[contact.a] : 0;
-  const double spin_b = flat_b ? bodies.spin[contact.b] : 0;
-  const double reach_a = point.reach_a - (disc_b ? point.reach_b : 0);
-  const double reach_b = point.reach_b - (flat_a ? 0 : point.reach_a);
-  const double slip = passing + (spin_b * reach_b - spin_a * reach_a);
-  const double centripetal = spin_a * spin_a * reach_a - spin_b * spin_b * reach_b;
-  const auto [least, most] = std::minmax({0.0, 2 * spin_a * slip, 2 * spin_b * slip});
-  return std::clamp(0.0, centripetal + least, centripetal + most);
-}
-
 /// Whether either point of a contact would close its gap within `time`.
 inline bool closes_within(const Contact& contact, const Motion& a, const Motion& b, double time) {
   const auto closes = [&](const ContactPoint& point) {
@@ -133,19 +124,49 @@ struct PairTouch {
   V2 point;
   V2 normal;
   double depth = 0;
-  V2 impulse;             ///< all that b took from a in the step
-  std::uint8_t gone = 0;  ///< one of the bodies has been removed since
+  V2 impulse;               ///< all that b took from a in the step
+  std::uint8_t gone = 0;    ///< one of the bodies has been removed since
+  std::uint8_t sensor = 0;  ///< either side only reports it
+  std::uint8_t named = 0;   ///< `mark::named_a` and `mark::named_b`
+  std::uint16_t part_a = 0;
+  std::uint16_t part_b = 0;
 
   [[nodiscard]] std::uint64_t key() const { return pair_key(a, b); }
+  /// Tells it from the other touches of its pair, and sorts them.
+  [[nodiscard]] std::pair<std::uint64_t, std::uint32_t> identity() const {
+    return {key(), ((named & mark::named_a) != 0 ? std::uint32_t{part_a} << 16U : 0U) |
+                       ((named & mark::named_b) != 0 ? part_b : 0U)};
+  }
 };
+
+/// Whether either side only reports it.
+inline bool is_sensed(const Bodies& bodies, const PairTouch& touch) {
+  return touch.sensor != 0 || bodies.either_is_sensor(touch.a, touch.b);
+}
+
+/// With b first.
+inline PairTouch flipped(const PairTouch& touch) {
+  const auto named = static_cast<std::uint8_t>((touch.named & mark::named_a) << 1U |
+                                               (touch.named & mark::named_b) >> 1U);
+  return {touch.b,    touch.a,      touch.point, -touch.normal, touch.depth, -touch.impulse,
+          touch.gone, touch.sensor, named,       touch.part_b,  touch.part_a};
+}
 
 inline PairTouch touch_of(const Contact& contact, V2 position_a) {
   const auto& [first, second] = contact.points;
   const V2 arm = arm_of(contact.normal, 0.5 * (first.reach_a + second.reach_a),
                         0.5 * (first.lever_a + second.lever_a));
-  return {
-      contact.a,      contact.b, position_a + arm, contact.normal, std::max(contact.depth(), 0.0),
-      contact.impulse};
+  return {contact.a,
+          contact.b,
+          position_a + arm,
+          contact.normal,
+          std::max(contact.depth(), 0.0),
+          contact.impulse,
+          0,
+          static_cast<std::uint8_t>(contact.sensor ? 1 : 0),
+          static_cast<std::uint8_t>(contact.marks & (mark::named_a | mark::named_b)),
+          contact.part_a,
+          contact.b == tiles_slot ? std::uint16_t{0} : contact.part_b};
 }
 
 /// The forces that a resting contact carried in the last solve.
@@ -155,6 +176,7 @@ struct WarmStart {
   std::uint64_t parts = 0;
   std::array<double, 2> normal_force{};
   double friction_force = 0;
+  double rolling_torque = 0;
   std::uint8_t gone = 0;   ///< one of the bodies has been removed since
   std::uint32_t rank = 0;  ///< scratch space for sorting, and no part of the state
 

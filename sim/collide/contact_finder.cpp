@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collide/regions.hpp"
+#include "collide/surfaces.hpp"
 #include "model/joints.hpp"
 
 namespace invar2d::detail {
@@ -96,10 +97,16 @@ void recall(const Scene& scene, const ContactFinder::Request& request,
         contact.warm_start = static_cast<std::uint32_t>(&warm - request.warm_starts.data()) + 1;
       }
     }
+    const double gap = -contact.depth();
     if (contact.sensor || contact.surface.lossless()) {
+      // It was looked for as far off as the lossy parts of its pair.
+      if (!contact.sensor && bodies.either_uses(contact.a, contact.b, feature::part_materials) &&
+          gap > touching_margin(own) * contact.thickness) {
+        contact.count = 0;
+        some_stay_open = true;
+      }
       continue;
     }
-    const double gap = -contact.depth();
     contact.touching = gap <= 0 || gap <= touching_margin(own) * contact.thickness;
     contact.crowded = is_crowd_pair(bodies, contact.a, contact.b, contact.surface);
     if (gap > speculative_share * contact.thickness &&
@@ -159,11 +166,13 @@ void ContactFinder::collide(const Scene& scene, const Request& request, bool sim
     const std::uint64_t key = keys[index];
     const std::uint32_t a = first_of(key);
     const std::uint32_t b = second_of(key);
-    if (!may_touch(scene, a, b)) {
+    const bool touches = may_touch(scene, a, b);
+    const bool feels = scene.census.intricate > 0 && may_sense(scene, a, b);
+    if (!touches && !feels) {
       continue;
     }
     double margin = touch_share;
-    if (has_margins) {
+    if (has_margins && touches) {
       const Surface surface = pair_surface(scene, a, b);
       const bool senses = bodies.either_is_sensor(a, b);
       margin = senses || surface.lossless() ? touching_margin(take_warm_starts(rest, key))
@@ -172,7 +181,12 @@ void ContactFinder::collide(const Scene& scene, const Request& request, bool sim
     Encounter pair{a, b, frame(a), frame(b), {}};
     for_each_near_image(scene, pair, scene.setup.wraps ? margin * bodies.thickness[a] : 0, [&] {
       ++worker.checks;
-      worker.narrow.collide_soon(scene, pair, margin, contacts);
+      if (touches) {
+        worker.narrow.collide_soon(scene, pair, margin, contacts);
+      }
+      if (feels) {
+        worker.narrow.sense(scene, pair, contacts);
+      }
     });
   }
   worker.narrow.finish(contacts);
@@ -207,6 +221,18 @@ void ContactFinder::find(const Scene& scene, const Request& request, const Tasks
     contacts.insert(contacts.end(), worker.contacts.begin(), worker.contacts.end());
     counters.narrow_checks += worker.checks;
   }
+}
+
+bool ContactFinder::lie_together(const Scene& scene, std::uint64_t key) {
+  const std::uint32_t a = first_of(key);
+  const std::uint32_t b = second_of(key);
+  Encounter pair{a, b, frame_of(scene.bodies, a), frame_of(scene.bodies, b), {}};
+  Worker& worker = workers_.front();
+  worker.contacts.clear();
+  for_each_near_image(scene, pair, speculative_share * scene.bodies.thickness[a], [&] {
+    worker.narrow.collide(scene, pair, speculative_share, worker.contacts);
+  });
+  return !worker.contacts.empty();
 }
 
 bool ContactFinder::overlap(const Scene& scene, std::uint64_t key, double depth_share) {

@@ -23,6 +23,9 @@ class ContactFinder {
   void find(const Scene& scene, const Request& request, const Tasks& tasks, Counters& counters,
             std::vector<Contact>& contacts);
 
+  /// Whether a pair, as it stands, is as near as one that rests.
+  bool lie_together(const Scene& scene, std::uint64_t key);
+
   /// Whether a pair overlaps by more than that share of its thickness, as it stands.
   bool overlap(const Scene& scene, std::uint64_t key, double depth_share);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collide/neighbours.hpp"
+#include "collide/one_way.hpp"
 #include "collide/regions.hpp"
 #include "collide/tiles.hpp"
 #include "geometry/own_images.hpp"
@@ -13,21 +14,64 @@ namespace {
 /// Normals closer than about a microradian are the same.
 constexpr double same_direction = 1 - 1e-12;
 
-bool body_covers(const Scene& scene, std::uint32_t body, V2 point) {
+/// What is one-way, or has no area, covers a face by a band of so many probes along its surface.
+/// That is as deep as a body that slides on it may lie.
+constexpr double probes_in_a_band = 8;
+
+/// Whether `holds(point)` for some image of a point near a body, in that body's own coordinates.
+template <class Holds>
+bool holds_for_an_image(const Scene& scene, std::uint32_t body, V2 point, double reach,
+                        const Holds& holds) {
   const V2 offset = point - scene.bodies.position(body);
+  const double radius = scene.bodies.radius[body] + reach;
+  const Rotation rotation = rotation_of(scene.bodies.angle[body]);
+  bool found = false;
+  for_each_image(
+      scene.setup, V2{-radius, -radius} - offset, V2{radius, radius} - offset,
+      [&](V2 shift) { found = found || holds(unrotate(rotation, offset + shift), rotation); });
+  return found;
+}
+
+bool body_covers(const Scene& scene, std::uint32_t body, V2 point, double band) {
   const double radius = scene.bodies.radius[body];
   const Polygon* polygon = scene.catalog.polygon(body);
-  bool inside = false;
-  for_each_image(
-      scene.setup, V2{-radius, -radius} - offset, V2{radius, radius} - offset, [&](V2 shift) {
-        const V2 arm = offset + shift;
-        inside =
-            inside ||
-            (polygon != nullptr
-                 ? outline_contains(*polygon, unrotate(rotation_of(scene.bodies.angle[body]), arm))
-                 : dot(arm, arm) < radius * radius);
-      });
-  return inside;
+  const auto contains = [&](V2 arm) {
+    return polygon != nullptr ? polygon_contains(*polygon, arm) : dot(arm, arm) < radius * radius;
+  };
+  const V2 side = stopping_side(scene.bodies, scene.catalog, body);
+  return holds_for_an_image(scene, body, point, 0, [&](V2 arm, Rotation rotation) {
+    return contains(arm) && (side == V2{} || !contains(arm + band * unrotate(rotation, side)));
+  });
+}
+
+bool has_line_at(const Polygon& polygon, V2 point, double reach, V2 direction) {
+  constexpr double slight_slope = 1e-6;
+  bool found = false;
+  for_each_collider_near({&polygon, polygon.radius}, {point, 0}, reach, [&](std::size_t index) {
+    const Convex& core = polygon.cores[index];
+    if (!found && core.is_line() && distance_to_core(core.corners, point) <= reach) {
+      const auto leads_on = [&](V2 end, V2 start) {
+        return dot(end - start, direction) > slight_slope * length(end - start) &&
+               length(end - point) > reach;
+      };
+      const V2 first = core.corners[0].point;
+      const V2 last = core.corners[1].point;
+      found = direction == V2{} || leads_on(first, last) || leads_on(last, first);
+    }
+  });
+  return found;
+}
+
+/// Whether `holds(body)` for some fixed neighbour in a region that stops the filter's visitor.
+template <class Holds>
+bool holds_for_a_neighbour(const EdgeFilter& filter, const Region& around, const Holds& holds) {
+  const Scene& scene = *filter.scene;
+  scene.neighbours.find(around, *filter.scratch);
+  return std::any_of(filter.scratch->begin(), filter.scratch->end(), [&](std::uint32_t body) {
+    return body != filter.owner && scene.bodies.has(body, flag::alive) &&
+           !scene.bodies.has(body, flag::moves | flag::sensor) && holds(body) &&
+           may_touch(scene, filter.visitor, body);
+  });
 }
 
 /// A face is hidden if it is covered all along the stretch that the visitor spans.
@@ -46,7 +90,8 @@ bool face_is_hidden(const Collider& collider, std::uint32_t face, const EdgeFilt
   const V2 near = (collider.radius + std::min(probe, std::max(0x1p-16 * probe, rounding))) * normal;
   const auto covered = [&, corner = start](double place) {
     const V2 foot = corner + std::min(std::max(place, inset), width - inset) * along;
-    return filter.solid_at({foot + far, foot + near});
+    return filter.solid_at({foot + far, foot + near}, probe) ||
+           (collider.core.size() > 2 && filter.line_at(foot + far, probes_in_a_band * probe));
   };
   const double from = std::max(visitor.low - offset, 0.0);
   const double to = std::min(visitor.high - offset, width);
@@ -57,17 +102,19 @@ bool face_is_hidden(const Collider& collider, std::uint32_t face, const EdgeFilt
 bool corner_is_hidden(V2 corner, V2 normal, const EdgeFilter& filter, double probe) {
   const V2 aside = probe * perp(normal);
   const V2 ahead = corner + probe * normal;
-  return filter.solid_at({corner + aside, corner - aside, ahead + aside, ahead - aside});
+  return filter.solid_at({corner + aside, corner - aside, ahead + aside, ahead - aside}, probe) ||
+         filter.line_at(corner, probe, normal);
 }
 
 }  // namespace
 
-bool EdgeFilter::solid_at(std::initializer_list<V2> points) const {
+bool EdgeFilter::solid_at(std::initializer_list<V2> points, double probe) const {
+  const double band = probes_in_a_band * probe;
   const auto any = [&](const auto& holds) {
     return std::any_of(points.begin(), points.end(), holds);
   };
   const auto in_own_body = [&](V2 point) {
-    return (polygon->parts.size() > 1 && outline_contains(*polygon, point)) ||
+    return (polygon->cores.size() > 1 && polygon_contains(*polygon, point)) ||
            (period != nullptr && own_image_contains(*polygon, frame->rotation, *period, point));
   };
   if (polygon != nullptr && any(in_own_body)) {
@@ -77,7 +124,7 @@ bool EdgeFilter::solid_at(std::initializer_list<V2> points) const {
     return false;
   }
   if (scene->setup.tiles &&
-      any([&](V2 point) { return tile_covers(scene->setup, to_world(*frame, point)); }) &&
+      any([&](V2 point) { return tile_covers(scene->setup, to_world(*frame, point), band); }) &&
       may_touch(*scene, visitor, tiles_slot)) {
     return true;
   }
@@ -89,11 +136,34 @@ bool EdgeFilter::solid_at(std::initializer_list<V2> points) const {
     const V2 place = to_world(*frame, point);
     around = united(around, {place, place});
   }
-  scene->neighbours.find(around, *scratch);
-  return std::any_of(scratch->begin(), scratch->end(), [&](std::uint32_t body) {
-    return body != owner && !scene->bodies.has(body, flag::moves | flag::sensor) &&
-           any([&](V2 point) { return body_covers(*scene, body, to_world(*frame, point)); }) &&
-           may_touch(*scene, visitor, body);
+  return holds_for_a_neighbour(*this, around, [&](std::uint32_t body) {
+    return any([&](V2 point) { return body_covers(*scene, body, to_world(*frame, point), band); });
+  });
+}
+
+bool EdgeFilter::line_at(V2 point, double reach, V2 direction) const {
+  if (polygon != nullptr && polygon->has_lines) {
+    const int laps = period != nullptr ? 1 : 0;
+    for (int row = -laps; row <= laps; ++row) {
+      for (int column = -laps; column <= laps; ++column) {
+        const V2 shift =
+            laps > 0 ? unrotate(frame->rotation, {column * period->x, row * period->y}) : V2{};
+        if (has_line_at(*polygon, point + shift, reach, direction)) {
+          return true;
+        }
+      }
+    }
+  }
+  if (scene == nullptr || scene->census.lines == 0) {
+    return false;
+  }
+  const V2 place = to_world(*frame, point);
+  const V2 way = rotate(frame->rotation, direction);
+  return holds_for_a_neighbour(*this, grown({place, place}, reach), [&](std::uint32_t body) {
+    return scene->bodies.uses(body, feature::lines) &&
+           holds_for_an_image(*scene, body, place, reach, [&](V2 arm, Rotation rotation) {
+             return has_line_at(*scene->catalog.polygon(body), arm, reach, unrotate(rotation, way));
+           });
   });
 }
 

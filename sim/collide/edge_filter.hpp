@@ -24,7 +24,11 @@ struct EdgeFilter {
 
   [[nodiscard]] bool exists() const { return polygon != nullptr || scene != nullptr; }
   /// Whether it holds any of some points, which are close together in the collider's coordinates.
-  [[nodiscard]] bool solid_at(std::initializer_list<V2> points) const;
+  [[nodiscard]] bool solid_at(std::initializer_list<V2> points, double probe) const;
+
+  /// Whether a segment passes within `reach` of a point, and goes on from there toward `direction`.
+  /// With no direction, any way will do.
+  [[nodiscard]] bool line_at(V2 point, double reach, V2 direction = {}) const;
 
   /// Whether that solid keeps a body from pressing on the collider from the direction `normal`.
   /// The body spans `span` along perp(normal), and `probe` is a length too small to matter.

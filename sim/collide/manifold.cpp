@@ -302,6 +302,15 @@ const Manifold& ManifoldFinder::collide(const Collider& a, const Collider& b,
   } else {
     manifold_ = nearest_point_of(a, b, separation(a, b), margin);
   }
+  // The disc of a compound may lie flush in another part.
+  const auto hides_disc = [&](const EdgeFilter& filter, const Collider& own, V2 normal) {
+    return own.part != 0 && !own.has_faces() &&
+           filter.hides(own, unrotate(own.frame.rotation, normal), {}, probe);
+  };
+  if (manifold_.count > 0 &&
+      (hides_disc(filters.a, a, manifold_.normal) || hides_disc(filters.b, b, -manifold_.normal))) {
+    manifold_.count = 0;
+  }
   return manifold_;
 }
 

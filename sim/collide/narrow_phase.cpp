@@ -4,14 +4,16 @@
 #include <span>
 #include <utility>
 
+#include "collide/one_way.hpp"
+#include "collide/surfaces.hpp"
 #include "geometry/own_images.hpp"
 
 namespace invar2d::detail {
 namespace {
 
 bool is_simple(const Polygon* polygon) {
-  return polygon != nullptr && polygon->parts.size() == 1 &&
-         polygon->parts.front().corners.size() <= few_corners;
+  return polygon != nullptr && polygon->cores.size() == 1 &&
+         polygon->cores.front().corners.size() <= few_corners;
 }
 
 /// Whether other fixed things may lie against a body, and hide some of its edges.
@@ -50,7 +52,7 @@ EdgeFilter own_filter(const Scene& scene, std::uint32_t body, const PlacedShape&
   contact.shift.y = pair.shift.y;
   contact.surface = scene.setup.surface;
   if ((either & flag::particular) != 0) {
-    contact.surface = surface_of(scene, pair.a, pair.b);
+    contact.surface = surface_of(scene, contact);
   }
   contact.thickness = thickness;
   contact.sensor = (either & flag::sensor) != 0;
@@ -83,6 +85,72 @@ void add_contact(const Scene& scene, const Encounter& pair, const Manifold& mani
   }
 }
 
+/// Whether its contacts depend on which of its colliders touch.
+bool is_intricate(const Scene& scene, const Encounter& pair) {
+  return scene.bodies.either_uses(pair.a, pair.b, feature::intricate) ||
+         (pair.b == tiles_slot && scene.setup.tiles->kinds.size() > 1);
+}
+
+bool has_face_toward(const Collider& collider, V2 normal) {
+  const V2 own = unrotate(collider.frame.rotation, normal);
+  return std::ranges::any_of(collider.core, [&](const Convex::Corner& corner) {
+    return dot(corner.normal, own) > 1 - 1e-12;
+  });
+}
+
+/// Tells the last contact of its parts, and drops it if it is on the open side of what is one-way.
+/// `of_b` is null for the walls.
+void detail_contact(const Scene& scene, const Encounter& pair, const Collider& of_a,
+                    const Collider* of_b, std::vector<Contact>& contacts) {
+  const Bodies& bodies = scene.bodies;
+  Contact& contact = contacts.back();
+  contact.part_a = of_a.part;
+  contact.part_b = of_b != nullptr ? of_b->part : 0;
+  contact.sensor = contact.sensor || pair.sensor_a != 0 || pair.sensor_b != 0;
+  if (bodies.either_uses(pair.a, pair.b, feature::part_materials)) {
+    contact.surface = surface_of(scene, contact);
+  }
+  const auto is_named = [&](std::uint32_t body, std::uint16_t number) {
+    const Part* part = bodies.uses(body, feature::compound)
+                           ? &scene.catalog.polygon(body)->parts[number - 1]
+                           : nullptr;
+    return part != nullptr && (part->sensor || !part->name.empty());
+  };
+  contact.marks = (is_named(pair.a, contact.part_a) ? mark::named_a : 0) |
+                  (is_named(pair.b, contact.part_b) ? mark::named_b : 0);
+  if ((of_a.radius > 0 && bodies.has(pair.a, flag::polygon)) ||
+      (of_b != nullptr && of_b->radius > 0 && bodies.has(pair.b, flag::polygon))) {
+    // Two points lie on a stretch that is flat on both sides.
+    const bool lone = contact.count == 1;
+    contact.marks |=
+        mark::skinned | (lone && !has_face_toward(of_a, contact.normal) ? mark::off_face_a : 0) |
+        (lone && of_b != nullptr && !has_face_toward(*of_b, -contact.normal) ? mark::off_face_b
+                                                                             : 0);
+  }
+  if (!contact.sensor && !one_way_stops(scene, contact)) {
+    contacts.pop_back();
+  }
+}
+
+/// Against the solid half-plane of the points p, from a's centroid, with normal·p ≥ room.
+void collide_with_plane(const Scene& scene, const Encounter& pair, V2 normal, double room,
+                        std::uint64_t id, double margin, std::vector<Contact>& contacts) {
+  const bool intricate = scene.bodies.uses(pair.a, feature::intricate);
+  shape_a(scene, pair).for_each_outer_collider([&](const Collider& collider, std::size_t index) {
+    const double thickness = collider.part != 0
+                                 ? pair_thickness(scene, pair.a, collider.part, pair.b, 0)
+                                 : scene.bodies.thickness[pair.a];
+    const Manifold manifold =
+        collide_half_plane(collider, normal, room, margin, slop_share * thickness);
+    if (manifold.count > 0) {
+      add_contact(scene, pair, manifold, id ^ std::uint64_t{index} << 48U, thickness, contacts);
+      if (intricate) {
+        detail_contact(scene, pair, collider, nullptr, contacts);
+      }
+    }
+  });
+}
+
 /// The point of contact is in the middle of the overlap.
 void collide_discs(const Scene& scene, const Encounter& pair, double margin, double thickness,
                    std::vector<Contact>& contacts) {
@@ -100,18 +168,13 @@ void collide_discs(const Scene& scene, const Encounter& pair, double margin, dou
   }
 }
 
-/// Against a wall, a concave body touches where its hull does.
-void collide_with_walls(const Scene& scene, const Encounter& pair, double margin, double thickness,
+void collide_with_walls(const Scene& scene, const Encounter& pair, double margin,
                         std::vector<Contact>& contacts) {
   std::uint64_t side = 0;
   for (const Wall& wall : walls_of(scene.setup)) {
     const double room = wall.offset - dot(wall.normal, pair.frame_a.origin);
     if (room <= scene.bodies.radius[pair.a] + margin) {
-      const Manifold manifold = collide_half_plane(shape_a(scene, pair).hull(), wall.normal, room,
-                                                   margin, slop_share * thickness);
-      if (manifold.count > 0) {
-        add_contact(scene, pair, manifold, side, thickness, contacts);
-      }
+      collide_with_plane(scene, pair, wall.normal, room, side, margin, contacts);
     }
     ++side;
   }
@@ -126,7 +189,7 @@ void NarrowPhase::collide_colliders(const Scene& scene, const Encounter& pair, d
   const double probe = slop_share * thickness;
   Frame b_in_world = pair.frame_b;
   EdgeFilters filters;
-  if (!scene.bodies.either_is_sensor(pair.a, pair.b)) {
+  if (!scene.bodies.either_is_sensor(pair.a, pair.b) && pair.sensor_a == 0 && pair.sensor_b == 0) {
     filters = {own_filter(scene, pair.a, a, pair.frame_a),
                own_filter(scene, pair.b, b, b_in_world)};
     if (may_be_covered(scene, pair.b)) {
@@ -136,30 +199,37 @@ void NarrowPhase::collide_colliders(const Scene& scene, const Encounter& pair, d
       filters.b.visitor = pair.a;
     }
   }
-  const auto keep = [&](const Manifold& manifold, std::uint64_t parts) {
-    if (manifold.count > 0) {
-      add_contact(scene, pair, manifold, parts, thickness, contacts);
-    }
-  };
+  const bool intricate = is_intricate(scene, pair);
+  const bool compound = scene.bodies.either_uses(pair.a, pair.b, feature::compound);
   const std::size_t known = contacts.size();
-  for_each_collider_pair(scene.setup, pair, a, b, margin,
-                         [&](const Collider& of_a, const Collider& of_b, std::uint64_t parts) {
-                           if (pair.b == tiles_slot) {
-                             b_in_world = {pair.frame_a.origin + of_b.frame.origin, {}};
-                           }
-                           keep(manifolds_.collide(of_a, of_b, filters, margin, probe), parts);
-                         });
+  for_each_collider_pair(
+      scene.setup, pair, a, b, margin,
+      [&](const Collider& of_a, const Collider& of_b, std::uint64_t parts) {
+        if (pair.b == tiles_slot) {
+          b_in_world = {pair.frame_a.origin + of_b.frame.origin, {}};
+        }
+        const double own =
+            compound ? pair_thickness(scene, pair.a, of_a.part, pair.b, of_b.part) : thickness;
+        const Manifold& manifold =
+            manifolds_.collide(of_a, of_b, filters, margin, slop_share * own);
+        if (manifold.count > 0) {
+          add_contact(scene, pair, manifold, parts, own, contacts);
+          if (intricate) {
+            detail_contact(scene, pair, of_a, &of_b, contacts);
+          }
+        }
+      });
   // A body that is buried in tiles meets internal edges alone, and would fall through them.
   const auto is_held = [](const Contact& contact) {
     return contact.depth() >= -speculative_share * contact.thickness;
   };
   if (pair.b == tiles_slot && std::none_of(contacts.begin() + known, contacts.end(), is_held) &&
-      tile_covers(scene.setup, pair.frame_a.origin)) {
+      full_tile_covers(scene.setup, pair.frame_a.origin)) {
     const auto way = way_out_of_tiles(scene.setup, pair.frame_a.origin);
     // A concave body may have its centroid in a tile that it does not touch.
     if (way && (a.collider_count() == 1 || overlap(scene, pair, probe))) {
       contacts.resize(known);
-      keep(collide_half_plane(a.hull(), -way->direction, -way->distance, margin, probe), 0);
+      collide_with_plane(scene, pair, -way->direction, -way->distance, 0, margin, contacts);
     }
   }
 }
@@ -170,13 +240,22 @@ void NarrowPhase::collide(const Scene& scene, const Encounter& pair, double marg
   const double thickness = pair_thickness(bodies, pair.a, pair.b);
   const double margin = margin_share * thickness;
   if (pair.b == walls_slot) {
-    collide_with_walls(scene, pair, margin, thickness, contacts);
+    collide_with_walls(scene, pair, margin, contacts);
   } else if (pair.b == tiles_slot || bodies.has(pair.a, flag::polygon) ||
-             bodies.has(pair.b, flag::polygon)) {
+             bodies.has(pair.b, flag::polygon) ||
+             bodies.either_uses(pair.a, pair.b, feature::one_way)) {
     collide_colliders(scene, pair, margin, thickness, contacts);
   } else {
     collide_discs(scene, pair, margin, thickness, contacts);
   }
+}
+
+void NarrowPhase::sense(const Scene& scene, Encounter pair, std::vector<Contact>& contacts) {
+  for_each_sensing(scene, pair.a, pair.b, [&](std::uint16_t of_a, std::uint16_t of_b) {
+    pair.sensor_a = of_a;
+    pair.sensor_b = of_b;
+    collide(scene, pair, touch_share, contacts);
+  });
 }
 
 void NarrowPhase::start(bool simd) {
@@ -188,6 +267,10 @@ void NarrowPhase::start(bool simd) {
 void NarrowPhase::collide_soon(const Scene& scene, const Encounter& pair, double margin_share,
                                std::vector<Contact>& contacts) {
   const double thickness = pair_thickness(scene.bodies, pair.a, pair.b);
+  if (scene.census.intricate > 0 && scene.bodies.either_uses(pair.a, pair.b, feature::intricate)) {
+    collide(scene, pair, margin_share, contacts);
+    return;
+  }
   const Polygon* polygon_a = polygon_of(scene, pair.a);
   const Polygon* polygon_b = polygon_of(scene, pair.b);
   if (polygon_a == nullptr && polygon_b == nullptr && pair.b >= first_body_slot) {
@@ -199,8 +282,8 @@ void NarrowPhase::collide_soon(const Scene& scene, const Encounter& pair, double
     collide(scene, pair, margin_share, contacts);
     return;
   }
-  const Convex& a = polygon_a->parts.front();
-  const Convex& b = polygon_b->parts.front();
+  const Convex& a = polygon_a->cores.front();
+  const Convex& b = polygon_b->cores.front();
   const ConvexPair::Lengths lengths{pair.offset(), margin_share * thickness,
                                     slop_share * thickness};
   if (lengths.margin < lengths.probe &&

@@ -21,7 +21,10 @@ class NarrowPhase {
   void collide(const Scene& scene, const Encounter& pair, double margin_share,
                std::vector<Contact>& contacts);
 
-  /// The same for many pairs, between `start` and `finish`. Simple polygons wait for others to
+  /// The same for the parts of a pair that are sensors, which `collide` leaves out.
+  void sense(const Scene& scene, Encounter pair, std::vector<Contact>& contacts);
+
+  /// As `collide`, for many pairs, between `start` and `finish`. Simple polygons wait for others to
   /// share a vector with, so `contacts` is not to be read or changed meanwhile.
   void collide_soon(const Scene& scene, const Encounter& pair, double margin_share,
                     std::vector<Contact>& contacts);

@@ -5,15 +5,6 @@
 #include "collide/regions.hpp"
 
 namespace invar2d::detail {
-namespace {
-
-/// A value that only one body sets is the pair's. If both set it, `mix` decides.
-template <class Mix>
-double mixed(std::optional<double> a, std::optional<double> b, double otherwise, const Mix& mix) {
-  return a && b ? mix(*a, *b) : a.value_or(b.value_or(otherwise));
-}
-
-}  // namespace
 
 bool ignores(const Catalog& catalog, std::uint32_t a, std::uint32_t b) {
   const auto passes = [](const Traits& body, const Traits& other) {
@@ -34,35 +25,29 @@ bool is_exempt(const Scene& scene, std::uint32_t a, std::uint32_t b) {
 Region bounds_of(const Scene& scene, std::uint32_t body) {
   const Bodies& bodies = scene.bodies;
   const V2 centre = bodies.position(body);
-  if (!bodies.has(body, flag::polygon) || bodies.has(body, flag::moves)) {
+  if (!bodies.has(body, flag::polygon) || bodies.has(body, flag::moves) ||
+      bodies.uses(body, feature::sensor_parts)) {
     return grown({centre, centre}, bodies.radius[body]);
   }
   const Rotation rotation = rotation_of(bodies.angle[body]);
   Region arms;
-  for (const Convex::Corner& corner : hull_of(*scene.catalog.polygon(body)).corners) {
+  const Convex& hull = hull_of(*scene.catalog.polygon(body));
+  for (const Convex::Corner& corner : hull.corners) {
     const V2 arm = rotate(rotation, corner.point);
     arms = united(arms, {arm, arm});
   }
-  return {centre + arms.low, centre + arms.high};
+  return grown({centre + arms.low, centre + arms.high}, hull.skin);
 }
 
-Surface surface_of(const Scene& scene, std::uint32_t a, std::uint32_t b) {
-  const Surface usual = scene.setup.surface;
-  const Traits& first = scene.catalog.traits(a);
-  const Traits& second = scene.catalog.traits(b);
-  Surface surface{mixed(first.material.restitution, second.material.restitution, usual.restitution,
-                        [](double p, double q) { return std::max(p, q); }),
-                  mixed(first.material.friction, second.material.friction, usual.friction,
-                        [](double p, double q) { return std::sqrt(p * q); })};
-  // Backwards, so that the first entry that sets a value has the last word.
-  for (auto rule = scene.setup.pairs.rbegin(); rule != scene.setup.pairs.rend(); ++rule) {
-    if (std::minmax(rule->first_group, rule->second_group) ==
-        std::minmax(first.group_key, second.group_key)) {
-      surface = {rule->restitution.value_or(surface.restitution),
-                 rule->friction.value_or(surface.friction)};
-    }
+double pair_thickness(const Scene& scene, std::uint32_t a, std::uint16_t part_a, std::uint32_t b,
+                      std::uint16_t part_b) {
+  const auto of = [&](std::uint32_t body, std::uint16_t part) {
+    return ShapeAccess::thickness(shape_of_part(scene.catalog, body, part));
+  };
+  if (!scene.bodies.has(b, flag::moves)) {
+    return of(a, part_a);
   }
-  return surface;
+  return scene.bodies.has(a, flag::moves) ? std::min(of(a, part_a), of(b, part_b)) : of(b, part_b);
 }
 
 }  // namespace invar2d::detail

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "collide/contact.hpp"
 #include "geometry/region.hpp"
 #include "model/bodies.hpp"
 #include "model/catalog.hpp"
@@ -25,6 +27,7 @@ struct Scene {
   /// Sorted keys of the fragments that were born overlapping, and have not yet come apart.
   const std::vector<std::uint64_t>& entangled;
   const Neighbours& neighbours;
+  std::span<const PairTouch> touches;  ///< of the last step
 };
 
 /// Whether either body passes through the other's group.
@@ -44,13 +47,28 @@ inline bool may_touch(const Scene& scene, std::uint32_t a, std::uint32_t b) {
          (plain || !is_exempt(scene, a, b));
 }
 
-Surface surface_of(const Scene& scene, std::uint32_t a, std::uint32_t b);
+/// Whether the parts of a pair that are sensors may feel the other.
+inline bool may_sense(const Scene& scene, std::uint32_t a, std::uint32_t b) {
+  const Bodies& bodies = scene.bodies;
+  return bodies.either_uses(a, b, feature::sensor_parts) && bodies.has(a, flag::alive) &&
+         bodies.has(b, flag::alive) && (bodies.has(a, flag::moves) || bodies.has(b, flag::moves)) &&
+         !is_exempt(scene, a, b);
+}
 
-/// The same, with no look-up for bodies that have no material and no group.
-inline Surface pair_surface(const Scene& scene, std::uint32_t a, std::uint32_t b) {
-  return ((scene.bodies.flags[a] | scene.bodies.flags[b]) & flag::particular) == 0
-             ? scene.setup.surface
-             : surface_of(scene, a, b);
+/// Calls `visit(sensor_a, sensor_b)` for each two layers of a pair of which one or both are
+/// sensors. Those count from 1, and 0 is all the rest of a body.
+template <class Visit>
+void for_each_sensing(const Scene& scene, std::uint32_t a, std::uint32_t b, const Visit& visit) {
+  const auto sensors_of = [&](std::uint32_t body) {
+    return scene.bodies.uses(body, feature::sensor_parts)
+               ? scene.catalog.polygon(body)->sensors.size()
+               : 0;
+  };
+  for (std::size_t of_a = 0; of_a <= sensors_of(a); ++of_a) {
+    for (std::size_t of_b = of_a == 0 ? 1 : 0; of_b <= sensors_of(b); ++of_b) {
+      visit(static_cast<std::uint16_t>(of_a), static_cast<std::uint16_t>(of_b));
+    }
+  }
 }
 
 /// Whether a rigid joint holds a dynamic body of the pair.
@@ -78,5 +96,9 @@ inline double pair_thickness(const Bodies& bodies, std::uint32_t a, std::uint32_
   return bodies.has(a, flag::moves) ? std::min(bodies.thickness[a], bodies.thickness[b])
                                     : bodies.thickness[b];
 }
+
+/// The same for two parts of it.
+double pair_thickness(const Scene& scene, std::uint32_t a, std::uint16_t part_a, std::uint32_t b,
+                      std::uint16_t part_b);
 
 }  // namespace invar2d::detail

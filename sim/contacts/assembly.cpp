@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "collide/surfaces.hpp"
+
 namespace invar2d::detail {
 
 void Assembly::clear(const Bodies& bodies) {
@@ -41,11 +43,11 @@ std::uint32_t Assembly::link(const Bodies& bodies, std::uint32_t body) {
 }
 
 /// Both points lie on one tangent, so one row of friction serves them.
-std::span<Row> Assembly::add_contact(const Bodies& bodies, const Contact& contact,
+std::span<Row> Assembly::add_contact(const Scene& scene, const Contact& contact,
                                      std::uint32_t index, double time) {
   const std::size_t first = solver.rows.size();
-  const std::uint32_t a = link(bodies, contact.a);
-  const std::uint32_t b = link(bodies, contact.b);
+  const std::uint32_t a = link(scene.bodies, contact.a);
+  const std::uint32_t b = link(scene.bodies, contact.b);
   Row row{.role = RowRole::contact, .a = a, .b = b, .source = index, .shift = contact.shift};
   for (const ContactPoint& point : std::span(contact.points).first(contact.count)) {
     row.jacobian = {contact.normal, point.lever_a, point.lever_b};
@@ -60,11 +62,27 @@ std::span<Row> Assembly::add_contact(const Bodies& bodies, const Contact& contac
     row.role = RowRole::friction;
     row.jacobian = {perp(contact.normal), 0.5 * (p.reach_a + q.reach_a),
                     0.5 * (p.reach_b + q.reach_b)};
-    row.error = row.target = row.high = 0;
+    row.error = row.high = 0;
+    row.belt = belt_speed(scene, contact);
+    row.target = 0 - row.belt;
     row.friction = contact.surface.friction;
     solver.rows.push_back(row);
   }
   return std::span(solver.rows).subspan(first);
+}
+
+void Assembly::add_rolling(const Scene& scene, const Contact& contact) {
+  if (const double lever = rolling_lever(scene, contact); lever > 0) {
+    const Row& friction = solver.rows.back();
+    solver.rows.push_back({.role = RowRole::rolling,
+                           .jacobian = {{}, 1, 1},
+                           .a = friction.a,
+                           .b = friction.b,
+                           .source = friction.source,
+                           .place = friction.place,
+                           .shift = friction.shift,
+                           .friction = lever});
+  }
 }
 
 }  // namespace invar2d::detail

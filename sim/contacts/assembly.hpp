@@ -21,8 +21,11 @@ class Assembly {
   std::uint32_t link(const Bodies& bodies, std::uint32_t body);
   /// Adds a row for each point, which lets its gap close within `time`, and one for friction.
   /// Returns them.
-  std::span<Row> add_contact(const Bodies& bodies, const Contact& contact, std::uint32_t index,
+  std::span<Row> add_contact(const Scene& scene, const Contact& contact, std::uint32_t index,
                              double time);
+  /// Adds a row against the rolling of the last contact, if it has friction and its materials
+  /// resist.
+  void add_rolling(const Scene& scene, const Contact& contact);
 
   DirectSolver solver;
 

@@ -59,7 +59,7 @@ class JointedEnds {
       bool locked = was_locked;
       if (row.role == RowRole::motor) {
         locked =
-            locked && std::abs(row.impulse) <= context_.joints[row.source].max_torque * context_.dt;
+            locked && std::abs(row.impulse) <= context_.joints[row.source].strength * context_.dt;
       } else if (row.role == RowRole::limit) {
         const double rate = solver_.rate(row);
         locked = locked ? row.impulse >= 0
@@ -169,7 +169,8 @@ ImpactResult strike_jointed(Context& context, const Mechanisms& mechanisms, Asse
       break;
     }
   }
-  const double work = ends.commit(face.exchange(blow.contact, result.impulse));
+  const double work =
+      ends.commit(face.exchange(blow.contact, result.impulse)) + result.impulse.tangent * blow.belt;
   context.books.book_energy(Account::integrator,
                             work - (result.normal_energy + result.friction_energy));
   return result;

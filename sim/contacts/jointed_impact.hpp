@@ -11,6 +11,7 @@ struct JointedBlow {
   Triple speed;
   double lag = 0;
   double noise = 0;  ///< nothing happens at this approach or less
+  double belt = 0;   ///< what conveyors have added to `speed`
 };
 
 /// An impact in which at least one body is part of a mechanism, and answers with all of it. Applies

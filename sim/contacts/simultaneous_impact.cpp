@@ -84,7 +84,7 @@ class PoissonImpact {
     }
     for (Row& row : solver_.rows) {
       row.impulse = row.role == RowRole::contact ? row.low : 0;
-      row.target = row.of_contact() ? 0 : solver_.rate(row);
+      row.target = row.of_contact() ? 0 - row.belt : solver_.rate(row);
     }
     brace_joints(context_, 0.5, solver_);
     solver_.solve(context_.counters);
@@ -135,7 +135,7 @@ bool Striker::strike_together(Context& context, std::span<Contact> contacts, dou
   speeds_.clear();
   for (std::uint32_t index = 0; index < contacts.size(); ++index) {
     speeds_.push_back(impact_speed(context, contacts[index], lag));
-    for (Row& row : assembly_.add_contact(context.bodies, contacts[index], index, context.dt)) {
+    for (Row& row : assembly_.add_contact(context.scene, contacts[index], index, context.dt)) {
       row.high = row.friction = 0;
     }
   }

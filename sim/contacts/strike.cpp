@@ -1,6 +1,7 @@
 #include "contacts/strike.hpp"
 
 #include "collide/contact_finder.hpp"
+#include "collide/surfaces.hpp"
 #include "contacts/face.hpp"
 #include "contacts/jointed_impact.hpp"
 
@@ -37,13 +38,12 @@ bool is_head_on(const Bodies& bodies, const Contact& contact) {
 
 /// For the books of each body: a free pair's impulse does the work that its law of impact books.
 void dispute_work(Context& context, const Exchange& exchange, const Motion& a, const Motion& b,
-                  double lag, const ImpactResult& law) {
+                  double lag, double by_law) {
   const auto midway = [&](std::uint32_t body, const Motion& before) {
     return mean(before, true_motion(context, body, context.bodies.motion(body), lag));
   };
   const double work = exchange.work(midway(exchange.a, a), midway(exchange.b, b));
-  context.body_ledger->dispute(exchange.a, exchange.b,
-                               {0, {}, 0, work - (law.normal_energy + law.friction_energy)});
+  context.body_ledger->dispute(exchange.a, exchange.b, {0, {}, 0, work - by_law});
 }
 
 void report_impact(Context& context, std::span<const Contact> contacts, std::size_t index,
@@ -54,10 +54,9 @@ void report_impact(Context& context, std::span<const Contact> contacts, std::siz
     const Face face = face_of(context.bodies, contacts, index);
     const V2 arm =
         arm_of(contact.normal, face.axles[1].lever_a, face.axles[0].lever_a + result.place);
-    context.bounces->push_back({{contact.a, contact.b, context.bodies.position(contact.a) + arm,
-                                 contact.normal, std::max(contact.depth(), 0.0)},
-                                result.impulse.normal,
-                                result.approach});
+    PairTouch touch = touch_of(contact, {});
+    touch.point = context.bodies.position(contact.a) + arm;
+    context.bounces->push_back({touch, result.impulse.normal, result.approach});
   }
 }
 
@@ -98,21 +97,26 @@ bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t 
     if (context.body_ledger != nullptr) {
       dispute_work(context,
                    {contact.a, contact.b, contact.shift, result.impulse.normal * contact.normal}, a,
-                   b, lag, result);
+                   b, lag, result.normal_energy);
     }
   } else {
     const Face face = face_of(bodies, contacts, index);
     const double noise = 1e3 * closing.noise + 1e-9 * threshold;
-    result = jointed ? strike_jointed(context, mechanisms_, assembly_,
-                                      {contact, face, face.rates(a, b), lag, noise})
-                     : solve_impact(free_mobility(bodies, contact, face), face.rates(a, b),
-                                    face.span, surface);
+    const double belt = belt_speed(context.scene, contact);
+    Triple speed = face.rates(a, b);
+    speed.tangent += belt;
+    result = jointed
+                 ? strike_jointed(context, mechanisms_, assembly_,
+                                  {contact, face, speed, lag, noise, belt})
+                 : solve_impact(free_mobility(bodies, contact, face), speed, face.span, surface);
     const Exchange exchange = face.exchange(contact, result.impulse);
+    const double of_belt = book_belt(context, result.impulse.tangent, belt);
     if (!jointed) {
       apply_exchange(context, exchange);
     }
     if (!jointed && context.body_ledger != nullptr) {
-      dispute_work(context, exchange, a, b, lag, result);
+      dispute_work(context, exchange, a, b, lag,
+                   result.normal_energy + result.friction_energy - of_belt);
     }
     if (result.approach > 0) {
       const double width = contact.points[1].lever_a - contact.points[0].lever_a;

@@ -5,6 +5,7 @@
 
 #include "collide/contact_finder.hpp"
 #include "collide/regions.hpp"
+#include "collide/surfaces.hpp"
 #include "integrate/integrate.hpp"
 
 // Which pairs are swept, and when they meet. impact_events.cpp has what happens then.
@@ -24,9 +25,10 @@ auto comes_later(const Bodies& bodies) {
     if (p.impact.time != q.impact.time) {
       return p.impact.time > q.impact.time;
     }
-    return p.key != q.key ? is_older_pair(bodies, q.key, p.key)
-                          : std::tie(p.version_a, p.version_b, p.delayed) >
-                                std::tie(q.version_a, q.version_b, q.delayed);
+    return p.key != q.key
+               ? is_older_pair(bodies, q.key, p.key)
+               : std::tie(p.version_a, p.version_b, p.delayed, p.sensor_a, p.sensor_b) >
+                     std::tie(q.version_a, q.version_b, q.delayed, q.sensor_a, q.sensor_b);
   };
 }
 
@@ -89,6 +91,10 @@ bool ContinuousCollision::is_fast(const Context& context, std::uint32_t a, std::
            (tracks_[body].driven || std::max(tracks_[body].travel, travel_of(context, body)) >
                                         fast_travel(bodies.thickness[body], partner_thickness));
   };
+  if (context.scene.census.unsinkable > 0 && (bodies.is_unsinkable(a) || bodies.is_unsinkable(b)) &&
+      context.dt * relative_speed(bodies, a, b) > sink_share * pair_thickness(bodies, a, b)) {
+    return true;
+  }
   // A body that was hit may already lie deep in a wall, so it gets no further grace there.
   return (tracks_[a].version > 0 && !bodies.is_dynamic(b)) || outruns(a, b) || outruns(b, a);
 }
@@ -165,10 +171,37 @@ void ContinuousCollision::enqueue(const Bodies& bodies, const Event& event) {
   std::push_heap(queue_.begin(), queue_.end(), comes_later(bodies));
 }
 
+void ContinuousCollision::predict_sensing(Context& context, std::uint64_t key, double time) {
+  Bodies& bodies = context.bodies;
+  const std::uint32_t a = first_of(key);
+  const std::uint32_t b = second_of(key);
+  if (a < first_body_slot || (b < first_body_slot && !bodies.is_dynamic(a)) ||
+      !is_fast(context, a, b) || !with_.groups.shares_time(bodies, a) ||
+      !with_.groups.shares_time(bodies, b)) {
+    return;
+  }
+  for_each_sensing(context.scene, a, b, [&](std::uint16_t sensor_a, std::uint16_t sensor_b) {
+    Sweep of_a = sweep_of(bodies, a, time);
+    Sweep of_b = sweep_of(bodies, b, time);
+    of_a.sensor = sensor_a;
+    of_b.sensor = sensor_b;
+    ++context.counters.narrow_checks;
+    if (auto impact = search_.first_impact(context.scene, of_a, of_b, 0.5 * context.dt - time, 0)) {
+      impact->time += time;
+      enqueue(bodies,
+              {*impact, key, tracks_[a].version, tracks_[b].version, false, sensor_a, sensor_b});
+    }
+  });
+}
+
 void ContinuousCollision::predict(Context& context, std::uint64_t key, double time) {
   Bodies& bodies = context.bodies;
   const std::uint32_t a = first_of(key);
   const std::uint32_t b = second_of(key);
+  if (context.scene.census.intricate > 0 && time <= 0.5 * context.dt &&
+      may_sense(context.scene, a, b)) {
+    predict_sensing(context, key, time);
+  }
   if (time > 0.5 * context.dt || !may_touch(context.scene, a, b) || !needs_sweep(context, a, b)) {
     return;
   }

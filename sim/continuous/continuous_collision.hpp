@@ -90,6 +90,8 @@ class ContinuousCollision {
     std::uint32_t version_a = 0;
     std::uint32_t version_b = 0;
     bool delayed = false;
+    std::uint16_t sensor_a = 0;  ///< as in `Encounter`
+    std::uint16_t sensor_b = 0;
   };
 
   /// Which contacts a cluster stops.
@@ -111,6 +113,7 @@ class ContinuousCollision {
   [[nodiscard]] double chord_approach(const Context& context, std::uint64_t key) const;
   std::optional<TimeOfImpact> next_impact(const Context& context, std::uint64_t key, double time);
   void enqueue(const Bodies& bodies, const Event& event);
+  void predict_sensing(Context& context, std::uint64_t key, double time);
   void predict(Context& context, std::uint64_t key, double time);
   void predict_all(Context& context, std::uint32_t body, double time);
   void bring_forward(Context& context, std::uint32_t body, double time);
@@ -124,6 +127,7 @@ class ContinuousCollision {
   bool halt(Context& context, const Event& event);
   [[nodiscard]] std::uint32_t cost_of_settling(std::uint32_t spent, bool patient) const;
   bool meet(Context& context, const Event& event);
+  void note_sensing(const Context& context, const Event& event);
   void handle(Context& context, const Event& event);
 
   // In settling.cpp

@@ -7,6 +7,8 @@
 
 // What happens when a pair meets within a drift.
 
+#include "collide/surfaces.hpp"
+
 namespace invar2d::detail {
 namespace {
 
@@ -254,7 +256,29 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
   return changed;
 }
 
+void ContinuousCollision::note_sensing(const Context& context, const Event& event) {
+  const std::uint32_t a = first_of(event.key);
+  const std::uint32_t b = second_of(event.key);
+  const double time = event.impact.time;
+  const Encounter pair{a,
+                       b,
+                       frame_at(context.bodies, a, time),
+                       frame_at(context.bodies, b, time),
+                       event.impact.shift,
+                       event.sensor_a,
+                       event.sensor_b};
+  contacts_.clear();
+  search_.narrow().collide(context.scene, pair, ImpactSearch::margin_share, contacts_);
+  for (const Contact& contact : contacts_) {
+    with_.touches.push_back(touch_of(contact, pair.frame_a.origin));
+  }
+}
+
 void ContinuousCollision::handle(Context& context, const Event& event) {
+  if (event.sensor_a != 0 || event.sensor_b != 0) {
+    note_sensing(context, event);
+    return;
+  }
   const Bodies& bodies = context.bodies;
   const std::uint32_t a = first_of(event.key);
   const std::uint32_t b = second_of(event.key);

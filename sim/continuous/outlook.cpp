@@ -76,7 +76,7 @@ struct CarriedPlane {
 /// of these knows the sign: it sees that the pieces of a spinning body fly apart.
 Times times_from_owner(const CarriedPlane& plane, const Collider& other, const MovingShape& body,
                        const LookLimits& limits) {
-  const double spin = other.has_faces() ? body.motion.spin - plane.motion.spin : 0;
+  const double spin = body.shape.polygon != nullptr ? body.motion.spin - plane.motion.spin : 0;
   const double spins = std::abs(plane.motion.spin) + std::abs(spin);
   // Beyond a radian the bounds are too coarse to be of use.
   const double span = spins * limits.horizon > 1 ? 1 / spins : limits.horizon;
@@ -187,15 +187,16 @@ struct Lookout {
     if (settles(times_at_speed(room - body.shape.radius, speed, limits))) {
       return;
     }
-    const Collider hull = body.shape.hull();
-    const double gap =
-        room - project(hull.core, unrotate(hull.frame.rotation, normal)).high - hull.radius;
-    Times times = times_at_speed(gap, speed, limits);
-    if (!settles(times)) {
-      times = later_of(times, times_from_owner({-normal, room, {}, {}}, hull, body, limits));
-    }
-    add(times, gap);
-    outlook.work += hull.core.size();
+    body.shape.for_each_outer_collider([&](const Collider& outer, std::size_t /*index*/) {
+      const double gap =
+          room - project(outer.core, unrotate(outer.frame.rotation, normal)).high - outer.radius;
+      Times times = times_at_speed(gap, speed, limits);
+      if (!settles(times)) {
+        times = later_of(times, times_from_owner({-normal, room, {}, {}}, outer, body, limits));
+      }
+      add(times, gap);
+      outlook.work += outer.core.size();
+    });
   }
 
   void add_colliders(const Side& a, const Side& b, bool b_is_floor) {

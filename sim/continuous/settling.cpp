@@ -9,6 +9,8 @@
 
 // A plastic impact of a whole cluster of bodies at once, within a drift.
 
+#include "collide/surfaces.hpp"
+
 namespace invar2d::detail {
 namespace {
 
@@ -90,7 +92,10 @@ void ContinuousCollision::gather_around(Context& context, std::uint32_t body, do
       with_.forces.sample(context, other);
     }
     const double load = load_of(warm_starts_of(request_.warm_starts, key));
-    bool bounces = contacts_.back().surface.lossless() && load == 0;
+    bool bounces = load == 0 && std::ranges::all_of(std::span(contacts_).subspan(known),
+                                                    [](const Contact& contact) {
+                                                      return contact.surface.lossless();
+                                                    });
     for (const Contact& contact : std::span(contacts_).subspan(known)) {
       bounces = bounces || (contact.surface.restitution > 0 &&
                             impact_speed(context, contact, lag_at(context, time)) > 0);
@@ -148,7 +153,7 @@ void ContinuousCollision::assemble(const Context& context, Firmness firmness) {
   for (std::uint32_t index = 0; index < contacts_.size(); ++index) {
     const Contact& contact = contacts_[index];
     const bool bounces = contact.surface.restitution > 0 && firmness != Firmness::last_resort;
-    for (Row& row : assembly_.add_contact(context.bodies, contact, index, context.dt)) {
+    for (Row& row : assembly_.add_contact(context.scene, contact, index, context.dt)) {
       if (bounces && row.error > slop_share * contact.thickness &&
           -solver.rate(row) > context.restitution_threshold(contact)) {
         row.high = 0;

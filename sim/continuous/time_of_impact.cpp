@@ -36,8 +36,10 @@ constexpr std::size_t few_collider_pairs = 4;
 double stride_between(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
   const double shorter =
       b < first_body_slot ? bodies.radius[a] : std::min(bodies.radius[a], bodies.radius[b]);
-  const double thicker =
-      b == walls_slot ? shorter : std::max(bodies.thickness[a], bodies.thickness[b]);
+  const double thicker = b == walls_slot ? shorter
+                         : bodies.either_uses(a, b, feature::lines)
+                             ? 0
+                             : std::max(bodies.thickness[a], bodies.thickness[b]);
   return stride_share * std::max(pair_thickness(bodies, a, b), std::min(thicker, shorter / 32));
 }
 
@@ -100,12 +102,17 @@ double lap_time(V2 size, V2 velocity) {
   return 1 / std::max(std::abs(velocity.x) / size.x, std::abs(velocity.y) / size.y);
 }
 
+/// About: a compound has no outline.
+std::size_t corners_of(const Polygon& polygon) {
+  return polygon.outline.empty() ? 4 * polygon.cores.size() : polygon.outline.size();
+}
+
 /// The radius of the empty circle about a concave body's centroid, as in a drum. Not positive if
 /// there is none.
 double hollow_radius(const Polygon& polygon) {
   double nearest = polygon.radius;
-  for (const Convex& part : polygon.parts) {
-    nearest = std::min(nearest, separation_to_point(part.corners, {}).gap);
+  for (const Convex& part : polygon.cores) {
+    nearest = std::min(nearest, distance_to_core(part.corners, {}) - part.skin);
   }
   return nearest;
 }
@@ -117,8 +124,8 @@ double first_reach(const Scene& scene, std::uint32_t a, std::uint32_t b) {
                                  : scene.bodies.radius[a] + scene.bodies.radius[b];
   for (const std::uint32_t body : {a, b}) {
     if (const Polygon* polygon = polygon_of(scene, body);
-        polygon != nullptr && polygon->parts.size() > 1) {
-      const double grain = polygon->radius / std::sqrt(static_cast<double>(polygon->parts.size()));
+        polygon != nullptr && polygon->cores.size() > 1) {
+      const double grain = polygon->radius / std::sqrt(static_cast<double>(polygon->cores.size()));
       reach = std::min(reach, b == tiles_slot ? std::max(grain, scene.bodies.thickness[b]) : grain);
     }
   }
@@ -162,7 +169,7 @@ struct ImpactSearch::Search {
     std::size_t sum = most_work;
     for (const std::uint32_t body : {a.body, b.body}) {
       const Polygon* polygon = polygon_of(scene, body);
-      sum += polygon != nullptr ? work_per_corner * polygon->outline.size() : 0;
+      sum += polygon != nullptr ? work_per_corner * corners_of(*polygon) : 0;
     }
     return sum;
   }
@@ -178,7 +185,7 @@ struct ImpactSearch::Search {
                        ? rotation_of(sweep.angle + time * sweep.motion.spin)
                        : Rotation{}};
     };
-    return {a.body, b.body, frame(a), frame(b), shift};
+    return {a.body, b.body, frame(a), frame(b), shift, a.sensor, b.sensor};
   }
 
   [[nodiscard]] MovingShape moving(const Sweep& sweep, const PlacedShape& shape) const {
@@ -211,7 +218,7 @@ struct ImpactSearch::Search {
           drum.shape.radius < inside.shape.radius) {
         return 0.0;
       }
-      work += drum.shape.polygon->outline.size();
+      work += corners_of(*drum.shape.polygon);
       const double room = hollow_radius(*drum.shape.polygon) - inside.shape.radius + depth;
       const auto times = length(pair.offset()) < room
                              ? times_within(pair.offset(), b.motion.velocity - a.motion.velocity,
@@ -352,7 +359,8 @@ std::optional<TimeOfImpact> ImpactSearch::search_image(Search& search, double fr
   if (!near || near->to < from) {
     return std::nullopt;
   }
-  if (bodies.has(search.a.body, flag::polygon) || bodies.has(search.b.body, flag::polygon)) {
+  if (bodies.has(search.a.body, flag::polygon) || bodies.has(search.b.body, flag::polygon) ||
+      bodies.either_uses(search.a.body, search.b.body, feature::one_way)) {
     return advance(search, std::max(from, near->from), near->to);
   }
   const V2 then = offset + near->from * velocity;
@@ -417,7 +425,7 @@ std::optional<TimeOfImpact> ImpactSearch::first_impact(const Scene& scene, const
   if (b.body == walls_slot && !bodies.has(a.body, flag::polygon)) {
     return disc_meets_wall(scene, a, duration, least_speed);
   }
-  const bool sensor = bodies.either_is_sensor(a.body, b.body);
+  const bool sensor = bodies.either_is_sensor(a.body, b.body) || a.sensor != 0 || b.sensor != 0;
   Search search{scene, a, b, sensor ? LookLimits::any_touch : least_speed};
   const V2 velocity = b.motion.velocity - a.motion.velocity;
   // Along an axis of a torus and without spin, each lap is like the first.

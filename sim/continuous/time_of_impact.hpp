@@ -13,6 +13,7 @@ struct Sweep {
   V2 position;
   double angle = 0;
   Motion motion;
+  std::uint16_t sensor = 0;  ///< as in `Encounter`
 };
 
 struct TimeOfImpact {

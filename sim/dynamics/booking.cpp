@@ -7,6 +7,10 @@ double book_reaction(Context& context, const Exchange& exchange, const Passage& 
   const Bodies& bodies = context.bodies;
   const bool a_moves = bodies.is_dynamic(exchange.a);
   if (a_moves == bodies.is_dynamic(exchange.b)) {
+    if (a_moves) {
+      book_lock(context, exchange.a, exchange.torque_a);
+      book_lock(context, exchange.b, exchange.torque_b);
+    }
     if (a_moves && exchange.shift != V2{}) {
       context.books.book(Account::wrap, {0, {}, -cross(exchange.shift, exchange.impulse), 0});
     }
@@ -53,10 +57,12 @@ void apply_outside_impulse(Context& context, std::uint32_t body, V2 impulse, dou
   const Motion before = bodies.motion(body);
   const Passage passage{
       before,
-      {before.velocity + impulse / bodies.mass[body], before.spin + torque / bodies.inertia[body]}};
+      {before.velocity + impulse / bodies.mass[body],
+       before.spin + (torque - locked_out(bodies, body, torque)) / bodies.inertia[body]}};
   bodies.set_motion(body, passage.after);
   const Entry given = given_to(bodies, body, impulse, torque, passage);
-  context.books.book(account, given);
+  context.books.book(account, given + Entry{0, {}, locked_out(bodies, body, torque), 0});
+  book_lock(context, body, torque);
   context.books.weigh(impulse_terms(context, body, impulse, torque, passage));
   if (context.body_ledger != nullptr) {
     context.body_ledger->credit(body, given);

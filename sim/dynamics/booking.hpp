@@ -9,7 +9,9 @@ namespace invar2d::detail {
 
 /// Whether it changes the totals of the dynamic bodies.
 inline bool leaves_pair(const Bodies& bodies, const Exchange& exchange) {
-  return !bodies.is_dynamic(exchange.a) || !bodies.is_dynamic(exchange.b) || exchange.shift != V2{};
+  return !bodies.is_dynamic(exchange.a) || !bodies.is_dynamic(exchange.b) ||
+         exchange.shift != V2{} ||
+         bodies.either_uses(exchange.a, exchange.b, feature::fixed_rotation);
 }
 
 /// A body's motion around an impulse, or around a whole solve.
@@ -30,10 +32,17 @@ inline double power(V2 impulse, double torque, const Motion& motion) {
   return dot(impulse, motion.velocity) + torque * motion.spin;
 }
 
-/// What an impulse J and a torque T give a body: J, x × J + T, and the work J·v̄ + T·ω̄.
+/// The part of a torque that the lock of a body with a fixed rotation takes.
+inline double locked_out(const Bodies& bodies, std::uint32_t body, double torque) {
+  return bodies.uses(body, feature::fixed_rotation) ? torque : 0;
+}
+
+/// What an impulse J and a torque T give a body, with its lock: J, x × J + T, and the work
+/// J·v̄ + T·ω̄.
 inline Entry given_to(const Bodies& bodies, std::uint32_t body, V2 impulse, double torque,
                       const Passage& passage) {
-  return {0, impulse, cross(bodies.position(body), impulse) + torque,
+  return {0, impulse,
+          cross(bodies.position(body), impulse) + (torque - locked_out(bodies, body, torque)),
           power(impulse, torque, passage.mean())};
 }
 
@@ -52,8 +61,8 @@ inline Entry given_to(const Bodies& bodies, std::uint32_t body, V2 impulse, doub
           0.5 * (size * speeds + std::abs(torque) * spins)};
 }
 
-/// Books what a body that is not dynamic gives, and the torque −s × J of an impulse across a seam.
-/// Returns the work of that body.
+/// Books what a body that is not dynamic gives, what a lock takes, and the torque −s × J of an
+/// impulse across a seam. Returns the work of that body.
 double book_reaction(Context& context, const Exchange& exchange, const Passage& a,
                      const Passage& b);
 
@@ -110,6 +119,22 @@ inline void book_lag(Context& context, const Exchange& exchange, double lag) {
   context.books.book_energy(Account::integrator,
                             -lag * exchange.work(context.accelerations[exchange.a] - applied_a,
                                                  context.accelerations[exchange.b] - applied_b));
+}
+
+/// A belt that adds the speed s to the slip does the work −J·s against the friction J. Books that,
+/// and returns what it adds to the work of friction.
+inline double book_belt(Context& context, double friction, double speed) {
+  if (speed != 0) {
+    context.books.book_energy(Account::supports, -friction * speed);
+  }
+  return friction * speed;
+}
+
+/// Books what a dynamic body's lock takes of a torque on it.
+inline void book_lock(Context& context, std::uint32_t body, double torque) {
+  if (const double held = locked_out(context.bodies, body, torque); held != 0) {
+    context.books.book(Account::supports, {0, {}, -held, 0});
+  }
 }
 
 /// Changes a dynamic body's motion by an impulse from outside, and books it.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "collide/contact.hpp"
+#include "collide/curvature.hpp"
 #include "collide/scene.hpp"
 #include "dynamics/witness.hpp"
 #include "ledger/body_books.hpp"
@@ -61,7 +62,8 @@ struct Context {
       return {};
     }
     const Wrench total = applied->total();
-    return {total.force / bodies.mass[body], total.torque / bodies.inertia[body]};
+    return {total.force / bodies.mass[body],
+            bodies.turns(body) ? total.torque / bodies.inertia[body] : 0};
   }
   /// From all forces.
   [[nodiscard]] Motion acceleration_of(std::uint32_t body) const {
@@ -97,7 +99,7 @@ struct Context {
   /// A body that another carries round has no impacts with it either.
   [[nodiscard, gnu::always_inline]] double restitution_threshold(const Contact& contact) const {
     const bool flat = ((bodies.flags[contact.a] | bodies.flags[contact.b]) & flag::polygon) != 0;
-    const double closing = flat ? std::max(-gap_curvature(bodies, contact), 0.0) : 0;
+    const double closing = flat ? std::max(-gap_curvature(scene, contact), 0.0) : 0;
     return resting_speed(contact) + 2 * dt * closing;
   }
 };

@@ -13,6 +13,8 @@ struct Jacobian {
   double lever_a = 0;
   double lever_b = 0;
 
+  [[nodiscard]] Jacobian reversed() const { return {-direction, -lever_a, -lever_b}; }
+
   /// The speed of b relative to a along it.
   [[nodiscard]] double rate(const Motion& a, const Motion& b) const {
     return dot(direction, b.velocity - a.velocity) + (lever_b * b.spin - lever_a * a.spin);

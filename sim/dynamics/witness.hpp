@@ -18,6 +18,7 @@ enum class Cause : std::uint8_t {
   give,  ///< a joint of a loop, which creeps
   limit,
   motor,
+  pull,  ///< of a target
   damper,
   spring,
   attraction,  ///< on b; a is the walls
@@ -29,7 +30,8 @@ struct Impulse {
   Cause cause = Cause::contact;
   std::uint32_t joint = 0;
   const Contact* contact = nullptr;
-  double spread = 0;  ///< how far the face of an impact reaches beyond the contact's own points
+  double spread = 0;   ///< how far the face of an impact reaches beyond the contact's own points
+  double rolling = 0;  ///< the couple on b, within the exchange, that resists rolling
 };
 
 struct Correction {

@@ -15,6 +15,7 @@ struct Piece {
   double angle = 0;
   V2 velocity;
   double spin = 0;
+  Material material;  ///< of a part that comes free, in place of its body's
 };
 
 /// The same product in every place, so that a body made again from its description has its bits.

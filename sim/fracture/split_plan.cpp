@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <invar2d/error.hpp>
 
+#include "fracture/part_split.hpp"
 #include "fracture/split_audit.hpp"
 #include "geometry/cut.hpp"
+#include "geometry/separation.hpp"
 #include "geometry/shape_access.hpp"
 #include "math/convert.hpp"
 #include "math/direction.hpp"
 #include "math/exact.hpp"
+#include "math/require.hpp"
 #include "math/trigonometry.hpp"
 
 namespace invar2d::detail {
@@ -171,7 +174,11 @@ double reach_along(const Shape& shape, V2 direction) {
   }
   double reach = 0;
   for (const V2 point : polygon->outline) {
-    reach = std::max(reach, dot(point, direction));
+    reach = std::max(reach, dot(point, direction) + polygon->skin);
+  }
+  for (std::size_t k = 0; polygon->kind == ShapeKind::compound && k < polygon->cores.size(); ++k) {
+    reach = std::max(reach,
+                     project(polygon->cores[k].corners, direction).high + polygon->cores[k].skin);
   }
   return reach;
 }
@@ -194,7 +201,7 @@ void move_to_free_places(const Obstacles& obstacles, const Piece& parent, V2 gra
 bool halves_fit_inside(const Shape& parent, const SplitRule& rule) {
   const Polygon* polygon = ShapeAccess::polygon(parent);
   return rule.child_shapes.empty() && rule.scale <= 1 &&
-         (polygon == nullptr || polygon->parts.size() == 1);
+         (polygon == nullptr || polygon->cores.size() == 1);
 }
 
 /// The law is that of true halves, whatever the rule's numbers say: each has m/2, I/4 and 2ω. That
@@ -293,14 +300,31 @@ SplitPlan plan_arcade(const Piece& parent, const SplitRule& rule, V2 gravity, Ra
   return plan;
 }
 
+void check_mode(const Shape& shape, SplitMode mode) {
+  const Polygon* polygon = ShapeAccess::polygon(shape);
+  require(polygon == nullptr || !polygon->has_lines,
+          "a segment or a chain has no area, and cannot be split");
+  require(mode != SplitMode::cut || polygon != nullptr,
+          "a disc cannot be cut: split it in \"halves\", or give it a polygon");
+  require(mode != SplitMode::cut || shape.kind() != ShapeKind::compound,
+          "a body of parts cannot be cut: split it into its \"parts\"");
+  require(mode != SplitMode::cut || shape.rounding() == 0,
+          "a capsule or a rounded polygon cannot be cut: split it in \"halves\"");
+  require(mode != SplitMode::parts || shape.kind() == ShapeKind::compound,
+          "only a body of parts can be split into \"parts\"");
+}
+
+}  // namespace
+
 SplitMode mode_for(const Shape& shape, const SplitRule& rule) {
   if (rule.mode != SplitMode::automatic) {
     return rule.mode;
   }
-  return shape.is_circle() ? SplitMode::halves : SplitMode::cut;
+  if (shape.kind() == ShapeKind::compound) {
+    return SplitMode::parts;
+  }
+  return ShapeAccess::skin(shape) > 0 ? SplitMode::halves : SplitMode::cut;
 }
-
-}  // namespace
 
 bool line_hits(const Piece& body, const Line& line) {
   const SplitLine own = line_from(body, line);
@@ -309,6 +333,13 @@ bool line_hits(const Piece& body, const Line& line) {
     return std::abs(cross(own.direction, own.point)) < body.shape.radius() - own.blur;
   }
   const Rotation rotation = rotation_of(body.angle);
+  if (!polygon->is_sharp()) {
+    return std::ranges::any_of(polygon->cores, [&](const Convex& core) {
+      const Projection span = project(core.corners, perp(unrotate(rotation, own.direction)),
+                                      unrotate(rotation, own.point));
+      return span.low - core.skin < -own.blur && span.high + core.skin > own.blur;
+    });
+  }
   return line_crosses(*polygon, unrotate(rotation, own.point), unrotate(rotation, own.direction),
                       own.blur);
 }
@@ -316,7 +347,7 @@ bool line_hits(const Piece& body, const Line& line) {
 // A fragment of radius r starts at most max(R, r) from the centroid, and may then be moved.
 double obstacle_reach(const Piece& parent, const SplitRule& rule) {
   const SplitMode mode = mode_for(parent.shape, rule);
-  if (mode == SplitMode::cut) {
+  if (mode == SplitMode::cut || mode == SplitMode::parts) {
     return 0;
   }
   // A rock's farthest vertex is within twice its nominal radius of its centroid.
@@ -331,11 +362,12 @@ SplitPlan plan_split(const Piece& parent, const SplitRule& rule, const std::opti
     return {};
   }
   const SplitMode mode = mode_for(parent.shape, rule);
+  check_mode(parent.shape, mode);
   if (mode == SplitMode::arcade) {
     return plan_arcade(parent, rule, gravity, random, obstacles);
   }
-  if (mode == SplitMode::cut && parent.shape.is_circle()) {
-    throw Error("a disc cannot be cut: split it in \"halves\", or give it a polygon");
+  if (mode == SplitMode::parts) {
+    return plan_parts(parent, rule, gravity);
   }
   const SplitLine through =
       line ? line_from(parent, *line) : SplitLine{{}, random_direction(random)};

@@ -20,6 +20,9 @@ struct SplitPlan {
   Amounts unbooked;             ///< fragments − parent − booked
 };
 
+/// Never `automatic`.
+SplitMode mode_for(const Shape& shape, const SplitRule& rule);
+
 /// Whether a line passes through the body, and does not just touch it.
 bool line_hits(const Piece& body, const Line& line);
 
@@ -27,7 +30,7 @@ bool line_hits(const Piece& body, const Line& line);
 double obstacle_reach(const Piece& parent, const SplitRule& rule);
 
 /// What becomes of `parent`. On a torus, give the image of the line that is nearest to it. Throws
-/// `Error` for a cut through a disc.
+/// `Error` for a mode that cannot split its shape exactly.
 SplitPlan plan_split(const Piece& parent, const SplitRule& rule, const std::optional<Line>& line,
                      V2 gravity, Random& random, const Obstacles* obstacles = nullptr);
 

@@ -9,7 +9,8 @@
 #include "math/direction.hpp"
 
 // To contacts, times of impact, queries and the placing of populations, a shape is a list of
-// colliders. This file alone knows which: a disc has one, and a polygon has one for each part.
+// colliders. This file alone knows which: a disc has one, and any other shape has one for each
+// core.
 
 namespace invar2d::detail {
 
@@ -32,10 +33,15 @@ inline std::uint32_t next_corner(Core core, std::uint32_t corner) {
 struct Collider {
   Core core;
   double radius = 0;
-  Frame frame;  ///< of the core's coordinates, which are its body's
+  Frame frame;             ///< of the core's coordinates, which are its body's
+  std::uint16_t part = 0;  ///< of a compound, or the kind of a tile; from 1
 
   [[nodiscard]] bool has_faces() const { return core.size() > 1; }
 };
+
+/// Whether a surface with that normal looks toward the side, a unit vector, from which a one-way
+/// body stops others: to within 60°.
+inline bool faces_side(V2 normal, V2 side) { return dot(normal, side) > 0.5; }
 
 struct BoundingCircle {
   V2 centre;
@@ -56,21 +62,35 @@ struct PlacedShape {
   Frame frame;
 
   [[nodiscard]] std::size_t collider_count() const {
-    return polygon == nullptr ? 1 : polygon->parts.size();
+    return polygon == nullptr ? 1 : polygon->cores.size();
   }
   [[nodiscard]] Collider collider(std::size_t index) const {
     return polygon == nullptr ? Collider{point_core, radius, frame}
-                              : Collider{polygon->parts[index].corners, 0, frame};
+                              : Collider{polygon->cores[index].corners, polygon->cores[index].skin,
+                                         frame, polygon->cores[index].part};
   }
   /// Around one collider, in the shape's own coordinates.
   [[nodiscard]] BoundingCircle own_bound(std::size_t index) const {
     return polygon == nullptr
                ? BoundingCircle{{}, radius}
-               : BoundingCircle{polygon->parts[index].centre, polygon->parts[index].radius};
+               : BoundingCircle{polygon->cores[index].centre, polygon->cores[index].radius};
   }
   /// One collider around all of them.
   [[nodiscard]] Collider hull() const {
-    return polygon == nullptr ? collider(0) : Collider{hull_of(*polygon).corners, 0, frame};
+    return polygon == nullptr ? collider(0)
+                              : Collider{hull_of(*polygon).corners, hull_of(*polygon).skin, frame};
+  }
+  /// Calls `visit(collider, index)` for those that can touch a plane. A concave polygon does so
+  /// where its hull does.
+  template <class Visit>
+  void for_each_outer_collider(const Visit& visit) const {
+    if (polygon == nullptr || polygon->kind == ShapeKind::polygon) {
+      visit(hull(), std::size_t{0});
+      return;
+    }
+    for (std::size_t index = 0; index < collider_count(); ++index) {
+      visit(collider(index), index);
+    }
   }
 };
 
@@ -104,12 +124,12 @@ std::size_t for_each_collider_near(const PlacedShape& shape, const BoundingCircl
   if (shape.polygon == nullptr || shape.polygon->groups.empty()) {
     return try_colliders(0, shape.collider_count());
   }
-  const std::vector<PartGroup>& groups = shape.polygon->groups;
+  const std::vector<CoreGroup>& groups = shape.polygon->groups;
   std::size_t compared = 0;
   for (std::size_t index = 0; index < groups.size(); ++compared) {
-    const PartGroup& group = groups[index];
+    const CoreGroup& group = groups[index];
     const bool near = circles_within({group.centre, group.radius}, own, reach);
-    if (near && group.count <= PartGroup::small) {
+    if (near && group.count <= CoreGroup::small) {
       compared += try_colliders(group.first, group.count);
     }
     index = near ? index + 1 : group.next;

@@ -6,6 +6,7 @@
 
 #include "geometry/mesh.hpp"
 #include "geometry/outline.hpp"
+#include "geometry/separation.hpp"
 #include "math/direction.hpp"
 
 namespace invar2d::detail {
@@ -140,20 +141,20 @@ std::vector<Convex> merge_into_parts(Mesh& mesh, double flatness) {
 
 /// Parts come in the order of the outline, so consecutive ones are mostly near each other.
 void add_groups(Polygon& polygon, std::uint32_t first, std::uint32_t count) {
-  const auto parts = std::span(polygon.parts).subspan(first, count);
+  const auto parts = std::span(polygon.cores).subspan(first, count);
   V2 low = parts.front().centre;
   V2 high = low;
   for (const Convex& part : parts) {
     low = {std::min(low.x, part.centre.x), std::min(low.y, part.centre.y)};
     high = {std::max(high.x, part.centre.x), std::max(high.y, part.centre.y)};
   }
-  PartGroup group{0.5 * (low + high), 0, first, count};
+  CoreGroup group{0.5 * (low + high), 0, first, count};
   for (const Convex& part : parts) {
     group.radius = std::max(group.radius, length(part.centre - group.centre) + part.radius);
   }
   const std::size_t index = polygon.groups.size();
   polygon.groups.push_back(group);
-  if (count > PartGroup::small) {
+  if (count > CoreGroup::small) {
     add_groups(polygon, first, count / 2);
     add_groups(polygon, first + count / 2, count - count / 2);
   }
@@ -184,20 +185,24 @@ void add_parts(Polygon& polygon) {
     }
     // The bound holds for every convex shape, and saves a sliver from rounding.
     polygon.half_thickness = std::max(nearest, 0.5 * mean_depth);
-    polygon.parts.push_back(std::move(hull));
+    polygon.cores.push_back(std::move(hull));
     return;
   }
   Mesh mesh = triangulate(polygon.outline);
   // A barb that a cut left must not make the whole body count as a hair.
   polygon.half_thickness = std::max(0.5 * narrowest_limb(mesh, 2 * mean_depth), mean_depth / 16);
-  polygon.parts = merge_into_parts(mesh, flatness);
+  polygon.cores = merge_into_parts(mesh, flatness);
   polygon.hull = std::move(hull);
-  if (polygon.parts.size() > PartGroup::small) {
-    add_groups(polygon, 0, static_cast<std::uint32_t>(polygon.parts.size()));
-  }
+  group_cores(polygon);
 }
 
 }  // namespace
+
+void group_cores(Polygon& polygon) {
+  if (polygon.cores.size() > CoreGroup::small) {
+    add_groups(polygon, 0, static_cast<std::uint32_t>(polygon.cores.size()));
+  }
+}
 
 double reach_from(V2 centre, std::span<const V2> points) {
   double farthest = 0;
@@ -209,23 +214,34 @@ double reach_from(V2 centre, std::span<const V2> points) {
 
 double longest_lever(const Polygon& polygon) {
   double longest = 0;
-  for (const Convex& part : polygon.parts) {
+  for (const Convex& part : polygon.cores) {
     V2 previous_normal = part.corners.back().normal;
     for (const auto& [point, normal] : part.corners) {
       longest = std::max(
           {longest, std::abs(cross(point, normal)), std::abs(cross(point, previous_normal))});
       // Between the corner's two normals, one may stand at right angles to its arm.
-      if (dot(point, normal) * dot(point, previous_normal) < 0) {
+      if (part.corners.size() == 1 || dot(point, normal) * dot(point, previous_normal) < 0) {
         longest = std::max(longest, length(point));
       }
       previous_normal = normal;
     }
   }
+  for (const Polygon& sensor : polygon.sensors) {
+    longest = std::max(longest, longest_lever(sensor));
+  }
   return longest;
 }
 
-bool outline_contains(const Polygon& polygon, V2 point) {
-  return place_in(polygon.outline, point) != Place::outside;
+bool polygon_contains(const Polygon& polygon, V2 point) {
+  if (polygon.is_sharp()) {
+    return place_in(polygon.outline, point) != Place::outside;
+  }
+  bool inside = false;
+  for_each_collider_near({&polygon, polygon.radius}, {point, 0}, 0, [&](std::size_t index) {
+    const Convex& core = polygon.cores[index];
+    inside = inside || (!core.is_line() && distance_to_core(core.corners, point) <= core.skin);
+  });
+  return inside;
 }
 
 std::shared_ptr<const Polygon> try_polygon(std::vector<V2> outline, V2 centroid) {

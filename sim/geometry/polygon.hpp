@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <invar2d/shape.hpp>
 #include <memory>
 #include <span>
 #include <vector>
@@ -9,21 +10,25 @@
 
 namespace invar2d::detail {
 
-/// A strictly convex polygon that turns +x toward +y, in its body's coordinates.
-/// Edge k runs from corner k to corner k + 1.
+/// All points within `skin` of a point, a segment or a strictly convex polygon that turns +x toward
+/// +y, in its body's coordinates. Edge k runs from corner k to corner k + 1.
 struct Convex {
   struct Corner {
     V2 point;
-    V2 normal;  ///< of edge k: unit, outward
+    V2 normal;  ///< of edge k: unit, outward; zero for a lone point
   };
   std::vector<Corner> corners;
-  V2 centre;  ///< of a circle around the corners
+  V2 centre;  ///< of a circle around it
   double radius = 0;
+  double skin = 0;
+  std::uint16_t part = 0;  ///< of a compound, from 1
+
+  [[nodiscard]] bool is_line() const { return corners.size() == 2 && skin == 0; }
 };
 
-/// A circle around some consecutive parts. In a list of these, a group is followed by its two
+/// A circle around some consecutive cores. In a list of these, a group is followed by its two
 /// halves, unless it is small.
-struct PartGroup {
+struct CoreGroup {
   static constexpr std::uint32_t small = 8;
 
   V2 centre;
@@ -33,33 +38,51 @@ struct PartGroup {
   std::uint32_t next = 0;  ///< the group after all of its own
 };
 
-/// A simple polygon about its centroid: one outline for mass and cuts, convex parts for collision.
+/// Any shape but a disc, about its centroid: what was declared, for mass and cuts, and convex cores
+/// for collision.
 struct Polygon {
-  std::vector<V2> outline;        ///< turns +x toward +y; no repeated points
-  std::vector<Convex> parts;      ///< tile the outline; exactly one if it is convex
-  std::vector<PartGroup> groups;  ///< a bounding volume hierarchy; empty if the parts are few
-  Convex hull;                    ///< empty if the outline is convex
-  V2 centroid;                    ///< among the points that it was made from
+  ShapeKind kind = ShapeKind::polygon;
+  std::vector<V2> outline;  ///< as `Shape::vertices`; no point repeats the one before
+  double skin = 0;
+  bool loop = false;
+  std::vector<Part> parts;  ///< each with its position
+  double density = 0;       ///< of the parts that have none
+  V2 centroid;              ///< among the points that it was made from
+
+  // The rest follows from those.
+  std::vector<Convex> cores;      ///< tile the solid; exactly one if it is convex
+  std::vector<CoreGroup> groups;  ///< a bounding volume hierarchy; empty if the cores are few
+  /// Empty if there is one core. That of a chain or a compound is only a box around it.
+  Convex hull;
+  /// Each part that is a sensor, in the same coordinates. Nothing else here has them but `radius`.
+  std::vector<Polygon> sensors;
   double area = 0;
-  double second_moment = 0;  ///< about the centroid, at density 1
+  double second_moment = 0;  ///< about the centroid, at a mean density of 1
   double radius = 0;
   /// How deep something can sink in and still be pushed out on the side where it entered: half of
-  /// the narrowest limb's width.
+  /// the narrowest limb's width. A chain has no such limit, and has its radius.
   double half_thickness = 0;
+  bool has_lines = false;  ///< some core has no area
+
+  /// Whether its outline is all that there is to it.
+  [[nodiscard]] bool is_sharp() const { return kind == ShapeKind::polygon && skin == 0; }
 };
 
 inline const Convex& hull_of(const Polygon& polygon) {
-  return polygon.parts.size() == 1 ? polygon.parts.front() : polygon.hull;
+  return polygon.cores.size() == 1 ? polygon.cores.front() : polygon.hull;
 }
+
+/// Gives it a hierarchy, if its cores are many.
+void group_cores(Polygon& polygon);
 
 /// The most that any of its surface advances along its normal, for each radian that it turns.
 double longest_lever(const Polygon& polygon);
 
-/// Whether a point in the polygon's own coordinates is inside its outline, or on it. Exact.
-bool outline_contains(const Polygon& polygon, V2 point);
+/// Whether a point in its own coordinates is inside the solid, or on it. Exact if it is sharp.
+bool polygon_contains(const Polygon& polygon, V2 point);
 
 /// The polygon that has exactly this `outline` and `centroid`. Every other field follows from the
-/// outline alone, so these two are all that a snapshot stores. Throws `Error` on a bad outline.
+/// outline alone, so a snapshot stores these two. Throws `Error` on a bad outline.
 std::shared_ptr<const Polygon> polygon_from_centred(std::vector<V2> outline, V2 centroid);
 /// The same, but null for a bad outline.
 std::shared_ptr<const Polygon> try_polygon(std::vector<V2> outline, V2 centroid);

@@ -1,5 +1,6 @@
 #include "geometry/probe.hpp"
 
+#include "geometry/core_probes.hpp"
 #include "geometry/outline.hpp"
 #include "geometry/own_images.hpp"
 #include "geometry/separation.hpp"
@@ -17,6 +18,13 @@ bool stays_clear(const Probe& probe, V2 motion, const Solid& solid) {
   const double reach = probe.radius + solid.radius + slack_between(probe, solid);
   return !solid.hollow && distance_to_edge(start, start + motion) > reach + slack_at(motion, reach);
 }
+
+bool goes_by_cores(const Probe& probe, const Solid& solid) {
+  return !solid.is_plain() ||
+         (solid.ring.empty() && probe.polygon != nullptr && !probe.polygon->is_sharp());
+}
+
+PlacedShape placed(const Solid& solid) { return {solid.polygon, solid.radius, solid.frame}; }
 
 /// A polygon meets a disc as the disc would meet the polygon.
 std::pair<Probe, Solid> with_roles_swapped(const Probe& probe, const Solid& disc) {
@@ -159,6 +167,9 @@ ProbeHit hit_at_start(const Probe& probe) {
 }
 
 bool solid_contains(const Solid& solid, V2 point) {
+  if (!solid.is_plain()) {
+    return polygon_contains(*solid.polygon, to_local(solid.frame, point));
+  }
   if (solid.ring.empty()) {
     return length(point - solid.frame.origin) <= solid.radius;
   }
@@ -169,6 +180,9 @@ bool solid_contains(const Solid& solid, V2 point) {
 bool probe_overlaps(const Probe& probe, const Solid& solid) {
   if (stays_clear(probe, {}, solid)) {
     return false;
+  }
+  if (goes_by_cores(probe, solid)) {
+    return probe_overlaps_cores(probe, placed(solid), slack_between(probe, solid));
   }
   if (!solid.ring.empty()) {
     return overlaps_ring(probe, solid);
@@ -184,6 +198,9 @@ bool probe_overlaps(const Probe& probe, const Solid& solid) {
 std::optional<ProbeHit> sweep_probe(const Probe& probe, const Solid& solid) {
   if (probe.motion == V2{} || stays_clear(probe, probe.motion, solid)) {
     return std::nullopt;
+  }
+  if (goes_by_cores(probe, solid) || solid.one_way != V2{}) {
+    return sweep_to_cores(probe, placed(solid), solid.one_way, slack_between(probe, solid));
   }
   if (!solid.ring.empty()) {
     return sweep_to_ring(probe, solid);
@@ -212,6 +229,10 @@ std::optional<ProbeHit> sweep_probe(const Probe& probe, V2 a, V2 b) {
                          sweep_to_own_edge(probe, unrotate(probe.frame.rotation, probe.motion),
                                            to_local(probe.frame, a), to_local(probe.frame, b),
                                            probe.slack + slack_at(a, 0)));
+}
+
+Solid solid_of(const Polygon& polygon, const Frame& frame) {
+  return {.ring = polygon.outline, .radius = polygon.radius, .frame = frame, .polygon = &polygon};
 }
 
 V2 inner_point(const Probe& probe, std::size_t collider) {

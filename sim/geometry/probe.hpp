@@ -11,7 +11,7 @@
 
 namespace invar2d::detail {
 
-/// A point, a disc or a polygon, and the way it moves.
+/// A point or a shape, and the way it moves.
 struct Probe : PlacedShape {
   V2 motion;
   double slack = 0;  ///< the rounding of its coordinates
@@ -27,7 +27,7 @@ Region swept(const Region& region, V2 first_shift, V2 last_shift);
 /// The hit of a probe that starts inside something.
 ProbeHit hit_at_start(const Probe& probe);
 
-/// A disc, or a ring of edges that has solid matter on its left.
+/// A disc, a ring of edges that has solid matter on its left, or any other shape by its cores.
 struct Solid {
   std::span<const V2> ring;  ///< empty for a disc
   double radius = 0;
@@ -36,7 +36,14 @@ struct Solid {
   /// Set for a polygon that may lie against its own images, on a torus of size `period`.
   const Polygon* wound = nullptr;
   V2 period;
+  const Polygon* polygon = nullptr;  ///< null for a disc and for the walls
+  V2 one_way;                        ///< if not zero, the only side from which a sweep hits it
+
+  /// Whether a ring or a disc is all that there is to it.
+  [[nodiscard]] bool is_plain() const { return polygon == nullptr || polygon->is_sharp(); }
 };
+
+Solid solid_of(const Polygon& polygon, const Frame& frame);
 
 /// Includes the solid's edge.
 bool solid_contains(const Solid& solid, V2 point);

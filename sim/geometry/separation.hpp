@@ -38,6 +38,11 @@ inline Separation disc_separation(V2 offset, double reach) {
 /// From a core that has faces to a point in its coordinates.
 Separation separation_to_point(Core core, V2 point);
 
+/// The same for any core, but the gap alone.
+inline double distance_to_core(Core core, V2 point) {
+  return core.size() == 1 ? length(point - core[0].point) : separation_to_point(core, point).gap;
+}
+
 /// Whether the gap between two cores in the same coordinates is under `limit`. `b` has faces.
 bool cores_are_within(Core a, Core b, double limit);
 

@@ -6,7 +6,10 @@
 #include <numbers>
 #include <string>
 
+#include "geometry/chain.hpp"
+#include "geometry/compound.hpp"
 #include "geometry/outline.hpp"
+#include "geometry/rounding.hpp"
 #include "geometry/shape_access.hpp"
 #include "math/convert.hpp"
 #include "math/direction.hpp"
@@ -138,6 +141,45 @@ Shape Shape::rock(double radius, int vertices, double roughness, Random& random)
   return shape_from(try_polygon_around_centroid(std::move(ring)));
 }
 
+Shape Shape::capsule(double length, double radius) {
+  const detail::FloatMode mode;
+  require_size("a capsule's length", length);
+  require_size("a capsule's radius", radius);
+  return shape_from(detail::make_capsule(length / 2, radius));
+}
+
+Shape Shape::segment(const Vec2& from, const Vec2& to) { return chain({from, to}); }
+
+Shape Shape::chain(const std::vector<Vec2>& points, bool loop) {
+  const detail::FloatMode mode;
+  std::vector<V2> line;
+  for (const Vec2& point : points) {
+    if (!is_finite(detail::plain(point))) {
+      throw Error("the chain's point " + std::to_string(&point - points.data()) + " is not finite");
+    }
+    line.push_back(detail::plain(point));
+  }
+  const V2 centroid = detail::centre_line(line, loop);
+  return shape_from(detail::make_chain(std::move(line), loop, centroid));
+}
+
+Shape Shape::compound(const std::vector<Part>& parts, double density) {
+  const detail::FloatMode mode;
+  return shape_from(detail::compound_around_centroid(parts, density));
+}
+
+Shape Shape::rounded(double radius) const {
+  const detail::FloatMode mode;
+  if (is_circle() || !polygon_->is_sharp() || polygon_->cores.size() > 1) {
+    throw Error("only a box or a convex polygon can be rounded");
+  }
+  if (radius == 0) {
+    return *this;
+  }
+  require_size("the radius of a rounding", radius);
+  return shape_from(round_about_centroid(*polygon_, radius));
+}
+
 Shape Shape::scaled(double factor) const {
   const detail::FloatMode mode;
   require_size("a shape's scale", factor);
@@ -145,12 +187,52 @@ Shape Shape::scaled(double factor) const {
   if (is_circle()) {
     return circle(factor * radius_);
   }
-  std::vector<V2> outline = polygon_->outline;
-  for (V2& point : outline) {
+  detail::Polygon declared{
+      polygon_->kind,  polygon_->outline, factor * polygon_->skin,    polygon_->loop,
+      polygon_->parts, polygon_->density, factor * polygon_->centroid};
+  for (V2& point : declared.outline) {
     point = factor * point;
   }
-  drop_repeats(outline);
-  return shape_from(try_polygon(std::move(outline), factor * polygon_->centroid));
+  for (Part& part : declared.parts) {
+    part.shape = part.shape.scaled(factor);
+    part.position = detail::exported(factor * detail::position_of(part));
+  }
+  if (declared.kind == ShapeKind::polygon) {
+    drop_repeats(declared.outline);
+  }
+  return detail::ShapeAccess::rebuild(std::move(declared));
+}
+
+Shape detail::ShapeAccess::rebuild(Polygon declared) {
+  std::vector<V2>& outline = declared.outline;
+  if (declared.kind == ShapeKind::compound) {
+    return wrap(make_compound(std::move(declared.parts), declared.density, declared.centroid));
+  }
+  if (declared.kind == ShapeKind::chain) {
+    return wrap(make_chain(std::move(outline), declared.loop, declared.centroid));
+  }
+  if (declared.kind == ShapeKind::capsule && outline.size() == 2) {
+    return Shape::capsule(2 * outline[1].x, declared.skin);
+  }
+  if (declared.kind != ShapeKind::polygon) {
+    throw Error("the shape is of no known kind");
+  }
+  const Shape sharp = shape_from(try_polygon(std::move(outline), declared.centroid));
+  if (declared.skin == 0) {
+    return sharp;
+  }
+  require_size("the radius of a rounding", declared.skin);
+  return wrap(make_rounded(*sharp.polygon_, declared.skin));
+}
+
+ShapeKind Shape::kind() const { return is_circle() ? ShapeKind::circle : polygon_->kind; }
+
+double Shape::rounding() const { return is_circle() ? 0 : polygon_->skin; }
+
+bool Shape::is_loop() const { return !is_circle() && polygon_->loop; }
+
+std::span<const Part> Shape::parts() const {
+  return is_circle() ? std::span<const Part>{} : polygon_->parts;
 }
 
 double Shape::area() const {

@@ -40,7 +40,7 @@ Probe shape_probe(const Shape& shape, const Pose& from, const Vec2& to) {
 
 Solid solid_of(const Shape& shape, const Frame& frame) {
   const Polygon* polygon = ShapeAccess::polygon(shape);
-  return {polygon == nullptr ? std::span<const V2>{} : polygon->outline, shape.radius(), frame};
+  return polygon != nullptr ? solid_of(*polygon, frame) : Solid{{}, shape.radius(), frame};
 }
 
 std::optional<ProbeHit> cast_probe(const Probe& probe, const Solid& solid) {

@@ -29,15 +29,35 @@ bool TileField::visit_edges(const Region& region, Visit visit) const {
   const CellSpan rows = grid_.y.edged_within(region.low.y, region.high.y);
   for (std::int64_t row = rows.first; row <= rows.last && columns.first <= columns.last; ++row) {
     for (std::int64_t column = columns.first; column <= columns.last; ++column) {
-      if (!grid_.solid(column, row)) {
+      if (!grid_.full(column, row)) {
         continue;
       }
       const V2 low{grid_.x.start_of(column), grid_.y.start_of(row)};
       const V2 high{grid_.x.end_of(column), grid_.y.end_of(row)};
-      if ((!grid_.solid(column, row - 1) && visit(low, V2{high.x, low.y})) ||
-          (!grid_.solid(column + 1, row) && visit(V2{high.x, low.y}, high)) ||
-          (!grid_.solid(column, row + 1) && visit(high, V2{low.x, high.y})) ||
-          (!grid_.solid(column - 1, row) && visit(V2{low.x, high.y}, low))) {
+      if ((!grid_.full(column, row - 1) && visit(low, V2{high.x, low.y})) ||
+          (!grid_.full(column + 1, row) && visit(V2{high.x, low.y}, high)) ||
+          (!grid_.full(column, row + 1) && visit(high, V2{low.x, high.y})) ||
+          (!grid_.full(column - 1, row) && visit(V2{low.x, high.y}, low))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+template <typename Visit>
+bool TileField::visit_shapes(const Region& region, Visit visit) const {
+  if (grid_.kinds.size() == 1) {
+    return false;
+  }
+  const CellSpan columns = grid_.x.edged_within(region.low.x, region.high.x);
+  const CellSpan rows = grid_.y.edged_within(region.low.y, region.high.y);
+  for (std::int64_t row = rows.first; row <= rows.last && columns.first <= columns.last; ++row) {
+    for (std::int64_t column = columns.first; column <= columns.last; ++column) {
+      const TileGrid::Kind& kind = grid_.kinds[grid_.kind(column, row)];
+      if (kind.polygon && grid_.solid(column, row) &&
+          visit(solid_of(*kind.polygon, {grid_.place(column, row, *kind.polygon), {}}),
+                kind.one_way)) {
         return true;
       }
     }
@@ -53,11 +73,19 @@ bool TileField::contains(V2 point) const {
   const std::int64_t right = grid_.x.cell_at(point.x);
   const std::int64_t above = grid_.y.lowest_cell_at(point.y);
   const std::int64_t below = grid_.y.cell_at(point.y);
-  return grid_.solid(left, above) || grid_.solid(right, above) || grid_.solid(left, below) ||
-         grid_.solid(right, below);
+  return grid_.full(left, above) || grid_.full(right, above) || grid_.full(left, below) ||
+         grid_.full(right, below) ||
+         visit_shapes({point, point}, [&](const Solid& solid, V2 /*one_way*/) {
+           return solid_contains(solid, point);
+         });
 }
 
 bool TileField::overlaps(const Probe& probe) const {
+  if (visit_shapes(region_of(probe), [&](const Solid& solid, V2 /*one_way*/) {
+        return probe_overlaps(probe, solid);
+      })) {
+    return true;
+  }
   if (visit_edges(region_of(probe), [&](V2 a, V2 b) { return probe_meets_edge(probe, a, b); })) {
     return !probe.is_point();
   }
@@ -70,7 +98,7 @@ bool TileField::overlaps(const Probe& probe) const {
 }
 
 // Goes along the path in strides of one tile, or of the probe's size if that is more.
-std::optional<ProbeHit> TileField::sweep(const Probe& probe) const {
+std::optional<ProbeHit> TileField::sweep(const Probe& probe, bool heeds_one_way) const {
   const Region start = region_of(probe);
   const TileAxis& x = grid_.x;
   const TileAxis& y = grid_.y;
@@ -92,8 +120,14 @@ std::optional<ProbeHit> TileField::sweep(const Probe& probe) const {
   double begin = passage.first;
   for (std::int64_t stride = 1; static_cast<double>(stride) <= strides; ++stride) {
     const double end = passage.first + duration * (static_cast<double>(stride) / strides);
-    visit_edges(swept(start, begin * probe.motion, end * probe.motion), [&](V2 a, V2 b) {
+    const Region region = swept(start, begin * probe.motion, end * probe.motion);
+    visit_edges(region, [&](V2 a, V2 b) {
       keep_earlier(first, sweep_probe(probe, a, b));
+      return false;
+    });
+    visit_shapes(region, [&](Solid solid, V2 one_way) {
+      solid.one_way = heeds_one_way ? one_way : V2{};
+      keep_earlier(first, sweep_probe(probe, solid));
       return false;
     });
     if (first && first->fraction <= end) {

@@ -16,12 +16,16 @@ class TileField {
   /// These three mean the same as for a `Solid`.
   [[nodiscard]] bool contains(V2 point) const;
   [[nodiscard]] bool overlaps(const Probe& probe) const;
-  [[nodiscard]] std::optional<ProbeHit> sweep(const Probe& probe) const;
+  [[nodiscard]] std::optional<ProbeHit> sweep(const Probe& probe, bool heeds_one_way = false) const;
 
  private:
-  /// Calls `visit(a, b)` for each edge between a solid and an empty tile, until it returns true.
+  /// Calls `visit(a, b)` for each edge of a full tile that no full one covers, until it returns
+  /// true.
   template <typename Visit>
   bool visit_edges(const Region& region, Visit visit) const;
+  /// The same with `visit(solid, one_way)`, for each tile that has a polygon of its own.
+  template <typename Visit>
+  bool visit_shapes(const Region& region, Visit visit) const;
 
   TileGrid grid_;
 };

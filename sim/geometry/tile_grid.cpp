@@ -1,8 +1,36 @@
 #include "geometry/tile_grid.hpp"
 
 #include "geometry/casts.hpp"
+#include "geometry/shape_access.hpp"
+#include "math/convert.hpp"
+#include "math/require.hpp"
 
 namespace invar2d::detail {
+namespace {
+
+TileGrid::Kind checked_kind(const TileKind& kind, V2 size) {
+  check_material(kind.material);
+  const V2 side = plain(kind.one_way);
+  require_finite(side, "a tile's one_way");
+  if (!kind.shape && side == V2{}) {
+    return {nullptr, {}, kind.material};
+  }
+  const Shape shape = kind.shape
+                          ? *kind.shape
+                          : Shape::polygon({{0, 0}, {size.x, 0}, {size.x, size.y}, {0, size.y}});
+  const Polygon* polygon = ShapeAccess::polygon(shape);
+  require(polygon != nullptr && polygon->is_sharp(),
+          "a tile's shape must be a polygon, and not rounded");
+  for (const V2 corner : polygon->outline) {
+    const V2 off_centre = corner + polygon->centroid - 0.5 * size;
+    require(std::max(std::abs(off_centre.x) / size.x, std::abs(off_centre.y) / size.y) < 0.5 + 1e-9,
+            "a tile's shape must lie within its cell");
+  }
+  return {std::make_shared<const Polygon>(*polygon), side == V2{} ? side : unit(side),
+          kind.material};
+}
+
+}  // namespace
 
 // Of a solid outside only the first ring can be touched; the rest has inner edges alone. On a torus
 // it also meets the map across the seams.
@@ -27,6 +55,20 @@ TileGrid::TileGrid(const TileMap& tiles, V2 period)
       x(tiles.tile_width, {tiles.first_column, tiles.first_column + tiles.columns - 1},
         tiles.solid_outside, period.x),
       y(tiles.tile_height, {tiles.first_row, tiles.first_row + tiles.rows - 1}, tiles.solid_outside,
-        period.y) {}
+        period.y) {
+  require(tiles.cell_kinds.empty() || tiles.cell_kinds.size() == tiles.cells.size(),
+          "a tile map needs a kind for each of its cells, or none");
+  for (const TileKind& each : tiles.kinds) {
+    kinds.push_back(checked_kind(each, {tiles.tile_width, tiles.tile_height}));
+  }
+  for (std::int64_t cell = 0; cell < std::ssize(tiles.cell_kinds); ++cell) {
+    const std::uint16_t own = tiles.cell_kinds[static_cast<std::size_t>(cell)];
+    require(own < kinds.size(), "a cell of the tile map names a kind that it lacks");
+    require(!kinds[own].polygon || !(x.is_cut(tiles.first_column + cell % tiles.columns) ||
+                                     y.is_cut(tiles.first_row + cell / tiles.columns)),
+            "a seam of the torus cuts a tile that has a shape or is one-way; make the world's size "
+            "a whole number of tiles");
+  }
+}
 
 }  // namespace invar2d::detail

@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <invar2d/tile_map.hpp>
 #include <optional>
+#include <vector>
 
+#include "geometry/polygon.hpp"
 #include "math/v2.hpp"
 
 // Where the cells of a tile map lie, for the step and for queries alike. On a torus only the cells
@@ -76,9 +78,10 @@ class TileAxis {
     return rest < 0 ? rest + cells_per_lap_ : rest;
   }
 
- private:
+  /// By a seam.
   [[nodiscard]] bool is_cut(std::int64_t cell) const { return cell == cut_cell_; }
 
+ private:
   double cell_size_;
   double period_;
   CellSpan edged_;
@@ -87,16 +90,37 @@ class TileAxis {
 };
 
 struct TileGrid {
-  /// `period` is the size of a torus, or zero.
+  /// A `TileKind`, as the step and the queries read it.
+  struct Kind {
+    /// Null for one that fills its cell and stops all, so that its neighbours' edges are internal.
+    std::shared_ptr<const Polygon> polygon;
+    V2 one_way;  ///< a unit vector, or zero
+    Material material;
+  };
+
+  /// `period` is the size of a torus, or zero. Throws `Error` for a bad kind of tile.
   TileGrid(const TileMap& tiles, V2 period);
 
   [[nodiscard]] bool solid(std::int64_t column, std::int64_t row) const {
     return map->solid(x.wrapped(column), y.wrapped(row));
   }
 
+  [[nodiscard]] std::uint16_t kind(std::int64_t column, std::int64_t row) const {
+    return map->kind(x.wrapped(column), y.wrapped(row));
+  }
+  /// Solid, and with no polygon of its own.
+  [[nodiscard]] bool full(std::int64_t column, std::int64_t row) const {
+    return solid(column, row) && (kinds.size() == 1 || !kinds[kind(column, row)].polygon);
+  }
+  /// Where the centroid of a tile's own polygon is.
+  [[nodiscard]] V2 place(std::int64_t column, std::int64_t row, const Polygon& polygon) const {
+    return V2{x.start_of(column), y.start_of(row)} + polygon.centroid;
+  }
+
   const TileMap* map;
   TileAxis x;
   TileAxis y;
+  std::vector<Kind> kinds{1};  ///< the first is the plain one
 };
 
 }  // namespace invar2d::detail

@@ -67,7 +67,7 @@ StoredEnergy Forces::stored_energy(const Context& context) {
   }
   if (context.scene.joint_graph.springs() > 0) {
     for (const Joint& joint : context.joints) {
-      if (joint.is_spring()) {
+      if (joint.has_spring()) {
         add(spring_energy(joint, bodies));
       }
     }
@@ -114,7 +114,7 @@ void Forces::sample(const Context& context, std::uint32_t body) {
     sum.velocity += attraction->constant * V2{field_x_[body], field_y_[body]};
   }
   context.scene.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
-    if (const Joint& joint = context.joints[slot]; joint.is_spring()) {
+    if (const Joint& joint = context.joints[slot]; joint.has_spring()) {
       const Exchange pull = spring_impulse(joint, bodies, 1);
       sum = pushed(sum, body == joint.a ? -pull.impulse : pull.impulse,
                    body == joint.a ? pull.torque_a : pull.torque_b, bodies.inverse_mass(body),
@@ -160,7 +160,7 @@ void Forces::add_spring(Context& context, std::uint32_t slot) {
   // What a moving anchor puts into the spring is no error of the integrator.
   context.books.book_energy(Account::integrator, -book_reaction(context, step, a, b));
   spring.impulse -= step.impulse;
-  spring.angular_impulse += step.torque_a;
+  spring.angular_impulse += step.impulse == V2{} ? step.torque_a : 0;
   context.tell({step, Cause::spring, slot});
   context.conclude(Occasion::kick);
 }
@@ -179,6 +179,7 @@ void Forces::add_applied(Context& context, std::uint32_t body) {
   const Passage passage{bodies.motion(body), bodies.motion(body)};
   context.books.book(Account::input,
                      {0, impulse, cross(bodies.position(body), impulse) + torque, 0});
+  book_lock(context, body, torque);
   context.books.weigh(impulse_terms(context, body, impulse, torque, passage));
 }
 

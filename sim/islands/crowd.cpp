@@ -59,7 +59,9 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
   for (const ColouredContacts::Slot slot : lanes_.slots) {
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
-    copy_contact(slot, per_time, chord_of(context, contact), batch);
+    Chord chord = chord_of(context, contact);
+    chord.slip -= belt_speed(context.scene, contact);
+    copy_contact(slot, per_time, chord, batch);
     const WarmStart* last = pressed ? island.last_load(contact) : nullptr;
     const WarmStart& warm = last != nullptr ? *last : unloaded;
     loaded += last != nullptr ? 1 : 0;
@@ -193,9 +195,13 @@ void CrowdSolver::iterate(Context& context, const Island& island, double speed_s
   for (bool goes_on = true; goes_on;) {
     const double share = schedule.share();
     lanes_.carry_on(share, context.tasks);
+    if (done == 0) {
+      apply_rollers();
+    }
     solve_joints(context, island);
     const double heavy_change = change_of_heavy_bodies();
-    const double change = lanes_.sweep(Pass::velocity, context.tasks, share);
+    double change = lanes_.sweep(Pass::velocity, context.tasks, share);
+    change = std::max(change, resist_rolling(context));
     schedule.note(change);
     speed_scale = std::max(speed_scale, change);
     ++done;
@@ -206,12 +212,13 @@ void CrowdSolver::iterate(Context& context, const Island& island, double speed_s
                 change * context.dt > squeeze_share * thinnest_) ||
                (done < iterations_for_heavy_ && heavy_change > tolerance));
   }
-  context.counters.solver_rows += (done + 1) * lanes_.rows();
+  context.counters.solver_rows += (done + 1) * (lanes_.rows() + rollers_.size());
   // Many accelerated iterations pile up rounding, so the velocities are made anew from the
   // impulses.
   if (done > 12 || !island.mechanisms.empty()) {
     lanes_.rewind();
     lanes_.sweep(Pass::warm_start, context.tasks);
+    apply_rollers();
     context.counters.solver_rows += lanes_.rows();
     for (Mechanism* mechanism : island.mechanisms) {
       for (Link& link : mechanism->solver().links) {
@@ -238,6 +245,7 @@ void CrowdSolver::solve(Context& context, const Island& island) {
   for (std::size_t member = 1; member < loads_.size(); ++member) {
     loads_[member].warm_velocity = motion_of(lanes_.motions[member]).velocity;
   }
+  find_rollers(context, island);
   iterate(context, island, speed_scale);
   book(context, island);
   for (std::size_t member = 1; member < lanes_.members.size(); ++member) {

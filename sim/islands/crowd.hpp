@@ -26,6 +26,17 @@ class CrowdSolver {
   void book(Context& context, const Island& island);
   void push_apart(Context& context, const Island& island);
 
+  // In crowd_rolling.cpp
+  struct Roller {
+    std::uint32_t slot = 0;
+    double lever = 0;
+    double impulse = 0;  ///< the couple on b
+  };
+  void find_rollers(const Context& context, const Island& island);
+  void turn_roller(const Roller& roller, double impulse);
+  void apply_rollers();
+  double resist_rolling(const Context& context);
+
   /// What a body of the solve took part in.
   struct Load {
     Motion midway;  ///< its mean motion, less half of what the forces gave it
@@ -46,6 +57,7 @@ class CrowdSolver {
   ColouredContacts lanes_;
   std::vector<Load> loads_;
   std::vector<HeavyBody> heavy_;
+  std::vector<Roller> rollers_;  ///< in the order of their slots
   std::size_t iterations_for_heavy_ = 0;
   bool starts_cold_ = false;  ///< a force presses on it, and hardly a contact has carried it yet
   double thinnest_ = 0;

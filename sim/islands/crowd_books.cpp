@@ -15,6 +15,7 @@ void blend(WarmStart& now, const WarmStart& before, double share) {
   mix(now.normal_force[0], before.normal_force[0]);
   mix(now.normal_force[1], before.normal_force[1]);
   mix(now.friction_force, before.friction_force);
+  mix(now.rolling_torque, before.rolling_torque);
 }
 
 }  // namespace
@@ -54,6 +55,7 @@ void CrowdSolver::book(Context& context, const Island& island) {
   RunningSum friction_work;
   const double per_time = 1 / context.dt;
   const double lasting = lasting_share(context);
+  auto roller = rollers_.begin();
   for (const ColouredContacts::Slot slot : lanes_.slots) {
     Contact& contact = *slot.contact;
     const ContactBatch& batch = lanes_.batches[slot.batch];
@@ -61,10 +63,13 @@ void CrowdSolver::book(Context& context, const Island& island) {
     const double first = batch.first.impulse.now[lane];
     const double second = slot.two_points ? batch.second.impulse.now[lane] : 0;
     const double friction = batch.friction_impulse.now[lane];
+    const bool rolls = roller != rollers_.end() && lanes_.slots[roller->slot].contact == &contact;
+    const double rolling = rolls ? roller++->impulse : 0;
     const double low = per_time * (slot.two_points ? first : 0.5 * first);
     WarmStart& carried = island.carried[island.index_of(contact)];
     carried.normal_force = {low, slot.two_points ? per_time * second : low};
     carried.friction_force = per_time * friction;
+    carried.rolling_torque = per_time * rolling;
     if (lasting < 1) {
       const WarmStart* last = island.last_load(contact);
       blend(carried, last != nullptr && !starts_cold_ ? *last : WarmStart{}, lasting);
@@ -79,8 +84,13 @@ void CrowdSolver::book(Context& context, const Island& island) {
     }
     normal_work += exchange.work(a.midway, b.midway);
     const Jacobian across{perp(contact.normal), batch.reach_a[lane], batch.reach_b[lane]};
-    friction_work += friction * across.rate(a.midway, b.midway);
+    friction_work += friction * across.rate(a.midway, b.midway) +
+                     book_belt(context, friction, belt_speed(context.scene, contact));
     exchange.add(across, friction);
+    if (rolls) {
+      friction_work += rolling * (b.midway.spin - a.midway.spin);
+      exchange.add({{}, 1, 1}, rolling);
+    }
 
     const V2 size{std::abs(exchange.impulse.x), std::abs(exchange.impulse.y)};
     a.impulses += size;
@@ -93,7 +103,7 @@ void CrowdSolver::book(Context& context, const Island& island) {
     book_lag(context, exchange, -0.5 * context.dt);
     contact.impulse += exchange.impulse;
     if (size != V2{}) {
-      context.tell({.exchange = exchange, .contact = &contact});
+      context.tell({.exchange = exchange, .contact = &contact, .rolling = rolling});
     }
   }
   for (std::size_t member = 1; member < loads_.size(); ++member) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <span>
 
+#include "collide/surfaces.hpp"
 #include "joints/mechanism.hpp"
 
 namespace invar2d::detail {
@@ -65,24 +66,23 @@ inline Chord chord_of(const Context& context, const Contact& contact) {
   const bool flat_a = bodies.has(contact.a, flag::polygon);
   const bool flat_b = bodies.has(contact.b, flag::polygon);
   if (!flat_a && !flat_b) {
-    const double parting = -0.5 * context.dt * gap_curvature(bodies, contact);
+    const double parting = -0.5 * context.dt * gap_curvature(context.scene, contact);
     return {{parting, parting}};
   }
-  const bool disc_b = !flat_b && contact.b >= first_body_slot;
+  const Reaches reach = carrying_reaches(context.scene, contact);
   const double bend_a = flat_a ? turn_a * bodies.spin[contact.a] : 0;
   const double bend_b = flat_b ? turn_b * bodies.spin[contact.b] : 0;
   const auto& [p, q] = contact.points;
   const double inward = (bend_a * (p.lever_a + q.lever_a) - bend_b * (p.lever_b + q.lever_b)) / 4;
-  const double behind = (bend_b * turn_b * (p.reach_b - (flat_a ? 0 : p.reach_a)) -
-                         bend_a * turn_a * (p.reach_a - (disc_b ? p.reach_b : 0))) /
-                        6;
+  const double behind = (bend_b * turn_b * reach.b - bend_a * turn_a * reach.a) / 6;
   // Friction may turn back the slip that the pair came with, but more would be work.
-  const double back = behind - Jacobian{perp(contact.normal), p.reach_a, p.reach_b}.rate(
-                                   bodies.motion(contact.a) - context.gain_of(contact.a),
-                                   bodies.motion(contact.b) - context.gain_of(contact.b));
+  const double back = behind - belt_speed(context.scene, contact) -
+                      Jacobian{perp(contact.normal), p.reach_a, p.reach_b}.rate(
+                          bodies.motion(contact.a) - context.gain_of(contact.a),
+                          bodies.motion(contact.b) - context.gain_of(contact.b));
   const double turn = std::max(flat_a ? std::abs(turn_a) : 0, flat_b ? std::abs(turn_b) : 0);
-  const double parting =
-      -0.5 * context.dt * gap_curvature(bodies, contact) * std::max(1 - turn * turn / 12, 0.0);
+  const double parting = -0.5 * context.dt * gap_curvature(context.scene, contact) *
+                         std::max(1 - turn * turn / 12, 0.0);
   // A wheel of many corners must not dive after one that is leaving, as the next is about to land.
   const double steepest = -slop_share * contact.thickness / context.dt;
   const auto parting_at = [&](const ContactPoint& point) {

@@ -178,7 +178,10 @@ void Islands::mark_crowds(Bodies& bodies, const Scope& scope) {
 void Islands::report_impacts(Context& context, std::span<const Contact> contacts,
                              std::span<const WarmStart> warm_starts) {
   for_each_stop(contacts, approaches_, [&](std::span<const Contact> pair, double speed) {
-    if (pair.front().surface.restitution == 0) {
+    const auto was_stopped = [](const Contact& contact) {
+      return contact.surface.restitution == 0 && contact.impulse != V2{};
+    };
+    if (std::ranges::any_of(pair, was_stopped)) {
       report_stop(context, pair, speed, warm_starts);
     }
     for (const std::uint32_t body : {pair.front().a, pair.front().b}) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dynamics/booking.hpp"
+#include "joints/joint_kind.hpp"
 
 namespace invar2d::detail {
 namespace {
@@ -12,8 +13,14 @@ constexpr double seconds_to_sleep = 0.5;
 
 /// A motor that has not stalled is at work, however slowly it turns.
 bool is_driven(const Bodies& bodies, const Joint& joint) {
-  return joint.motorised != 0 && joint.motor_speed != 0 &&
-         std::abs(bodies.spin[joint.a] - bodies.spin[joint.b]) > 0.5 * std::abs(joint.motor_speed);
+  if (joint.motorised == 0 || joint.motor_speed == 0) {
+    return false;
+  }
+  const JointPose pose = pose_of(joint, bodies);
+  const JointRows::Coordinate driven =
+      kind_of(joint.type()).motor == Drive::travel ? travel_of(pose) : turn_of(pose);
+  return std::abs(driven.jacobian.rate(bodies.motion(joint.a), bodies.motion(joint.b))) >
+         0.5 * std::abs(joint.motor_speed);
 }
 
 /// In the time T that it must rest, a body at rest goes under 2.5% of its thickness. Its speed is
@@ -33,7 +40,7 @@ bool is_at_rest(const Context& context, std::uint32_t body) {
   bool sprung = false;
   bool driven = false;
   context.scene.joint_graph.for_each_joint(body, [&](std::uint32_t joint) {
-    sprung = sprung || context.joints[joint].is_spring();
+    sprung = sprung || context.joints[joint].has_spring() || !context.joints[joint].is_rigid();
     driven = driven || is_driven(bodies, context.joints[joint]);
   });
   const Motion motion = bodies.motion(body);
@@ -134,7 +141,7 @@ void Sleep::connect(const Context& context, std::span<const PairTouch> touches) 
     }
   }
   for (const PairTouch& touch : touches) {
-    if (sets_.contains(touch.a) && !bodies_.either_is_sensor(touch.a, touch.b) &&
+    if (sets_.contains(touch.a) && !is_sensed(bodies_, touch) &&
         !bodies_.is(touch.b, status::asleep)) {
       link(touch.a, touch.b);
     }

@@ -21,19 +21,23 @@ void add_resting_contact(const Context& context, const Island& island, const Con
   const Motion gain_a = context.gain_of(contact.a);
   const Motion gain_b = context.gain_of(contact.b);
   for (Row& row :
-       assembly.add_contact(context.bodies, contact, island.index_of(contact), context.dt)) {
+       assembly.add_contact(context.scene, contact, island.index_of(contact), context.dt)) {
     if (row.role == RowRole::contact) {
       const double start = assembly.solver.rate(row) - row.jacobian.rate(gain_a, gain_b);
       const double workless = start < 0 ? -start : std::min(tolerance - start, 0.0);
       row.target = std::min(row.target + chord.parting[row.place], workless);
     } else {
-      row.target = chord.slip;
+      row.target += chord.slip;
     }
     if (last != nullptr) {
       row.impulse = context.dt * (row.role == RowRole::friction ? last->friction_force
                                   : contact.count == 2          ? last->normal_force[row.place]
                                                                 : last->load());
     }
+  }
+  assembly.add_rolling(context.scene, contact);
+  if (Row& row = assembly.solver.rows.back(); row.role == RowRole::rolling && last != nullptr) {
+    row.impulse = context.dt * last->rolling_torque;
   }
 }
 
@@ -42,6 +46,8 @@ void keep_contact_forces(const Context& context, const Island& island, const Row
     const double force = row.impulse / context.dt;
     if (row.role == RowRole::friction) {
       island.carried[row.source].friction_force = force;
+    } else if (row.role == RowRole::rolling) {
+      island.carried[row.source].rolling_torque = force;
     } else if (row.role == RowRole::contact && island.all_contacts[row.source].count == 2) {
       island.carried[row.source].normal_force[row.place] = force;
     } else if (row.role == RowRole::contact) {

@@ -12,6 +12,7 @@ JointRows distance_rows(const Joint& joint, const JointPose& pose) {
 
 }  // namespace
 
-const JointKind distance_joint{.rows = distance_rows, .two_anchors = true, .is_rod = true};
+const JointKind distance_joint{
+    .name = "a distance joint", .rows = distance_rows, .two_anchors = true, .is_rod = true};
 
 }  // namespace invar2d::detail

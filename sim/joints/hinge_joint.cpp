@@ -8,14 +8,18 @@ JointRows hinge_rows(const Joint& joint, const JointPose& pose) {
   JointRows rows;
   rows.add_pivot(pose.anchors);
   rows.add_limits(joint, turn_of(pose));
-  if (joint.motorised != 0) {
-    rows.add({RowRole::motor, turn_of(pose).jacobian, 0});
-  }
+  rows.add_motor(joint, turn_of(pose));
+  rows.add_damper(joint, turn_of(pose));
   return rows;
 }
 
 }  // namespace
 
-const JointKind hinge_joint{.rows = hinge_rows, .takes_limits = true, .takes_motor = true};
+const JointKind hinge_joint{
+    .name = "a hinge",
+    .rows = hinge_rows,
+    .sprung = [](const Joint& /*joint*/, const JointPose& pose) { return turn_of(pose); },
+    .motor = Drive::turn,
+    .takes_limits = true};
 
 }  // namespace invar2d::detail

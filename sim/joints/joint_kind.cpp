@@ -21,6 +21,29 @@ JointRows::Coordinate turn_of(const JointPose& pose) {
   return {RowRole::hold, {{}, -1, -1}, pose.angle};
 }
 
+JointRows::Coordinate travel_of(const JointPose& pose) {
+  return gap_along(pose.anchors, -pose.axis, 0);
+}
+
+JointPose pose_of(const Joint& joint, const Bodies& bodies) {
+  const Frame b = frame_of(bodies, joint.b);
+  return {anchors_of(joint, frame_of(bodies, joint.a), b), rotate(b.rotation, joint.axis),
+          (bodies.angle[joint.a] - bodies.angle[joint.b]) - joint.angle};
+}
+
+void JointRows::add_motor(const Joint& joint, const Coordinate& coordinate) {
+  if (joint.motorised != 0) {
+    add({RowRole::motor, coordinate.jacobian, 0});
+  }
+}
+
+/// A stiffness is a force. Only the damper is a row, so that it feels what holds its ends.
+void JointRows::add_damper(const Joint& joint, const Coordinate& coordinate) {
+  if (joint.damping > 0) {
+    add({RowRole::damper, coordinate.jacobian, 0});
+  }
+}
+
 void JointRows::add_pivot(const Anchors& anchors) {
   add(gap_along(anchors, {1, 0}, 0.5));
   add(gap_along(anchors, {0, 1}, 0.5));
@@ -32,9 +55,7 @@ void JointRows::add_limits(const Joint& joint, const Coordinate& coordinate) {
     add({RowRole::hold, along, coordinate.error - joint.low});
   } else if (joint.limited != 0) {
     add({RowRole::limit, along, coordinate.error - joint.low});
-    add({RowRole::limit,
-         {-along.direction, -along.lever_a, -along.lever_b},
-         joint.high - coordinate.error});
+    add({RowRole::limit, along.reversed(), joint.high - coordinate.error});
   }
 }
 

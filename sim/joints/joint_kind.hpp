@@ -17,6 +17,8 @@ struct JointPose {
   double angle = 0;  ///< of a relative to b, from the start
 };
 
+JointPose pose_of(const Joint& joint, const Bodies& bodies);
+
 /// The coordinates that a joint constrains. Their number and roles do not depend on the pose.
 struct JointRows {
   struct Coordinate {
@@ -32,6 +34,9 @@ struct JointRows {
   void add_pivot(const Anchors& anchors);
   /// The joint's limits on a coordinate, if it has any.
   void add_limits(const Joint& joint, const Coordinate& coordinate);
+  /// The same for its motor and its damper.
+  void add_motor(const Joint& joint, const Coordinate& coordinate);
+  void add_damper(const Joint& joint, const Coordinate& coordinate);
 };
 
 /// The gap between the anchors along `direction`. Both impulses act at the one point that lies
@@ -40,13 +45,23 @@ JointRows::Coordinate gap_along(const Anchors& anchors, V2 direction, double sha
 /// The distance between the anchors, less `length`.
 JointRows::Coordinate stretch_of(const Anchors& anchors, double length);
 JointRows::Coordinate turn_of(const JointPose& pose);
+/// (a − b)·axis. The axis turns with b, so both bodies are pushed at the anchor of a.
+JointRows::Coordinate travel_of(const JointPose& pose);
+
+/// The coordinate that a motor drives.
+enum class Drive : std::uint8_t { none, turn, travel };
 
 struct JointKind {
+  const char* name = "";  ///< with its article, for messages
   JointRows (*rows)(const Joint& joint, const JointPose& pose) = nullptr;
+  /// The coordinate that its stiffness pulls toward zero. Null if it takes none, or sees to its
+  /// own.
+  JointRows::Coordinate (*sprung)(const Joint& joint, const JointPose& pose) = nullptr;
+  Drive motor = Drive::none;
   bool two_anchors = false;  ///< otherwise they start at one point
+  bool takes_length = false;
   bool takes_limits = false;
-  bool takes_motor = false;
-  bool is_rod = false;  ///< it holds its anchors a length apart
+  bool is_rod = false;  ///< it holds its anchors a length apart, at least while it is under tension
   bool slides = false;  ///< its anchors may part, along an axis that turns with b
 };
 
@@ -55,10 +70,13 @@ extern const JointKind spring_joint;
 extern const JointKind hinge_joint;
 extern const JointKind slider_joint;
 extern const JointKind weld_joint;
+extern const JointKind rope_joint;
+extern const JointKind wheel_joint;
+extern const JointKind target_joint;
 
 inline const JointKind& kind_of(JointType type) {
   static constexpr std::array kinds{&distance_joint, &spring_joint, &hinge_joint, &slider_joint,
-                                    &weld_joint};
+                                    &weld_joint,     &rope_joint,   &wheel_joint, &target_joint};
   return *kinds[static_cast<std::size_t>(type)];
 }
 

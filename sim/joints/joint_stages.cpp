@@ -4,6 +4,9 @@
 #include <utility>
 
 #include "joints/joint_kind.hpp"
+#include "joints/rope_joint.hpp"
+#include "joints/spring_joint.hpp"
+#include "joints/target_joint.hpp"
 #include "solver/row_books.hpp"
 
 namespace invar2d::detail {
@@ -29,10 +32,8 @@ void project_velocities(Context& context, DirectSolver& solver, double share, Ac
   book_contact_work(context, work.stops, 0);
 }
 
-/// J = −c·h·(θ·u_end + (1 − θ)·u_start). With θ = ½ that is of second order, but reverses the rate
-/// of a light body. The least θ that does not is 1 − m/(c·h).
 void aim_damper(const RowSystem& system, double grip, double start, Row& row) {
-  const double theta = std::max(0.5, 1 - 1 / (grip * system.inverse_mass(row)));
+  const double theta = damper_blend(grip, system.inverse_mass(row));
   row.compliance = 1 / (grip * theta);
   row.target = -(1 - theta) / theta * start;
   row.bound_by(no_bound);
@@ -49,6 +50,20 @@ void aim_hold(const Context& context, double start, double stretch, Row& row) {
   const double step = context.scene.setup.def.dt;
   row.compliance *= 2 * step * step / (context.dt * creep_time(context));
   row.target = -start - 2 * stretch / creep_time(context);
+}
+
+/// As for a contact, the gap may close by the middle of the next substep. A rope that swings flies
+/// along chords, and is sent back along the next, as a rod is. Once it is taut it has room to
+/// reflect its rate exactly; more than that would be a bounce.
+void aim_limit(const Context& context, const Joint& joint, double start, Row& row) {
+  constexpr double room_when_taut = 1.5;
+  row.target = -std::max({row.error / context.dt, start, 0.0});
+  if (joint.type() == JointType::rope) {
+    const double chord = (joint.tension > 0 ? room_when_taut : 1) *
+                         rope_chord_speed(joint, context.bodies, context.dt);
+    row.target = std::min(chord - std::max(row.error, 0.0) / context.dt, -start);
+  }
+  row.high = no_bound;
 }
 
 /// Under a tension F, a link has the stiffness K = Σ F·r against turning, and a rod F/L across.
@@ -176,7 +191,7 @@ void brace_joints(const Context& context, double motor_share, RowSystem& system)
       row.target = std::min(row.target, -std::max(row.error, 0.0) / context.dt);
       row.high = no_bound;
     } else if (row.role == RowRole::motor) {
-      row.bound_by(motor_share * context.joints[row.source].max_torque * context.dt);
+      row.bound_by(motor_share * context.joints[row.source].strength * context.dt);
     }
   }
 }
@@ -202,12 +217,14 @@ void add_aimed_joints(const Context& context, Mechanism& mechanism, RowSystem& s
     } else if (row.role == RowRole::damper) {
       aim_damper(system, joint.damping * context.dt, start, row);
     } else if (row.role == RowRole::limit) {
-      // As for a contact: the gap may close by the middle of the next substep.
-      row.target = -std::max({row.error / context.dt, start, 0.0});
-      row.high = no_bound;
+      aim_limit(context, joint, start, row);
+    } else if (row.role == RowRole::pull) {
+      if (row.place == 1) {
+        aim_target(context, system, (&row)[-1], row);
+      }
     } else {
       row.target = joint.motor_speed;
-      row.bound_by(joint.max_torque * context.dt);
+      row.bound_by(joint.strength * context.dt);
       // A motor that presses on a stop would leave the rounding of both in the motion.
       row.impulse = std::clamp(row.impulse, row.low, row.high);
     }
@@ -225,6 +242,7 @@ void keep_joint_forces(Context& context, const RowSystem& system) {
     }
     Joint& joint = context.joints[row.source];
     const double force = row.impulse / context.dt;
+    const bool swings = joint.type() == JointType::rope && joint.tension > 0;
     joint.forces[row.place] = force;
     if (row.role == RowRole::hold) {
       double& stretch = joint.stretches[row.place];
@@ -233,8 +251,8 @@ void keep_joint_forces(Context& context, const RowSystem& system) {
       stretch = row.compliance > 0 ? stretch + context.dt * mean_rate : 0;
     }
     pull = (row.place == 0 ? V2{} : pull) + force * row.jacobian.direction;
-    joint.tension = row.role == RowRole::damper ? 0 : length(pull);
-    joint.jolted |= row.role == RowRole::limit && force > 0 ? jolt::plastic : 0;
+    joint.tension = joint.is_rigid() ? length(pull) : 0;
+    joint.jolted |= row.role == RowRole::limit && force > 0 && !swings ? jolt::plastic : 0;
   }
 }
 
@@ -257,8 +275,7 @@ void project_joints(Context& context, Mechanism& mechanism) {
   for (Row& row : solver.rows) {
     // A motor keeps its speed with the strength that it has left.
     if (const Joint& joint = context.joints[row.source]; row.role == RowRole::motor) {
-      row.bound_by(std::max(joint.max_torque - std::abs(joint.forces[row.place]), 0.0) *
-                   context.dt);
+      row.bound_by(std::max(joint.strength - std::abs(joint.forces[row.place]), 0.0) * context.dt);
     }
   }
   const bool plastic = (jolts & jolt::plastic) != 0;

@@ -27,7 +27,8 @@ Mechanism::Mechanism(const Bodies& all_bodies, const std::vector<Joint>& all_joi
     const Joint& joint = all_joints[slot];
     ends_.push_back({link(joint.a), link(joint.b)});
     row_count_ += kind_of(joint.type()).rows(joint, {}).count;
-    if (joint.is_spring()) {
+    rigid_joints_ += joint.is_rigid() ? 1 : 0;
+    if (joint.has_spring()) {
       springs_.push_back(slot);
     }
   }
@@ -82,8 +83,12 @@ void Mechanism::for_each_row(const Context& context, const Visit& visit) {
         kind_of(joint.type())
             .rows(joint, {anchors_of(joint, frames_[ends_[k].a], b), rotate(b.rotation, joint.axis),
                           (all.angle[joint.a] - all.angle[joint.b]) - joint.angle});
+    // No torque moves two bodies that cannot turn.
+    const bool turns = all.turns(joint.a) || all.turns(joint.b);
     for (std::uint8_t place = 0; place < made.count; ++place) {
-      visit(k, place, made.rows[place]);
+      if (turns || made.rows[place].jacobian.direction != V2{}) {
+        visit(k, place, made.rows[place]);
+      }
     }
   }
 }

@@ -27,7 +27,8 @@ class Mechanism {
   }
   [[nodiscard]] const std::vector<std::uint32_t>& joints() const { return joints_; }
   [[nodiscard]] const std::vector<std::uint32_t>& springs() const { return springs_; }
-  [[nodiscard]] bool is_rigid() const { return springs_.size() < joints_.size(); }
+  [[nodiscard]] bool is_rigid() const { return rigid_joints_ > 0; }
+  [[nodiscard]] std::size_t rigid_joints() const { return rigid_joints_; }
   [[nodiscard]] bool has_loop() const { return give_ > 0; }
   [[nodiscard]] bool has_rows() const { return row_count_ > 0; }
   /// The compliance of a row that holds, in a solve for an impulse over a whole step.
@@ -66,6 +67,7 @@ class Mechanism {
   std::vector<std::uint32_t> springs_;
   std::vector<Ends> ends_;
   std::size_t row_count_ = 0;
+  std::size_t rigid_joints_ = 0;
   double give_ = 0;
   double turn_give_ = 0;
   std::vector<Frame> frames_;

@@ -3,32 +3,41 @@
 namespace invar2d::detail {
 namespace {
 
-/// Its stiffness is a force. Only its damper is a row, so that it feels what holds its ends.
+JointRows::Coordinate spring_stretch(const Joint& joint, const JointPose& pose) {
+  return stretch_of(pose.anchors, joint.length);
+}
+
 JointRows spring_rows(const Joint& joint, const JointPose& pose) {
   JointRows rows;
-  if (joint.damping > 0) {
-    rows.add({RowRole::damper, stretch_of(pose.anchors, joint.length).jacobian, 0});
-  }
+  rows.add_damper(joint, spring_stretch(joint, pose));
   return rows;
 }
 
 }  // namespace
 
-const JointKind spring_joint{.rows = spring_rows, .two_anchors = true};
+const JointKind spring_joint{.name = "a spring",
+                             .rows = spring_rows,
+                             .sprung = spring_stretch,
+                             .two_anchors = true,
+                             .takes_length = true};
 
 Exchange spring_impulse(const Joint& spring, const Bodies& bodies, double time) {
-  const Anchors anchors = anchors_of(spring, bodies);
+  const JointKind& kind = kind_of(spring.type());
+  const JointPose pose = pose_of(spring, bodies);
   Exchange exchange{spring.a, spring.b, spring.shift};
-  // Anchors at one point have no line to push along.
-  if (anchors.gap != V2{}) {
-    const JointRows::Coordinate stretch = stretch_of(anchors, spring.length);
+  // Two anchors at one point have no line to push along.
+  if (!kind.two_anchors || pose.anchors.gap != V2{}) {
+    const JointRows::Coordinate stretch = kind.sprung(spring, pose);
     exchange.add(stretch.jacobian, -spring.stiffness * stretch.error * time);
   }
   return exchange;
 }
 
 double spring_energy(const Joint& spring, const Bodies& bodies) {
-  const double stretch = length(anchors_of(spring, bodies).gap) - spring.length;
+  if (is_idle(spring, bodies)) {
+    return 0;
+  }
+  const double stretch = kind_of(spring.type()).sprung(spring, pose_of(spring, bodies)).error;
   return 0.5 * spring.stiffness * stretch * stretch;
 }
 

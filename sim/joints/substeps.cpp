@@ -35,8 +35,11 @@ double spring_frequency(const Context& context, const Mechanism& mechanism) {
       context.scene.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
         const Joint& spring = context.joints[slot];
         const V2 arm = body == spring.a ? spring.anchor_a : spring.anchor_b;
-        sum += spring.stiffness *
-               (bodies.inverse_mass(body) + bodies.inverse_inertia(body) * dot(arm, arm));
+        const double give =
+            spring.type() == JointType::hinge
+                ? bodies.inverse_inertia(body)
+                : bodies.inverse_mass(body) + bodies.inverse_inertia(body) * dot(arm, arm);
+        sum += spring.has_spring() ? spring.stiffness * give : 0;
       });
     }
     return sum;
@@ -60,32 +63,36 @@ void note_pace(const Context& context, const Joint& joint, bool only_joint, Pace
   const Bodies& bodies = context.bodies;
   const JointKind& kind = kind_of(joint.type());
   const auto note_turn = [&](double rate) { pace.turn_rate = std::max(pace.turn_rate, rate); };
+  if (joint.type() == JointType::rope && joint.tension == 0) {
+    return;
+  }
   if (kind.is_rod) {
     note_turn(length(bodies.velocity(joint.b) - bodies.velocity(joint.a)) / joint.length);
   }
   for (const auto& [body, anchor] :
        {std::pair{joint.a, joint.anchor_a}, std::pair{joint.b, joint.anchor_b}}) {
     const double arm = length(anchor);
-    if (arm > 0 || kind.slides) {
+    if (arm > 0 || (kind.slides && body == joint.b)) {
       note_turn(std::abs(bodies.spin[body]));
     }
     if (!bodies.is_dynamic(body)) {
       continue;
     }
     const double about_pivot = bodies.inertia[body] + bodies.mass[body] * arm * arm;
-    if (joint.motorised != 0 && arm > 0) {
-      const double gain = joint.max_torque * context.scene.setup.def.dt / about_pivot;
+    if (joint.motorised != 0 && kind.motor == Drive::turn && arm > 0 && bodies.turns(body)) {
+      const double gain = joint.strength * context.scene.setup.def.dt / about_pivot;
       note_turn(std::min(std::abs(joint.motor_speed), std::abs(bodies.spin[body]) + gain));
     }
     // A body on its only pivot swings about that, and not about its centroid.
-    const double give = arm / (only_joint && !kind.is_rod ? about_pivot : bodies.inertia[body]) +
+    const double swinging = only_joint && !kind.is_rod ? about_pivot : bodies.inertia[body];
+    const double give = (bodies.turns(body) ? arm / swinging : 0) +
                         (kind.is_rod ? 2 / (bodies.mass[body] * joint.length) : 0);
     pace.frequency_squared = std::max(pace.frequency_squared, 2 * joint.tension * give);
   }
 }
 
 Pace pace_of(const Context& context, const Mechanism& mechanism) {
-  const bool only_joint = mechanism.joints().size() - mechanism.springs().size() == 1;
+  const bool only_joint = mechanism.rigid_joints() == 1;
   Pace pace;
   for (const std::uint32_t slot : mechanism.joints()) {
     if (context.joints[slot].is_rigid()) {

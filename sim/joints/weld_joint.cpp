@@ -13,6 +13,6 @@ JointRows weld_rows(const Joint& /*joint*/, const JointPose& pose) {
 
 }  // namespace
 
-const JointKind weld_joint{.rows = weld_rows};
+const JointKind weld_joint{.name = "a weld", .rows = weld_rows};
 
 }  // namespace invar2d::detail

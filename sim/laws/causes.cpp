@@ -18,7 +18,7 @@ using Bonds = std::multimap<std::uint32_t, Bond>;
 Bonds bonds_of(const Subject& subject) {
   Bonds bonds;
   for (const PairTouch& touch : subject.touches) {
-    if (are_solid(subject, touch.a, touch.b)) {
+    if (touch.sensor == 0 && are_solid(subject, touch.a, touch.b)) {
       bonds.insert({{touch.a, {touch.b, touch.normal}}, {touch.b, {touch.a, -touch.normal}}});
     }
   }

@@ -1,5 +1,7 @@
 #include "laws/contact_law.hpp"
 
+#include "laws/normals.hpp"
+
 // Lengths count in the pair's thickness, impulses in their own size, and speeds in those that are
 // at stake.
 
@@ -46,13 +48,17 @@ class ContactCheck {
         offset_(replay_.position_of(b_) + impulse.exchange.shift - replay_.position_of(a_)),
         push_(dot(impulse.exchange.impulse, normal_)),
         rub_(cross(normal_, impulse.exchange.impulse)),
-        thickness_(subject_.thickness(a_.body, b_.body)),
+        thickness_(thickness_between(subject_, side_a(), side_b())),
         blur_(
             blur_of(size_of(a_.now.position) + size_of(offset_) + subject_.bodies.radius[a_.body])),
-        surface_(declared_surface(subject_, a_.body, b_.body)) {}
+        material_(declared_material(subject_, side_a(), side_b())),
+        surface_{material_.restitution.value_or(0), material_.friction.value_or(0)},
+        belt_(belt_slip(inquiry, impulse)) {}
 
   void run() {
-    note(Clause::not_solid, are_solid(subject_, a_.body, b_.body) ? 0 : 1);
+    note(Clause::not_solid,
+         are_solid(subject_, a_.body, b_.body) && !is_sensor(side_a()) && !is_sensor(side_b()) ? 0
+                                                                                               : 1);
     check_cone();
     if (!(push_ > 1e-6 * slight_impulse())) {
       return;
@@ -61,7 +67,10 @@ class ContactCheck {
     weight_ = push_ * (length(velocity(false)) + gain_in_a_step());
     mean_.weight += weight_;
     check_geometry();
+    check_side(side_a(), a_, normal_);
+    check_side(side_b(), b_, -normal_);
     check_slip();
+    check_rolling();
     check_parting();
     check_timely();
   }
@@ -82,6 +91,21 @@ class ContactCheck {
     }
   }
 
+  [[nodiscard]] Side side_a() const { return {a_.body, contact_.part_a}; }
+  [[nodiscard]] Side side_b() const { return {b_.body, contact_.part_b}; }
+  [[nodiscard]] bool is_sensor(Side side) const {
+    return side.part != 0 && side.body != tiles_slot &&
+           subject_.catalog->entries[side.body].shape.parts()[side.part - 1].sensor;
+  }
+  /// The radius of its round surfaces.
+  [[nodiscard]] double roundness_of(Side side) const {
+    if (side.body < first_body_slot) {
+      return 0;
+    }
+    const Shape& shape = declared_shape(subject_, side);
+    return shape.is_circle() ? shape.radius() : shape.rounding();
+  }
+
   [[nodiscard]] V2 arm_to(const ContactPoint& point) const {
     return point.reach_a * normal_ - point.lever_a * perp(normal_);
   }
@@ -100,7 +124,7 @@ class ContactCheck {
       return (after ? track.now.motion : track.before) + gains * replay_.half_gain(track) -
              lag * track.acceleration;
     };
-    return relative_velocity(motion(a_), arm_, motion(b_), arm_ - offset_);
+    return relative_velocity(motion(a_), arm_, motion(b_), arm_ - offset_) + belt_ * perp(normal_);
   }
 
   /// An impulse that gives the lighter body this speed is too slight to judge.
@@ -141,6 +165,11 @@ class ContactCheck {
     acceleration += 2 * spins * length(passing);
     if (b_.body >= first_body_slot && !is_polygon(a_) && !is_polygon(b_)) {
       acceleration += dot(passing, passing) / length(offset_);
+    } else if (const double radii = roundness_of(side_a()) + roundness_of(side_b());
+               radii > 0 && subject_.bodies.either_uses(a_.body, b_.body,
+                                                        feature::skinned | feature::compound)) {
+      const double slip = length(passing) + spins * (length(arm_) + length(arm_ - offset_));
+      acceleration += slip * slip / radii;
     }
     return acceleration * replay_.substep();
   }
@@ -158,7 +187,7 @@ class ContactCheck {
     const Exchange& exchange = impulse_.exchange;
     const auto& [first, second] = contact_.points;
     const double reach = 0.5 * (first.reach_a + second.reach_a);
-    const double lever = -(exchange.torque_a + rub_ * reach) / push_;
+    const double lever = -(exchange.torque_a + impulse_.rolling + rub_ * reach) / push_;
     const double on_face =
         std::clamp(lever, std::min(first.lever_a, second.lever_a) - impulse_.spread,
                    std::max(first.lever_a, second.lever_a) + impulse_.spread);
@@ -172,35 +201,12 @@ class ContactCheck {
     note(Clause::wrong_lever, (miss / size - blur_) / thickness_, miss / size);
   }
 
-  /// How far, in radians, a direction is from being a normal of the surface near a point: from
-  /// that of a face, and from the fan between the faces.
-  [[nodiscard]] static std::pair<double, double> normal_errors(const PlacedSolid& placed, V2 point,
-                                                               V2 direction, double reach,
-                                                               double overhang) {
-    const V2 at = to_local(placed.frame, point);
-    const V2 wanted = unrotate(placed.frame.rotation, direction);
-    if (placed.solid.is_disc()) {
-      const double error = length(at / length(at) - wanted);
-      return {error, error};
-    }
-    double to_left = 2;
-    double to_right = 2;
-    const Box near = Box::around(at, reach + overhang);
-    placed.solid.for_each_edge(near, [&](V2 p, V2 q) {
-      const V2 along = (q - p) / length(q - p);
-      if (Box::between(p, q).meets(near) && std::abs(cross(along, at - p)) <= reach) {
-        double& side = cross(wanted, -perp(along)) > 0 ? to_left : to_right;
-        side = std::min(side, length(perp(along) + wanted));
-      }
-    });
-    const double to_face = std::min(to_left, to_right);
-    return {to_face, to_left * to_left + to_right * to_right < 4 ? 0 : to_face};
-  }
-
   /// Each point lies on both surfaces, to within their overlap or gap. The normal is one of theirs.
   void check_geometry() {
-    const Solid solid_a = inquiry_.solid_of(a_.body);
-    const Solid solid_b = inquiry_.solid_of(b_.body);
+    const bool is_plain_tile =
+        b_.body == tiles_slot && declared_one_way(subject_, side_b()) == V2{};
+    const Solid solid_a = inquiry_.solid_of(a_.body, contact_.part_a);
+    const Solid solid_b = inquiry_.solid_of(b_.body, is_plain_tile ? 0 : contact_.part_b);
     const V2 origin_b = b_.body >= first_body_slot ? offset_ : -replay_.position_of(a_);
     const PlacedSolid a{solid_a, {{}, replay_.turn_of(a_)}};
     const PlacedSolid b{solid_b, {origin_b, replay_.turn_of(b_)}};
@@ -219,9 +225,7 @@ class ContactCheck {
       const double from_b = b.nearest(at, room + thickness_).distance;
       // In a hollow, a point on one side may have sunk into the other.
       const auto sunk_into = [](const Solid& solid, double distance) {
-        const bool convex =
-            solid.is_disc() || (solid.figure() != nullptr && solid.figure()->is_convex());
-        return convex ? 0 : std::max(-distance, 0.0);
+        return solid.is_convex() ? 0 : std::max(-distance, 0.0);
       };
       const double sunk_a = sunk_into(solid_a, from_a);
       const double sunk_b = sunk_into(solid_b, from_b);
@@ -241,6 +245,54 @@ class ContactCheck {
     note(Clause::wrong_normal, normal_error - blur_ / thickness_, normal_error);
 
     check_gap(least_gap);
+  }
+
+  /// What is one-way pushes only toward its stopping side, and nothing that lies deep in it.
+  void check_side(Side side, const Track& track, V2 outward) {
+    const V2 own = declared_one_way(subject_, side);
+    if (own == V2{}) {
+      return;
+    }
+    const double facing = dot(outward, rotate(rotation_of(replay_.pose_of(track).angle), own));
+    const bool is_crushed = subject_.bodies.is(a_.body, status::crushed) ||
+                            subject_.bodies.is(b_.body, status::crushed);
+    note(Clause::wrong_side,
+         std::max(0.45 - facing, is_crushed ? 0 : contact_.depth() / thickness_ - 0.6));
+  }
+
+  /// |T| ≤ c·r·J_n, and while a disc rolls on, T is all of that against it.
+  void check_rolling() {
+    const double resistance = surface_.friction > 0 ? material_.rolling_resistance.value_or(0) : 0;
+    if (resistance == 0 && impulse_.rolling == 0) {
+      return;
+    }
+    double widest = 0;
+    double narrowest = endless;
+    bool has_disc = false;
+    for (const Side side : {side_a(), side_b()}) {
+      if (const double radius = roundness_of(side);
+          radius > 0 && subject_.bodies.is_dynamic(side.body)) {
+        widest = std::max(widest, radius);
+        narrowest = std::min(narrowest, radius);
+        has_disc = has_disc || declared_shape(subject_, side).is_circle();
+      }
+    }
+    const double size = (push_ + slight_impulse()) * thickness_ * std::max(resistance, 0.01);
+    note(Clause::wrong_rolling, (std::abs(impulse_.rolling) - resistance * widest * push_) / size,
+         std::abs(impulse_.rolling) / push_, resistance * widest);
+    if (company_.occasion != Occasion::solve || !has_disc ||
+        a_.inverse_inertia + b_.inverse_inertia == 0) {
+      return;
+    }
+    const double spin =
+        (b_.now.motion + replay_.half_gain(b_)).spin - (a_.now.motion + replay_.half_gain(a_)).spin;
+    const double speed = std::abs(spin) * narrowest - slight_speed();
+    const double against = spin > 0 ? -impulse_.rolling : impulse_.rolling;
+    if (speed > 0) {
+      const double missing = resistance * narrowest * (push_ - 0.1 * slight_impulse()) - against;
+      note_of_speeds(Clause::wrong_rolling, missing / size * speed / (speed + gain_in_a_step()),
+                     against / push_, resistance * narrowest);
+    }
   }
 
   /// A gap carries a push only if the pair closes it: in a substep at the speed that the push
@@ -375,7 +427,9 @@ class ContactCheck {
   double rub_;   ///< and across it
   double thickness_;
   double blur_;
+  Material material_;
   Surface surface_;
+  double belt_;
   V2 arm_;  ///< from a's centroid to the centre of pressure
   double weight_ = 0;
 };
@@ -411,6 +465,21 @@ Company company_of(const Replay& replay, Occasion occasion, std::span<const Impu
 }
 
 }  // namespace
+
+double belt_slip(const Inquiry& inquiry, const Impulse& impulse) {
+  double slip = 0;
+  for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
+    const Vec2* belt =
+        inquiry.has_conveyors ? &inquiry.subject.catalog->traits(body).surface_velocity : nullptr;
+    if (belt != nullptr && (belt->x() != 0 || belt->y() != 0)) {
+      const Rotation turn = rotation_of(inquiry.replay.pose_of(*inquiry.replay.find(body)).angle);
+      const double along =
+          dot(unrotate(turn, perp(impulse.contact->normal)), {belt->x(), belt->y()});
+      slip += body == impulse.exchange.b ? along : -along;
+    }
+  }
+  return slip;
+}
 
 /// Some point that it opens must still be closed, as nothing else could be pushing.
 void check_push(Inquiry& inquiry, std::span<Contact* const> contacts,

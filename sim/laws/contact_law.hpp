@@ -15,4 +15,7 @@ void check_contacts(Inquiry& inquiry, Occasion occasion, std::span<const Impulse
 void check_push(Inquiry& inquiry, std::span<Contact* const> contacts,
                 std::span<const Correction> corrections, std::vector<Motion>& scratch);
 
+/// What conveyors add to the slip of a contact's b over its a, along perp(normal).
+double belt_slip(const Inquiry& inquiry, const Impulse& impulse);
+
 }  // namespace invar2d::detail::laws

@@ -74,6 +74,7 @@ void check_deed(Inquiry& inquiry, std::uint32_t body, const Condition& before, c
   if (deed.motion && bodies.has(body, flag::moves)) {
     motion = *deed.motion;
   }
+  motion.spin = subject.catalog->traits(body).fixed_rotation ? 0 : motion.spin;
   if (deed.pose) {
     expected.moment = {as_v2(deed.pose->position), deed.pose->angle, motion};
   }
@@ -82,14 +83,20 @@ void check_deed(Inquiry& inquiry, std::uint32_t body, const Condition& before, c
   hold_to(inquiry, body, before, expected, reach);
 }
 
-void check_spawn(Inquiry& inquiry, std::uint32_t body, const BodyDef& def) {
-  Condition expected{{as_v2(def.position), def.angle, {}}};
+void check_spawn(Inquiry& inquiry, std::uint32_t body, const BodyDef& def, const Wrench& next) {
+  const Bodies& bodies = inquiry.subject.bodies;
+  const bool is_as_asked = bodies.is_dynamic(body) == (def.type == BodyType::dynamic) &&
+                           bodies.has(body, flag::kinematic) == (def.type == BodyType::kinematic) &&
+                           bodies.has(body, flag::sensor) == def.sensor &&
+                           bodies.uses(body, feature::fixed_rotation) == def.fixed_rotation;
+  inquiry.findings.note(Clause::kind_not_given, is_as_asked ? 0 : 1, {body});
+  Condition expected{{as_v2(def.position), def.angle, {}}, {}, next};
   if (def.type != BodyType::fixed) {
     expected.moment.motion = {as_v2(def.velocity), def.spin};
   }
   if (def.type == BodyType::dynamic) {
     expected.lasting = {as_v2(def.force), def.torque};
-    const double scale = inquiry.subject.bodies.gravity_scale[body];
+    const double scale = bodies.gravity_scale[body];
     inquiry.findings.note(Clause::force_not_given, scale == def.gravity_scale ? 0 : 1,
                           {body, nobody, std::abs(scale - def.gravity_scale)});
   }

@@ -33,7 +33,8 @@ struct Deed {
 };
 
 void check_deed(Inquiry& inquiry, std::uint32_t body, const Condition& before, const Deed& deed);
-void check_spawn(Inquiry& inquiry, std::uint32_t body, const BodyDef& def);
+/// Also for a change, which leaves the force of the `next` step alone.
+void check_spawn(Inquiry& inquiry, std::uint32_t body, const BodyDef& def, const Wrench& next = {});
 
 /// Fragments share their parent's forces by their masses. Those of a cut lie beside its line.
 void check_fragments(Inquiry& inquiry, std::span<const BodyId> fragments, const Condition& parent,

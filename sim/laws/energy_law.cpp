@@ -1,5 +1,6 @@
 #include "laws/energy_law.hpp"
 
+#include "laws/contact_law.hpp"
 #include "laws/joint_law.hpp"
 
 namespace invar2d::detail::laws {
@@ -21,9 +22,10 @@ double work_of_forces(const Bodies& bodies, std::uint32_t body, const Motion& ac
          bodies.inertia[body] * acceleration.spin * way.spin;
 }
 
-/// ½·k·(d − length)²
+/// ½·k·s², for the stretch s.
 double energy_in(const Subject& subject, const Joint& spring) {
-  const double stretch = length(view_of(subject, spring).gap) - spring.length;
+  const double stretch =
+      is_idle(spring, subject.bodies) ? 0 : stretch_in(spring, view_of(subject, spring));
   return spring.stiffness * stretch * stretch / 2;
 }
 
@@ -60,8 +62,8 @@ void EnergyLaw::begin_step() {
   passengers_.clear();
   spring_energies_.clear();
   for (std::size_t k = 0; subject.joint_graph.springs() > 0 && k < subject.joints.size(); ++k) {
-    spring_energies_.push_back(subject.joints[k].is_spring() ? energy_in(subject, subject.joints[k])
-                                                             : 0);
+    spring_energies_.push_back(
+        subject.joints[k].has_spring() ? energy_in(subject, subject.joints[k]) : 0);
   }
   if (subject.def.attraction && !attraction_) {
     attraction_ = potential_of_attraction();
@@ -84,8 +86,14 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
     const Track& b = *replay.find(exchange.b);
     const Motion of_a = a.mean_motion();
     const Motion of_b = b.mean_motion();
-    const double work = dot(exchange.impulse, of_b.velocity) + exchange.torque_b * of_b.spin -
-                        dot(exchange.impulse, of_a.velocity) + exchange.torque_a * of_a.spin;
+    // A conveyor gives what it takes to move its belt.
+    const double of_belt =
+        inquiry_.has_conveyors && impulse.cause == Cause::contact
+            ? cross(impulse.contact->normal, exchange.impulse) * belt_slip(inquiry_, impulse)
+            : 0;
+    const double work = of_belt + dot(exchange.impulse, of_b.velocity) +
+                        exchange.torque_b * of_b.spin - dot(exchange.impulse, of_a.velocity) +
+                        exchange.torque_a * of_a.spin;
     terms += size_of(exchange.impulse) * (size_of(a.before.velocity) + size_of(b.before.velocity)) +
              std::abs(exchange.torque_a * a.before.spin) +
              std::abs(exchange.torque_b * b.before.spin);
@@ -105,7 +113,7 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
     }
     if (impulse.cause == Cause::give && occasion == Occasion::solve) {
       entry.of_give += work;
-    } else if (impulse.cause != Cause::motor) {
+    } else if (impulse.cause != Cause::motor && impulse.cause != Cause::pull) {
       const bool loses = can_lose(occasion, impulse);
       (loses ? lossy : ideal) += work;
       some_lossy = some_lossy || loses;
@@ -163,12 +171,13 @@ void EnergyLaw::note_stored_energy() {
   for (std::size_t k = 0; k < spring_energies_.size(); ++k) {
     const Joint& spring = subject.joints[k];
     const std::uint32_t body = subject.bodies.is_dynamic(spring.a) ? spring.a : spring.b;
-    if (!spring.is_spring() ||
+    if (!spring.has_spring() || is_idle(spring, subject.bodies) ||
         (replay.find(body) == nullptr && subject.bodies.is(body, status::asleep))) {
       continue;
     }
     const double energy = energy_in(subject, spring);
-    const double blur = 1e-6 * subject.thickness(spring.a, spring.b);
+    const double blur =
+        1e-6 * (spring.type() == JointType::hinge ? 1 : subject.thickness(spring.a, spring.b));
     entries_.push_back(
         {.track = replay.index_of(replay.track(body)),
          .numerical = energy - spring_energies_[k],

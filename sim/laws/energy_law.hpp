@@ -21,9 +21,9 @@ struct Passenger {
   Motion change;  ///< by the solve
 };
 
-/// Sorts each change of an island's energy by its cause. Forces, motors, bumpers and moving
-/// supports may give any amount. Lossy contacts, limits, dampers and damping may only take. All
-/// else is numerical.
+/// Sorts each change of an island's energy by its cause. Forces, motors, targets, bumpers, belts
+/// and moving supports may give any amount. Lossy contacts, limits, dampers and damping may only
+/// take. All else is numerical.
 class EnergyLaw {
  public:
   explicit EnergyLaw(Inquiry& inquiry) : inquiry_(inquiry) {}

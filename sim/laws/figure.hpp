@@ -11,17 +11,6 @@
 
 namespace invar2d::detail::laws {
 
-/// An outline's measures, as integrals along it by Green's theorem.
-struct Measures {
-  double area = 0;
-  double perimeter = 0;
-  double radius = 0;
-  V2 centroid;
-  double gyration = 0;  ///< the inertia about the origin, over the mass
-};
-
-Measures measures_of(const Shape& shape);
-
 /// A disc that lies within a body. Whatever reaches its centre is at least its radius deep.
 struct Probe {
   V2 centre;
@@ -79,17 +68,6 @@ class Figure {
   std::size_t leaves_ = 1;
   std::vector<Box> boxes_;  ///< a binary tree over runs of edges, from index 1
   mutable std::optional<std::vector<Probe>> probes_;
-};
-
-/// The figure of each body, made when it is first needed.
-class Figures {
- public:
-  /// Null for a disc.
-  const Figure* of(const Shape& shape, std::uint32_t body, double thickness);
-
- private:
-  std::vector<std::shared_ptr<const Figure>> by_slot_;
-  std::shared_ptr<const Figure> last_;
 };
 
 }  // namespace invar2d::detail::laws

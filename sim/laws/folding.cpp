@@ -33,7 +33,7 @@ struct Blow {
   blow.terms = size_of(impulse) * size_of(velocity);
   double rim_speed = 0;
   if (torque != 0) {
-    blow.change.spin = is_dynamic ? torque / bodies.inertia[body] : 0;
+    blow.change.spin = bodies.turns(body) ? torque / bodies.inertia[body] : 0;
     blow.work += torque * (copy.spin(body) + 0.5 * blow.change.spin);
     blow.terms += std::abs(torque * copy.spin(body));
     rim_speed = std::abs(blow.change.spin) * bodies.radius[body];

@@ -19,9 +19,11 @@ struct Inquiry {
   Witnessed witnessed;
   Replay replay;
   Findings findings;
-  Figures figures;
+  Views<Figure> figures;
+  Views<Limbs> limbs;
   bool checks_all = true;
-  std::uint32_t turn = 0;  ///< of the sample, in this step
+  bool has_conveyors = false;  ///< or has had
+  std::uint32_t turn = 0;      ///< of the sample, in this step
   /// The bodies whose overlaps or joints the user has put wrong, and those that are crushed on
   /// purpose. What it takes to mend that breaks no law.
   std::vector<std::uint32_t> excused;
@@ -32,13 +34,19 @@ struct Inquiry {
     return checks_all || slot % 8 * 8 == turn;
   }
 
-  Solid solid_of(std::uint32_t body) {
+  /// `part` is as for a `Solid`.
+  Solid solid_of(std::uint32_t body, std::uint16_t part = 0) {
     if (body < first_body_slot) {
-      return {subject.def, body == tiles_slot};
+      return {subject.def, body == tiles_slot, part};
     }
     const Shape& shape = subject.catalog->entries[body].shape;
-    const Figure* figure = figures.of(shape, body, subject.bodies.thickness[body]);
-    return figure != nullptr ? Solid(*figure, shape.radius()) : Solid(shape.radius());
+    if (shape.is_circle()) {
+      return Solid(shape.radius());
+    }
+    if (shape.kind() == ShapeKind::polygon && shape.rounding() == 0) {
+      return {figures.of(shape, body, subject.bodies.thickness[body]), shape.radius()};
+    }
+    return {limbs.of(shape, body), shape.radius(), part};
   }
 };
 

@@ -67,6 +67,10 @@ void Inspector::take_state(std::uint32_t body) {
     copy.longest_lever = std::max(copy.longest_lever, subject.bodies.lever[body]);
   }
 
+  if (subject.bodies.has(body, flag::alive)) {
+    const Vec2& belt = subject.catalog->traits(body).surface_velocity;
+    inquiry_.has_conveyors = inquiry_.has_conveyors || belt.x() != 0 || belt.y() != 0;
+  }
   copy.weight[body] = dynamic ? subject.bodies.gravity_scale[body] : 0;
   const double damping = dynamic ? subject.catalog->traits(body).damping : 0;
   const double spin_damping = dynamic ? subject.catalog->traits(body).spin_damping : 0;
@@ -112,6 +116,23 @@ void Inspector::check_declared(std::uint32_t joint, const JointDef& def) {
   }
 }
 
+void Inspector::check_declared(std::uint32_t joint, const JointChange& change) {
+  check_declared_joint(inquiry_, joint, change);
+}
+
+void Inspector::note_change(std::uint32_t body, const BodyDef& def, bool retyped,
+                            bool otherwise_solid) {
+  if (retyped) {
+    inquiry_.subject.memory.energies[body] = {};
+  }
+  if (otherwise_solid) {
+    note_placed(body);
+  }
+  masses_.check(inquiry_, body);
+  check_declared_mass(inquiry_, body, def);
+  check_spawn(inquiry_, body, def, condition_of(inquiry_.subject, body).next);
+}
+
 void Inspector::check_split(std::span<const BodyId> fragments, const Condition& parent,
                             const std::optional<Line>& cut) {
   check_fragments(inquiry_, fragments, parent, cut);
@@ -128,6 +149,10 @@ void Inspector::excuse_open_joints() {
       inquiry_.excused.push_back(subject.bodies.is_dynamic(joint.a) ? joint.a : joint.b);
     }
   }
+  if (subject.joint_graph.breakables() > 0) {
+    first_findings_ = inquiry_.findings;
+    first_open_joints_ = open;
+  }
   open.clear();
 }
 
@@ -138,7 +163,8 @@ void Inspector::begin_step() {
   inquiry_.checks_all = mode_ == LawMode::all || bodies <= small_world;
   inquiry_.turn = static_cast<std::uint32_t>(subject.steps % sampling_period);
   is_plain_ = !inquiry_.checks_all && subject.joint_graph.empty() && subject.forces.empty() &&
-              !subject.def.attraction && !subject.def.sleep;
+              !subject.def.attraction && !subject.def.sleep && !inquiry_.has_conveyors;
+  loads_.begin_step(subject);
   folding_.clear();
   inquiry_.replay.clear();
   inquiry_.excused.clear();
@@ -152,14 +178,24 @@ void Inspector::begin_step() {
   energy_.begin_step();
 }
 
+void Inspector::abandon_step(std::span<const JointBreak> overloads) {
+  inquiry_.findings = first_findings_;
+  for (const JointBreak& overload : overloads) {
+    loads_.check_broken(inquiry_, overload.joint.index);
+  }
+  inquiry_.subject.memory.open_joints = first_open_joints_;
+}
+
 void Inspector::save_checkpoint() {
   saved_ = inquiry_.findings;
+  saved_loads_ = loads_;
   inquiry_.replay.save_checkpoint();
   energy_.save_checkpoint();
 }
 
 void Inspector::return_to_checkpoint() {
   inquiry_.findings = saved_;
+  loads_ = saved_loads_;
   inquiry_.replay.return_to_checkpoint();
   energy_.return_to_checkpoint();
 }
@@ -196,6 +232,9 @@ void Inspector::check_impulses(Occasion occasion, std::span<const Impulse> told)
     check_contacts(inquiry_, occasion, told);
   }
   for (const Impulse& impulse : told) {
+    if (impulse.cause >= Cause::hold && impulse.cause <= Cause::spring) {
+      loads_.hear(inquiry_, impulse);
+    }
     if (impulse.cause == Cause::contact || impulse.cause == Cause::numerical ||
         !inquiry_.samples(impulse.cause == Cause::attraction ? impulse.exchange.b
                                                              : impulse.joint)) {
@@ -329,6 +368,10 @@ void Inspector::check_joints() {
   };
   for (std::uint32_t slot = 0; slot < subject.joints.size(); ++slot) {
     const Joint& joint = subject.joints[slot];
+    if (joint.alive == 0 || is_idle(joint, subject.bodies)) {
+      continue;
+    }
+    loads_.check_whole(inquiry_, slot);
     if (!joint.is_rigid()) {
       continue;
     }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <invar2d/events.hpp>
+
 #include "laws/deeds.hpp"
 #include "laws/energy_law.hpp"
 #include "laws/folding.hpp"
+#include "laws/joint_loads.hpp"
 #include "laws/mass_law.hpp"
 #include "laws/overlaps.hpp"
 
@@ -30,6 +33,9 @@ class Inspector final : public Witness {
   void note_unjoined(std::uint32_t joint);
   void check_declared(std::uint32_t body, const BodyDef& def);
   void check_declared(std::uint32_t joint, const JointDef& def);
+  void check_declared(std::uint32_t joint, const JointChange& change);
+  /// The body is now as `def` says. If it is `otherwise_solid`, it may lie in others.
+  void note_change(std::uint32_t body, const BodyDef& def, bool retyped, bool otherwise_solid);
   void check_split(std::span<const BodyId> fragments, const Condition& parent,
                    const std::optional<Line>& cut);
 
@@ -38,6 +44,8 @@ class Inspector final : public Witness {
   void begin_step();
   void save_checkpoint();
   void return_to_checkpoint();
+  /// These joints could not carry the step, which begins again without them.
+  void abandon_step(std::span<const JointBreak> overloads);
   void enter(Phase phase, double start, double length, bool of_world) override;
   void hear(Occasion occasion, double lag) override;
   void end_step();
@@ -63,11 +71,16 @@ class Inspector final : public Witness {
   Folding folding_{inquiry_, energy_};
   Overlaps overlaps_{inquiry_};
   MassWatch masses_;
+  JointLoads loads_;
+  JointLoads saved_loads_;
   LawMode mode_;
   bool simd_;
   bool is_plain_ = false;  ///< a large world in which nothing but gravity and contacts acts
   Findings saved_{inquiry_.findings};
   Findings closed_{inquiry_.findings};
+  // As the step began, if a joint can break
+  Findings first_findings_{inquiry_.findings};
+  std::vector<std::uint32_t> first_open_joints_;
   std::vector<std::uint8_t> is_placed_;
   std::vector<std::uint32_t> kicked_;  ///< the bodies that are owed half a kick
   std::vector<std::uint32_t> deflected_;

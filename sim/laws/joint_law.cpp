@@ -20,10 +20,14 @@ JointView view_from(const Subject& subject, const Joint& joint, const Knot& a, c
   return view;
 }
 
+bool has_axis(const Joint& joint) {
+  return joint.type() == JointType::slider || joint.type() == JointType::wheel;
+}
+
 /// The coordinate that its limits bound, and the unit of that.
 std::pair<double, double> limited_coordinate(const Joint& joint, const JointView& view) {
-  return joint.type() == JointType::slider ? std::pair{-dot(view.gap, view.axis), view.thickness}
-                                           : std::pair{view.angle, 1.0};
+  return has_axis(joint) ? std::pair{-dot(view.gap, view.axis), view.thickness}
+                         : std::pair{view.angle, 1.0};
 }
 
 struct Misfit {
@@ -36,7 +40,8 @@ struct Misfit {
 Misfit worst_misfit(const Joint& joint, const JointView& view) {
   const JointType type = joint.type();
   const double open = type == JointType::distance ? std::abs(length(view.gap) - joint.length)
-                      : type == JointType::slider ? std::abs(cross(view.axis, view.gap))
+                      : type == JointType::rope   ? length(view.gap) - joint.length
+                      : has_axis(joint)           ? std::abs(cross(view.axis, view.gap))
                                                   : length(view.gap);
   Misfit worst{Clause::joint_open, (open - view.blur) / view.thickness, open};
   if ((type == JointType::slider || type == JointType::weld) &&
@@ -53,26 +58,62 @@ Misfit worst_misfit(const Joint& joint, const JointView& view) {
   return worst;
 }
 
-/// |T| ≤ max_torque, and with strength to spare it has its speed.
+/// Its torque or force is within its strength, and with strength to spare it has its speed.
 void check_motor(Inquiry& inquiry, Occasion occasion, const Impulse& impulse) {
   const Joint& joint = inquiry.subject.joints[impulse.joint];
   const Replay& replay = inquiry.replay;
   const Track& a = *replay.find(joint.a);
   const Track& b = *replay.find(joint.b);
-  const double torque = impulse.exchange.torque_a / replay.substep();
-  inquiry.findings.note(Clause::motor_too_strong, std::abs(torque) / joint.max_torque - (1 + 1e-9),
-                        {joint.a, joint.b, std::abs(torque), joint.max_torque, impulse.joint});
+  const bool slides = joint.type() == JointType::slider;
+  const JointView view = slides ? present_view(inquiry, impulse.joint) : JointView{};
+  const auto rate = [&](const Motion& of_a, const Motion& of_b) {
+    return slides ? travel_rate(view, of_a, of_b) : of_a.spin - of_b.spin;
+  };
+  const double torque =
+      (slides ? -dot(view.axis, impulse.exchange.impulse) : impulse.exchange.torque_a) /
+      replay.substep();
+  inquiry.findings.note(Clause::motor_too_strong, std::abs(torque) / joint.strength - (1 + 1e-9),
+                        {joint.a, joint.b, std::abs(torque), joint.strength, impulse.joint});
   if (occasion != Occasion::solve) {
     return;
   }
-  const double speed = (a.now.motion.spin + replay.half_gain(a).spin) -
-                       (b.now.motion.spin + replay.half_gain(b).spin);
+  const double speed = rate(a.now.motion + replay.half_gain(a), b.now.motion + replay.half_gain(b));
   const double short_by = joint.motor_speed - speed;
-  const double spare = 1 - (short_by > 0 ? torque : -torque) / joint.max_torque;
-  const double scale = std::abs(joint.motor_speed) + std::abs(a.before.spin) +
-                       std::abs(b.before.spin) + 1e-3 / inquiry.subject.def.dt;
+  const double spare = 1 - (short_by > 0 ? torque : -torque) / joint.strength;
+  const double scale = std::abs(joint.motor_speed) + std::abs(rate(a.before, {})) +
+                       std::abs(rate({}, b.before)) +
+                       1e-3 * (slides ? view.thickness : 1) / inquiry.subject.def.dt;
   inquiry.findings.note(Clause::motor_idle, std::min(spare, std::abs(short_by) / scale) - 1e-9,
                         {joint.a, joint.b, speed, joint.motor_speed, impulse.joint});
+}
+
+/// F = k·g − c·v, within max_force. The gap g lies between those of this substep and its two
+/// neighbours, and the anchor's velocity v between its mean in the substep and its last.
+void check_pull(Inquiry& inquiry, const Impulse& impulse) {
+  const Joint& joint = inquiry.subject.joints[impulse.joint];
+  const Replay& replay = inquiry.replay;
+  const Track& own = *replay.find(joint.a);
+  const JointView view = present_view(inquiry, impulse.joint);
+  const auto at_anchor = [&](const Motion& motion) {
+    return motion.velocity + motion.spin * perp(view.arm_a);
+  };
+  const V2 first = at_anchor(own.before - replay.half_gain(own));
+  const V2 last = at_anchor(own.now.motion + replay.half_gain(own));
+  const V2 force = -impulse.exchange.impulse / replay.substep();
+  const V2 due = joint.stiffness * view.gap - joint.damping * (0.25 * first + 0.75 * last);
+  const double leeway =
+      0.25 * (joint.stiffness * replay.substep() + joint.damping) * length(last - first);
+  const double most = joint.motorised != 0 ? joint.strength : endless;
+  // Near its bound it may fall short for a step, as it learns which way to pull.
+  const bool is_bounded = length(force) > 0.7 * most && length(due) + leeway > length(force);
+  const double error =
+      std::max(length(force) - most, is_bounded ? 0 : length(force - due) - leeway);
+  const double scale = length(force) + std::min(length(due), most) +
+                       joint.stiffness * (1e-3 * view.thickness) +
+                       joint.damping * (1e-3 * view.thickness / inquiry.subject.def.dt);
+  inquiry.findings.note(
+      Clause::wrong_pull, error / scale - 1e-6,
+      {joint.a, joint.b, length(force), std::min(length(due), most), impulse.joint});
 }
 
 /// How much of an impulse that holds a joint acts against a motion that the joint allows.
@@ -81,8 +122,11 @@ double against_freedom(const Joint& joint, const JointView& view, const Exchange
   const double size = length(exchange.impulse) + std::abs(exchange.torque_a) / arm;
   const double couple = std::abs(exchange.torque_a + cross(view.arm_a, exchange.impulse));
   const bool is_locked = joint.limited != 0 && joint.low == joint.high;
-  if (joint.type() == JointType::distance) {
+  if (joint.type() == JointType::distance || joint.type() == JointType::rope) {
     return (std::abs(cross(view.gap, exchange.impulse)) / length(view.gap) + couple / arm) / size;
+  }
+  if (joint.type() == JointType::wheel) {
+    return ((is_locked ? 0 : std::abs(dot(view.axis, exchange.impulse))) + couple / arm) / size;
   }
   if (joint.type() == JointType::weld || is_locked) {
     return 0;
@@ -97,17 +141,23 @@ double limit_error(const Inquiry& inquiry, const Joint& joint, const JointView& 
                    const Exchange& exchange) {
   const Track& a = *inquiry.replay.find(joint.a);
   const Track& b = *inquiry.replay.find(joint.b);
-  const bool slides = joint.type() == JointType::slider;
+  const bool slides = has_axis(joint);
+  const bool is_rope = joint.type() == JointType::rope;
   const auto rate = [&](const Motion& of_a, const Motion& of_b) {
-    return std::abs(
-        slides ? dot(view.axis, relative_velocity(of_a, view.arm_a, of_b, view.arm_b - view.gap))
-               : of_a.spin - of_b.spin);
+    return is_rope ? length(relative_velocity(of_a, view.arm_a, of_b, view.arm_b))
+                   : std::abs(slides ? travel_rate(view, of_a, of_b) : of_a.spin - of_b.spin);
   };
   const auto [at, unit] = limited_coordinate(joint, view);
   const double push = slides ? -dot(view.axis, exchange.impulse) : exchange.torque_a;
   const double room = push > 0 ? at - joint.low : joint.high - at;
   const double pace = rate(a.before, b.before) + rate(a.now.motion, b.now.motion) +
                       rate(inquiry.replay.half_gain(a), inquiry.replay.half_gain(b));
+  if (is_rope) {
+    const double slack = joint.length - length(view.gap) - inquiry.subject.def.dt * pace;
+    return dot(view.gap, exchange.impulse) > 0
+               ? 1
+               : std::max(slack / view.thickness, against_freedom(joint, view, exchange));
+  }
   return (room - inquiry.subject.def.dt * pace) / unit;
 }
 
@@ -136,14 +186,15 @@ void check_declared_joint(Inquiry& inquiry, std::uint32_t joint, const JointDef&
   const auto point = [](const std::optional<Vec2>& given, V2 otherwise) {
     return given ? V2{given->x(), given->y()} : otherwise;
   };
-  const bool two_anchors = def.type == JointType::distance || def.type == JointType::spring;
+  const bool two_anchors = def.type == JointType::distance || def.type == JointType::spring ||
+                           def.type == JointType::rope;
   const V2 on_a = point(two_anchors ? def.anchor_a : def.anchor, centre_a);
-  const V2 on_b = two_anchors ? point(def.anchor_b, centre_b) : on_a;
+  const V2 on_b = two_anchors ? point(def.anchor_b, centre_b) : point(def.target, on_a);
   const double apart = length(subject.short_way(on_b - on_a));
   const double off = size_of(subject.short_way(centre_a + view.arm_a - on_a)) +
                      size_of(subject.short_way(centre_b + view.arm_b - on_b)) +
                      std::abs(length(view.gap) - apart) +
-                     std::abs(made.length - def.length.value_or(apart));
+                     (two_anchors ? std::abs(made.length - def.length.value_or(apart)) : 0);
 
   const V2 axis = point(def.axis, {});
   const JointLimits limits = def.limits.value_or(JointLimits{});
@@ -151,8 +202,11 @@ void check_declared_joint(Inquiry& inquiry, std::uint32_t joint, const JointDef&
   const bool has_its_numbers =
       made.type() == def.type && made.stiffness == def.stiffness && made.damping == def.damping &&
       (made.limited != 0) == def.limits.has_value() && made.low == limits.low &&
-      made.high == limits.high && (made.motorised != 0) == def.motor.has_value() &&
-      made.motor_speed == motor.speed && made.max_torque == motor.max_torque;
+      made.high == limits.high && (made.motorised != 0) == (def.motor || def.max_force) &&
+      made.motor_speed == motor.speed &&
+      made.strength == std::max({motor.max_torque, motor.max_force, def.max_force.value_or(0)}) &&
+      made.break_force == def.break_force.value_or(0) &&
+      made.break_torque == def.break_torque.value_or(0) && (made.collides != 0) == def.collide;
   const double turned =
       size_of(view.axis / size_of(view.axis) - axis / size_of(axis)) + std::abs(view.angle);
   inquiry.findings.note(
@@ -161,8 +215,28 @@ void check_declared_joint(Inquiry& inquiry, std::uint32_t joint, const JointDef&
       {made.a, made.b, 0, 0, joint});
 }
 
+void check_declared_joint(Inquiry& inquiry, std::uint32_t joint, const JointChange& change) {
+  const Joint& made = inquiry.subject.joints[joint];
+  const std::optional<double> strength = change.max_torque ? change.max_torque : change.max_force;
+  const bool has_its_numbers =
+      made.motor_speed == change.speed.value_or(made.motor_speed) &&
+      made.strength == strength.value_or(made.strength) &&
+      (!change.target || made.anchor_b == V2{change.target->x(), change.target->y()});
+  inquiry.findings.note(Clause::joint_misread, has_its_numbers ? 0 : 1,
+                        {made.a, made.b, 0, 0, joint});
+}
+
+double stretch_in(const Joint& joint, const JointView& view) {
+  return joint.type() == JointType::spring ? length(view.gap) - joint.length
+                                           : limited_coordinate(joint, view).first;
+}
+
+double travel_rate(const JointView& view, const Motion& a, const Motion& b) {
+  return -dot(view.axis, relative_velocity(a, view.arm_a, b, view.arm_b - view.gap));
+}
+
 bool is_open(const Subject& subject, const Joint& joint) {
-  return joint.is_rigid() &&
+  return joint.is_rigid() && !is_idle(joint, subject.bodies) &&
          worst_misfit(joint, view_of(subject, joint)).value > 0.1 * law_limits[Law::joint];
 }
 
@@ -176,6 +250,10 @@ void check_joint_closed(Inquiry& inquiry, std::uint32_t joint) {
 void check_joint_impulse(Inquiry& inquiry, Occasion occasion, const Impulse& impulse) {
   if (impulse.cause == Cause::motor) {
     check_motor(inquiry, occasion, impulse);
+    return;
+  }
+  if (impulse.cause == Cause::pull) {
+    check_pull(inquiry, impulse);
     return;
   }
   const Joint& joint = inquiry.subject.joints[impulse.joint];

@@ -23,12 +23,19 @@ JointView present_view(const Inquiry& inquiry, std::uint32_t joint);
 /// The engine keeps a joint in its bodies' frames. That must be the joint that was declared.
 void check_declared_joint(Inquiry& inquiry, std::uint32_t joint, const JointDef& def);
 
+void check_declared_joint(Inquiry& inquiry, std::uint32_t joint, const JointChange& change);
+
+/// How far its spring is from rest: a length, or the angle of a hinge.
+double stretch_in(const Joint& joint, const JointView& view);
+/// How fast a's anchor moves along the axis of b.
+double travel_rate(const JointView& view, const Motion& a, const Motion& b);
+
 /// Whether a joint is off its anchors, axis or limits by more than a step leaves it.
 bool is_open(const Subject& subject, const Joint& joint);
 /// Between steps.
 void check_joint_closed(Inquiry& inquiry, std::uint32_t joint);
 
-/// An impulse of a joint's own: one that holds it, a limit's or a motor's.
+/// An impulse of a joint's own: one that holds it, a limit's, a motor's or a target's.
 void check_joint_impulse(Inquiry& inquiry, Occasion occasion, const Impulse& impulse);
 
 }  // namespace invar2d::detail::laws

@@ -1,12 +1,15 @@
 #include "laws/mass_law.hpp"
 
+#include "laws/measures.hpp"
+
 namespace invar2d::detail::laws {
 namespace {
 
 /// The error of a measure, beyond rounding. That of a needle is as much larger as its area is
 /// smaller than its bounding circle's.
 double beyond_rounding(double found, double expected, const Measures& measures) {
-  const double rounding = 1e-13 * measures.radius * measures.radius / measures.area;
+  const double rounding =
+      1e-13 * (measures.area > 0 ? measures.radius * measures.radius / measures.area : 1);
   return std::abs(found / expected - 1) - rounding;
 }
 
@@ -19,21 +22,23 @@ std::array<double, 4> stored_measures(const Bodies& bodies, std::uint32_t body) 
 void MassWatch::check(Inquiry& inquiry, std::uint32_t body) {
   const Bodies& bodies = inquiry.subject.bodies;
   const Shape& shape = inquiry.subject.catalog->entries[body].shape;
-  const Measures measures = measures_of(shape);
+  const Traits& traits = inquiry.subject.catalog->traits(body);
+  const Measures measures =
+      measures_of(shape, traits.material.density.value_or(inquiry.subject.def.density));
   const auto hold = [&](Clause clause, double found, double expected) {
     inquiry.findings.note(clause, beyond_rounding(found, expected, measures),
                           {body, nobody, found, expected});
   };
   hold(Clause::wrong_size, bodies.radius[body], measures.radius);
-  // No disc within a convex outline has a greater radius.
-  const double most_thickness = 2 * measures.area / measures.perimeter;
-  hold(Clause::wrong_size, std::max(bodies.thickness[body], most_thickness), most_thickness);
+  hold(Clause::wrong_size, std::max(bodies.thickness[body], measures.most_thickness),
+       measures.most_thickness);
   const double off_centre = length(measures.centroid);
   inquiry.findings.note(Clause::wrong_centroid,
                         beyond_rounding(measures.radius + off_centre, measures.radius, measures),
                         {body, nobody, off_centre});
   if (bodies.is_dynamic(body)) {
-    hold(Clause::wrong_inertia, bodies.inertia[body], bodies.mass[body] * measures.gyration);
+    hold(Clause::wrong_inertia, bodies.inertia[body],
+         traits.inertia.value_or(bodies.mass[body] * measures.gyration));
   }
   passed_.resize(bodies.count);
   passed_[body] = inquiry.findings[Law::mass].value > 0 ? std::array<double, 4>{}
@@ -59,9 +64,9 @@ void check_declared_mass(Inquiry& inquiry, std::uint32_t body, const BodyDef& de
   if (def.type != BodyType::dynamic) {
     return;
   }
-  const Measures measures = measures_of(def.shape);
-  const double density = def.material.density.value_or(inquiry.subject.def.density);
-  const double declared = def.mass.value_or(density * measures.area);
+  const Measures measures =
+      measures_of(def.shape, def.material.density.value_or(inquiry.subject.def.density));
+  const double declared = def.mass.value_or(measures.mass);
   const double mass = inquiry.subject.bodies.mass[body];
   inquiry.findings.note(Clause::wrong_mass, beyond_rounding(mass, declared, measures),
                         {body, nobody, mass, declared});

@@ -43,14 +43,44 @@ void check_stalled(Inquiry& inquiry, std::uint32_t slot) {
   const Joint& joint = inquiry.subject.joints[slot];
   const Bodies& bodies = inquiry.subject.bodies;
   const auto is_all = [&](double force) {
-    return std::abs(force - std::copysign(joint.max_torque, joint.motor_speed)) <=
-           1e-6 * joint.max_torque;
+    return std::abs(force - std::copysign(joint.strength, joint.motor_speed)) <=
+           1e-6 * joint.strength;
   };
-  if (joint.motorised != 0 && joint.motor_speed != 0 &&
+  const bool can_run =
+      joint.type() == JointType::slider || bodies.turns(joint.a) || bodies.turns(joint.b);
+  if (can_run && joint.motorised != 0 && joint.motor_speed != 0 &&
       (bodies.is(joint.a, status::asleep) || bodies.is(joint.b, status::asleep)) &&
       std::ranges::none_of(joint.forces, is_all)) {
     inquiry.findings.note(Clause::motor_idle, 1, {joint.a, joint.b, 0, joint.motor_speed, slot});
   }
+}
+
+/// T = −k·angle for a hinge, and F = −k·travel along the axis, at a's anchor, for the others.
+void check_sprung_joint(Inquiry& inquiry, const Impulse& impulse, const JointView& view) {
+  const Joint& joint = inquiry.subject.joints[impulse.joint];
+  const bool turns = joint.type() == JointType::hinge;
+  const double per_stretch = joint.stiffness * inquiry.replay.substep();
+  const double due = -per_stretch * stretch_in(joint, view);
+  const Exchange& given = impulse.exchange;
+  const V2 on_a = turns ? V2{} : due * view.axis;
+  const double unit = turns ? 1 : view.thickness;
+  const double arms =
+      turns ? 1 : size_of(view.arm_a) + size_of(view.arm_b) + size_of(view.gap) + view.thickness;
+  const double couple = turns ? due : 0;
+  const double error =
+      size_of(given.impulse + on_a) +
+      std::abs(given.torque_a - couple - cross(view.arm_a, on_a)) / arms +
+      (joint.b == walls_slot
+           ? 0
+           : std::abs(given.torque_b + couple + cross(view.arm_b - view.gap, on_a)) / arms);
+  const double blur =
+      turns ? blur_of(std::abs(inquiry.subject.bodies.angle[joint.a]) + 1) : view.blur;
+  inquiry.findings.note(
+      Clause::wrong_spring,
+      (error - 1e3 * per_stretch * blur) / (std::abs(due) + per_stretch * unit),
+      {joint.a, joint.b,
+       (turns ? std::abs(given.torque_a) : length(given.impulse)) / inquiry.replay.substep(),
+       std::abs(due) / inquiry.replay.substep(), impulse.joint});
 }
 
 /// F = −k·(d − length), along the line of the anchors.
@@ -84,22 +114,29 @@ void check_damper(Inquiry& inquiry, const Impulse& impulse, const JointView& vie
   const Track& a = *replay.find(spring.a);
   const Track& b = *replay.find(spring.b);
   const double distance = length(view.gap);
-  if (distance <= 1e6 * view.blur) {
+  const bool spans = spring.type() == JointType::spring;
+  const bool turns = spring.type() == JointType::hinge;
+  if (spans && distance <= 1e6 * view.blur) {
     return;
   }
-  const V2 along = view.gap / distance;
+  const V2 along = spans ? view.gap / distance : -view.axis;
   const auto force_at = [&](const Motion& of_a, const Motion& of_b) {
-    return -spring.damping * dot(along, relative_velocity(of_a, view.arm_a, of_b, view.arm_b));
+    return -spring.damping *
+           (spans   ? dot(along, relative_velocity(of_a, view.arm_a, of_b, view.arm_b))
+            : turns ? of_a.spin - of_b.spin
+                    : travel_rate(view, of_a, of_b));
   };
   const double midway = force_at(a.mean_motion(), b.mean_motion());
   const double last =
       force_at(a.now.motion + replay.half_gain(a), b.now.motion + replay.half_gain(b));
-  const double force = dot(along, impulse.exchange.impulse) / replay.substep();
+  const double force =
+      (turns ? impulse.exchange.torque_a : dot(along, impulse.exchange.impulse)) / replay.substep();
   const double expected = std::clamp(force, std::min(midway, last), std::max(midway, last));
   // The solver finds it by iteration, to a share of all the speeds about it.
   const double speeds = a.jostling + b.jostling + size_of(a.before.velocity) +
                         size_of(b.before.velocity) + view.thickness / inquiry.subject.def.dt;
-  const double scale = std::abs(expected) + spring.damping * speeds;
+  const double scale =
+      std::abs(expected) + spring.damping * (turns ? speeds / view.thickness : speeds);
   inquiry.findings.note(Clause::wrong_damper, std::abs(force - expected) / scale - 1e-3,
                         {spring.a, spring.b, force, expected, impulse.joint});
 }
@@ -172,7 +209,9 @@ void check_force(Inquiry& inquiry, const Impulse& impulse) {
   if (impulse.cause == Cause::attraction) {
     check_attraction(inquiry, impulse, inquiry.subject.def.attraction.value_or(Attraction{0}));
   } else if (impulse.cause == Cause::spring) {
-    check_spring(inquiry, impulse, present_view(inquiry, impulse.joint));
+    const bool spans = inquiry.subject.joints[impulse.joint].type() == JointType::spring;
+    (spans ? check_spring : check_sprung_joint)(inquiry, impulse,
+                                                present_view(inquiry, impulse.joint));
   } else {
     check_damper(inquiry, impulse, present_view(inquiry, impulse.joint));
   }
@@ -195,14 +234,15 @@ void check_sleepers(Inquiry& inquiry, std::vector<V2>& scratch) {
     }
   };
   const auto is_there = [&](const PairTouch& touch) {
-    const Solid support = inquiry.solid_of(touch.b);
+    const Solid support = inquiry.solid_of(touch.b, touch.b == tiles_slot ? Solid::every_tile : 0);
     const V2 arm = touch.point - bodies.position(touch.b);
     const PlacedSolid placed{support, {{}, rotation_of(bodies.angle[touch.b])}};
-    const double reach = subject.thickness(touch.a, touch.b);
+    const double reach =
+        thickness_between(subject, {touch.a, touch.part_a}, {touch.b, touch.part_b});
     return placed.nearest(arm, reach).distance < 0.5 * reach || subject.wraps();
   };
   for (const PairTouch& touch : subject.touches) {
-    if (touch.gone == 0 && bodies.is(touch.a, status::asleep) &&
+    if (touch.gone == 0 && touch.sensor == 0 && bodies.is(touch.a, status::asleep) &&
         are_solid(subject, touch.a, touch.b) && (bodies.is_dynamic(touch.b) || is_there(touch))) {
       lean(touch.a, touch.b, touch.impulse);
     }

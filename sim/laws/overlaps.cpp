@@ -1,5 +1,6 @@
 #include "laws/overlaps.hpp"
 
+#include "laws/one_way_law.hpp"
 #include "math/trigonometry.hpp"
 
 namespace invar2d::detail::laws {
@@ -48,15 +49,14 @@ Frame frame_at(std::span<const Knot> path, const Solid& solid, double time) {
   const Knot& to = path[next];
   const double back = time < to.time ? (to.time - time) / (to.time - from.time) : 0;
   return {to.position + back * (from.position - to.position),
-          solid.figure() != nullptr ? rotation_of(to.angle + back * (from.angle - to.angle))
-                                    : Rotation{}};
+          solid.turns() ? rotation_of(to.angle + back * (from.angle - to.angle)) : Rotation{}};
 }
 
 /// How far a body reaches from its centroid in a direction, at the most.
 double extent_of(const Shape& shape, Rotation rotation, V2 outward) {
   constexpr std::size_t few_corners = 16;
   const Polygon* polygon = ShapeAccess::polygon(shape);
-  if (polygon == nullptr || polygon->outline.size() > few_corners) {
+  if (polygon == nullptr || polygon->outline.empty() || polygon->outline.size() > few_corners) {
     return shape.radius();
   }
   const V2 own = unrotate(rotation, outward);
@@ -64,7 +64,7 @@ double extent_of(const Shape& shape, Rotation rotation, V2 outward) {
   for (const V2 corner : polygon->outline) {
     farthest = std::max(farthest, dot(own, corner));
   }
-  return farthest;
+  return farthest + polygon->skin;
 }
 
 /// Two bodies overlap by no more than their shadows do, on any line. This tries the line between
@@ -84,6 +84,11 @@ bool is_shallower(double depth, const Subject& subject, std::uint64_t key, const
   }
   const PairTouch* touch = touch_between(subject, first_of(key), second_of(key));
   return touch != nullptr && is_shown_by(touch->normal);
+}
+
+bool has_one_way_body(const Subject& subject, std::uint64_t key) {
+  return declared_one_way(subject, {first_of(key)}) != V2{} ||
+         declared_one_way(subject, {second_of(key)}) != V2{};
 }
 
 bool are_discs(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
@@ -124,11 +129,11 @@ bool is_passing(const Subject& subject, const Replay& replay, std::uint64_t key)
 }  // namespace
 
 struct Overlaps::Pair {
-  Pair(Overlaps& overlaps, std::uint64_t key, bool swept)
+  Pair(Overlaps& overlaps, std::uint64_t key, bool swept, std::uint16_t tile_kind = 0)
       : a(first_of(key)),
         b(second_of(key)),
         solid_a(overlaps.inquiry_.solid_of(a)),
-        solid_b(overlaps.inquiry_.solid_of(b)),
+        solid_b(overlaps.inquiry_.solid_of(b, tile_kind)),
         path_a(overlaps.paths_[0]),
         path_b(overlaps.paths_[1]),
         thickness(overlaps.inquiry_.subject.thickness(a, b)) {
@@ -160,7 +165,7 @@ inline Box Overlaps::box_of(std::uint32_t body, bool swept) {
   const V2 centre = bodies.position(body);
   const bool moves = bodies.has(body, flag::moves);
   if (!moves && bodies.has(body, flag::polygon)) {
-    const Box& own = inquiry_.solid_of(body).figure()->bounds();
+    const Box own = inquiry_.solid_of(body).bounds();
     const Frame frame{centre, rotation_of(bodies.angle[body])};
     Box box;
     for (const V2 corner :
@@ -307,7 +312,7 @@ void Overlaps::excuse_placed() {
     std::sort(keys_.begin(), keys_.end());
     keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
     for (const std::uint64_t key : keys_) {
-      if (!are_solid(subject, first_of(key), second_of(key))) {
+      if (!are_solid(subject, first_of(key), second_of(key)) || has_one_way_body(subject, key)) {
         continue;
       }
       const Pair pair(*this, key, false);
@@ -356,12 +361,60 @@ void Overlaps::judge_depth(const Pair& pair, double depth, V2 shift, WatchedOver
   }
 }
 
+void Overlaps::check_one_way(const Pair& pair, bool of_a, V2 side) {
+  const Subject& subject = inquiry_.subject;
+  for_each_image(pair, [&](V2 shift) {
+    const auto depth = [&](double time, V2 moved) {
+      PlacedSolid a{pair.solid_a, frame_at(pair.path_a, pair.solid_a, time)};
+      PlacedSolid b{pair.solid_b, frame_at(pair.path_b, pair.solid_b, time)};
+      const PlacedSolid& ledge = of_a ? a : b;
+      const V2 up =
+          rotate(ledge.solid.is_disc() ? rotation_of(subject.bodies.angle[of_a ? pair.a : pair.b])
+                                       : ledge.frame.rotation,
+                 side);
+      b.frame.origin += shift;
+      (of_a ? b : a).frame.origin += moved.x * up + moved.y * perp(up);
+      return overlap_depth(a, b, crossings_);
+    };
+
+    if (enters_from_stopping_side(depth, subject.def.dt, pair.travel, pair.thickness)) {
+      inquiry_.findings.note(Clause::passed_one_way, 1,
+                             {of_a ? pair.b : pair.a, of_a ? pair.a : pair.b});
+    }
+  });
+}
+
+/// Bodies may lie in what is one-way, and pass through it. But one that comes from its stopping
+/// side must get a contact. True if that is all that there is to the pair.
+bool Overlaps::examine_one_way(std::uint64_t key) {
+  const Subject& subject = inquiry_.subject;
+  const std::uint32_t a = first_of(key);
+  const std::uint32_t b = second_of(key);
+  const V2 of_a = declared_one_way(subject, {a});
+  const V2 of_b = declared_one_way(subject, {b});
+  const std::size_t kinds = b == tiles_slot && of_a == V2{} ? subject.def.tiles->kinds.size() : 0;
+  const bool is_lone = (of_a == V2{}) != (of_b == V2{});
+  if ((is_lone || kinds > 0) && touch_between(subject, a, b) == nullptr &&
+      !std::ranges::binary_search(subject.entangled, key)) {
+    if (is_lone) {
+      check_one_way(Pair(*this, key, true), of_a != V2{}, of_a + of_b);
+    }
+    for (std::size_t kind = 1; kind <= kinds; ++kind) {
+      const auto number = static_cast<std::uint16_t>(kind);
+      if (const V2 side = declared_one_way(subject, {b, number}); side != V2{}) {
+        check_one_way(Pair(*this, key, true, number), false, side);
+      }
+    }
+  }
+  return of_a != V2{} || of_b != V2{};
+}
+
 void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
   const Subject& subject = inquiry_.subject;
-  if (!are_solid(subject, first_of(key), second_of(key))) {
+  if (!are_solid(subject, first_of(key), second_of(key)) || examine_one_way(key)) {
     return;
   }
-  const Pair pair(*this, key, true);
+  Pair pair(*this, key, true);
   WatchedOverlap watched{pair.a, pair.b, earlier.lasting, earlier.excused};
   // Fragments that were born in each other pass through each other until they part.
   const bool entangled = std::ranges::binary_search(subject.entangled, key);
@@ -383,6 +436,13 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
                         {pair.b, pair.solid_b, pair.path_b, shift}, earlier, watched);
     }
   });
+  // So far that was the thickness of the thinnest parts.
+  if (deepest > noticed_depth * pair.thickness &&
+      subject.bodies.either_uses(pair.a, pair.b, feature::compound)) {
+    if (const PairTouch* touch = touch_between(subject, pair.a, pair.b)) {
+      pair.thickness = thickness_between(subject, {pair.a, touch->part_a}, {pair.b, touch->part_b});
+    }
+  }
   if (deepest <= noticed_depth * pair.thickness) {
     return;
   }

@@ -30,6 +30,8 @@ class Overlaps {
   double depth_at(const Pair& pair, V2 shift, double time);
   [[nodiscard]] double excused_depth(std::uint32_t body) const;
   void examine(std::uint64_t key, const WatchedOverlap& earlier);
+  bool examine_one_way(std::uint64_t key);
+  void check_one_way(const Pair& pair, bool of_a, V2 side);
   void judge_depth(const Pair& pair, double depth, V2 shift, WatchedOverlap& watched);
   void check_entangled();
 

@@ -57,7 +57,7 @@ std::uint32_t Replay::add_track(std::uint32_t body) {
     return index;
   }
   added.inverse_mass = 1 / bodies.mass[body];
-  added.inverse_inertia = 1 / bodies.inertia[body];
+  added.inverse_inertia = bodies.uses(body, feature::fixed_rotation) ? 0 : 1 / bodies.inertia[body];
   if (!sleepers_.empty() && (sleepers_[body] & status::asleep) != 0) {
     return index;
   }
@@ -147,7 +147,7 @@ double Replay::finish_kick(Track& track) {
   const Motion midway = track.now.motion + 0.5 * kick;
   track.now.motion = track.now.motion + kick;
   return dot(kick.velocity, midway.velocity) / track.inverse_mass +
-         kick.spin * midway.spin / track.inverse_inertia;
+         kick.spin * midway.spin * subject_.bodies.inertia[track.body];
 }
 
 bool Replay::outruns_its_thickness(const Track& track) const {

@@ -82,15 +82,41 @@ double one_sided_depth(const PlacedSolid& one, const PlacedSolid& other, const B
       depth = std::max(depth, probe.radius - room);
     }
   }
-  one.solid.for_each_edge(near, [&](V2 p, V2 q) {
-    if (near.meets(Box::between(p, q))) {
-      depth = std::max(depth, edge_depth(seen(p), seen(q), other.solid, reach, scratch));
+  one.solid.for_each_stick(near, [&](V2 p, V2 q, double skin) {
+    if (!near.meets(Box::between(p, q).grown(skin))) {
+      return;
+    }
+    const double of_core = edge_depth(seen(p), seen(q), other.solid, reach, scratch);
+    depth = std::max(depth, of_core > 0 ? of_core + skin : 0);
+    for (std::size_t end = 0; skin > 0 && end < 2; ++end) {
+      depth = std::max(depth,
+                       skin - other.solid.nearest(seen(end == 0 ? p : q), skin + reach).distance);
     }
   });
   return depth;
 }
 
 }  // namespace
+
+void sort_along_path(std::vector<Crossing>& crossings) {
+  std::sort(crossings.begin(), crossings.end(), [](const Crossing& p, const Crossing& q) {
+    return std::tie(p.share, p.normal.x, p.normal.y) < std::tie(q.share, q.normal.x, q.normal.y);
+  });
+}
+
+Solid::Tile Solid::tile_at(std::int64_t column, std::int64_t row) const {
+  const TileMap& map = *def_->tiles;
+  if (!map.solid(column, row)) {
+    return {};
+  }
+  const std::uint16_t number = map.kind(column, row);
+  const TileKind* kind = number != 0 ? &map.kinds[number - 1] : nullptr;
+  const bool is_one_way = kind != nullptr && (kind->one_way.x() != 0 || kind->one_way.y() != 0);
+  if (part_ != every_tile && part_ != (is_one_way ? number : 0)) {
+    return {};
+  }
+  return {true, kind != nullptr && kind->shape ? ShapeAccess::polygon(*kind->shape) : nullptr};
+}
 
 void Solid::for_each_tile_edge(Box box, const std::function<void(V2, V2)>& visit) const {
   const TileMap& map = *def_->tiles;
@@ -101,11 +127,19 @@ void Solid::for_each_tile_edge(Box box, const std::function<void(V2, V2)>& visit
   up.for_each(box.low.y, box.high.y, map.first_row, map.rows, [&](const TileRuler::Cell& y) {
     across.for_each(box.low.x, box.high.x, map.first_column, map.columns,
                     [&](const TileRuler::Cell& x) {
-                      if (!map.solid(x.index, y.index)) {
+                      const Tile tile = tile_at(x.index, y.index);
+                      if (tile.polygon != nullptr) {
+                        const V2 centre = V2{x.start, y.start} + tile.polygon->centroid;
+                        V2 p = tile.polygon->outline.back();
+                        for (const V2 q : tile.polygon->outline) {
+                          visit(centre + std::exchange(p, q), centre + q);
+                        }
+                      }
+                      if (!tile.is_full()) {
                         return;
                       }
                       const auto side = [&](std::int64_t column, std::int64_t row, V2 p, V2 q) {
-                        if (!map.solid(column, row)) {
+                        if (!tile_at(column, row).is_full()) {
                           visit(p, q);
                         }
                       };
@@ -124,15 +158,32 @@ bool Solid::contains(V2 point) const {
   if (kind_ == Kind::walls) {
     return point.x < 0 || point.y < 0 || point.x > def_->size.x() || point.y > def_->size.y();
   }
-  if (kind_ == Kind::tiles) {
-    const auto [across, up] = rulers_of(*def_);
-    return def_->tiles->solid(across.at(point.x).index, up.at(point.y).index);
+  if (has_limbs()) {
+    // The rounding of a seam is no way between two limbs.
+    const double rounding = 1e-12 * radius();
+    return nearest_limb(point, 2 * rounding).distance < rounding;
   }
   bool inside = false;
-  figure_->for_each_edge({point, {endless, point.y}}, [&](V2 p, V2 q) {
+  const auto count = [&](V2 p, V2 q) {
     const bool rises = q.y > point.y;
     inside ^= (p.y > point.y) != rises && (cross(q - p, point - p) > 0) == rises;
-  });
+  };
+  if (kind_ == Kind::polygon) {
+    figure_->for_each_edge({point, {endless, point.y}}, count);
+    return inside;
+  }
+  const auto [across, up] = rulers_of(*def_);
+  const TileRuler::Cell x = across.at(point.x);
+  const TileRuler::Cell y = up.at(point.y);
+  const Tile tile = tile_at(x.index, y.index);
+  if (tile.polygon == nullptr) {
+    return tile.is_there;
+  }
+  point -= V2{x.start, y.start} + tile.polygon->centroid;
+  V2 p = tile.polygon->outline.back();
+  for (const V2 q : tile.polygon->outline) {
+    count(std::exchange(p, q), q);
+  }
   return inside;
 }
 
@@ -140,6 +191,9 @@ Nearest Solid::nearest(V2 point, double reach) const {
   if (kind_ == Kind::disc) {
     const double distance = length(point);
     return {distance - radius(), distance > 0 ? point / distance : V2{}};
+  }
+  if (has_limbs()) {
+    return nearest_limb(point, reach);
   }
   Box box = Box::around(point, reach);
   double least = reach * reach;
@@ -167,6 +221,10 @@ Nearest Solid::nearest(V2 point, double reach) const {
 
 void Solid::find_crossings(V2 from, V2 to, std::vector<Crossing>& found) const {
   found.clear();
+  if (has_limbs()) {
+    find_limb_crossings(from, to, found);
+    return;
+  }
   const V2 way = to - from;
   const auto add = [&](double share, V2 normal) {
     if (share >= 0 && share < 1) {
@@ -191,9 +249,7 @@ void Solid::find_crossings(V2 from, V2 to, std::vector<Crossing>& found) const {
       add(share, share >= 0 && share < 1 ? outward_of(p, q) : V2{});
     }
   });
-  std::sort(found.begin(), found.end(), [](const Crossing& p, const Crossing& q) {
-    return std::tie(p.share, p.normal.x, p.normal.y) < std::tie(q.share, q.normal.x, q.normal.y);
-  });
+  sort_along_path(found);
 }
 
 double overlap_depth(const PlacedSolid& body, const PlacedSolid& other,
@@ -205,7 +261,7 @@ double overlap_depth(const PlacedSolid& body, const PlacedSolid& other,
     return overlap_depth(other, body, scratch);
   }
   const auto near = [](const PlacedSolid& one, const PlacedSolid& seen_from) {
-    return one.solid.figure() == nullptr
+    return !one.solid.turns()
                ? Box::around({}, endless)
                : Box::around(to_local(seen_from.frame, one.frame.origin), one.solid.radius());
   };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "laws/box.hpp"
+
 namespace invar2d::detail::laws {
 
 bool are_solid(const Subject& subject, std::uint32_t a, std::uint32_t b) {
@@ -18,39 +20,87 @@ bool are_solid(const Subject& subject, std::uint32_t a, std::uint32_t b) {
   if (std::min(a, b) >= first_body_slot) {
     const std::uint32_t dynamic = bodies.is_dynamic(a) ? a : b;
     subject.joint_graph.for_each_joint(dynamic, [&](std::uint32_t joint) {
-      solid = solid && subject.joints[joint].other_than(dynamic) != (dynamic == a ? b : a);
+      const Joint& own = subject.joints[joint];
+      solid = solid && (own.collides != 0 || own.other_than(dynamic) != (dynamic == a ? b : a));
     });
   }
   return solid;
 }
 
-Surface declared_surface(const Subject& subject, std::uint32_t a, std::uint32_t b) {
-  const Traits& of_a = subject.catalog->traits(a);
-  const Traits& of_b = subject.catalog->traits(b);
-  std::optional<double> restitution;
-  std::optional<double> friction;
+Material declared_material(const Subject& subject, Side a, Side b) {
+  const Traits& of_a = subject.catalog->traits(a.body);
+  const Traits& of_b = subject.catalog->traits(b.body);
+  const auto own = [&](Side side, std::optional<double> Material::*value) {
+    const CatalogEntry& entry = subject.catalog->entries[side.body];
+    const std::optional<double> of_part =
+        side.part == 0            ? std::nullopt
+        : side.body == tiles_slot ? subject.def.tiles->kinds[side.part - 1].material.*value
+                                  : entry.shape.parts()[side.part - 1].material.*value;
+    return of_part ? of_part : entry.traits->material.*value;
+  };
+  Material found;
   for (const PairMaterial& pair : subject.def.pairs) {
     if ((pair.groups[0] == of_a.group && pair.groups[1] == of_b.group) ||
         (pair.groups[1] == of_a.group && pair.groups[0] == of_b.group)) {
-      restitution = restitution ? restitution : pair.restitution;
-      friction = friction ? friction : pair.friction;
+      found.restitution = found.restitution ? found.restitution : pair.restitution;
+      found.friction = found.friction ? found.friction : pair.friction;
+      found.rolling_resistance =
+          found.rolling_resistance ? found.rolling_resistance : pair.rolling_resistance;
     }
   }
-  const Material& p = of_a.material;
-  const Material& q = of_b.material;
-  // An empty optional is less than any value.
-  restitution = restitution ? restitution : std::max(p.restitution, q.restitution);
-  if (!friction) {
-    friction = p.friction && q.friction ? std::sqrt(*p.friction) * std::sqrt(*q.friction)
-                                        : std::max(p.friction, q.friction);
+  const std::optional<double> p = own(a, &Material::friction);
+  const std::optional<double> q = own(b, &Material::friction);
+  if (!found.friction && p && q) {
+    found.friction = std::sqrt(*p) * std::sqrt(*q);
   }
-  return {restitution.value_or(subject.def.restitution), friction.value_or(subject.def.friction)};
+  const auto fill = [&](std::optional<double> Material::*value, double of_world) {
+    // An empty optional is less than any value.
+    found.*value =
+        (found.*value).value_or(std::max(own(a, value), own(b, value)).value_or(of_world));
+  };
+  fill(&Material::restitution, subject.def.restitution);
+  fill(&Material::friction, subject.def.friction);
+  fill(&Material::rolling_resistance, subject.def.rolling_resistance);
+  return found;
+}
+
+const Shape& declared_shape(const Subject& subject, Side side) {
+  const Shape& whole = subject.catalog->entries[side.body].shape;
+  return side.part == 0 ? whole : whole.parts()[side.part - 1].shape;
+}
+
+V2 declared_one_way(const Subject& subject, Side side) {
+  const Vec2& given = side.body == tiles_slot && side.part != 0
+                          ? subject.def.tiles->kinds[side.part - 1].one_way
+                          : subject.catalog->traits(side.body).one_way;
+  const V2 way{given.x(), given.y()};
+  const V2 tame = way == V2{} ? way : way / size_of(way);
+  return way == V2{} ? way : tame / length(tame);
+}
+
+double thickness_between(const Subject& subject, Side a, Side b) {
+  if (a.part == 0 && b.part == 0) {
+    return subject.thickness(a.body, b.body);
+  }
+  double least = endless;
+  for (const Side side : {a, b}) {
+    if (subject.bodies.has(side.body, flag::moves)) {
+      least = std::min(least, ShapeAccess::thickness(declared_shape(subject, side)));
+    }
+  }
+  return least;
 }
 
 const PairTouch* touch_between(const Subject& subject, std::uint32_t a, std::uint32_t b) {
   const std::uint64_t key = ordered_key(subject.bodies, a, b);
-  const auto found = std::ranges::lower_bound(subject.touches, key, {}, &PairTouch::key);
-  return found != subject.touches.end() && found->key() == key ? &*found : nullptr;
+  const PairTouch* deepest = nullptr;
+  for (auto each = std::ranges::lower_bound(subject.touches, key, {}, &PairTouch::key);
+       each != subject.touches.end() && each->key() == key; ++each) {
+    if (each->sensor == 0 && (deepest == nullptr || each->depth > deepest->depth)) {
+      deepest = &*each;
+    }
+  }
+  return deepest;
 }
 
 }  // namespace invar2d::detail::laws

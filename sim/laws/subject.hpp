@@ -54,10 +54,22 @@ inline double blur_of(double size) { return 2e-12 * size; }
 /// Whether the declared world lets two bodies push each other.
 bool are_solid(const Subject& subject, std::uint32_t a, std::uint32_t b);
 
-/// The restitution and friction that the declared world gives a pair.
-Surface declared_surface(const Subject& subject, std::uint32_t a, std::uint32_t b);
+/// A body, and which of its parts or kinds of tile is meant: from 1, or 0 for none.
+struct Side {
+  std::uint32_t body = 0;
+  std::uint16_t part = 0;
+};
 
-/// Null if the engine found no contact between them in the step.
+/// What the declared world gives a pair, with every value set but the density.
+Material declared_material(const Subject& subject, Side a, Side b);
+/// Not for the walls or the tiles.
+const Shape& declared_shape(const Subject& subject, Side side);
+/// The direction from which it stops others, in its own frame; zero for all.
+V2 declared_one_way(const Subject& subject, Side side);
+/// As `Subject::thickness`, of those parts.
+double thickness_between(const Subject& subject, Side a, Side b);
+
+/// The deepest between solid parts. Null if the engine found none in the step.
 const PairTouch* touch_between(const Subject& subject, std::uint32_t a, std::uint32_t b);
 
 }  // namespace invar2d::detail::laws

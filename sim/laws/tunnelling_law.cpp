@@ -22,10 +22,10 @@ void TunnellingLaw::line_up(const Traveller& a, const Traveller& b) {
   constexpr double most_pieces = 1024;
   const auto frame = [](const Traveller& traveller, const Knot& knot) {
     return Frame{knot.position + traveller.shift,
-                 traveller.solid.figure() != nullptr ? rotation_of(knot.angle) : Rotation{}};
+                 traveller.solid.turns() ? rotation_of(knot.angle) : Rotation{}};
   };
   const auto turn = [](const Traveller& traveller, const Knot& from, const Knot& to) {
-    return traveller.solid.figure() != nullptr ? std::abs(to.angle - from.angle) : 0;
+    return traveller.solid.turns() ? std::abs(to.angle - from.angle) : 0;
   };
   std::array<Knot, 2> last{a.path.front(), b.path.front()};
   frames_.assign(1, {frame(a, last[0]), frame(b, last[1])});

@@ -22,13 +22,28 @@ inline constexpr std::uint8_t alive = 1;
 inline constexpr std::uint8_t dynamic = 2;
 inline constexpr std::uint8_t kinematic = 4;
 inline constexpr std::uint8_t sensor = 8;
-inline constexpr std::uint8_t polygon = 16;
+inline constexpr std::uint8_t polygon = 16;  ///< any shape but a disc
 /// It has a group, a material or groups to ignore, so a contact must look up its traits.
 inline constexpr std::uint8_t particular = 32;
 inline constexpr std::uint8_t damped = 64;
 inline constexpr std::uint8_t crushable = 128;
 inline constexpr std::uint8_t moves = dynamic | kinematic;
 }  // namespace flag
+
+/// What few bodies have, and a contact must then look up.
+namespace feature {
+inline constexpr std::uint8_t fixed_rotation = 1;
+inline constexpr std::uint8_t one_way = 2;
+inline constexpr std::uint8_t conveyor = 4;
+inline constexpr std::uint8_t compound = 8;
+inline constexpr std::uint8_t sensor_parts = 16;
+/// Some part, or some kind of tile, has a restitution or a friction of its own.
+inline constexpr std::uint8_t part_materials = 32;
+inline constexpr std::uint8_t lines = 64;  ///< some core has no area
+inline constexpr std::uint8_t skinned = 128;
+/// Its contacts take more than the plain test of two polygons.
+inline constexpr std::uint8_t intricate = one_way | compound | lines | skinned;
+}  // namespace feature
 
 /// What changes as a body lives.
 namespace status {
@@ -97,6 +112,7 @@ struct Bodies {
   std::vector<std::uint32_t> steps_at_rest;
   std::vector<std::uint32_t> next_sleeper;  ///< the bodies of a sleeping island form a ring
   std::vector<std::uint8_t> flags;
+  std::vector<std::uint8_t> features;
   std::vector<std::uint8_t> status;
   std::vector<std::uint32_t> free_slots;
 
@@ -106,6 +122,21 @@ struct Bodies {
   }
   [[nodiscard]] bool is(std::uint32_t body, std::uint8_t any_of) const {
     return (status[body] & any_of) != 0;
+  }
+  [[nodiscard]] bool uses(std::uint32_t body, std::uint8_t any_of) const {
+    return (features[body] & any_of) != 0;
+  }
+  [[nodiscard]] bool either_uses(std::uint32_t a, std::uint32_t b, std::uint8_t any_of) const {
+    return ((features[a] | features[b]) & any_of) != 0;
+  }
+  /// A line has no inside to push a body out of, and a body that is in a one-way one passes
+  /// through.
+  [[nodiscard]] bool is_unsinkable(std::uint32_t body) const {
+    return uses(body, feature::one_way) || (uses(body, feature::lines) && has(body, flag::moves));
+  }
+  /// Whether a torque can turn it.
+  [[nodiscard]] bool turns(std::uint32_t body) const {
+    return inertia[body] != 0 && !uses(body, feature::fixed_rotation);
   }
   [[nodiscard]] bool either_is_sensor(std::uint32_t a, std::uint32_t b) const {
     return ((flags[a] | flags[b]) & flag::sensor) != 0;
@@ -123,7 +154,7 @@ struct Bodies {
     return mass[body] != 0 ? 1 / mass[body] : 0;
   }
   [[nodiscard]] double inverse_inertia(std::uint32_t body) const {
-    return inertia[body] != 0 ? 1 / inertia[body] : 0;
+    return turns(body) ? 1 / inertia[body] : 0;
   }
 
   /// In a large world each column of a body is a cache miss. Loops over pairs ask ahead of time.

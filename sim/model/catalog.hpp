@@ -14,6 +14,7 @@ struct CatalogEntry {
   std::string name;
   Shape shape;
   std::shared_ptr<const Traits> traits;  ///< null in a free slot
+  std::uint64_t user_data = 0;
 };
 
 /// The cold state, an entry for each of `Bodies::count` slots. Snapshots share it with the world,
@@ -27,6 +28,11 @@ struct Catalog {
     return ShapeAccess::polygon(entries[body].shape);
   }
 };
+
+/// Parts count from 1; 0 is the whole body.
+inline const Shape& shape_of_part(const Catalog& catalog, std::uint32_t body, std::uint16_t part) {
+  return part == 0 ? catalog.entries[body].shape : catalog.polygon(body)->parts[part - 1].shape;
+}
 
 /// The hash of all that the physics reads from an entry.
 inline std::uint64_t signature_of(const CatalogEntry& entry) {

@@ -22,9 +22,20 @@ void count_body(const Bodies& bodies, const Catalog& catalog, std::uint32_t body
   count(census.crushable, bodies.has(body, flag::crushable));
   count(census.asleep, bodies.is(body, status::asleep));
   count(census.crowded, bodies.is(body, status::crowded));
+  const bool kinematic = bodies.has(body, flag::kinematic);
+  count(census.intricate, bodies.uses(body, feature::intricate));
+  count(census.conveyors, bodies.uses(body, feature::conveyor));
+  count(census.lines, bodies.uses(body, feature::lines));
+  count(census.unsinkable, bodies.is_unsinkable(body));
+  count(census.kinematic_feelers, kinematic && bodies.uses(body, feature::sensor_parts));
   if (bodies.has(body, flag::particular)) {
     const Material& material = catalog.traits(body).material;
-    count(census.lossy, can_lose(material.restitution, material.friction));
+    count(census.lossy, can_lose(material.restitution, material.friction) ||
+                            bodies.uses(body, feature::part_materials));
+    count(census.rolling, material.rolling_resistance > 0);
+    for (const Part& part : catalog.entries[body].shape.parts()) {
+      count(census.rolling, part.material.rolling_resistance > 0);
+    }
   }
   if (bodies.thickness[body] < census.thinnest) {
     census.thinnest = bodies.thickness[body];
@@ -40,6 +51,13 @@ Census take_census(const Setup& setup, const Bodies& bodies, const Catalog& cata
   census.lossy = setup.surface.lossless() ? 0 : 1;
   for (const PairRule& pair : setup.pairs) {
     census.lossy += can_lose(pair.restitution, pair.friction) ? 1 : 0;
+    census.rolling += pair.rolling_resistance > 0 ? 1 : 0;
+  }
+  census.rolling += setup.def.rolling_resistance > 0 ? 1 : 0;
+  census.unsinkable += bodies.is_unsinkable(tiles_slot) ? 1 : 0;
+  census.lossy += bodies.uses(tiles_slot, feature::part_materials) ? 1 : 0;
+  for (std::size_t kind = 0; setup.tiles && kind < setup.tiles->kinds.size(); ++kind) {
+    census.rolling += setup.tiles->kinds[kind].material.rolling_resistance > 0 ? 1 : 0;
   }
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
     if (bodies.has(body, flag::alive)) {

@@ -16,6 +16,13 @@ struct Census {
   std::uint32_t polygons = 0;
   std::uint32_t damped = 0;
   std::uint32_t crushable = 0;
+  std::uint32_t intricate = 0;
+  std::uint32_t conveyors = 0;
+  std::uint32_t lines = 0;
+  /// One-way things, and lines that move: a lossless pair may not sink into these either.
+  std::uint32_t unsinkable = 0;
+  std::uint32_t kinematic_feelers = 0;  ///< with parts that are sensors
+  std::uint32_t rolling = 0;  ///< the materials that resist rolling, of the world and of bodies
   std::uint32_t asleep = 0;
   std::uint32_t crowded = 0;
   /// The world's material, its pairs and the bodies that can make a contact lose energy.

@@ -7,7 +7,7 @@ namespace invar2d::detail {
 void JointGraph::rebuild() {
   first_.clear();
   rigid_joints_.clear();
-  count_ = springs_ = 0;
+  count_ = springs_ = breakables_ = 0;
   for (std::uint32_t joint = 0; joint < joints_.size(); ++joint) {
     if (joints_[joint].alive != 0) {
       add(joint);
@@ -22,7 +22,8 @@ void JointGraph::add(std::uint32_t joint) {
   rigid_joints_.resize(slots);
   next_.resize(2 * joints_.size());
   ++count_;
-  springs_ += added.is_spring() ? 1 : 0;
+  breakables_ += added.can_break() ? 1 : 0;
+  springs_ += added.has_spring() ? 1 : 0;
   for (const std::uint32_t end : {2 * joint, 2 * joint + 1}) {
     if (body_at(end) == walls_slot) {
       continue;
@@ -39,7 +40,8 @@ void JointGraph::add(std::uint32_t joint) {
 
 void JointGraph::remove(std::uint32_t joint) {
   --count_;
-  springs_ -= joints_[joint].is_spring() ? 1 : 0;
+  breakables_ -= joints_[joint].can_break() ? 1 : 0;
+  springs_ -= joints_[joint].has_spring() ? 1 : 0;
   for (const std::uint32_t end : {2 * joint, 2 * joint + 1}) {
     if (body_at(end) == walls_slot) {
       continue;
@@ -60,7 +62,8 @@ bool JointGraph::links(std::uint32_t a, std::uint32_t b) const {
   }
   for (std::uint32_t of_a = first_[a], of_b = first_[b]; of_a != none && of_b != none;
        of_a = next_[of_a], of_b = next_[of_b]) {
-    if (body_at(of_a ^ 1U) == b || body_at(of_b ^ 1U) == a) {
+    if ((body_at(of_a ^ 1U) == b && joints_[of_a / 2].collides == 0) ||
+        (body_at(of_b ^ 1U) == a && joints_[of_b / 2].collides == 0)) {
       return true;
     }
   }

@@ -20,6 +20,7 @@ class JointGraph {
 
   [[nodiscard]] bool empty() const { return count_ == 0; }
   [[nodiscard]] std::uint32_t springs() const { return springs_; }
+  [[nodiscard]] std::uint32_t breakables() const { return breakables_; }
 
   /// `visit(joint)` may remove that joint.
   template <class Visit>
@@ -31,6 +32,7 @@ class JointGraph {
     }
   }
 
+  /// By a joint that keeps them from colliding.
   [[nodiscard]] bool links(std::uint32_t a, std::uint32_t b) const;
   /// Whether a rigid joint holds the body.
   [[nodiscard]] bool holds(std::uint32_t body) const {
@@ -51,6 +53,7 @@ class JointGraph {
   std::vector<std::uint32_t> rigid_joints_;
   std::uint32_t count_ = 0;
   std::uint32_t springs_ = 0;
+  std::uint32_t breakables_ = 0;
 };
 
 }  // namespace invar2d::detail

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "math/convert.hpp"
+#include "math/require.hpp"
 #include "model/catalog.hpp"
-#include "model/require.hpp"
 
 namespace invar2d::detail {
 namespace {
@@ -31,6 +31,7 @@ void check_world(const WorldDef& def) {
   require_positive(def.density, "density");
   require_not_negative(def.restitution, "restitution");
   require_not_negative(def.friction, "friction");
+  require_not_negative(def.rolling_resistance, "rolling_resistance");
   if (def.attraction) {
     require(def.boundary != Boundary::wrap,
             "attraction has no meaning on a torus, where each body has endless images; use an open "
@@ -40,8 +41,7 @@ void check_world(const WorldDef& def) {
   }
   for (const PairMaterial& pair : def.pairs) {
     require(!pair.groups[0].empty() || !pair.groups[1].empty(), "a pair needs a group's name");
-    require_not_negative(pair.restitution, "restitution");
-    require_not_negative(pair.friction, "friction");
+    check_material({{}, pair.restitution, pair.friction, pair.rolling_resistance});
   }
   if (def.tiles) {
     check_tile_map(*def.tiles);
@@ -63,8 +63,8 @@ Setup make_setup(WorldDef def) {
   }
   setup.surface = {def.restitution, def.friction};
   for (const PairMaterial& pair : def.pairs) {
-    setup.pairs.push_back(
-        {group_key(pair.groups[0]), group_key(pair.groups[1]), pair.restitution, pair.friction});
+    setup.pairs.push_back({group_key(pair.groups[0]), group_key(pair.groups[1]), pair.restitution,
+                           pair.friction, pair.rolling_resistance});
   }
   setup.def = std::move(def);
   return setup;

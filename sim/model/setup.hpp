@@ -24,6 +24,7 @@ struct PairRule {
   std::uint64_t second_group = 0;
   std::optional<double> restitution;
   std::optional<double> friction;
+  std::optional<double> rolling_resistance;
 };
 
 /// A checked `WorldDef`, in the form that the step reads.

@@ -68,7 +68,16 @@ inline constexpr std::tuple trait_table{
     Trait{"max_scale", TraitBounds::positive, &SplitRule::max_scale},
     Trait{"min_kick", TraitBounds::not_negative, &SplitRule::min_kick},
     Trait{"max_kick", TraitBounds::not_negative, &SplitRule::max_kick},
+    Trait{"rolling_resistance", TraitBounds::not_negative, &Material::rolling_resistance},
+    Trait{"fixed_rotation", TraitBounds::none, &Traits::fixed_rotation, &BodyDef::fixed_rotation},
+    Trait{"inertia", TraitBounds::positive, &Traits::inertia, &BodyDef::inertia},
+    Trait{"one_way", TraitBounds::finite, &Traits::one_way, &BodyDef::one_way},
+    Trait{"surface_velocity", TraitBounds::finite, &Traits::surface_velocity,
+          &BodyDef::surface_velocity},
 };
+
+/// Stored snapshots hold signatures of so many rows. Later ones count only where a body sets them.
+inline constexpr std::size_t always_hashed_traits = 19;
 
 /// Calls `visit(row)` for each row in turn.
 template <class Visit>
@@ -104,10 +113,10 @@ static_assert(member_count<Material>() == trait_count<Material>(), "add its row 
 static_assert(member_count<SplitRule>() == trait_count<SplitRule>(), "add its row to the table");
 // Beside its own rows: material, split, and the three that `seal` works out.
 static_assert(member_count<Traits>() == trait_count<Traits>() + 5, "add its row to the table");
-// Beside those rows: material, split, the catalog's name and shape, and what the columns of
-// `Bodies` hold: type, position, angle, velocity, spin, sensor, force, torque, gravity_scale
-// and crushable.
-static_assert(member_count<BodyDef>() == trait_count<Traits>() + 14,
+// Beside those rows: material, split, the catalog's name, shape and user_data, and what the
+// columns of `Bodies` hold: type, position, angle, velocity, spin, sensor, force, torque,
+// gravity_scale and crushable.
+static_assert(member_count<BodyDef>() == trait_count<Traits>() + 15,
               "make it a member of Traits with a row in the table, or a column of Bodies");
 
 }  // namespace invar2d::detail

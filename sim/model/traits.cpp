@@ -4,6 +4,7 @@
 #include <cmath>
 #include <invar2d/error.hpp>
 
+#include "geometry/compound.hpp"
 #include "geometry/shape_access.hpp"
 #include "math/hashing.hpp"
 #include "model/trait_table.hpp"
@@ -37,19 +38,34 @@ std::uint64_t hash_item(const Shape& shape, std::uint64_t seed) { return hash_sh
 /// Names give the seed, the numbers are one block, and the items of lists follow. Stored snapshots
 /// hold signatures that were made in this order.
 std::uint64_t hash_traits(const Traits& traits) {
-  std::array<double, std::tuple_size_v<decltype(trait_table)>> numbers{};
+  static const Traits unset;
+  std::array<double, 3 * std::tuple_size_v<decltype(trait_table)>> numbers{};
   std::size_t count = 0;
+  std::size_t rows = 0;
   std::uint64_t hash = 0;
   for_each_trait([&]<class Owner, class Value>(const Trait<Owner, Value>& row) {
-    if constexpr (NumberTrait<Value>) {
-      numbers[count++] = hashed_number(row.in(traits));
+    const Value& value = row.in(traits);
+    ++rows;
+    if constexpr (std::same_as<Value, Vec2>) {
+      if (plain(value) != V2{}) {
+        numbers[count++] = static_cast<double>(rows);
+        numbers[count++] = value.x();
+        numbers[count++] = value.y();
+      }
+    } else if constexpr (NumberTrait<Value>) {
+      if (rows <= always_hashed_traits) {
+        numbers[count++] = hashed_number(value);
+      } else if (value != row.in(unset)) {
+        numbers[count++] = static_cast<double>(rows);
+        numbers[count++] = hashed_number(value);
+      }
     } else if constexpr (std::same_as<Value, std::string>) {
-      hash = hash_bytes(row.in(traits).data(), row.in(traits).size(), hash);
+      hash = hash_bytes(value.data(), value.size(), hash);
     }
   });
   hash = hash_bytes(numbers.data(), count * sizeof(double), hash);
   for_each_trait([&]<class Owner, class Value>(const Trait<Owner, Value>& row) {
-    if constexpr (!NumberTrait<Value> && !std::same_as<Value, std::string>) {
+    if constexpr (requires(Value list) { list.emplace_back(); }) {
       for (const auto& item : row.in(traits)) {
         hash = hash_item(item, hash);
       }
@@ -58,11 +74,28 @@ std::uint64_t hash_traits(const Traits& traits) {
   return hash;
 }
 
+/// Of a name, the physics knows only whether there is one.
+std::uint64_t hash_part(const Part& part, std::uint64_t seed) {
+  const Material& material = part.material;
+  const std::array numbers{position_of(part).x,
+                           position_of(part).y,
+                           part.angle,
+                           hashed_number(material.density),
+                           hashed_number(material.restitution),
+                           hashed_number(material.friction),
+                           hashed_number(material.rolling_resistance),
+                           hashed_number(part.name.empty()),
+                           hashed_number(part.sensor)};
+  return hash_shape(part.shape, hash_bytes(numbers.data(), sizeof numbers, seed));
+}
+
 /// The end of a message that begins with the key's name, or null if the value is good.
 template <class Value>
 const char* trait_fault(const Value& value, TraitBounds bounds) {
   if constexpr (std::same_as<Value, SplitMode>) {
-    return value <= SplitMode::arcade ? nullptr : " is no known way to split";
+    return value <= SplitMode::parts ? nullptr : " is no known way to split";
+  } else if constexpr (std::same_as<Value, Vec2>) {
+    return trait_fault(std::abs(value.x()) + std::abs(value.y()), bounds);
   } else if constexpr (ScalarTrait<Value>) {
     const auto number = static_cast<double>(value);
     const bool finite = std::isfinite(number);
@@ -88,6 +121,14 @@ std::uint64_t group_key(std::string_view group) {
 
 std::uint64_t hash_shape(const Shape& shape, std::uint64_t seed) {
   if (const Polygon* polygon = ShapeAccess::polygon(shape)) {
+    if (!polygon->is_sharp()) {
+      const std::array numbers{hashed_number(polygon->kind), polygon->skin,
+                               hashed_number(polygon->loop)};
+      seed = hash_bytes(numbers.data(), sizeof numbers, seed);
+    }
+    for (const Part& part : polygon->parts) {
+      seed = hash_part(part, seed);
+    }
     return hash_bytes(polygon->outline.data(), polygon->outline.size() * sizeof(V2), seed);
   }
   const double radius = shape.radius();

@@ -9,7 +9,7 @@
 
 namespace invar2d::detail {
 
-/// The keys of a `BodyDef` that never change. Bodies made alike share one. Each has a row in
+/// The keys of a `BodyDef` that no step changes. Bodies made alike share one. Each has a row in
 /// trait_table.hpp.
 struct Traits {
   Material material;
@@ -20,6 +20,10 @@ struct Traits {
   std::string group;
   std::vector<std::string> ignore;
   SplitRule split;
+  bool fixed_rotation = false;
+  std::optional<double> inertia;
+  Vec2 one_way{0, 0};
+  Vec2 surface_velocity{0, 0};
 
   // `seal` works these out from the rest.
   std::uint64_t group_key = 0;
@@ -30,6 +34,15 @@ struct Traits {
 /// Groups are compared by this hash of their name.
 std::uint64_t group_key(std::string_view group);
 std::uint64_t hash_shape(const Shape& shape, std::uint64_t seed);
+
+/// `under`, with the values that `over` sets in place of its own.
+inline Material overlaid(const Material& under, const Material& over) {
+  const auto pick = [&](std::optional<double> Material::*value) {
+    return over.*value ? over.*value : under.*value;
+  };
+  return {pick(&Material::density), pick(&Material::restitution), pick(&Material::friction),
+          pick(&Material::rolling_resistance)};
+}
 
 /// Fills in the derived fields.
 void seal(Traits& traits);

@@ -69,8 +69,9 @@ void DirectSolver::add_bound_of(std::size_t index) {
     lemke_.m(slip, side) = -1;
   }
   lemke_.q(slip) = row.friction > 0 ? 0 : row.high / own.scale;
-  for (std::size_t back = 1; row.friction > 0 && back <= row.place; ++back) {
-    if (const Row& point = rows[own.row - back]; point.low == point.high) {
+  index -= row.after_points() - 1;
+  for (std::size_t back = 0; row.friction > 0 && back < row.place; ++back) {
+    if (const Row& point = rows[own.row - row.after_points() - back]; point.low == point.high) {
       lemke_.q(slip) += row.friction * point.impulse / own.scale;
     } else {
       const BoundedRow& normal = bounded_[--index];

@@ -25,11 +25,15 @@ constexpr int bold_turns = 6;
 
 constexpr std::uint32_t no_edge = ~std::uint32_t{0};
 
-BlockCholesky::Vector on_a(const Jacobian& along) {
-  return {-along.direction.x, -along.direction.y, -along.lever_a};
+// A link that cannot turn has no lever, which leaves its third coordinate out of the solve.
+
+BlockCholesky::Vector on_a(const Row& row, std::span<const Link> links) {
+  const Jacobian& along = row.jacobian;
+  return {-along.direction.x, -along.direction.y, links[row.a].turns() ? -along.lever_a : 0};
 }
-BlockCholesky::Vector on_b(const Jacobian& along) {
-  return {along.direction.x, along.direction.y, along.lever_b};
+BlockCholesky::Vector on_b(const Row& row, std::span<const Link> links) {
+  const Jacobian& along = row.jacobian;
+  return {along.direction.x, along.direction.y, links[row.b].turns() ? along.lever_b : 0};
 }
 Motion as_motion(const BlockCholesky::Vector& values) {
   return {{values[0], values[1]}, values[2]};
@@ -51,7 +55,9 @@ void DirectSolver::prepare(bool simd) {
     const Link& link = links[k];
     masses_[k] = {1, 1, 1};
     if (link.is_dynamic()) {
-      masses_[k] = {1 / link.inverse_mass, 1 / link.inverse_mass, 1 / link.inverse_inertia};
+      masses_[k] = {
+          1 / link.inverse_mass, 1 / link.inverse_mass,
+          link.turns() ? 1 / link.inverse_inertia : link.radius * link.radius / link.inverse_mass};
       first = first != nullptr ? first : &link;
       const V2 arm = link.position - first->position;
       mass += masses_[k][0];
@@ -89,8 +95,9 @@ void DirectSolver::bound_friction(int round, bool shrinks) {
     if (row.friction == 0) {
       continue;
     }
+    const std::size_t last = k - row.after_points();
     const double bound =
-        row.friction * (rows[k - 1].impulse + (row.place == 2 ? rows[k - 2].impulse : 0));
+        row.friction * (rows[last].impulse + (row.place == 2 ? rows[last - 1].impulse : 0));
     if (row.high == 0) {
       terms_[k].side = Side::unknown;
     }
@@ -128,7 +135,7 @@ DirectSolver::Misfit DirectSolver::measure() {
                          ? std::abs(term.residual)
                          : give * std::abs(within_bounds(row, wanted) - row.impulse));
     if (term.on_its_cone) {
-      misfit.friction = std::max({misfit.friction, error, give * term.excess});
+      misfit.friction = std::max({misfit.friction, error, term.unit * give * term.excess});
     }
     // One that has stopped sliding must stick exactly, whatever its last bound.
     if (!term.on_its_cone || side == Side::inside) {
@@ -159,13 +166,13 @@ void DirectSolver::factor(Counters& counters) {
       continue;
     }
     if (links[row.a].is_dynamic()) {
-      matrix_.add_to_node(row.a, on_a(row.jacobian), term.penalty);
+      matrix_.add_to_node(row.a, on_a(row, links), term.penalty);
     }
     if (links[row.b].is_dynamic()) {
-      matrix_.add_to_node(row.b, on_b(row.jacobian), term.penalty);
+      matrix_.add_to_node(row.b, on_b(row, links), term.penalty);
     }
     if (term.edge != no_edge) {
-      matrix_.add_to_edge(term.edge, on_a(row.jacobian), on_b(row.jacobian), term.penalty);
+      matrix_.add_to_edge(term.edge, on_a(row, links), on_b(row, links), term.penalty);
     }
   }
   matrix_.factor(simd_);
@@ -181,8 +188,8 @@ void DirectSolver::add_to_change(const Row& row, double impulse) {
       sum = {sum[0] + impulse * along[0], sum[1] + impulse * along[1], sum[2] + impulse * along[2]};
     }
   };
-  add(row.a, on_a(row.jacobian));
-  add(row.b, on_b(row.jacobian));
+  add(row.a, on_a(row, links));
+  add(row.b, on_b(row, links));
 }
 
 double DirectSolver::gain_from_change(const Row& row) const {

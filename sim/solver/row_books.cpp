@@ -57,7 +57,7 @@ void add_to_source(Context& context, const Row& row, const Exchange& exchange,
     contacts[row.source].impulse += exchange.impulse;
   } else {
     context.joints[row.source].impulse -= exchange.impulse;
-    context.joints[row.source].angular_impulse += exchange.torque_a;
+    context.joints[row.source].angular_impulse += row.is_turn() ? exchange.torque_a : 0;
   }
 }
 
@@ -98,29 +98,37 @@ void commit_jam(Context& context, const RowSystem& system, double lag,
 }
 
 Cause cause_of(const Row& row) {
-  constexpr std::array causes{Cause::hold,      Cause::limit,   Cause::motor,  Cause::damper,
-                              Cause::numerical, Cause::contact, Cause::contact};
+  constexpr std::array causes{Cause::hold,    Cause::limit,   Cause::motor,
+                              Cause::pull,    Cause::damper,  Cause::numerical,
+                              Cause::contact, Cause::contact, Cause::contact};
   return row.role == RowRole::hold && row.compliance > 0
              ? Cause::give
              : causes[static_cast<std::size_t>(row.role)];
 }
 
-/// The rows of a contact are one impulse. A motor or a damper that does nothing is news too.
+/// The rows of a contact are one impulse, and so are those of a target. A motor or a damper that
+/// does nothing is news too.
 void tell_rows(Witness& witness, const RowSystem& system, std::span<const Contact> contacts) {
   std::vector<Impulse>& told = witness.impulses;
   for (const Row& row : system.rows) {
-    const bool drives = (row.role == RowRole::motor || row.role == RowRole::damper) && row.high > 0;
+    const bool drives = row.role >= RowRole::motor && row.role <= RowRole::damper && row.high > 0;
     if (row.impulse == 0 && !drives) {
       continue;
     }
     const Contact* contact = row.of_contact() ? &contacts[row.source] : nullptr;
-    if (contact == nullptr || told.empty() || told.back().contact != contact) {
+    const bool goes_on =
+        !told.empty() && (contact != nullptr ? told.back().contact == contact
+                                             : row.role == RowRole::pull && row.place == 1 &&
+                                                   told.back().cause == Cause::pull &&
+                                                   told.back().joint == row.source);
+    if (!goes_on) {
       told.push_back({{system.links[row.a].body, system.links[row.b].body, row.shift},
                       cause_of(row),
                       row.source,
                       contact});
     }
     told.back().exchange.add(row.jacobian, row.impulse);
+    told.back().rolling += row.role == RowRole::rolling ? row.impulse : 0;
   }
 }
 
@@ -155,8 +163,9 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
     }
     book_exchange(context, exchange, {a.before, a.motion}, {b.before, b.motion});
     const double work = exchange.work(true_motion(context, a.body, mean(a.before, a.motion), lag),
-                                      true_motion(context, b.body, mean(b.before, b.motion), lag));
-    if (row.role == RowRole::motor) {
+                                      true_motion(context, b.body, mean(b.before, b.motion), lag)) +
+                        book_belt(context, row.impulse, row.belt);
+    if (row.role == RowRole::motor || row.role == RowRole::pull) {
       context.books.book_energy(Account::input, work);
     } else if (row.role == RowRole::damper) {
       context.books.book_energy(work < 0 ? Account::drag : Account::integrator, work);
@@ -164,7 +173,7 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
       // No material takes what a rigid joint or a lossless contact loses.
       const bool ideal = row.of_contact() ? contacts[row.source].surface.lossless()
                                           : row.role == RowRole::hold && row.compliance == 0;
-      (ideal ? holds : row.role == RowRole::friction ? friction : stops) += work;
+      (ideal ? holds : row.role >= RowRole::friction ? friction : stops) += work;
     }
     add_to_source(context, row, exchange, contacts);
   }

@@ -25,6 +25,7 @@ struct Link {
   Motion motion;  ///< with them
 
   [[nodiscard]] bool is_dynamic() const { return inverse_mass != 0; }
+  [[nodiscard]] bool turns() const { return inverse_inertia != 0; }
 };
 
 inline Link link_of(const Bodies& bodies, std::uint32_t body) {
@@ -43,10 +44,12 @@ enum class RowRole : std::uint8_t {
   hold,   ///< keeps its error at zero
   limit,  ///< keeps its error from going below zero
   motor,
+  pull,  ///< of a target
   damper,
   stabiliser,  ///< damps a vibration that the substeps cannot follow
   contact,
   friction,  ///< follows the rows of its contact
+  rolling,   ///< follows its friction
 };
 
 /// With u its rate and λ its impulse, a row seeks u + compliance·λ = target, with λ from `low` to
@@ -58,7 +61,7 @@ struct Row {
   std::uint32_t a = 0;  ///< among the links
   std::uint32_t b = 0;
   std::uint32_t source = 0;  ///< its joint or its contact
-  /// Which of its joint's rows it is. For friction, how many rows its contact has.
+  /// Which of its joint's rows it is. For friction and rolling, how many points its contact has.
   std::uint8_t place = 0;
   V2 shift;
   double target = 0;
@@ -67,9 +70,12 @@ struct Row {
   double compliance = 0;
   double friction = 0;  ///< if above zero, the bounds are ± this times its contact's impulse
   double impulse = 0;
+  double belt = 0;  ///< of friction: what conveyors add to its rate, which `target` has taken off
 
   [[nodiscard]] bool is_turn() const { return jacobian.direction == V2{}; }
   [[nodiscard]] bool of_contact() const { return role >= RowRole::contact; }
+  /// For friction and rolling: how many rows before it the last point of its contact is.
+  [[nodiscard]] std::size_t after_points() const { return role == RowRole::rolling ? 2 : 1; }
   void bound_by(double size) {
     low = -size;
     high = size;
@@ -87,10 +93,11 @@ struct RowSystem {
   [[nodiscard]] double rate(const Row& row) const {
     return row.jacobian.rate(links[row.a].motion, links[row.b].motion);
   }
-  /// J·ū, with ū the mean of its rates without the impulses and with them.
+  /// J·ū, with ū the mean of its rates without the impulses and with them, as a belt sees them.
   [[nodiscard]] double work_of(const Row& row) const {
     return 0.5 * row.impulse *
-           (row.jacobian.rate(links[row.a].free, links[row.b].free) + rate(row));
+               (row.jacobian.rate(links[row.a].free, links[row.b].free) + rate(row)) +
+           row.impulse * row.belt;
   }
   /// The inverse of its effective mass, as if its two bodies were free.
   [[nodiscard]] double inverse_mass(const Row& row) const {

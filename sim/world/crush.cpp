@@ -9,21 +9,13 @@ namespace {
 constexpr double crushing_depth = 0.25;
 constexpr double free_depth = 0.02;
 
-/// As seen from `body`, which is then a.
-PairTouch seen_by(std::uint32_t body, PairTouch touch) {
-  if (touch.a != body) {
-    std::swap(touch.a, touch.b);
-    touch.normal = -touch.normal;
-  }
-  return touch;
-}
-
 template <class Visit>
 void for_each_solid_touch(Engine& engine, std::uint32_t body, const Visit& visit) {
   engine.touch_index.for_each(engine.state.touches, body, [&](const PairTouch& touch) {
-    if (!engine.state.bodies.either_is_sensor(touch.a, touch.b)) {
-      visit(seen_by(body, touch),
-            touch.depth / pair_thickness(engine.state.bodies, touch.a, touch.b));
+    if (!is_sensed(engine.state.bodies, touch)) {
+      visit(touch.a == body ? touch : flipped(touch),
+            touch.depth / pair_thickness(engine.context().scene, touch.a, touch.part_a, touch.b,
+                                         touch.part_b));
     }
   });
 }

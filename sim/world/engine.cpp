@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "math/convert.hpp"
-#include "model/require.hpp"
+#include "math/require.hpp"
 #include "world/lifetime.hpp"
 
 namespace invar2d::detail {
@@ -27,7 +27,8 @@ Engine::Engine(WorldDef def, WorldOptions world_options)
 }
 
 Context Engine::context() {
-  return {{setup, state.bodies, *state.catalog, census, joint_graph, state.entangled, neighbours},
+  return {{setup, state.bodies, *state.catalog, census, joint_graph, state.entangled, neighbours,
+           state.touches},
           state.bodies,
           state.joints,
           state.forces,
@@ -50,6 +51,7 @@ void Engine::restart() {
   stored_energy.reset();
   sleep.forget();
   some_jolted = true;
+  some_frozen = true;
   if (inspector) {
     inspector->restart();
   } else {
@@ -81,7 +83,7 @@ void Engine::disturb_around(std::uint32_t body) {
   }
   touch_index.for_each(state.touches, body, [&](const PairTouch& touch) {
     // What a sensor senses does not lean on it. But one that stands still must be looked at anew.
-    if (!bodies.is_dynamic(body) || !bodies.either_is_sensor(touch.a, touch.b)) {
+    if (!bodies.is_dynamic(body) || !is_sensed(bodies, touch)) {
       sleep.disturb(touch.a == body ? touch.b : touch.a);
     }
   });
@@ -94,8 +96,10 @@ void Engine::disturb_overlapped(std::uint32_t body) {
   const Scene scene = context().scene;
   neighbours.find_between_steps(state.bodies, bounds_of(scene, body), listed);
   for (const std::uint32_t other : listed) {
-    if (state.bodies.is(other, status::asleep) && may_touch(scene, other, body) &&
-        contact_finder.overlap(scene, pair_key(other, body), 0)) {
+    if (state.bodies.is(other, status::asleep) &&
+        (may_sense(scene, other, body) ||
+         (may_touch(scene, other, body) &&
+          contact_finder.overlap(scene, pair_key(other, body), 0)))) {
       sleep.disturb(other);
     }
   }

@@ -47,6 +47,7 @@ struct Engine {
   PairIndex warm_start_index;
   std::optional<StoredEnergy> stored_energy;
   bool some_jolted = false;
+  bool some_frozen = false;  ///< there may be touches of which neither body is dynamic any more
 
   // What the caller reads
   Journal journal;
@@ -72,6 +73,8 @@ struct Engine {
   // What passes between them
   Scope world_scope;
   Checkpoint checkpoint;
+  Checkpoint before_breaks;
+  std::vector<JointBreak> overloads;
   std::vector<std::uint32_t> jolted;  ///< oldest first
   std::vector<std::uint32_t> seeds;   ///< of the groups
   /// Of each mechanism that took too few substeps: a body, and how many it should have taken.
@@ -101,6 +104,10 @@ struct Engine {
 
   [[nodiscard]] BodyId id_of(std::uint32_t body) const {
     return {body, state.bodies.generation[body]};
+  }
+  /// Its b, unless that is the world.
+  [[nodiscard]] std::optional<BodyId> partner_of(const Joint& joint) const {
+    return joint.b == walls_slot ? std::nullopt : std::optional{id_of(joint.b)};
   }
   [[nodiscard]] bool exists(BodyId body) const;
   /// Throws for a stale handle. The first also takes `walls_id` and `tiles_id`.

@@ -49,6 +49,7 @@ void for_each_field(Visit&& visit, States&... state) {
   visit(Field{"steps_at_rest", column}, state.bodies.steps_at_rest...);
   visit(Field{"next_sleeper", column}, state.bodies.next_sleeper...);
   visit(Field{"flags", column}, state.bodies.flags...);
+  visit(Field{"features", column}, state.bodies.features...);
   visit(Field{"status", column}, state.bodies.status...);
   visit(Field{"free_slots", physics}, state.bodies.free_slots...);
   visit(Field{"joints", physics}, state.joints...);
@@ -59,6 +60,7 @@ void for_each_field(Visit&& visit, States&... state) {
   visit(Field{"entangled", physics}, state.entangled...);
   visit(Field{"random", physics}, state.random...);
   visit(Field{"catalog", record}, state.catalog...);
+  visit(Field{"joint_user_data", record}, state.joint_user_data...);
   visit(Field{"steps", record}, state.steps...);
   visit(Field{"deepest_overlap", record}, state.deepest_overlap...);
   visit(Field{"books", record}, state.books...);
@@ -93,9 +95,11 @@ void for_each_member(Visit&& visit, Records&... record) {
     INVAR2D_MEMBER(jolted), INVAR2D_MEMBER(anchor_a), INVAR2D_MEMBER(anchor_b);
     INVAR2D_MEMBER(shift), INVAR2D_MEMBER(axis), INVAR2D_MEMBER(angle), INVAR2D_MEMBER(length);
     INVAR2D_MEMBER(stiffness), INVAR2D_MEMBER(damping), INVAR2D_MEMBER(low), INVAR2D_MEMBER(high);
-    INVAR2D_MEMBER(motor_speed), INVAR2D_MEMBER(max_torque), INVAR2D_MEMBER(tension);
+    INVAR2D_MEMBER(motor_speed), visit("max_torque", record.strength...), INVAR2D_MEMBER(tension);
     INVAR2D_MEMBER(substeps), INVAR2D_MEMBER(birth), INVAR2D_MEMBER(forces);
     INVAR2D_MEMBER(stretches), INVAR2D_MEMBER(impulse), INVAR2D_MEMBER(angular_impulse);
+    INVAR2D_MEMBER(collides), INVAR2D_MEMBER(span), INVAR2D_MEMBER(break_force);
+    INVAR2D_MEMBER(break_torque);
   } else if constexpr (AllOf<Wrench, Records...>) {
     INVAR2D_MEMBER(force), INVAR2D_MEMBER(torque);
   } else if constexpr (AllOf<AppliedForce, Records...>) {
@@ -103,9 +107,10 @@ void for_each_member(Visit&& visit, Records&... record) {
   } else if constexpr (AllOf<PairTouch, Records...>) {
     INVAR2D_MEMBER(a), INVAR2D_MEMBER(b), INVAR2D_MEMBER(point), INVAR2D_MEMBER(normal);
     INVAR2D_MEMBER(depth), INVAR2D_MEMBER(impulse), INVAR2D_MEMBER(gone);
+    INVAR2D_MEMBER(sensor), INVAR2D_MEMBER(named), INVAR2D_MEMBER(part_a), INVAR2D_MEMBER(part_b);
   } else if constexpr (AllOf<WarmStart, Records...>) {
     INVAR2D_MEMBER(a), INVAR2D_MEMBER(b), INVAR2D_MEMBER(parts), INVAR2D_MEMBER(normal_force);
-    INVAR2D_MEMBER(friction_force), INVAR2D_MEMBER(gone);
+    INVAR2D_MEMBER(friction_force), INVAR2D_MEMBER(rolling_torque), INVAR2D_MEMBER(gone);
   } else if constexpr (AllOf<Entry, Records...> || AllOf<Scale, Records...> ||
                        AllOf<RelativeErrors, Records...> || AllOf<SplitErrors, Records...>) {
     INVAR2D_MEMBER(mass), INVAR2D_MEMBER(momentum), INVAR2D_MEMBER(angular_momentum);

@@ -9,7 +9,14 @@
 namespace invar2d::detail {
 namespace {
 
-bool by_key(const PairTouch& p, const PairTouch& q) { return p.key() < q.key(); }
+bool by_identity(const PairTouch& p, const PairTouch& q) {
+  return p.key() != q.key() ? p.key() < q.key() : p.identity() < q.identity();
+}
+
+/// All that an end of contact tells.
+PairTouch ended(const PairTouch& touch) {
+  return {.a = touch.a, .b = touch.b, .part_a = touch.part_a, .part_b = touch.part_b};
+}
 
 }  // namespace
 
@@ -22,6 +29,10 @@ double Journal::note_contacts(const Bodies& bodies, std::span<const Contact> con
       continue;
     }
     deepest = std::max(deepest, contact.sensor ? 0 : contact.depth());
+    if ((contact.marks & (mark::named_a | mark::named_b)) != 0) {
+      passing_.push_back(touch_of(contact, bodies.position(contact.a)));
+      continue;
+    }
     if (touching_.empty() || touching_.back().key() != contact.key()) {
       touching_.push_back(touch_of(contact, bodies.position(contact.a)));
       continue;
@@ -34,15 +45,16 @@ double Journal::note_contacts(const Bodies& bodies, std::span<const Contact> con
     touch.impulse = impulse;
   }
   if (bodies.in_birth_order == 0) {
-    std::sort(touching_.begin(), touching_.end(), by_key);
+    std::sort(touching_.begin(), touching_.end(), by_identity);
   }
   return deepest;
 }
 
 void Journal::merge_passing() {
   const auto order = [](const PairTouch& touch) {
-    return std::tuple{touch.key(),    -touch.depth,   touch.point.x,   touch.point.y,
-                      touch.normal.x, touch.normal.y, touch.impulse.x, touch.impulse.y};
+    return std::tuple{touch.identity(), -touch.depth,   touch.point.x,   touch.point.y,
+                      touch.normal.x,   touch.normal.y, touch.impulse.x, touch.impulse.y,
+                      touch.part_a,     touch.part_b};
   };
   std::erase_if(passing_, [](const PairTouch& touch) {
     return std::isnan(touch.depth + terms_of(touch.point) + terms_of(touch.normal) +
@@ -52,10 +64,10 @@ void Journal::merge_passing() {
             [&](const PairTouch& p, const PairTouch& q) { return order(p) < order(q); });
   merged_.clear();
   std::merge(touching_.begin(), touching_.end(), passing_.begin(), passing_.end(),
-             std::back_inserter(merged_), by_key);
+             std::back_inserter(merged_), by_identity);
   touching_.clear();
   for (const PairTouch& touch : merged_) {
-    if (touching_.empty() || touching_.back().key() != touch.key()) {
+    if (touching_.empty() || touching_.back().identity() != touch.identity()) {
       touching_.push_back(touch);
     } else {
       touching_.back().impulse += touch.impulse;
@@ -73,7 +85,9 @@ void Journal::tell(const Bodies& bodies, ContactEventType type, const Bounce& wh
                                exported(touch.normal),
                                touch.depth,
                                what.impulse,
-                               what.speed});
+                               what.speed,
+                               part_index(touch.part_a),
+                               part_index(touch.part_b)});
 }
 
 void Journal::note(const Bodies& bodies, ContactEventType type, const Bounce& what) {
@@ -88,20 +102,21 @@ void Journal::tell_missing(const Bodies& bodies, ContactEventType type,
   const std::size_t first = pending_.contacts.size();
   auto other = those.begin();
   for (const PairTouch& touch : these) {
-    while (other != those.end() && other->key() < touch.key()) {
+    while (other != those.end() && by_identity(*other, touch)) {
       ++other;
     }
     if (touch.gone == 0 &&
-        (other == those.end() || other->key() != touch.key() || other->gone != 0)) {
-      tell(bodies, type,
-           {type == ContactEventType::contact_end ? PairTouch{touch.a, touch.b} : touch});
+        (other == those.end() || by_identity(touch, *other) || other->gone != 0)) {
+      tell(bodies, type, {type == ContactEventType::contact_end ? ended(touch) : touch});
     }
   }
   if (bodies.in_birth_order == 0) {
     std::sort(pending_.contacts.begin() + first, pending_.contacts.end(),
               [&](const ContactEvent& p, const ContactEvent& q) {
-                return is_older_pair(bodies, pair_key(p.a.index, p.b.index),
-                                     pair_key(q.a.index, q.b.index));
+                return p.a != q.a || p.b != q.b
+                           ? is_older_pair(bodies, pair_key(p.a.index, p.b.index),
+                                           pair_key(q.a.index, q.b.index))
+                           : std::tie(p.part_a, p.part_b) < std::tie(q.part_a, q.part_b);
               });
   }
 }
@@ -124,7 +139,7 @@ void Journal::close_contacts(const Bodies& bodies, std::vector<PairTouch>& touch
 
 void Journal::end_contact(const Bodies& bodies, const PairTouch& touch) {
   if (contact_events_) {
-    tell(bodies, ContactEventType::contact_end, {{touch.a, touch.b}});
+    tell(bodies, ContactEventType::contact_end, {ended(touch)});
   }
 }
 
@@ -138,6 +153,8 @@ void Journal::clear() {
   forget_contacts();
   pending_.contacts.clear();
   closed_.contacts.clear();
+  pending_.joint_breaks.clear();
+  closed_.joint_breaks.clear();
   // These may hold a spawn for every body of a large world, so give the memory back.
   pending_.bodies = std::vector<BodyEvent>();
   closed_.bodies = std::vector<BodyEvent>();
@@ -147,6 +164,7 @@ void Journal::close_step() {
   std::swap(closed_, pending_);
   pending_.contacts.clear();
   pending_.bodies.clear();
+  pending_.joint_breaks.clear();
 }
 
 }  // namespace invar2d::detail

@@ -8,6 +8,10 @@
 
 namespace invar2d::detail {
 
+inline PartIndex part_index(std::uint16_t number) {
+  return number != 0 ? PartIndex{static_cast<std::uint16_t>(number - 1)} : std::nullopt;
+}
+
 /// Turns what the stages find into the list of touching pairs, and into events.
 class Journal {
  public:
@@ -30,6 +34,7 @@ class Journal {
   /// An impact between steps, or a crush.
   void note(const Bodies& bodies, ContactEventType type, const Bounce& what);
   void note(BodyEvent event) { pending_.bodies.push_back(std::move(event)); }
+  void note(const JointBreak& event) { pending_.joint_breaks.push_back(event); }
   void close_step();
   /// Also drops what a step that was cut short has left.
   void clear();

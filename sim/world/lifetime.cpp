@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "geometry/compound.hpp"
 #include "joints/spring_joint.hpp"
 #include "math/convert.hpp"
-#include "model/require.hpp"
+#include "math/require.hpp"
 #include "world/fields.hpp"
 
 namespace invar2d::detail {
@@ -41,13 +42,7 @@ std::uint32_t take_slot(Engine& engine) {
   return bodies.count++;
 }
 
-std::uint8_t flags_from(const Traits& traits, std::uint8_t kind) {
-  const bool particular = !traits.group.empty() || !traits.ignore.empty() ||
-                          traits.material.restitution || traits.material.friction;
-  const bool damped =
-      (kind & flag::dynamic) != 0 && (traits.damping > 0 || traits.spin_damping > 0);
-  return flag::alive | kind | (particular ? flag::particular : 0) | (damped ? flag::damped : 0);
-}
+bool sets_a_surface(const Material& material) { return material.restitution || material.friction; }
 
 void check_body(const BodyDef& def) {
   require_finite(plain(def.position), "position");
@@ -62,6 +57,74 @@ void check_body(const BodyDef& def) {
   require(def.type == BodyType::dynamic || (plain(def.force) == V2{} && def.torque == 0),
           "only a dynamic body can have a force or a torque");
   check_traits(def);
+  require(def.type <= BodyType::kinematic, "the body is of no known type");
+  require(!def.fixed_rotation || def.spin == 0, "a body with a fixed rotation cannot have a spin");
+  const Polygon* polygon = ShapeAccess::polygon(def.shape);
+  require(def.type != BodyType::dynamic || polygon == nullptr || !polygon->has_lines,
+          "a segment or a chain has no area, so its body must be static or kinematic");
+  require(def.split.mode != SplitMode::parts || def.shape.kind() == ShapeKind::compound,
+          "only a body of parts can be split into \"parts\"");
+  for (const Shape& child : def.split.child_shapes) {
+    require(child.is_circle() || !ShapeAccess::polygon(child)->has_lines,
+            "a segment or a chain cannot be a fragment's shape");
+  }
+}
+
+}  // namespace
+
+Piece checked_piece(const Engine& engine, const BodyDef& def) {
+  check_body(def);
+  const double density = def.material.density.value_or(engine.setup.def.density);
+  Piece piece{weighed_at(def.shape, density),
+              0,
+              0,
+              plain(def.position),
+              def.angle,
+              plain(def.velocity),
+              def.spin};
+  if (piece.shape.area() > 0) {
+    piece.mass = def.mass.value_or(mass_of(piece.shape, density));
+    piece.inertia = def.inertia.value_or(inertia_of(piece.shape, piece.mass));
+    check_weight(piece);
+  }
+  return piece;
+}
+
+std::uint8_t kind_of(const BodyDef& def) {
+  const std::uint8_t moves = def.type == BodyType::kinematic ? flag::kinematic : 0;
+  return (def.type == BodyType::dynamic ? flag::dynamic : moves) | (def.sensor ? flag::sensor : 0) |
+         (def.crushable ? flag::crushable : 0);
+}
+
+std::uint8_t features_of(const CatalogEntry& entry) {
+  const Traits& traits = *entry.traits;
+  unsigned features = (traits.fixed_rotation ? feature::fixed_rotation : 0U) |
+                      (plain(traits.one_way) != V2{} ? feature::one_way : 0U) |
+                      (plain(traits.surface_velocity) != V2{} ? feature::conveyor : 0U);
+  if (const Polygon* polygon = ShapeAccess::polygon(entry.shape)) {
+    features |=
+        (polygon->has_lines ? feature::lines : 0U) | (polygon->skin > 0 ? feature::skinned : 0U);
+  }
+  for (const Part& part : entry.shape.parts()) {
+    features |= feature::compound | (part.sensor ? feature::sensor_parts : 0U) |
+                (sets_a_surface(part.material) ? feature::part_materials : 0U);
+  }
+  return static_cast<std::uint8_t>(features);
+}
+
+void classify(State& state, std::uint32_t body, std::uint8_t kind) {
+  const CatalogEntry& entry = state.catalog->entries[body];
+  const Traits& traits = *entry.traits;
+  Bodies& bodies = state.bodies;
+  bodies.features[body] = features_of(entry);
+  const bool particular = !traits.group.empty() || !traits.ignore.empty() ||
+                          sets_a_surface(traits.material) || traits.material.rolling_resistance ||
+                          bodies.uses(body, feature::compound);
+  const bool damped =
+      (kind & flag::dynamic) != 0 && (traits.damping > 0 || traits.spin_damping > 0);
+  bodies.flags[body] = flag::alive | kind | (particular ? flag::particular : 0) |
+                       (damped ? flag::damped : 0) | (entry.shape.is_circle() ? 0 : flag::polygon);
+  bodies.signature[body] = signature_of(entry);
 }
 
 std::shared_ptr<const Traits> traits_of(Engine& engine, const BodyDef& def) {
@@ -71,8 +134,6 @@ std::shared_ptr<const Traits> traits_of(Engine& engine, const BodyDef& def) {
   }
   return engine.last_traits;
 }
-
-}  // namespace
 
 void add_surroundings(Engine& engine) {
   Bodies& bodies = engine.state.bodies;
@@ -88,6 +149,17 @@ void add_surroundings(Engine& engine) {
   }
   if (const auto& tiles = engine.setup.def.tiles) {
     bodies.thickness[tiles_slot] = 0.5 * std::min(tiles->tile_width, tiles->tile_height);
+    for (const TileGrid::Kind& kind : engine.setup.tiles->kinds) {
+      if (kind.polygon) {
+        bodies.thickness[tiles_slot] =
+            std::min(bodies.thickness[tiles_slot], kind.polygon->half_thickness);
+      }
+      if (sets_a_surface(kind.material)) {
+        bodies.flags[tiles_slot] |= flag::particular;
+        bodies.features[tiles_slot] |= feature::part_materials;
+      }
+      bodies.features[tiles_slot] |= kind.one_way != V2{} ? feature::one_way : 0;
+    }
   }
 }
 
@@ -111,13 +183,13 @@ std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece,
   bodies.radius[body] = piece.shape.radius();
   bodies.thickness[body] = polygon != nullptr ? polygon->half_thickness : piece.shape.radius();
   bodies.lever[body] = polygon != nullptr ? longest_lever(*polygon) : 0;
-  bodies.flags[body] = flags_from(*traits, kind) | (polygon != nullptr ? flag::polygon : 0);
+
   bodies.gravity_scale[body] = heritage.gravity_scale;
   bodies.birth[body] = bodies.births++;
   ++bodies.generation[body];
   CatalogEntry& entry = engine.edit_catalog().entries[body];
-  entry = {std::move(name), piece.shape, std::move(traits)};
-  bodies.signature[body] = signature_of(entry);
+  entry = {std::move(name), piece.shape, std::move(traits), heritage.user_data};
+  classify(engine.state, body, kind);
   if (engine.options.body_books) {
     engine.body_ledger.open(bodies, body);
   }
@@ -142,23 +214,32 @@ void erase_joint(Engine& engine, std::uint32_t slot) {
   }
   engine.joint_graph.remove(slot);
   joint = {joint.generation};
+  engine.state.joint_user_data[slot] = 0;
   engine.state.free_joints.push_back(slot);
   engine.stored_energy.reset();
+}
+
+void remove_joint(Engine& engine, std::uint32_t slot) {
+  if (const Joint& joint = engine.state.joints[slot]; joint.has_spring()) {
+    engine.state.books.book_energy(Account::remove, -spring_energy(joint, engine.state.bodies));
+  }
+  erase_joint(engine, slot);
 }
 
 void erase_body(Engine& engine, std::uint32_t body) {
   State& state = engine.state;
   const Deliberate deliberate(engine, body);
   engine.disturb_around(body);
-  std::vector<std::uint64_t> ended;
+  std::vector<PairTouch> ended;
   engine.touch_index.for_each(state.touches, body, [&](PairTouch& touch) {
-    ended.push_back(touch.key());
+    ended.push_back(touch);
     touch.gone = 1;
   });
-  std::sort(ended.begin(), ended.end(),
-            [&](std::uint64_t p, std::uint64_t q) { return is_older_pair(state.bodies, p, q); });
-  for (const std::uint64_t key : ended) {
-    engine.journal.end_contact(state.bodies, {first_of(key), second_of(key)});
+  std::stable_sort(ended.begin(), ended.end(), [&](const PairTouch& p, const PairTouch& q) {
+    return is_older_pair(state.bodies, p.key(), q.key());
+  });
+  for (const PairTouch& touch : ended) {
+    engine.journal.end_contact(state.bodies, touch);
   }
   engine.warm_start_index.for_each(state.warm_starts, body, [](WarmStart& warm) { warm.gone = 1; });
   std::erase_if(state.entangled,
@@ -182,7 +263,7 @@ void erase_body(Engine& engine, std::uint32_t body) {
 double stored_share(Engine& engine, std::uint32_t body) {
   double share = attraction_share(engine.context(), body);
   engine.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
-    if (const Joint& joint = engine.state.joints[slot]; joint.is_spring()) {
+    if (const Joint& joint = engine.state.joints[slot]; joint.has_spring()) {
       share += spring_energy(joint, engine.state.bodies);
     }
   });
@@ -210,7 +291,8 @@ void note_transfer(Engine& engine, Transfer::Kind kind, std::uint32_t body, cons
 
 BodyEvent body_event(const Engine& engine, BodyEventType type, std::uint32_t body) {
   const CatalogEntry& entry = engine.state.catalog->entries[body];
-  return {type, engine.id_of(body), entry.name, entry.traits->group, {}, {}, {}};
+  return {type, engine.id_of(body), entry.name,     entry.traits->group, {}, {},
+          {},   entry.shape,        entry.user_data};
 }
 
 }  // namespace invar2d::detail
@@ -221,18 +303,10 @@ BodyId World::spawn(const BodyDef& def) {
   using namespace detail;
   const FloatMode mode;
   Engine& engine = *engine_;
-  check_body(def);
-  const double mass =
-      def.mass.value_or(def.material.density.value_or(engine.setup.def.density) * def.shape.area());
-  const Piece piece{
-      def.shape,           mass,    inertia_of(def.shape, mass), plain(def.position), def.angle,
-      plain(def.velocity), def.spin};
-  check_weight(piece);
-  const std::uint8_t moves = def.type == BodyType::kinematic ? flag::kinematic : 0;
-  const std::uint8_t kind = (def.type == BodyType::dynamic ? flag::dynamic : moves) |
-                            (def.sensor ? flag::sensor : 0) | (def.crushable ? flag::crushable : 0);
+  const Piece piece = checked_piece(engine, def);
   const std::uint32_t body =
-      insert_body(engine, def.name, piece, {kind, def.gravity_scale}, traits_of(engine, def));
+      insert_body(engine, def.name, piece, {kind_of(def), def.gravity_scale, def.user_data},
+                  traits_of(engine, def));
   if (const Wrench applied{plain(def.force), def.torque}; applied != Wrench{}) {
     edit_force(engine.state.bodies, engine.state.forces, body).lasting = applied;
   }

@@ -3,7 +3,7 @@
 #include "contacts/impact_law.hpp"
 #include "dynamics/booking.hpp"
 #include "math/convert.hpp"
-#include "model/require.hpp"
+#include "math/require.hpp"
 #include "world/lifetime.hpp"
 
 // What a game's rules can do to a body.
@@ -159,7 +159,8 @@ void World::set_velocity(BodyId body, const Vec2& velocity, double spin, Account
   require_finite(spin, "spin");
   const Deliberate deliberate(*engine_, slot, laws::Deed{.motion = Motion{plain(velocity), spin}});
   if (engine_->state.bodies.has(slot, flag::moves)) {
-    change_motion(*engine_, slot, {plain(velocity), spin}, account);
+    const bool locked = engine_->state.bodies.uses(slot, feature::fixed_rotation);
+    change_motion(*engine_, slot, {plain(velocity), locked ? 0 : spin}, account);
   }
 }
 

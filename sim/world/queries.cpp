@@ -70,7 +70,7 @@ std::vector<BodyId> overlap_box(const World& world, const Rect& box, const Query
   detail::Polygon polygon;
   polygon.outline = {{x.low, y.low}, {x.high, y.low}, {x.high, y.high}, {x.low, y.high}};
   polygon.radius = reach_from({}, polygon.outline);
-  polygon.parts.push_back({{{polygon.outline[0], {0, -1}},
+  polygon.cores.push_back({{{polygon.outline[0], {0, -1}},
                             {polygon.outline[1], {1, 0}},
                             {polygon.outline[2], {0, 1}},
                             {polygon.outline[3], {-1, 0}}},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "collide/one_way.hpp"
 #include "geometry/own_images.hpp"
 #include "geometry/shape_queries.hpp"
 #include "geometry/tile_field.hpp"
@@ -56,6 +57,11 @@ class QueryScene {
             solid.period = size_;
           }
           visit(engine_.id_of(body), solid);
+          if (filter_.sensors && bodies.uses(body, feature::sensor_parts)) {
+            for (const Polygon& sensor : solid.polygon->sensors) {
+              visit(engine_.id_of(body), solid_of(sensor, solid.frame));
+            }
+          }
         }
       });
     }
@@ -133,6 +139,7 @@ std::optional<CastHit> first_hit(const World& world, const Probe& probe, const Q
                                  StartInside start_inside,
                                  const std::vector<std::uint32_t>* among) {
   const QueryScene scene(world, filter, among);
+  const State& state = WorldAccess::engine(world).state;
   const bool inside_hits = start_inside == StartInside::hits;
   const Region start = region_of(probe);
 
@@ -152,7 +159,8 @@ std::optional<CastHit> first_hit(const World& world, const Probe& probe, const Q
     }
     const double end = (lap + 1) / laps;
     const Region region = swept(start, lap / laps * probe.motion, end * probe.motion);
-    scene.visit_solids(region, [&](BodyId body, const Solid& solid) {
+    scene.visit_solids(region, [&](BodyId body, Solid solid) {
+      solid.one_way = inside_hits ? V2{} : stopping_side(state.bodies, *state.catalog, body.index);
       keep_first_hit(first, body,
                      inside_hits ? cast_probe(probe, solid) : sweep_probe(probe, solid));
     });
@@ -160,7 +168,7 @@ std::optional<CastHit> first_hit(const World& world, const Probe& probe, const Q
       if (inside_hits && tiles.overlaps(moved)) {
         keep_first_hit(first, tiles_id, hit_at_start(probe));
       } else {
-        keep_first_hit(first, tiles_id, tiles.sweep(moved), shift);
+        keep_first_hit(first, tiles_id, tiles.sweep(moved, !inside_hits), shift);
       }
     });
     if (first && first->fraction < end) {

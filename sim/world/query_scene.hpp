@@ -12,7 +12,7 @@ namespace invar2d::detail {
 
 enum class StartInside : bool {
   hits,    ///< at fraction 0
-  leaves,  ///< freely, but goes no deeper
+  leaves,  ///< freely, but goes no deeper; and it passes what is one-way as a body would
 };
 
 /// At least the slots of the bodies that reach into a region. Many queries within that region can

@@ -1,4 +1,4 @@
-#include "model/require.hpp"
+#include "math/require.hpp"
 #include "world/engine.hpp"
 #include "world/fields.hpp"
 

@@ -5,8 +5,9 @@
 #include <limits>
 #include <utility>
 
+#include "geometry/compound.hpp"
 #include "math/float_mode.hpp"
-#include "model/require.hpp"
+#include "math/require.hpp"
 #include "model/trait_table.hpp"
 #include "world/fields.hpp"
 #include "world/state_check.hpp"
@@ -17,13 +18,27 @@ namespace {
 
 /// The catalog as it is stored: each polygon and each set of traits once, and bodies by number.
 struct StoredCatalog {
-  struct Outline {
-    std::vector<V2> points;
-    V2 centroid;
-  };
   struct ShapeLink {
     std::uint64_t polygon = 0;  ///< from 1; 0 for a disc
     double radius = 0;
+  };
+  struct LinkedPart {
+    ShapeLink shape;  ///< to an earlier polygon
+    V2 position;
+    double angle = 0;
+    Material material;
+    std::string name;
+    bool sensor = false;
+  };
+  /// What a `Polygon` declares.
+  struct Outline {
+    std::vector<V2> points;
+    V2 centroid;
+    ShapeKind kind = ShapeKind::polygon;
+    double skin = 0;
+    bool loop = false;
+    double density = 0;
+    std::vector<LinkedPart> parts;
   };
   struct Kind {
     Traits traits;
@@ -33,6 +48,7 @@ struct StoredCatalog {
     std::string name;
     ShapeLink shape;
     std::uint64_t kind = 0;  ///< from 1; 0 in a free slot
+    std::uint64_t user_data = 0;
   };
 
   std::vector<Outline> polygons;
@@ -46,11 +62,23 @@ void for_each_stored_member(const Visit& visit, Record& record) {
     visit("polygons", record.polygons), visit("kinds", record.kinds),
         visit("bodies", record.bodies);
   } else if constexpr (AllOf<StoredCatalog::Outline, Record>) {
-    visit("points", record.points), visit("centroid", record.centroid);
+    visit("points", record.points), visit("centroid", record.centroid), visit("kind", record.kind);
+    visit("skin", record.skin), visit("loop", record.loop), visit("density", record.density);
+    visit("parts", record.parts);
+  } else if constexpr (AllOf<StoredCatalog::LinkedPart, Record>) {
+    visit("shape", record.shape), visit("position", record.position), visit("angle", record.angle);
+    visit("material", record.material), visit("name", record.name), visit("sensor", record.sensor);
+  } else if constexpr (AllOf<Material, Record>) {
+    for_each_trait([&]<class Owner, class Value>(const Trait<Owner, Value>& row) {
+      if constexpr (std::same_as<Owner, Material>) {
+        visit(row.column, record.*row.member);
+      }
+    });
   } else if constexpr (AllOf<StoredCatalog::ShapeLink, Record>) {
     visit("polygon", record.polygon), visit("radius", record.radius);
   } else if constexpr (AllOf<StoredCatalog::Body, Record>) {
     visit("name", record.name), visit("shape", record.shape), visit("kind", record.kind);
+    visit("user_data", record.user_data);
   } else if constexpr (AllOf<StoredCatalog::Kind, Record>) {
     for_each_trait([&]<class Owner, class Value>(const Trait<Owner, Value>& row) {
       if constexpr (!std::same_as<Owner, SplitRule>) {
@@ -70,41 +98,60 @@ void for_each_stored_member(const Visit& visit, Record& record) {
   }
 }
 
+/// Stores a shape's polygon, after those of its parts, unless `numbers` has it already.
+StoredCatalog::ShapeLink link_shape(const Shape& shape,
+                                    std::map<const Polygon*, std::uint64_t>& numbers,
+                                    StoredCatalog& stored) {
+  const Polygon* polygon = ShapeAccess::polygon(shape);
+  if (polygon == nullptr) {
+    return {0, shape.radius()};
+  }
+  if (!numbers.contains(polygon)) {
+    StoredCatalog::Outline outline{polygon->outline, polygon->centroid, polygon->kind,
+                                   polygon->skin,    polygon->loop,     polygon->density};
+    for (const Part& part : polygon->parts) {
+      outline.parts.push_back({link_shape(part.shape, numbers, stored), position_of(part),
+                               part.angle, part.material, part.name, part.sensor});
+    }
+    stored.polygons.push_back(std::move(outline));
+    numbers[polygon] = stored.polygons.size();
+  }
+  return {numbers[polygon]};
+}
+
 StoredCatalog stored_catalog(const Catalog& catalog) {
   StoredCatalog stored;
   std::map<const Polygon*, std::uint64_t> polygon_numbers;
   std::map<std::uint64_t, std::uint64_t> kind_numbers;
-  const auto link = [&](const Shape& shape) -> StoredCatalog::ShapeLink {
-    const Polygon* polygon = ShapeAccess::polygon(shape);
-    if (polygon == nullptr) {
-      return {0, shape.radius()};
-    }
-    if (polygon_numbers.try_emplace(polygon, stored.polygons.size() + 1).second) {
-      stored.polygons.push_back({polygon->outline, polygon->centroid});
-    }
-    return {polygon_numbers[polygon]};
-  };
-  for (const auto& [name, shape, traits] : catalog.entries) {
+  const auto link = [&](const Shape& shape) { return link_shape(shape, polygon_numbers, stored); };
+  for (const auto& [name, shape, traits, user_data] : catalog.entries) {
     if (traits && kind_numbers.try_emplace(traits->signature, stored.kinds.size() + 1).second) {
       StoredCatalog::Kind& kind = stored.kinds.emplace_back(StoredCatalog::Kind{*traits});
       for (const Shape& child : traits->split.child_shapes) {
         kind.child_shapes.push_back(link(child));
       }
     }
-    stored.bodies.push_back({name, link(shape), traits ? kind_numbers[traits->signature] : 0});
+    stored.bodies.push_back(
+        {name, link(shape), traits ? kind_numbers[traits->signature] : 0, user_data});
   }
   return stored;
 }
 
 Catalog catalog_from(StoredCatalog stored) {
   std::vector<Shape> polygons;
-  for (auto& [points, centroid] : stored.polygons) {
-    polygons.push_back(ShapeAccess::wrap(polygon_from_centred(std::move(points), centroid)));
-  }
   const auto shape_of = [&](const StoredCatalog::ShapeLink& link) {
     require(link.polygon <= polygons.size(), "the snapshot names a polygon that it lacks");
     return link.polygon == 0 ? Shape::circle(link.radius) : polygons[link.polygon - 1];
   };
+  for (StoredCatalog::Outline& each : stored.polygons) {
+    Polygon declared{each.kind, std::move(each.points), each.skin,    each.loop,
+                     {},        each.density,           each.centroid};
+    for (StoredCatalog::LinkedPart& part : each.parts) {
+      declared.parts.push_back({shape_of(part.shape), exported(part.position), part.angle,
+                                part.material, std::move(part.name), part.sensor});
+    }
+    polygons.push_back(ShapeAccess::rebuild(std::move(declared)));
+  }
   std::vector<std::shared_ptr<const Traits>> kinds{nullptr};
   for (auto& [traits, child_shapes] : stored.kinds) {
     for (const StoredCatalog::ShapeLink& child : child_shapes) {
@@ -116,7 +163,8 @@ Catalog catalog_from(StoredCatalog stored) {
   Catalog catalog;
   for (StoredCatalog::Body& body : stored.bodies) {
     require(body.kind < kinds.size(), "the snapshot names a kind of body that it lacks");
-    catalog.entries.push_back({std::move(body.name), shape_of(body.shape), kinds[body.kind]});
+    catalog.entries.push_back(
+        {std::move(body.name), shape_of(body.shape), kinds[body.kind], body.user_data});
   }
   return catalog;
 }
@@ -177,6 +225,9 @@ void code_value(Coder& coder, StoredColumn& column, Value& value) {
     if constexpr (Coder::reads) {
       value = std::make_shared<Catalog>(catalog_from(std::move(stored)));
     }
+  } else if constexpr (std::same_as<Plain, Vec2>) {
+    coder.number(column["x"], value.x());
+    coder.number(column["y"], value.y());
   } else if constexpr (requires { value.has_value(); }) {
     bool given = value.has_value();
     coder.number(column["given"], given);
@@ -217,6 +268,9 @@ void code_state(Coder coder, StoredColumn& root, AnyState& state) {
 /// every body had its full weight, and all went by their slots.
 void fill_missing_columns(State& state) {
   Bodies& bodies = state.bodies;
+  if (state.joint_user_data.empty()) {
+    state.joint_user_data.resize(state.joints.size());
+  }
   if (bodies.birth.empty()) {
     for (std::uint32_t body = 0; body < bodies.flags.size(); ++body) {
       const bool alive = bodies.has(body, flag::alive);
@@ -225,6 +279,7 @@ void fill_missing_columns(State& state) {
     }
     for (Joint& joint : state.joints) {
       joint.birth = joint.alive != 0 ? bodies.births++ : 0;
+      joint.span = joint.length;
     }
   }
   for_each_field(

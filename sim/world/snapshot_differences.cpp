@@ -4,7 +4,7 @@
 #include <map>
 #include <string_view>
 
-#include "model/require.hpp"
+#include "math/require.hpp"
 #include "world/fields.hpp"
 
 namespace invar2d::detail {

@@ -1,8 +1,9 @@
 #include <algorithm>
 
+#include "geometry/compound.hpp"
 #include "math/convert.hpp"
 #include "math/direction.hpp"
-#include "model/require.hpp"
+#include "math/require.hpp"
 #include "world/lifetime.hpp"
 #include "world/query_scene.hpp"
 
@@ -19,20 +20,43 @@ Piece piece_of(const Engine& engine, std::uint32_t body) {
               bodies.spin[body]};
   if (!bodies.is_dynamic(body)) {
     const double density = entry.traits->material.density.value_or(engine.setup.def.density);
-    piece.mass = entry.traits->latent_mass.value_or(density * entry.shape.area());
-    piece.inertia = inertia_of(entry.shape, piece.mass);
+    piece.mass = entry.traits->latent_mass.value_or(mass_of(entry.shape, density));
+    piece.inertia = entry.traits->inertia.value_or(inertia_of(entry.shape, piece.mass));
   }
   return piece;
 }
 
 std::shared_ptr<const Traits> next_generation(std::shared_ptr<const Traits> parent) {
-  if (!parent->split.generations && !parent->latent_mass) {
+  if (!parent->split.generations && !parent->latent_mass &&
+      parent->split.mode != SplitMode::parts) {
     return parent;
   }
   auto traits = std::make_shared<Traits>(*parent);
   traits->latent_mass.reset();
+  if (traits->split.mode == SplitMode::parts) {
+    traits->split.mode = SplitMode::automatic;
+  }
   if (traits->split.generations) {
     --*traits->split.generations;
+  }
+  seal(*traits);
+  return traits;
+}
+
+/// A part keeps its material, and its directions if it was turned. An inertia that was given is
+/// handed down.
+std::shared_ptr<const Traits> traits_of_fragment(std::shared_ptr<const Traits> family,
+                                                 const Piece& piece, double turn) {
+  const bool has_directions =
+      plain(family->one_way) != V2{} || plain(family->surface_velocity) != V2{};
+  if (!family->inertia && piece.material == Material{} && !(has_directions && turn != 0)) {
+    return family;
+  }
+  auto traits = std::make_shared<Traits>(*family);
+  traits->material = overlaid(traits->material, piece.material);
+  traits->inertia = traits->inertia ? std::optional{piece.inertia} : std::nullopt;
+  for (Vec2* direction : {&traits->one_way, &traits->surface_velocity}) {
+    *direction = exported(unrotate(rotation_of(turn), plain(*direction)));
   }
   seal(*traits);
   return traits;
@@ -105,7 +129,8 @@ std::vector<BodyId> replace_by_fragments(Engine& engine, std::uint32_t parent,
   const Heritage heritage{
       static_cast<std::uint8_t>(flag::dynamic |
                                 (state.bodies.flags[parent] & (flag::sensor | flag::crushable))),
-      state.bodies.gravity_scale[parent]};
+      state.bodies.gravity_scale[parent], state.catalog->entries[parent].user_data};
+  const double parent_angle = state.bodies.angle[parent];
   const AppliedForce* found = find_force(state.bodies, state.forces, parent);
   const AppliedForce applied = found != nullptr ? *found : AppliedForce{};
   const double parent_mass = state.bodies.mass[parent];
@@ -126,8 +151,9 @@ std::vector<BodyId> replace_by_fragments(Engine& engine, std::uint32_t parent,
   erase_body(engine, parent);
 
   for (const Piece& piece : plan.fragments) {
-    const std::uint32_t body = insert_body(
-        engine, event.name + "/" + std::to_string(event.fragments.size()), piece, heritage, traits);
+    const std::uint32_t body =
+        insert_body(engine, event.name + "/" + std::to_string(event.fragments.size()), piece,
+                    heritage, traits_of_fragment(traits, piece, piece.angle - parent_angle));
     if (applied.body == parent) {
       const auto share_of = [&](const Wrench& whole) {
         const double share = piece.mass / parent_mass;
@@ -176,6 +202,10 @@ std::vector<BodyId> World::split(BodyId body, const std::optional<Line>& line) {
     remove(body);
     return {};
   }
+  const SplitMode way = mode_for(piece.shape, rule);
+  require(!engine.state.catalog->traits(parent).inertia ||
+              (way != SplitMode::cut && way != SplitMode::parts),
+          "no pieces add up to an inertia that was given: split that body in \"halves\"");
   const std::vector<std::uint32_t> relatives = entangled_with(engine, parent);
   std::optional<ParentsObstacles> obstacles;
   if (const double reach = obstacle_reach(piece, rule);
@@ -193,11 +223,10 @@ std::vector<BodyId> World::split(BodyId body, const std::optional<Line>& line) {
   engine.state.random = random;
   const laws::Condition whole =
       engine.inspector ? engine.inspector->begin_deed(parent) : laws::Condition{};
-  const bool cuts = rule.mode == SplitMode::cut ||
-                    (rule.mode == SplitMode::automatic && !piece.shape.is_circle());
+
   std::vector<BodyId> fragments = replace_by_fragments(engine, parent, plan);
   if (engine.inspector) {
-    engine.inspector->check_split(fragments, whole, cuts ? line : std::nullopt);
+    engine.inspector->check_split(fragments, whole, way == SplitMode::cut ? line : std::nullopt);
   }
   entangle(engine, fragments, relatives);
   return fragments;

@@ -21,8 +21,9 @@ struct State {
   std::shared_ptr<const Catalog> catalog;
   std::vector<Joint> joints;
   std::vector<std::uint32_t> free_joints;
+  std::vector<std::uint64_t> joint_user_data;  ///< for each of `joints`
   std::vector<AppliedForce> forces;
-  std::vector<PairTouch> touches;        ///< sorted by key
+  std::vector<PairTouch> touches;        ///< sorted by identity
   std::vector<WarmStart> warm_starts;    ///< sorted by key
   std::vector<std::uint64_t> entangled;  ///< sorted
   Random random;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/require.hpp"
+#include "joints/joint_kind.hpp"
+#include "math/require.hpp"
 #include "world/fields.hpp"
+#include "world/lifetime.hpp"
 
 namespace invar2d::detail {
 namespace {
@@ -49,12 +51,14 @@ void check_stored_body(const State& state, std::uint32_t body) {
                  "a slot without a body has a place, a motion or a size");
   if (body < first_body_slot) {
     require_stored(
-        (bodies.flags[body] & ~flag::particular) == flag::alive && bodies.generation[body] == 1,
+        (bodies.flags[body] & ~flag::particular) == flag::alive && bodies.generation[body] == 1 &&
+            (bodies.features[body] &
+             ~(body == tiles_slot ? feature::part_materials | feature::one_way : 0)) == 0,
         "the walls or the tiles are missing");
     return;
   }
   if (!alive) {
-    require_stored(bodies.flags[body] == 0, "a free slot is in use");
+    require_stored(bodies.flags[body] == 0 && bodies.features[body] == 0, "a free slot is in use");
     return;
   }
   require_stored((bodies.flags[body] & flag::moves) != flag::moves, "a body is of two types");
@@ -63,6 +67,9 @@ void check_stored_body(const State& state, std::uint32_t body) {
                      bodies.thickness[body] > 0 && std::isfinite(bodies.thickness[body]) &&
                      bodies.lever[body] >= 0 && std::isfinite(bodies.lever[body]),
                  "a body and its shape disagree");
+  require_stored(bodies.features[body] == features_of(state.catalog->entries[body]) &&
+                     !(bodies.is_dynamic(body) && bodies.uses(body, feature::lines)),
+                 "a body and its description disagree");
   require_stored(in_bounds(state.catalog->traits(body)),
                  "a body's material or rule is out of range");
 }
@@ -195,10 +202,10 @@ void check_state(const State& state) {
       continue;
     }
     check_stored_pair(bodies, pair_key(joint.a, joint.b));
-    require_stored(joint.type() <= JointType::weld && joint.a >= first_body_slot &&
-                       (bodies.is_dynamic(joint.a) || bodies.is_dynamic(joint.b)) &&
-                       (joint.limited == 0 || joint.low <= joint.high) && joint.max_torque >= 0,
-                   "a joint is of no known kind, or holds nothing");
+    require_stored(joint.type() <= JointType::target && joint.a >= first_body_slot &&
+                       (!joint.has_spring() || kind_of(joint.type()).sprung != nullptr) &&
+                       (joint.limited == 0 || joint.low <= joint.high) && joint.strength >= 0,
+                   "a joint is of no known kind");
     require_stored(joint.substeps >= 0 && joint.substeps <= most_substeps,
                    "a joint asks for too many substeps");
     require_stored(!bodies.is_dynamic(joint.a) || !bodies.is_dynamic(joint.b) ||
@@ -209,7 +216,17 @@ void check_state(const State& state) {
                   [&](std::uint32_t slot) { return state.joints[slot].alive != 0; });
 
   const auto key_of = [](const auto& pair) { return pair.key(); };
+  require_stored(state.joint_user_data.size() == state.joints.size(),
+                 "a field has the wrong number of joints");
   check_stored_pairs(bodies, state.touches, key_of);
+  for (const PairTouch& touch : state.touches) {
+    const auto parts_of = [&](std::uint32_t body) {
+      return state.catalog->entries[body].shape.parts().size();
+    };
+    require_stored(
+        touch.gone != 0 || (touch.part_a <= parts_of(touch.a) && touch.part_b <= parts_of(touch.b)),
+        "a contact names a part that is not there");
+  }
   check_stored_pairs(bodies, state.warm_starts, key_of);
   check_stored_pairs(bodies, state.entangled, [](std::uint64_t key) { return key; });
   require_stored(state.books.pending_accounts >> account_names.size() == 0,

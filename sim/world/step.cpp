@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "collide/surfaces.hpp"
 #include "joints/joint_stages.hpp"
 #include "joints/substeps.hpp"
 #include "math/float_mode.hpp"
 #include "world/crush.hpp"
+#include "world/joint_breaks.hpp"
 #include "world/substep.hpp"
 #include "world/validate.hpp"
 
@@ -30,7 +32,8 @@ void spread_jolts(Engine& engine, const Context& context) {
   for (int pass = 0; pass < most_links && (pass == 0 || !reached.empty()); ++pass) {
     reached.clear();
     for (const PairTouch& touch : engine.state.touches) {
-      if (touch.gone == 0 && bodies.is_dynamic(touch.a) && bodies.is_dynamic(touch.b) &&
+      if (touch.gone == 0 && !is_sensed(bodies, touch) && bodies.is_dynamic(touch.a) &&
+          bodies.is_dynamic(touch.b) &&
           bodies.is(touch.a, status::jolted) != bodies.is(touch.b, status::jolted) &&
           pair_surface(context.scene, touch.a, touch.b).lossless()) {
         reached.push_back(bodies.is(touch.a, status::jolted) ? touch.b : touch.a);
@@ -93,24 +96,19 @@ void begin_mechanisms(Engine& engine, Context& context, std::vector<std::uint32_
   }
 }
 
-void save_checkpoint(Engine& engine) {
+void save(const Engine& engine, Checkpoint& saved) {
   const State& state = engine.state;
-  Checkpoint& saved = engine.checkpoint;
   saved.bodies = state.bodies;
   saved.joints = state.joints;
   saved.books = state.books;
   saved.impacts = state.counters.impacts;
   saved.census = engine.census;
   saved.body_ledger = engine.body_ledger;
-  if (engine.inspector) {
-    engine.inspector->save_checkpoint();
-  }
 }
 
 /// The counts of work keep what was spent.
-void return_to_checkpoint(Engine& engine) {
+void return_to(Engine& engine, const Checkpoint& saved) {
   State& state = engine.state;
-  const Checkpoint& saved = engine.checkpoint;
   state.bodies = saved.bodies;
   state.joints = saved.joints;
   state.books = saved.books;
@@ -120,9 +118,6 @@ void return_to_checkpoint(Engine& engine) {
   engine.neighbours.invalidate();
   engine.sleep.forget();
   engine.journal.forget_contacts();
-  if (engine.inspector) {
-    engine.inspector->return_to_checkpoint();
-  }
 }
 
 /// Gives those mechanisms their substeps from the start of the step.
@@ -146,7 +141,10 @@ void move_bodies(Engine& engine, Context& context, Laps& laps) {
   groups.clear();
   engine.missed_substeps.clear();
   if (!engine.joint_graph.empty()) {
-    save_checkpoint(engine);
+    save(engine, engine.checkpoint);
+    if (engine.inspector) {
+      engine.inspector->save_checkpoint();
+    }
   }
   for (int tries = 1;; ++tries) {
     const std::size_t missed = engine.missed_substeps.size();
@@ -171,14 +169,65 @@ void move_bodies(Engine& engine, Context& context, Laps& laps) {
     if (groups.breaches() + engine.missed_substeps.size() == faults || tries == most_tries) {
       return;
     }
-    return_to_checkpoint(engine);
+    return_to(engine, engine.checkpoint);
+    if (engine.inspector) {
+      engine.inspector->return_to_checkpoint();
+    }
     grant_missed_substeps(engine);
   }
 }
 
+/// Moves the bodies, and again without the joints that could not carry that, until the rest can.
+/// Returns the stored energy that the step then started from.
+StoredEnergy move_and_break(Engine& engine, Context& context, Laps& laps) {
+  constexpr int careful_rounds = 8;
+  for (int round = 0;; ++round) {
+    const StoredEnergy stored = stored_energy(engine, context);
+    const bool may_break = engine.joint_graph.breakables() > 0;
+    if (may_break) {
+      save(engine, engine.before_breaks);
+    }
+    if (engine.inspector) {
+      laps.end(&StageSeconds::integrate);
+      engine.inspector->begin_step();
+      context.witness = engine.inspector.get();
+      laps.end(&StageSeconds::ledger);
+    }
+    begin_mechanisms(engine, context, engine.seeds);
+    move_bodies(engine, context, laps);
+    if (!may_break || !find_overloads(engine, round >= careful_rounds, engine.overloads)) {
+      return stored;
+    }
+    if (engine.inspector) {
+      engine.inspector->abandon_step(engine.overloads);
+    }
+    return_to(engine, engine.before_breaks);
+    break_joints(engine, engine.overloads);
+  }
+}
+
+/// A pair of which a change has left neither dynamic stays in touch while it lies together.
+void keep_frozen_touches(Engine& engine, const Scene& scene) {
+  engine.some_frozen = false;
+  for (PairTouch touch : engine.state.touches) {
+    const auto [a, b] = std::pair{touch.a, touch.b};
+    const bool is_sought =
+        b < first_body_slot ? scene.bodies.is_dynamic(a) : may_touch(scene, a, b);
+    if (touch.gone == 0 && !is_sought && !(touch.sensor != 0 && may_sense(scene, a, b)) &&
+        !is_exempt(scene, a, b) && engine.contact_finder.lie_together(scene, touch.key())) {
+      touch.impulse = {};
+      engine.journal.passing_touches().push_back(touch);
+      engine.some_frozen = true;
+    }
+  }
+}
+
 /// Replaces the tables of contacts. Those of sleeping islands stay as they were.
-void close_contacts(Engine& engine) {
+void close_contacts(Engine& engine, const Scene& scene) {
   State& state = engine.state;
+  if (engine.some_frozen) {
+    keep_frozen_touches(engine, scene);
+  }
   if (engine.setup.def.sleep) {
     const auto lasts = [&](const auto& pair) {
       return pair.gone == 0 && engine.sleep.is_dormant(pair.a, pair.b);
@@ -188,7 +237,7 @@ void close_contacts(Engine& engine) {
     for (const PairTouch& touch : state.touches) {
       if (lasts(touch)) {
         engine.journal.passing_touches().push_back(touch);
-        const bool senses = state.bodies.either_is_sensor(touch.a, touch.b);
+        const bool senses = is_sensed(state.bodies, touch);
         state.deepest_overlap = std::max(state.deepest_overlap, senses ? 0 : touch.depth);
       }
     }
@@ -214,16 +263,8 @@ void expire_forces(State& state) {
 void simulate(Engine& engine) {
   Laps laps(engine);
   Context context = engine.context();
-  const StoredEnergy stored_before = stored_energy(engine, context);
   begin_step(engine, context);
-  if (engine.inspector) {
-    laps.end(&StageSeconds::integrate);
-    engine.inspector->begin_step();
-    context.witness = engine.inspector.get();
-    laps.end(&StageSeconds::ledger);
-  }
-  begin_mechanisms(engine, context, engine.seeds);
-  move_bodies(engine, context, laps);
+  const StoredEnergy stored_before = move_and_break(engine, context, laps);
   apply_drag(context);
   if (engine.setup.wraps) {
     wrap_around(context);
@@ -234,7 +275,7 @@ void simulate(Engine& engine) {
                               stored_energy(engine, context).energy - stored_before.energy);
     context.books.weigh({0, 0, 0, stored_before.scale});
   }
-  close_contacts(engine);
+  close_contacts(engine, context.scene);
   find_crushes(engine);
   if (engine.setup.def.sleep && !engine.setup.def.attraction) {
     engine.sleep.put_to_sleep(context, engine.state.touches);

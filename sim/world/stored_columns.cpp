@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "math/hashing.hpp"
-#include "model/require.hpp"
+#include "math/require.hpp"
 
 namespace invar2d::detail {
 namespace {

@@ -64,7 +64,7 @@ bool list_brisk_bodies(const Substep& step) {
 void choose_sweeps(const Substep& step, ContinuousCollision::Request& request) {
   Engine& engine = step.engine;
   Context& context = step.context;
-  if (engine.census.lossy == 0) {
+  if (engine.census.lossy == 0 && engine.census.unsinkable == 0) {
     request.bodies = engine.drift.fast();
   } else if (list_brisk_bodies(step)) {
     request.bodies = engine.listed;

@@ -1,6 +1,6 @@
 #include "world/validate.hpp"
 
-#include "model/require.hpp"
+#include "math/require.hpp"
 #include "world/state_check.hpp"
 
 namespace invar2d::detail {
@@ -27,7 +27,7 @@ void validate_joints(const Engine& engine) {
     if (joint.alive == 0) {
       continue;
     }
-    ++joints;
+    joints += is_idle(joint, state.bodies) ? 0 : 1;
     ends += joint.b == walls_slot ? 1 : 2;
     const Mechanism* of_a = engine.mechanisms.of(joint.a);
     const Mechanism* of_b = engine.mechanisms.of(joint.b);

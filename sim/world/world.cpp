@@ -2,7 +2,7 @@
 
 #include "laws/explain.hpp"
 #include "math/convert.hpp"
-#include "model/require.hpp"
+#include "math/require.hpp"
 #include "world/engine.hpp"
 
 // Making a world, and reading from it.
@@ -72,6 +72,7 @@ BodyDef World::describe(BodyId body) const {
   }
   def.sensor = engine_->state.bodies.has(slot, detail::flag::sensor);
   def.crushable = engine_->state.bodies.has(slot, detail::flag::crushable);
+  def.user_data = entry.user_data;
   def.gravity_scale = engine_->state.bodies.gravity_scale[slot];
   if (const auto* applied = find_force(engine_->state.bodies, engine_->state.forces, slot)) {
     def.force = exported(applied->lasting.force);
@@ -80,10 +81,20 @@ BodyDef World::describe(BodyId body) const {
   return def;
 }
 
+std::uint64_t World::user_data(BodyId body) const {
+  return engine_->state.catalog->entries[engine_->any_slot(body)].user_data;
+}
+
+void World::set_user_data(BodyId body, std::uint64_t data) {
+  const std::uint32_t slot = engine_->slot(body);
+  engine_->edit_catalog().entries[slot].user_data = data;
+}
+
 const Events& World::events() const { return engine_->journal.closed(); }
 const Events& World::pending_events() const { return engine_->journal.pending(); }
 
 std::vector<Touch> World::touches() const {
+  const detail::FloatMode mode;
   std::vector<Touch> touches;
   touches.reserve(engine_->state.touches.size());
   for (const detail::PairTouch& touch : engine_->state.touches) {
@@ -91,7 +102,10 @@ std::vector<Touch> World::touches() const {
       continue;
     }
     touches.push_back({engine_->id_of(touch.a), engine_->id_of(touch.b), exported(touch.point),
-                       exported(touch.normal), touch.depth});
+                       exported(touch.normal), touch.depth, detail::part_index(touch.part_a),
+                       detail::part_index(touch.part_b),
+                       exported(touch.impulse / engine_->setup.def.dt),
+                       is_sensed(engine_->state.bodies, touch)});
   }
   return touches;
 }

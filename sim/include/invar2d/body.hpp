@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <invar2d/material.hpp>
 #include <invar2d/shape.hpp>
 #include <optional>
 #include <string>
@@ -29,21 +30,12 @@ enum class BodyType : std::uint8_t {
   kinematic,  ///< moves at the velocity it is given, whatever it meets
 };
 
-/// What a body sets for itself; the world's defaults fill the rest. If both bodies of a contact set
-/// a value, it is the larger restitution, and the geometric mean of the frictions.
-struct Material {
-  std::optional<double> density;
-  std::optional<double> restitution;  ///< above 1, a bumper
-  std::optional<double> friction;
-
-  bool operator==(const Material&) const = default;
-};
-
 enum class SplitMode : std::uint8_t {
-  automatic,  ///< `cut` for a polygon, `halves` for a disc
+  automatic,  ///< `cut` for a polygon, `parts` for a compound, `halves` for a round shape
   cut,        ///< the pieces on both sides of the line
   halves,     ///< two scaled copies, one on each side of the line
   arcade,     ///< two small bodies that fly apart; a line need only hit; loses mass
+  parts,      ///< each part of a compound that is not a sensor; a line need only hit
 };
 
 /// How `World::split` breaks a body. Fragments inherit it.
@@ -96,6 +88,29 @@ struct BodyDef {
   double gravity_scale = 1;  ///< of its weight, and of its potential energy
   /// The game may crush it on purpose. That then gives the event `crush`, and breaks no law.
   bool crushable = false;
+  /// It never turns. The torque that holds it is booked to `supports`.
+  bool fixed_rotation = false;
+  std::optional<double> inertia;  ///< in place of the shape's
+  /// A direction in its own frame, or zero. It then stops only the bodies that come from that side,
+  /// and are not already in it.
+  Vec2 one_way{0, 0};
+  /// In its own frame. Friction sees its surface move so; the work is booked to `supports`.
+  Vec2 surface_velocity{0, 0};
+  /// Yours. Snapshots keep it, fragments inherit it, and the hash leaves it out.
+  std::uint64_t user_data = 0;
+};
+
+/// For `World::change`. What is left out keeps its value, within the material too.
+struct BodyChange {
+  std::optional<BodyType> type;
+  std::optional<double> mass;  ///< if left out, a new density gives a new one
+  Material material;
+  std::optional<std::string> group;
+  std::optional<std::vector<std::string>> ignore;
+  std::optional<bool> sensor;
+  std::optional<double> gravity_scale;
+  std::optional<bool> fixed_rotation;
+  std::optional<Vec2> surface_velocity;
 };
 
 struct BodyState {

@@ -32,6 +32,7 @@ struct PairMaterial {
   std::array<std::string, 2> groups;
   std::optional<double> restitution;
   std::optional<double> friction;
+  std::optional<double> rolling_resistance;
 };
 
 /// What a world is. Fixed for its life.
@@ -51,6 +52,7 @@ struct WorldDef {
   std::shared_ptr<const TileMap> tiles;
   /// Stops each island that has been at rest for half a second, until something disturbs it.
   bool sleep = false;
+  double rolling_resistance = 0;  ///< of the default material
 };
 
 /// How pairs that may touch are found. `automatic` chooses by how the bodies lie.

@@ -73,12 +73,17 @@ class World {
   /// The first body of that name. Takes time in proportion to the number of bodies.
   [[nodiscard]] std::optional<BodyId> find(std::string_view name) const;
   [[nodiscard]] BodyState state(BodyId body) const;
-  // These references last until the next spawn, removal, split or restore.
+  // These references last until the next spawn, removal, split, change or restore.
   [[nodiscard]] const std::string& name(BodyId body) const;
   [[nodiscard]] const std::string& group(BodyId body) const;
   [[nodiscard]] const Shape& shape(BodyId body) const;
   /// What `spawn` needs to make the body again as it is now.
   [[nodiscard]] BodyDef describe(BodyId body) const;
+  [[nodiscard]] std::uint64_t user_data(BodyId body) const;
+  void set_user_data(BodyId body, std::uint64_t data);
+  /// The body keeps its handle, its joints and its contacts. A new mass, or a type that puts it on
+  /// the books or takes it off, is booked to `remove` and `spawn`; a new weight to `input`.
+  void change(BodyId body, const BodyChange& change);
 
   // Acting on bodies. Impulses and damping leave a body that is not dynamic as it is. The change is
   // booked to `account`.
@@ -95,7 +100,7 @@ class World {
   /// Multiplies velocity and spin.
   void damp(BodyId body, double velocity_factor, double spin_factor = 1,
             Account account = Account::drag);
-  /// A fixed body stays as it is.
+  /// A fixed body stays as it is, and one with a fixed rotation gets no spin.
   void set_velocity(BodyId body, const Vec2& velocity, double spin,
                     Account account = Account::input);
   /// Puts the body there at once, whatever lies between.
@@ -112,12 +117,15 @@ class World {
   // The energy in a spring is booked to `spawn` and to `remove`.
   JointId add_joint(const JointDef& def);
   void remove(JointId joint);
-  /// Throws unless the joint is a hinge with a motor.
+  /// These two throw if the joint has no use for a value.
   void set_motor_speed(JointId joint, double speed);
+  void change(JointId joint, const JointChange& change);
   [[nodiscard]] bool exists(JointId joint) const;
   /// In the order of their indices.
   [[nodiscard]] std::vector<JointId> joints() const;
   [[nodiscard]] JointState state(JointId joint) const;
+  [[nodiscard]] std::uint64_t user_data(JointId joint) const;
+  void set_user_data(JointId joint, std::uint64_t data);
 
   // What happened. References and spans last until the next step, `open_books` or restore.
 

@@ -15,7 +15,7 @@
 namespace invar2d::detail {
 namespace convex_pairs_test {
 
-const Convex& convex_of(const Shape& shape) { return ShapeAccess::polygon(shape)->parts.front(); }
+const Convex& convex_of(const Shape& shape) { return ShapeAccess::polygon(shape)->cores.front(); }
 
 std::vector<Contact> collide_all(const std::vector<ConvexPair>& pairs, bool simd) {
   std::vector<Contact> contacts(pairs.size());

@@ -22,7 +22,7 @@ Corners segment(V2 a, V2 b) {
 }
 
 Corners corners_of(const Shape& shape) {
-  return ShapeAccess::polygon(shape)->parts.front().corners;
+  return ShapeAccess::polygon(shape)->cores.front().corners;
 }
 
 Corners random_core(Random& random) {

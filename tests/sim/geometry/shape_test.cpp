@@ -43,14 +43,14 @@ TEST(Shape, WindingRepeatsAndCollinearPointsChangeNothing) {
   const Shape untidy = Shape::polygon({{0, 0}, {0, 2}, {0, 2}, {1, 2}, {3, 2}, {3, 0}, {0, 0}});
   EXPECT_EQ(untidy.area(), 6);
   EXPECT_EQ(untidy.second_moment(), 6.5);
-  ASSERT_EQ(inside_of(untidy).parts.size(), 1);
-  EXPECT_EQ(inside_of(untidy).parts[0].corners.size(), 4);
+  ASSERT_EQ(inside_of(untidy).cores.size(), 1);
+  EXPECT_EQ(inside_of(untidy).cores[0].corners.size(), 4);
 }
 
 TEST(Shape, PointsCollinearBeforeRoundingGiveNoCorner) {
   const Shape wedge = Shape::polygon({{0, 0}, {1, 0}, {0.3, 0.9}, {0.2, 0.6}, {0.1, 0.3}});
-  ASSERT_EQ(inside_of(wedge).parts.size(), 1);
-  EXPECT_EQ(inside_of(wedge).parts[0].corners.size(), 3);
+  ASSERT_EQ(inside_of(wedge).cores.size(), 1);
+  EXPECT_EQ(inside_of(wedge).cores[0].corners.size(), 3);
 }
 
 TEST(Shape, ABadPolygonIsRefusedWithItsCause) {
@@ -116,7 +116,7 @@ bool is_simple_by_definition(const std::vector<V2>& ring) {
 
 void expect_convex_parts_that_tile(const Polygon& polygon) {
   double area = 0;
-  for (const Convex& part : polygon.parts) {
+  for (const Convex& part : polygon.cores) {
     std::vector<V2> ring;
     const std::size_t count = part.corners.size();
     for (std::size_t k = 0; k < count; ++k) {
@@ -132,7 +132,7 @@ void expect_convex_parts_that_tile(const Polygon& polygon) {
   }
   ASSERT_NEAR(area, polygon.area, 1e-11 * polygon.radius * polygon.radius);
   ASSERT_GT(polygon.half_thickness, 0);
-  ASSERT_EQ(polygon.hull.corners.empty(), polygon.parts.size() == 1);
+  ASSERT_EQ(polygon.hull.corners.empty(), polygon.cores.size() == 1);
 }
 
 TEST(Outline, TheSweepAgreesWithTheDefinitionOnASmallGrid) {
@@ -174,7 +174,7 @@ TEST(Parts, TileTheLargestPolygons) {
 
 TEST(Parts, ACupHasThreeAndASquareHull) {
   const Shape cup = test::cup();
-  EXPECT_EQ(inside_of(cup).parts.size(), 3);
+  EXPECT_EQ(inside_of(cup).cores.size(), 3);
   EXPECT_EQ(hull_of(inside_of(cup)).corners.size(), 4);
 }
 

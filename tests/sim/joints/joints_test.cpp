@@ -293,7 +293,7 @@ TEST(Joints, RefuseWhatTheirTypeWouldIgnore) {
   EXPECT_THROW(world.add_joint({.a = a, .b = b, .length = 2}), Error);
   EXPECT_THROW(world.add_joint({.type = JointType::hinge, .a = a, .anchor_a = point}), Error);
   EXPECT_THROW(world.add_joint({.type = JointType::weld, .a = a, .stiffness = 1}), Error);
-  EXPECT_THROW(world.add_joint({.type = JointType::slider, .a = a, .damping = 1}), Error);
+  EXPECT_THROW(world.add_joint({.type = JointType::weld, .a = a, .damping = 1}), Error);
   EXPECT_TRUE(world.joints().empty());
 }
 

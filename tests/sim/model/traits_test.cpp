@@ -15,6 +15,7 @@ namespace {
 // Each gives a value that is in every trait's bounds, and is no trait's default.
 void alter_trait(double& number) { number = 0.375; }
 void alter_trait(bool& flag) { flag = true; }
+void alter_trait(Vec2& direction) { direction = {0, 2}; }
 void alter_trait(std::optional<double>& number) { number = 0.375; }
 void alter_trait(std::optional<std::uint32_t>& number) { number = 3; }
 void alter_trait(SplitMode& mode) { mode = SplitMode::halves; }
@@ -69,7 +70,7 @@ TEST(BodyTraits, AStoredValueOutOfBoundsIsRefused) {
   };
   EXPECT_NO_THROW(decodes("spin_factor", std::bit_cast<std::uint64_t>(-1.0)));
   EXPECT_THROW(decodes("scale", std::bit_cast<std::uint64_t>(-1.0)), Error);
-  EXPECT_THROW(decodes("mode", 4), Error);
+  EXPECT_THROW(decodes("mode", 5), Error);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <invar2d/error.hpp>
+#include <invar2d/material.hpp>
 #include <optional>
 #include <string>
 
@@ -37,6 +38,13 @@ inline void require_positive(std::optional<double> value, const char* what) {
 
 inline void require_not_negative(std::optional<double> value, const char* what) {
   require(!value || (std::isfinite(*value) && *value >= 0), what, " must be finite and 0 or more");
+}
+
+inline void check_material(const Material& material) {
+  require_positive(material.density, "density");
+  require_not_negative(material.restitution, "restitution");
+  require_not_negative(material.friction, "friction");
+  require_not_negative(material.rolling_resistance, "rolling_resistance");
 }
 
 }  // namespace invar2d::detail

@@ -1,0 +1,61 @@
+#include "collide/curvature.hpp"
+
+#include "geometry/shape_access.hpp"
+
+namespace invar2d::detail {
+namespace {
+
+/// The radii of the two surfaces where they touch: 0 on a face, and at a sharp corner.
+Reaches radii_at(const Scene& scene, const Contact& contact) {
+  const auto radius = [&](std::uint32_t body, std::uint16_t part, std::uint8_t off_face) {
+    if (body < first_body_slot) {
+      return 0.0;
+    }
+    const Shape& shape = shape_of_part(scene.catalog, body, part);
+    return shape.is_circle() || (contact.marks & off_face) != 0 ? ShapeAccess::skin(shape) : 0;
+  };
+  return {radius(contact.a, contact.part_a, mark::off_face_a),
+          radius(contact.b, contact.part_b, mark::off_face_b)};
+}
+
+}  // namespace
+
+Reaches skinned_reaches(const Scene& scene, const Contact& contact) {
+  const Reaches radius = radii_at(scene, contact);
+  const bool face_a = (contact.marks & mark::off_face_a) == 0;
+  const bool face_b = (contact.marks & mark::off_face_b) == 0;
+  const ContactPoint& point = contact.points[0];
+  return {point.reach_a + (face_a ? radius.b : -radius.a),
+          point.reach_b + (face_b ? -radius.a : radius.b)};
+}
+
+/// Here it is known which has the face. If neither has, they part as two discs do.
+double skinned_gap_curvature(const Scene& scene, const Contact& contact) {
+  const Bodies& bodies = scene.bodies;
+  const double spin_a = bodies.spin[contact.a];
+  const double spin_b = bodies.spin[contact.b];
+  const Reaches reach = skinned_reaches(scene, contact);
+  const double slip =
+      cross(contact.normal, bodies.velocity(contact.b) - bodies.velocity(contact.a)) +
+      (spin_b * reach.b - spin_a * reach.a);
+  const double centripetal = spin_a * spin_a * reach.a - spin_b * spin_b * reach.b;
+  const bool face_a = (contact.marks & mark::off_face_a) == 0;
+  const bool face_b = (contact.marks & mark::off_face_b) == 0;
+  if (face_a && face_b) {
+    const auto [least, most] = std::minmax({0.0, 2 * spin_a * slip, 2 * spin_b * slip});
+    return std::clamp(0.0, centripetal + least, centripetal + most);
+  }
+  if (face_a || face_b) {
+    return centripetal + 2 * (face_a ? spin_a : spin_b) * slip;
+  }
+  const Reaches radius = radii_at(scene, contact);
+  return centripetal + (radius.a + radius.b > 0 ? slip * slip / (radius.a + radius.b) : 0);
+}
+
+double rolling_radius(const Scene& scene, const Contact& contact) {
+  const Reaches radius = radii_at(scene, contact);
+  const double of_b = scene.bodies.is_dynamic(contact.b) ? radius.b : 0;
+  return radius.a > 0 && of_b > 0 ? std::min(radius.a, of_b) : radius.a + of_b;
+}
+
+}  // namespace invar2d::detail

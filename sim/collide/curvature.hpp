@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+
+#include "collide/contact.hpp"
+#include "collide/scene.hpp"
+
+// How the gap of a contact bends while its bodies fly straight and turn.
+
+namespace invar2d::detail {
+
+/// The arms along the normal, from each centroid, to the point that carries a contact: a sharp
+/// corner, or the centre of a round surface.
+struct Reaches {
+  double a = 0;
+  double b = 0;
+};
+
+/// For a contact that is `mark::skinned`.
+Reaches skinned_reaches(const Scene& scene, const Contact& contact);
+double skinned_gap_curvature(const Scene& scene, const Contact& contact);
+
+/// The radius of the round surface by which a dynamic body of the pair rolls, or the smaller of
+/// two; 0 if neither has one there.
+double rolling_radius(const Scene& scene, const Contact& contact);
+
+inline Reaches carrying_reaches(const Scene& scene, const Contact& contact) {
+  if ((contact.marks & mark::skinned) != 0) {
+    return skinned_reaches(scene, contact);
+  }
+  const bool disc_a = !scene.bodies.has(contact.a, flag::polygon);
+  const bool disc_b = !scene.bodies.has(contact.b, flag::polygon) && contact.b >= first_body_slot;
+  const ContactPoint& point = contact.points[0];
+  return {point.reach_a - (disc_b ? point.reach_b : 0),
+          point.reach_b - (disc_a ? point.reach_a : 0)};
+}
+
+/// The second derivative of the gap while both bodies fly straight. It is negative for a ball that
+/// a drum carries round. With r the arms and v the slip, it is ω_a²·r_a·n − ω_b²·r_b·n + 2·ω·v,
+/// where ω is that of whichever body has the face; as that is not known, this takes the value
+/// nearest to 0. A disc meets a face as its centre does, and two discs part at v²/d.
+inline double gap_curvature(const Scene& scene, const Contact& contact) {
+  if ((contact.marks & mark::skinned) != 0) {
+    return skinned_gap_curvature(scene, contact);
+  }
+  const Bodies& bodies = scene.bodies;
+  const bool flat_a = bodies.has(contact.a, flag::polygon);
+  const bool flat_b = bodies.has(contact.b, flag::polygon);
+  const double passing =
+      cross(contact.normal, bodies.velocity(contact.b) - bodies.velocity(contact.a));
+  if (!flat_a && !flat_b && contact.b >= first_body_slot) {
+    return passing * passing / (bodies.radius[contact.a] + bodies.radius[contact.b]);
+  }
+  const double spin_a = flat_a ? bodies.spin[contact.a] : 0;
+  const double spin_b = flat_b ? bodies.spin[contact.b] : 0;
+  const Reaches reach = carrying_reaches(scene, contact);
+  const double slip = passing + (spin_b * reach.b - spin_a * reach.a);
+  const double centripetal = spin_a * spin_a * reach.a - spin_b * spin_b * reach.b;
+  const auto [least, most] = std::minmax({0.0, 2 * spin_a * slip, 2 * spin_b * slip});
+  return std::clamp(0.0, centripetal + least, centripetal + most);
+}
+
+}  // namespace invar2d::detail

@@ -238,19 +238,12 @@ void ManifoldFinder::next_exposed(const Pair& pair, double least_gap) {
   manifold_.count = 0;
 }
 
-/// If the cores are farther apart than any face shows, their nearest points are two corners, about
-/// which the surfaces are round. Returns whether that is so.
-bool ManifoldFinder::collide_rounded_corners(const Pair& pair, double face_gap) {
-  const Separation way =
-      separation({corners_, pair.a.radius, {}}, {pair.b.core, pair.b.radius, {}});
-  if (way.gap + pair.radii() <= face_gap + flat_face_share * pair.probe) {
-    return false;
-  }
+/// For two corners, about which the surfaces are round.
+void ManifoldFinder::take_nearest_points(const Pair& pair, const Separation& way) {
   manifold_ = nearest_point_of(pair.a, pair.b, way, pair.margin);
   if (manifold_.count > 0 && hidden(pair)) {
     manifold_.count = 0;
   }
-  return true;
 }
 
 /// convex_pairs_simd.cpp does the same in lanes, for polygons without a radius or a filter.
@@ -278,14 +271,25 @@ void ManifoldFinder::collide_faces(const Pair& pair) {
     return;
   }
   const bool rounded = pair.radii() > 0 || (a.core.size() == 2 && b.core.size() == 2);
-  if (!rounded || !collide_rounded_corners(pair, std::max(of_a.gap, of_b.gap))) {
-    const Axis axis = of_a.gap > of_b.gap + flat_face_share * pair.probe
-                          ? Axis{of_a.gap, of_a.face, false}
-                          : Axis{of_b.gap, of_b.face, true};
+  const Separation way =
+      rounded ? separation({corners_, a.radius, {}}, {b.core, b.radius, {}}) : Separation{};
+  const double flat = flat_face_share * pair.probe;
+  const Axis axis = of_a.gap > of_b.gap + flat ? Axis{of_a.gap, of_a.face, false}
+                                               : Axis{of_b.gap, of_b.face, true};
+  // Cores that are farther apart than any face shows meet corner to corner.
+  bool by_corners = rounded && way.gap + pair.radii() > std::max(of_a.gap, of_b.gap) + flat;
+  if (!by_corners) {
     clip(pair, axis);
-    if (manifold_.count > 0 && hidden(pair)) {
-      next_exposed(pair, axis.gap);
-    }
+    // So does a corner that lies just beyond the end of the face, and was clipped away.
+    const auto reaches = [&](double depth) { return depth > -way.gap - 4 * flat; };
+    by_corners =
+        pair.radii() > 0 && axis.gap > 0 &&
+        std::none_of(manifold_.depths.begin(), manifold_.depths.begin() + manifold_.count, reaches);
+  }
+  if (by_corners) {
+    take_nearest_points(pair, way);
+  } else if (manifold_.count > 0 && hidden(pair)) {
+    next_exposed(pair, axis.gap);
   }
   place(manifold_, b.frame);
 }

@@ -47,7 +47,7 @@ class ManifoldFinder {
   struct Pair;
 
   void collide_faces(const Pair& pair);
-  bool collide_rounded_corners(const Pair& pair, double face_gap);
+  void take_nearest_points(const Pair& pair, const Separation& way);
   void next_exposed(const Pair& pair, double least_gap);
   void clip(const Pair& pair, const Axis& axis);
   [[nodiscard]] bool hidden(const Pair& pair) const;

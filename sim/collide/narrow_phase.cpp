@@ -219,6 +219,11 @@ void NarrowPhase::collide_colliders(const Scene& scene, const Encounter& pair, d
           }
         }
       });
+  if (intricate && contacts.size() > known &&
+      scene.bodies.either_uses(pair.a, pair.b, feature::one_way)) {
+    drop_if_inside(scene, pair, known, contacts);
+  }
+
   // A body that is buried in tiles meets internal edges alone, and would fall through them.
   const auto is_held = [](const Contact& contact) {
     return contact.depth() >= -speculative_share * contact.thickness;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/separation.hpp"
 #include "math/convert.hpp"
 #include "math/direction.hpp"
 #include "math/trigonometry.hpp"
@@ -13,22 +14,45 @@ double depth_in_last_step(const Scene& scene, std::uint64_t key) {
   double depth = 0;
   for (auto touch = std::ranges::lower_bound(scene.touches, key, {}, &PairTouch::key);
        touch != scene.touches.end() && touch->key() == key; ++touch) {
-    depth = std::max(depth, touch->gone == 0 && touch->sensor == 0 ? touch->depth : 0);
+    if (touch->gone == 0 && touch->sensor == 0) {
+      depth = std::max(depth, touch->depth);
+    }
   }
   return depth;
 }
 
-/// A body came from outside if it was no deeper a step ago than it lay then, give or take the slop
-/// of a contact. A pair that would get farther in a step than this looks back is swept.
-bool came_from_outside(const Scene& scene, const Contact& contact) {
+/// A body came from outside if it was no deeper a moment ago than it lay in the last step, give or
+/// take the slop of a contact. The pair is swept, so it gets no farther than this between two
+/// looks.
+bool came_from_outside(const Scene& scene, const Contact& contact, double depth) {
+  constexpr double farthest_unseen = 0.1;
   const Bodies& bodies = scene.bodies;
   const double approach =
       closing_of(contact, bodies.motion(contact.a), bodies.motion(contact.b)).speed;
+  const double unseen =
+      std::min(approach * scene.setup.def.dt, farthest_unseen * contact.thickness);
+  const double excess = depth - unseen - speculative_share * contact.thickness;
+  return excess <= 0 || excess <= depth_in_last_step(scene, contact.key());
+}
 
-  const double before = contact.depth() - std::min(approach * scene.setup.def.dt,
-                                                   crowd_sink_share * contact.thickness);
-  const double slop = speculative_share * contact.thickness;
-  return before <= slop || before <= slop + depth_in_last_step(scene, contact.key());
+/// What never moves is not stopped, but stops: a one-way plank rests on the ground.
+V2 side_of_a(const Scene& scene, const Contact& contact) {
+  return scene.bodies.has(contact.b, flag::moves)
+             ? stopping_side(scene.bodies, scene.catalog, contact.a)
+             : V2{};
+}
+
+V2 side_of_b(const Scene& scene, std::uint32_t b, std::uint16_t part) {
+  return b == tiles_slot ? scene.setup.tiles->kinds[part].one_way
+                         : stopping_side(scene.bodies, scene.catalog, b);
+}
+
+/// Whether a collider has a point, or lies no higher toward `side`, to within `room`.
+bool is_level_with(const Collider& ledge, V2 side, V2 point, double room) {
+  const V2 own = to_local(ledge.frame, point);
+  return project(ledge.core, unrotate(ledge.frame.rotation, side), own).high + ledge.radius <
+             room ||
+         distance_to_core(ledge.core, own) - ledge.radius < room;
 }
 
 }  // namespace
@@ -40,14 +64,39 @@ V2 stopping_side(const Bodies& bodies, const Catalog& catalog, std::uint32_t bod
 }
 
 bool one_way_stops(const Scene& scene, const Contact& contact) {
-  const V2 of_a = stopping_side(scene.bodies, scene.catalog, contact.a);
-  const V2 of_b = contact.b == tiles_slot ? scene.setup.tiles->kinds[contact.part_b].one_way
-                                          : stopping_side(scene.bodies, scene.catalog, contact.b);
+  const V2 of_a = side_of_a(scene, contact);
+  const V2 of_b = side_of_b(scene, contact.b, contact.part_b);
   if (of_a == V2{} && of_b == V2{}) {
     return true;
   }
   return (of_a == V2{} || faces_side(contact.normal, of_a)) &&
-         (of_b == V2{} || faces_side(-contact.normal, of_b)) && came_from_outside(scene, contact);
+         (of_b == V2{} || faces_side(-contact.normal, of_b)) &&
+         came_from_outside(scene, contact, contact.depth());
+}
+
+void drop_if_inside(const Scene& scene, const Encounter& pair, std::size_t first,
+                    std::vector<Contact>& contacts) {
+  const auto is_inside = [&](const Contact& contact) {
+    const V2 of_a = side_of_a(scene, contact);
+    const V2 side = of_a != V2{} ? of_a : side_of_b(scene, contact.b, contact.part_b);
+    if (side == V2{} || contact.sensor) {
+      return false;
+    }
+    const V2 point = touch_of(contact, {}).point;
+    bool inside = false;
+    for_each_collider_pair(
+        scene.setup, pair, shape_a(scene, pair), shape_b(scene, pair), 0,
+        [&](const Collider& a, const Collider& b, std::uint64_t /*id*/) {
+          inside = inside ||
+                   ((of_a != V2{} || side_of_b(scene, pair.b, b.part) != V2{}) &&
+                    is_level_with(of_a != V2{} ? a : b, side, point, 0.25 * contact.thickness) &&
+                    !came_from_outside(scene, contact, -separation(a, b, 0).gap));
+        });
+    return inside;
+  };
+  contacts.erase(std::remove_if(contacts.begin() + static_cast<std::ptrdiff_t>(first),
+                                contacts.end(), is_inside),
+                 contacts.end());
 }
 
 }  // namespace invar2d::detail

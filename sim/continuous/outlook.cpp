@@ -151,8 +151,8 @@ Times times_along_faces(const Side& floor, const Side& other, const LookLimits& 
 }
 
 /// The most that a gap between the two shrinks in a unit of time, up to the horizon: in the world,
-/// or as either of them sees the other.
-double relative_speed(const MovingShape& a, const MovingShape& b, double horizon) {
+/// or as either of them sees the other. The tiles are too wide for a to see them so.
+double relative_speed(const MovingShape& a, const MovingShape& b, bool b_is_tiles, double horizon) {
   const V2 velocity = b.motion.velocity - a.motion.velocity;
   const double speed = length(velocity);
   const auto seen_by = [&](const MovingShape& owner, const MovingShape& other) {
@@ -162,7 +162,7 @@ double relative_speed(const MovingShape& a, const MovingShape& b, double horizon
            std::abs(other.motion.spin - spin) * arm;
   };
   const double in_world = speed + turning_of(a) + turning_of(b);
-  return a.motion.spin == 0 && b.motion.spin == 0
+  return b_is_tiles || (a.motion.spin == 0 && b.motion.spin == 0)
              ? in_world
              : std::min({in_world, seen_by(a, b), seen_by(b, a)});
 }
@@ -237,7 +237,7 @@ Outlook look_ahead(const Setup& setup, const Encounter& pair, const MovingShape&
   // Colliders beyond the reach cannot meet before it is used up. Convex bodies have no others.
   double reach = limits.reach;
   if (pair.b == tiles_slot || a.shape.collider_count() > 1 || b.shape.collider_count() > 1) {
-    const double speed = relative_speed(a, b, limits.horizon);
+    const double speed = relative_speed(a, b, pair.b == tiles_slot, limits.horizon);
     const double travel = speed * limits.horizon + 2 * touch_share * limits.thickness;
     if (travel <= reach) {
       reach = travel;

@@ -184,9 +184,11 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
   }
   approaches_.clear();
   bool had_bounces = false;
+  bool is_elastic = true;
   for (const Contact& contact : contacts_) {
     approaches_.push_back(impact_speed(context, contact, lag_at(context, time)));
     had_bounces = had_bounces || (approaches_.back() > 0 && contact.surface.restitution == 1);
+    is_elastic = is_elastic && !(contact.key() == key && contact.surface.restitution != 1);
   }
   DirectSolver& solver = assembly_.solver;
   assemble(context, firmness);
@@ -203,7 +205,9 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
   const RowWork work = commit_rows(context, solver, lag_at(context, time), contacts_);
   // No material takes the energy of an elastic pair that has run out of impacts.
   const bool numerical =
-      had_bounces && pair_surface(context.scene, first_of(key), second_of(key)).restitution == 1;
+      had_bounces && is_elastic &&
+      (context.bodies.either_uses(first_of(key), second_of(key), feature::part_materials) ||
+       pair_surface(context.scene, first_of(key), second_of(key)).restitution == 1);
   book_contact_work(context, work.holds + work.stops, work.friction,
                     numerical ? Account::overlap : Account::restitution);
   context.conclude(numerical ? Occasion::last_resort : Occasion::settling, lag_at(context, time));

@@ -30,8 +30,8 @@ const JointKind target_joint{.name = "a target", .rows = target_rows};
 ///
 ///     J = −k·h·(g + h·(u_end − u_start)/4) − c·h·(θ·u_end + (1 − θ)·u_start).
 ///
-/// The bound on the force is a circle. The first row is turned along the force that is to come, so
-/// that a rectangle within that circle will do.
+/// The bound on the force is a circle. The first row is turned along the force that is to come, and
+/// the solver leaves the second what that one does not take.
 void aim_target(const Context& context, const RowSystem& system, Row& first, Row& second) {
   const Joint& joint = context.joints[first.source];
   const double h = context.dt;
@@ -41,11 +41,7 @@ void aim_target(const Context& context, const RowSystem& system, Row& first, Row
                     joint.damping * (start.velocity + start.spin * perp(anchors.arm_a));
   const V2 along = wanted != V2{} ? unit(wanted) : V2{1, 0};
 
-  const double most = joint.strength;
-  const double needed = std::max(length(wanted), std::abs(joint.forces[0]));
-  const double share = needed < most ? needed / most : 1;
   for (Row* row : {&first, &second}) {
-    const double sign = row == &first ? 1 : -1;
     const JointRows::Coordinate gap = gap_along(anchors, row == &first ? along : perp(along), 0);
     row->jacobian = gap.jacobian;
     const double rate = gap.jacobian.rate(start, {});
@@ -55,8 +51,7 @@ void aim_target(const Context& context, const RowSystem& system, Row& first, Row
     row->compliance = 1 / (yield + grip * theta);
     row->target =
         row->compliance * ((yield - grip * (1 - theta)) * rate - joint.stiffness * h * gap.error);
-    row->bound_by(joint.motorised != 0 ? most * h * std::sqrt(0.5 * (1 + sign * share * share))
-                                       : no_bound);
+    row->bound_by(joint.motorised != 0 ? joint.strength * h : no_bound);
     row->impulse = 0;
   }
 }

@@ -138,6 +138,12 @@ void find_presser(Inquiry& inquiry, Finding& finding) {
     finding.presser = inquiry.findings.id_of(mover->other);
     finding.anvil = inquiry.findings.id_of(anvil);
   }
+  const auto [first, end] = bonds.equal_range(victim);
+  for (auto each = first; law == Law::contact && bonds.count(victim) > 1 && each != end; ++each) {
+    if (bodies.uses(each->second.other, feature::conveyor)) {
+      finding.conveyor = inquiry.findings.id_of(each->second.other);
+    }
+  }
 }
 
 }  // namespace invar2d::detail::laws

@@ -204,7 +204,7 @@ class ContactCheck {
   /// Each point lies on both surfaces, to within their overlap or gap. The normal is one of theirs.
   void check_geometry() {
     const bool is_plain_tile =
-        b_.body == tiles_slot && declared_one_way(subject_, side_b()) == V2{};
+        b_.body == tiles_slot && declared_one_way(subject_, side_b(), a_.body) == V2{};
     const Solid solid_a = inquiry_.solid_of(a_.body, contact_.part_a);
     const Solid solid_b = inquiry_.solid_of(b_.body, is_plain_tile ? 0 : contact_.part_b);
     const V2 origin_b = b_.body >= first_body_slot ? offset_ : -replay_.position_of(a_);
@@ -249,7 +249,7 @@ class ContactCheck {
 
   /// What is one-way pushes only toward its stopping side, and nothing that lies deep in it.
   void check_side(Side side, const Track& track, V2 outward) {
-    const V2 own = declared_one_way(subject_, side);
+    const V2 own = declared_one_way(subject_, side, side.body == a_.body ? b_.body : a_.body);
     if (own == V2{}) {
       return;
     }

@@ -163,8 +163,8 @@ LawFinding explain(const Finding& finding, const std::function<std::string(BodyI
   if (finding.joint.generation != 0) {
     told.joint = finding.joint;
   }
-  for (const BodyId body :
-       {finding.crushed, finding.a, finding.b, finding.presser, finding.anvil, finding.bumper}) {
+  for (const BodyId body : {finding.crushed, finding.a, finding.b, finding.presser, finding.anvil,
+                            finding.bumper, finding.conveyor}) {
     if (is_given(body) && !(told.joint && body == walls_id) &&
         std::ranges::count(told.bodies, body) == 0) {
       told.bodies.push_back(body);
@@ -185,6 +185,10 @@ LawFinding explain(const Finding& finding, const std::function<std::string(BodyI
   } else if (is_given(finding.bumper)) {
     told.cause += ": the bumper " + name_of(finding.bumper) +
                   " has sped it up without end; lower its restitution, or give the body damping";
+  } else if (is_given(finding.conveyor)) {
+    told.cause +=
+        ": the conveyor " + name_of(finding.conveyor) +
+        " drives it into a wedge, where no force is enough; widen the wedge, or lower the friction";
   } else if (finding.attracted) {
     told.cause +=
         "; bodies pass too close for this step: give the attraction a softening, or try a smaller "

@@ -98,7 +98,8 @@ struct Finding {
   double expected = 0;
   // What drove it, if the scenario's own doing is behind it.
   BodyId bumper;
-  BodyId crushed;  ///< between these two, of which the first is kinematic
+  BodyId conveyor;  ///< that drives a body against something else
+  BodyId crushed;   ///< between these two, of which the first is kinematic
   BodyId presser;
   BodyId anvil;
   bool attracted = false;

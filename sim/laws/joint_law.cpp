@@ -104,8 +104,10 @@ void check_pull(Inquiry& inquiry, const Impulse& impulse) {
   const double leeway =
       0.25 * (joint.stiffness * replay.substep() + joint.damping) * length(last - first);
   const double most = joint.motorised != 0 ? joint.strength : endless;
-  // Near its bound it may fall short for a step, as it learns which way to pull.
-  const bool is_bounded = length(force) > 0.7 * most && length(due) + leeway > length(force);
+  // At its bound it may keep the direction that it had as the substep began.
+  const V2 at_first = joint.stiffness * view.gap - joint.damping * first;
+  const bool is_bounded = length(force) > 0.999 * most && length(due) + leeway > length(force) &&
+                          (dot(force, at_first) > 0 || dot(force, due) > 0);
   const double error =
       std::max(length(force) - most, is_bounded ? 0 : length(force - due) - leeway);
   const double scale = length(force) + std::min(length(due), most) +

@@ -87,8 +87,8 @@ bool is_shallower(double depth, const Subject& subject, std::uint64_t key, const
 }
 
 bool has_one_way_body(const Subject& subject, std::uint64_t key) {
-  return declared_one_way(subject, {first_of(key)}) != V2{} ||
-         declared_one_way(subject, {second_of(key)}) != V2{};
+  return declared_one_way(subject, {first_of(key)}, second_of(key)) != V2{} ||
+         declared_one_way(subject, {second_of(key)}, first_of(key)) != V2{};
 }
 
 bool are_discs(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
@@ -390,9 +390,9 @@ bool Overlaps::examine_one_way(std::uint64_t key) {
   const Subject& subject = inquiry_.subject;
   const std::uint32_t a = first_of(key);
   const std::uint32_t b = second_of(key);
-  const V2 of_a = declared_one_way(subject, {a});
-  const V2 of_b = declared_one_way(subject, {b});
-  const std::size_t kinds = b == tiles_slot && of_a == V2{} ? subject.def.tiles->kinds.size() : 0;
+  const V2 of_a = declared_one_way(subject, {a}, b);
+  const V2 of_b = declared_one_way(subject, {b}, a);
+  const std::size_t kinds = b == tiles_slot ? subject.def.tiles->kinds.size() : 0;
   const bool is_lone = (of_a == V2{}) != (of_b == V2{});
   if ((is_lone || kinds > 0) && touch_between(subject, a, b) == nullptr &&
       !std::ranges::binary_search(subject.entangled, key)) {
@@ -401,7 +401,7 @@ bool Overlaps::examine_one_way(std::uint64_t key) {
     }
     for (std::size_t kind = 1; kind <= kinds; ++kind) {
       const auto number = static_cast<std::uint16_t>(kind);
-      if (const V2 side = declared_one_way(subject, {b, number}); side != V2{}) {
+      if (const V2 side = declared_one_way(subject, {b, number}, a); side != V2{}) {
         check_one_way(Pair(*this, key, true, number), false, side);
       }
     }

@@ -69,7 +69,10 @@ const Shape& declared_shape(const Subject& subject, Side side) {
   return side.part == 0 ? whole : whole.parts()[side.part - 1].shape;
 }
 
-V2 declared_one_way(const Subject& subject, Side side) {
+V2 declared_one_way(const Subject& subject, Side side, std::uint32_t visitor) {
+  if (!subject.bodies.has(visitor, flag::moves)) {
+    return {};
+  }
   const Vec2& given = side.body == tiles_slot && side.part != 0
                           ? subject.def.tiles->kinds[side.part - 1].one_way
                           : subject.catalog->traits(side.body).one_way;

@@ -64,8 +64,8 @@ struct Side {
 Material declared_material(const Subject& subject, Side a, Side b);
 /// Not for the walls or the tiles.
 const Shape& declared_shape(const Subject& subject, Side side);
-/// The direction from which it stops others, in its own frame; zero for all.
-V2 declared_one_way(const Subject& subject, Side side);
+/// The direction from which it stops a visitor, in its own frame; zero for all.
+V2 declared_one_way(const Subject& subject, Side side, std::uint32_t visitor);
 /// As `Subject::thickness`, of those parts.
 double thickness_between(const Subject& subject, Side a, Side b);
 

@@ -89,15 +89,21 @@ void DirectSolver::prepare(bool simd) {
   factored_ = false;
 }
 
+/// Also the second row of a target, which has what the first leaves of their circle.
 void DirectSolver::bound_friction(int round, bool shrinks) {
   for (std::size_t k = 0; k < rows.size(); ++k) {
     Row& row = rows[k];
-    if (row.friction == 0) {
+    const bool is_across =
+        row.role == RowRole::pull && row.place == 1 && rows[k - 1].high != no_bound;
+    if (row.friction == 0 && !is_across) {
       continue;
     }
     const std::size_t last = k - row.after_points();
+    const Row& before = rows[last];
     const double bound =
-        row.friction * (rows[last].impulse + (row.place == 2 ? rows[last - 1].impulse : 0));
+        is_across ? std::sqrt(std::max(
+                        (before.high - before.impulse) * (before.high + before.impulse), 0.0))
+                  : row.friction * (before.impulse + (row.place == 2 ? rows[last - 1].impulse : 0));
     if (row.high == 0) {
       terms_[k].side = Side::unknown;
     }
@@ -143,7 +149,9 @@ DirectSolver::Misfit DirectSolver::measure() {
     }
     if (row.low < row.high) {
       // A pair that flies apart has nothing at stake, nor has a limit that is far away.
-      const double wanting = row.target - row.jacobian.rate(a.free, b.free);
+      // A target is so soft that it gets only a share of what it wants.
+      const double wanting = (row.target - row.jacobian.rate(a.free, b.free)) *
+                             (row.role == RowRole::pull ? term.inverse_mass / give : 1);
       misfit.scale =
           std::max(misfit.scale, term.unit * (row.low == 0 ? wanting : std::abs(wanting)));
       const double terms = terms_of(a.motion.velocity) + terms_of(b.motion.velocity) +

@@ -92,7 +92,7 @@ struct BodyDef {
   bool fixed_rotation = false;
   std::optional<double> inertia;  ///< in place of the shape's
   /// A direction in its own frame, or zero. It then stops only the bodies that come from that side,
-  /// and are not already in it.
+  /// and are not already in it. What never moves still stops it from all sides.
   Vec2 one_way{0, 0};
   /// In its own frame. Friction sees its surface move so; the work is booked to `supports`.
   Vec2 surface_velocity{0, 0};

@@ -29,7 +29,7 @@ Reaches skinned_reaches(const Scene& scene, const Contact& contact) {
           point.reach_b + (face_b ? -radius.a : radius.b)};
 }
 
-/// Here it is known which has the face. If neither has, they part as two discs do.
+/// If neither has a face there, they part as two discs do.
 double skinned_gap_curvature(const Scene& scene, const Contact& contact) {
   const Bodies& bodies = scene.bodies;
   const double spin_a = bodies.spin[contact.a];
@@ -41,12 +41,8 @@ double skinned_gap_curvature(const Scene& scene, const Contact& contact) {
   const double centripetal = spin_a * spin_a * reach.a - spin_b * spin_b * reach.b;
   const bool face_a = (contact.marks & mark::off_face_a) == 0;
   const bool face_b = (contact.marks & mark::off_face_b) == 0;
-  if (face_a && face_b) {
-    const auto [least, most] = std::minmax({0.0, 2 * spin_a * slip, 2 * spin_b * slip});
-    return std::clamp(0.0, centripetal + least, centripetal + most);
-  }
   if (face_a || face_b) {
-    return centripetal + 2 * (face_a ? spin_a : spin_b) * slip;
+    return nearest_to_flat(centripetal, face_a ? spin_a : 0, face_b ? spin_b : 0, slip);
   }
   const Reaches radius = radii_at(scene, contact);
   return centripetal + (radius.a + radius.b > 0 ? slip * slip / (radius.a + radius.b) : 0);

@@ -35,6 +35,11 @@ inline Reaches carrying_reaches(const Scene& scene, const Contact& contact) {
           point.reach_b - (disc_a ? point.reach_a : 0)};
 }
 
+inline double nearest_to_flat(double centripetal, double spin_a, double spin_b, double slip) {
+  const auto [least, most] = std::minmax({0.0, 2 * spin_a * slip, 2 * spin_b * slip});
+  return std::clamp(0.0, centripetal + least, centripetal + most);
+}
+
 /// The second derivative of the gap while both bodies fly straight. It is negative for a ball that
 /// a drum carries round. With r the arms and v the slip, it is ω_a²·r_a·n − ω_b²·r_b·n + 2·ω·v,
 /// where ω is that of whichever body has the face; as that is not known, this takes the value
@@ -56,8 +61,7 @@ inline double gap_curvature(const Scene& scene, const Contact& contact) {
   const Reaches reach = carrying_reaches(scene, contact);
   const double slip = passing + (spin_b * reach.b - spin_a * reach.a);
   const double centripetal = spin_a * spin_a * reach.a - spin_b * spin_b * reach.b;
-  const auto [least, most] = std::minmax({0.0, 2 * spin_a * slip, 2 * spin_b * slip});
-  return std::clamp(0.0, centripetal + least, centripetal + most);
+  return nearest_to_flat(centripetal, spin_a, spin_b, slip);
 }
 
 }  // namespace invar2d::detail

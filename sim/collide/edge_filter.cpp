@@ -74,9 +74,10 @@ bool holds_for_a_neighbour(const EdgeFilter& filter, const Region& around, const
   });
 }
 
-/// A face is hidden if it is covered all along the stretch that the visitor spans.
+/// A face is hidden if it is covered all along the stretch that the visitor spans. The parts of a
+/// compound may overlap anyhow, and leave it open just where it is touched.
 bool face_is_hidden(const Collider& collider, std::uint32_t face, const EdgeFilter& filter,
-                    Projection visitor, double probe) {
+                    Projection visitor, double touch, double probe) {
   const auto& [start, normal] = collider.core[face];
   const V2 along = perp(normal);
   const double offset = dot(along, start);
@@ -95,7 +96,8 @@ bool face_is_hidden(const Collider& collider, std::uint32_t face, const EdgeFilt
   };
   const double from = std::max(visitor.low - offset, 0.0);
   const double to = std::min(visitor.high - offset, width);
-  return covered(0.5 * (from + to)) && covered(from) && covered(to);
+  return covered(0.5 * (from + to)) && covered(from) && covered(to) &&
+         (collider.part == 0 || covered(touch - offset));
 }
 
 /// A corner is hidden if the solid next to it reaches beyond the line of contact.
@@ -167,7 +169,8 @@ bool EdgeFilter::line_at(V2 point, double reach, V2 direction) const {
   });
 }
 
-bool EdgeFilter::hides(const Collider& collider, V2 normal, Projection span, double probe) const {
+bool EdgeFilter::hides(const Collider& collider, V2 normal, Projection span, double place,
+                       double probe) const {
   if (!exists()) {
     return false;
   }
@@ -175,7 +178,7 @@ bool EdgeFilter::hides(const Collider& collider, V2 normal, Projection span, dou
   for (std::uint32_t face = 0; face < collider.core.size(); ++face) {
     const Convex::Corner& corner = collider.core[face];
     if (dot(corner.normal, normal) > same_direction) {
-      return face_is_hidden(collider, face, *this, span, probe);
+      return face_is_hidden(collider, face, *this, span, place, probe);
     }
     if (dot(corner.point - outermost, normal) > 0) {
       outermost = corner.point;

@@ -31,8 +31,9 @@ struct EdgeFilter {
   [[nodiscard]] bool line_at(V2 point, double reach, V2 direction = {}) const;
 
   /// Whether that solid keeps a body from pressing on the collider from the direction `normal`.
-  /// The body spans `span` along perp(normal), and `probe` is a length too small to matter.
-  [[nodiscard]] bool hides(const Collider& collider, V2 normal, Projection span,
+  /// Along perp(normal) the body spans `span`, and touches at `place`. `probe` is a length too
+  /// small to matter.
+  [[nodiscard]] bool hides(const Collider& collider, V2 normal, Projection span, double place,
                            double probe) const;
 };
 

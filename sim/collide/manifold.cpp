@@ -33,7 +33,7 @@ Manifold disc_on_faces(const Collider& disc, const Collider& other, const EdgeFi
   }
   const auto hidden = [&](V2 normal) {
     const double middle = dot(perp(normal), centre);
-    return filter.hides(other, normal, {middle - disc.radius, middle + disc.radius}, probe);
+    return filter.hides(other, normal, {middle - disc.radius, middle + disc.radius}, middle, probe);
   };
   if (hidden(way.normal)) {
     // A centre outside this core is its neighbour's to push. One inside takes an exposed way out.
@@ -185,13 +185,15 @@ bool ManifoldFinder::hidden(const Pair& pair) const {
     return Projection{span.low - radius, span.high + radius};
   };
   const auto& [of_a, of_b] = pair.filters;
+  const V2 deepest =
+      manifold_.points[manifold_.count == 2 && manifold_.depths[1] > manifold_.depths[0] ? 1 : 0];
   return (of_b.exists() &&
           of_b.hides(pair.b, -normal, span_of(corners_, pair.a.radius, perp(-normal), {}),
-                     pair.probe)) ||
+                     dot(perp(-normal), deepest), pair.probe)) ||
          (of_a.exists() &&
           of_a.hides(pair.a, unrotate(a_in_b_.rotation, normal),
                      span_of(pair.b.core, pair.b.radius, perp(normal), a_in_b_.origin),
-                     pair.probe));
+                     dot(perp(normal), deepest - a_in_b_.origin), pair.probe));
 }
 
 /// The shortest way out leads through an internal edge. The next one that is open counts if it is
@@ -309,7 +311,7 @@ const Manifold& ManifoldFinder::collide(const Collider& a, const Collider& b,
   // The disc of a compound may lie flush in another part.
   const auto hides_disc = [&](const EdgeFilter& filter, const Collider& own, V2 normal) {
     return own.part != 0 && !own.has_faces() &&
-           filter.hides(own, unrotate(own.frame.rotation, normal), {}, probe);
+           filter.hides(own, unrotate(own.frame.rotation, normal), {}, 0, probe);
   };
   if (manifold_.count > 0 &&
       (hides_disc(filters.a, a, manifold_.normal) || hides_disc(filters.b, b, -manifold_.normal))) {

@@ -56,6 +56,15 @@ double share_until_zero(double height, double rate, double fall) {
   return share > 0 ? std::min(share, 1.0) : 0;
 }
 
+/// Of a collider's corners. A tile's are about its own centre.
+double longest_arm(const Collider& collider, const MovingShape& body) {
+  double squared = 0;
+  for (std::size_t k = 0; body.shape.radius == 0 && k < collider.core.size(); ++k) {
+    squared = std::max(squared, dot(collider.core[k].point, collider.core[k].point));
+  }
+  return body.shape.radius == 0 ? std::sqrt(squared) : body.shape.radius;
+}
+
 /// A plane that moves and turns with its owner.
 struct CarriedPlane {
   V2 normal;          ///< out of the owner
@@ -76,7 +85,8 @@ struct CarriedPlane {
 /// of these knows the sign: it sees that the pieces of a spinning body fly apart.
 Times times_from_owner(const CarriedPlane& plane, const Collider& other, const MovingShape& body,
                        const LookLimits& limits) {
-  const double spin = body.shape.polygon != nullptr ? body.motion.spin - plane.motion.spin : 0;
+  const bool is_lone_disc = body.shape.polygon == nullptr && !other.has_faces();
+  const double spin = !is_lone_disc ? body.motion.spin - plane.motion.spin : 0;
   const double spins = std::abs(plane.motion.spin) + std::abs(spin);
   // Beyond a radian the bounds are too coarse to be of use.
   const double span = spins * limits.horizon > 1 ? 1 / spins : limits.horizon;
@@ -85,7 +95,7 @@ Times times_from_owner(const CarriedPlane& plane, const Collider& other, const M
   const double twist = span * spin;
   const double moved = turn != 0 ? length(way) : 0;
   const double farthest = turn != 0 ? length(plane.offset) + moved : 0;
-  const double swing = twist * twist * body.shape.radius;
+  const double swing = twist * twist * longest_arm(other, body);
   const double most_second = 2 * std::abs(turn) * moved + turn * turn * farthest + swing;
   const double most_third =
       turn * turn * (3 * moved + std::abs(turn) * farthest) + std::abs(twist) * swing;

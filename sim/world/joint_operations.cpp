@@ -255,7 +255,8 @@ JointState World::state(JointId joint) const {
       exported(per_time * slot.impulse),
       per_time * slot.angular_impulse,
       pose.angle,
-      kind_of(slot.type()).slides ? travel_of(pose).error : length(pose.anchors.gap) - slot.span};
+      kind_of(slot.type()).slides ? travel_of(pose).error : length(pose.anchors.gap) - slot.span,
+      slot.length};
 }
 
 }  // namespace invar2d

@@ -90,6 +90,7 @@ struct JointState {
   /// anchors are.
   double angle = 0;
   double travel = 0;
+  double length = 0;  ///< of a distance joint, a spring at rest, or a taut rope
 };
 
 }  // namespace invar2d

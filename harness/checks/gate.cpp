@@ -101,7 +101,8 @@ std::string why_no_value(const Check& check, const Metric& metric, const CheckMe
   if (memory.seen) {
     return "";
   }
-  const std::string cause = metric.names.empty() ? "the cast had not been made"
+  const std::string cause = !metric.joint.empty()  ? "there was no joint " + in_quotes(metric.joint)
+                            : metric.names.empty() ? "the cast had not been made"
                             : metric.names.size() == 1
                                 ? "there was no body " + in_quotes(metric.names[0])
                                 : "one of the bodies was not there";

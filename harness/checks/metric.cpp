@@ -218,6 +218,10 @@ Metric find_metric(const std::string& typed, const Subject& subject) {
     resolve_body_metric(metric, subject);
   } else if (path.starts_with("distance.")) {
     resolve_distance_metric(metric, subject);
+  } else if (path.starts_with("force.")) {
+    resolve_force_metric(metric, subject);
+  } else if (path.starts_with("joint.")) {
+    resolve_joint_metric(metric, subject);
   } else if (is_event_metric(path)) {
     resolve_event_metric(metric, subject);
   } else if (path.starts_with("game.")) {

@@ -32,6 +32,7 @@ struct Metric {
   std::vector<std::string> names;
   /// Those of them that only the game can bring, so that they could not be checked beforehand.
   std::vector<std::string> unproven_names;
+  std::string joint;  ///< the one that the path names
 };
 
 /// A path that leads nowhere is an `InputError`, at `source` if there is one.

@@ -51,7 +51,7 @@ class Roster {
   Roster(const Subject& subject, bool with_groups) : subject_(subject), with_groups_(with_groups) {}
 
   [[nodiscard]] bool has(std::string_view name) const {
-    if (with_groups_ && (name == "walls" || name == "tiles")) {
+    if (with_groups_ && (name == "walls" || name == "tiles" || is_part_or_later_group(name))) {
       return true;
     }
     bool found = is_member(name);
@@ -102,6 +102,26 @@ class Roster {
   }
 
  private:
+  [[nodiscard]] bool is_part_or_later_group(std::string_view name) const {
+    const auto has_part = [&](const Shape& shape) {
+      return !name.empty() &&
+             std::ranges::find(shape.parts(), name, &Part::name) != shape.parts().end();
+    };
+    for (const ScriptEntry& entry : subject_.scenario().script) {
+      const auto* spawn = std::get_if<SpawnAction>(&entry.action);
+      const auto* set = std::get_if<SetAction>(&entry.action);
+      if ((spawn != nullptr && has_part(spawn->body.shape)) ||
+          (set != nullptr && set->change && set->change->group == name)) {
+        return true;
+      }
+    }
+    const World& world = subject_.world();
+    return std::ranges::any_of(subject_.scenario().bodies,
+                               [&](const ListedBody& body) { return has_part(body.def.shape); }) ||
+           std::ranges::any_of(world.bodies(),
+                               [&](BodyId body) { return has_part(world.shape(body)); });
+  }
+
   [[nodiscard]] bool is_member(std::string_view name) const {
     const std::optional<std::string_view> stem = before_number(name, '#');
     const std::vector<Population>& populations = subject_.scenario().populations;
@@ -180,18 +200,51 @@ std::optional<std::size_t> type_index(const std::array<std::string_view, count>&
   return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
 }
 
+/// `names` has one for the first, and may have one for the second.
+bool are_named(const Identity& first, const Identity& second,
+               const std::vector<std::string>& names) {
+  return first.is(names[0]) && (names.size() < 2 || second.is(names[1]));
+}
+
+VectorReader contact_force(const std::vector<std::string>& names) {
+  return [names](const Subject& subject) {
+    const World& world = subject.world();
+    Vec2 sum(0, 0);
+    for (const Touch& touch : world.touches()) {
+      const Identity a = identify(world, touch.a, touch.part_a);
+      const Identity b = identify(world, touch.b, touch.part_b);
+      // Within a group, the two cancel.
+      if (const bool on_b = are_named(b, a, names); on_b != are_named(a, b, names)) {
+        sum += (on_b ? 1.0 : -1.0) * touch.force;
+      }
+    }
+    return sum;
+  };
+}
+
+NumberReader break_counter(const std::optional<std::string>& word) {
+  return [word](const Subject& subject) {
+    const World& world = subject.world();
+    return static_cast<double>(
+        std::ranges::count_if(world.events().joint_breaks, [&](const JointBreak& event) {
+          return !word || is_break_of(event, *word, world, subject.named_joints());
+        }));
+  };
+}
+
 NumberReader contact_counter(ContactEventType type, const std::vector<std::string>& names) {
   return [type, names](const Subject& subject) {
     const World& world = subject.world();
-    const auto matches = [&](BodyId first, BodyId second) {
-      return (names.empty() || identify(world, first).is(names[0])) &&
-             (names.size() < 2 || identify(world, second).is(names[1]));
-    };
+
     const std::vector<ContactEvent>& events = world.events().contacts;
     return static_cast<double>(std::count_if(events.begin(), events.end(), [&](const auto& event) {
+      if (event.type != type || names.empty()) {
+        return event.type == type;
+      }
+      const Identity a = identify(world, event.a, event.part_a);
+      const Identity b = identify(world, event.b, event.part_b);
       // A crush has a victim, who comes first.
-      return event.type == type && (matches(event.a, event.b) ||
-                                    (type != ContactEventType::crush && matches(event.b, event.a)));
+      return are_named(a, b, names) || (type != ContactEventType::crush && are_named(b, a, names));
     }));
   };
 }
@@ -253,15 +306,50 @@ void resolve_distance_metric(Metric& metric, const Subject& subject) {
   };
 }
 
+void resolve_force_metric(Metric& metric, const Subject& subject) {
+  const std::string path = metric.path;
+  const std::size_t start = path.find('.') + 1;
+  const std::size_t dot = path.rfind('.');
+  const std::string last = lower_case(path.substr(dot + 1));
+  const bool picks = dot >= start && (last == "x" || last == "y" || last == "length");
+  const std::string whole = picks ? path.substr(0, dot) : path;
+  const Roster roster(subject, true);
+  const std::vector<std::string> names = roster.split(whole.substr(start));
+  std::vector<Metric> parts;
+  add_vector_metrics(parts, whole, contact_force(names));
+  metric = choose_metric(parts, path);
+  for (const std::string& name : names) {
+    roster.require(name, metric);
+  }
+}
+
 void resolve_event_metric(Metric& metric, const Subject& subject) {
   const std::string& path = metric.path;
   const std::size_t type_start = path.find('.') + 1;
   const std::size_t type_end = path.find('.', type_start);
   const std::optional<std::size_t> contact = type_index(contact_event_names, path);
   const std::optional<std::size_t> body = type_index(body_event_names, path);
+  metric.counts_events = true;
+  if (type_index(joint_event_names, path)) {
+    std::optional<std::string> word;
+    if (type_end != std::string::npos) {
+      word = path.substr(type_end + 1);
+      const Roster roster(subject, true);
+      if (joints_called(subject.scenario(), *word).empty()) {
+        if (subject.rules() == nullptr && !roster.has(*word)) {
+          throw Error("there is no body or group " + in_quotes(*word) + ", and " +
+                      no_such_joint(subject.scenario(), *word));
+        }
+        roster.require(*word, metric);
+      }
+    }
+    metric.number = break_counter(word);
+    return;
+  }
   if (!contact && !body) {
     std::vector<std::string> types(contact_event_names.begin(), contact_event_names.end());
     types.insert(types.end(), body_event_names.begin(), body_event_names.end());
+    types.insert(types.end(), joint_event_names.begin(), joint_event_names.end());
     const std::string type = path.substr(type_start, type_end - type_start);
     throw Error("there is no event " + in_quotes(type) + suggestion(type, types));
   }
@@ -272,7 +360,6 @@ void resolve_event_metric(Metric& metric, const Subject& subject) {
       roster.require(name, metric);
     }
   }
-  metric.counts_events = true;
   metric.number = contact ? contact_counter(static_cast<ContactEventType>(*contact), metric.names)
                           : body_event_counter(static_cast<BodyEventType>(*body), metric.names);
 }

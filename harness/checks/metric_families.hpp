@@ -16,6 +16,10 @@ namespace invar2d::harness {
 void resolve_body_metric(Metric& metric, const Subject& subject);
 /// distance.A.B
 void resolve_distance_metric(Metric& metric, const Subject& subject);
+/// force.A.B
+void resolve_force_metric(Metric& metric, const Subject& subject);
+/// joint.NAME.FIELD
+void resolve_joint_metric(Metric& metric, const Subject& subject);
 /// events.TYPE.A.B
 void resolve_event_metric(Metric& metric, const Subject& subject);
 

@@ -44,6 +44,7 @@ inline constexpr std::array<std::string_view, 3> state_type_names{"dynamic", "st
 inline constexpr std::array<std::string_view, 4> contact_event_names{"contact_begin", "impact",
                                                                      "contact_end", "crush"};
 inline constexpr std::array<std::string_view, 3> body_event_names{"spawn", "remove", "split"};
+inline constexpr std::array<std::string_view, 1> joint_event_names{"joint_break"};
 inline constexpr std::array<std::string_view, 3> law_mode_names{"off", "auto", "all"};
 
 [[nodiscard]] constexpr std::string_view law_mode_name(LawMode mode) {

@@ -20,6 +20,7 @@ class Subject {
   /// Null if the scenario has no game.
   [[nodiscard]] virtual Rules* rules() const = 0;
   [[nodiscard]] virtual std::span<const CastResult> casts() const = 0;
+  [[nodiscard]] virtual const JointNames& named_joints() const = 0;
   /// Of the world, the held actions and the game.
   [[nodiscard]] virtual std::uint64_t hash() const = 0;
 

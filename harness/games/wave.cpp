@@ -128,9 +128,10 @@ QueryFilter only_rocks(const World& world) {
 
 /// How far a shape reaches along its own +x.
 double nose_length(const Shape& shape) {
-  double length = shape.is_circle() ? shape.radius() : 0;
-  for (const Vec2& vertex : shape.vertices()) {
-    length = std::max(length, vertex.x());
+  const std::vector<Vec2> vertices = shape.vertices();
+  double length = vertices.empty() ? shape.radius() : 0;
+  for (const Vec2& vertex : vertices) {
+    length = std::max(length, vertex.x() + shape.rounding());
   }
   return length;
 }

@@ -58,7 +58,7 @@ std::vector<Value> ObjectFields::items(std::string_view key) const {
   return all;
 }
 
-const Member& ObjectFields::one_of(std::initializer_list<std::string_view> keys) const {
+const Member& ObjectFields::one_of(std::span<const std::string_view> keys) const {
   const Member* found = nullptr;
   for (const Member& member : members_) {
     if (std::find(keys.begin(), keys.end(), member.key) == keys.end()) {

@@ -4,6 +4,7 @@
 #include <invar2d/error.hpp>
 #include <invar2d/math.hpp>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,7 +33,10 @@ class ObjectFields {
   [[nodiscard]] std::vector<Value> items(std::string_view key) const;
 
   /// The one of `keys` that is there. Fails if none is, or more than one.
-  [[nodiscard]] const Member& one_of(std::initializer_list<std::string_view> keys) const;
+  [[nodiscard]] const Member& one_of(std::span<const std::string_view> keys) const;
+  [[nodiscard]] const Member& one_of(std::initializer_list<std::string_view> keys) const {
+    return one_of(std::span(keys.begin(), keys.size()));
+  }
   /// Fails with `complaint` at the first of `keys` that is there.
   void refuse(std::initializer_list<std::string_view> keys, std::string_view complaint) const;
 

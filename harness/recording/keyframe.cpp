@@ -33,6 +33,16 @@ void code_broken_gates(Codec& codec, State& state) {
   codec.list(state.broken, [&](auto& gate) { codec(gate.metric, gate.since); });
 }
 
+/// The points of the firings, and the names of the joints.
+template <typename Codec, typename Firings, typename Names>
+void code_joins(Codec& codec, Firings& firings, Names& names) {
+  for (auto& firing : firings) {
+    codec(firing.point.x(), firing.point.y());
+  }
+  codec.list(names,
+             [&](auto& named) { codec(named.first, named.second.index, named.second.generation); });
+}
+
 /// Release 0.1 had no list of broken gates. It ended the list of checks with these.
 void name_gates_of_first_release(GateState& state) {
   constexpr std::array<std::string_view, 9> metrics{
@@ -99,6 +109,9 @@ std::string pack_keyframe(const SessionState& state) {
   writer.blob(state.game);
   code_session(writer, state);
   code_broken_gates(writer, state.gate);
+  if (state.joints) {
+    code_joins(writer, state.firings, *state.joints);
+  }
   return pack(writer.bytes);
 }
 
@@ -113,6 +126,11 @@ SessionState unpack_keyframe(const Keyframe& keyframe) {
     name_gates_of_first_release(state.gate);
   } else {
     code_broken_gates(reader, state.gate);
+  }
+  if (!reader.bytes.rest().empty()) {
+    std::vector<std::pair<std::string, JointId>> names;
+    code_joins(reader, state.firings, names);
+    state.joints.emplace(names.begin(), names.end());
   }
   return state;
 }

@@ -30,16 +30,7 @@ struct SlotWriter {
   Json operator()(const std::vector<Shape>* shapes) const {
     return shapes->empty() ? "parent" : "random";
   }
-  Json operator()(const Shape* shape) const {
-    if (shape->is_circle()) {
-      return {{"circle", shape->radius()}};
-    }
-    Json points = Json::array();
-    for (const Vec2& vertex : shape->vertices()) {
-      points.push_back((*this)(&vertex));
-    }
-    return {{"polygon", points}};
-  }
+  Json operator()(const Shape* shape) const { return shape_json(*shape); }
 };
 
 Json slot_json(const BodyKey& row, BodyDef& def) {
@@ -61,7 +52,58 @@ Json rows_json(std::span<const BodyKey> rows, BodyDef& def, BodyDef& defaults) {
   return json;
 }
 
+Json point_json(const Vec2& point) { return Json::array({point.x(), point.y()}); }
+
+Json vertices_json(const Shape& shape) {
+  Json points = Json::array();
+  for (const Vec2& vertex : shape.vertices()) {
+    points.push_back(point_json(vertex));
+  }
+  return points;
+}
+
+Json part_json(const Part& part) {
+  Json json = body_json({.name = part.name,
+                         .shape = part.shape,
+                         .position = part.position.value_or(part.shape.centroid()),
+                         .angle = part.angle,
+                         .material = part.material,
+                         .sensor = part.sensor});
+  if (part.name.empty()) {
+    json.erase("name");
+  }
+  return json;
+}
+
 }  // namespace
+
+Json shape_json(const Shape& shape) {
+  Json json = Json::object();
+  switch (shape.kind()) {
+    case ShapeKind::circle:
+      json["circle"] = shape.radius();
+      break;
+    case ShapeKind::polygon:
+      json["polygon"] = vertices_json(shape);
+      if (shape.rounding() > 0) {
+        json["round"] = shape.rounding();
+      }
+      break;
+    case ShapeKind::capsule:
+      json["capsule"] = {{"length", 2 * shape.vertices()[1].x()}, {"radius", shape.rounding()}};
+      break;
+    case ShapeKind::chain:
+      json["chain"]["points"] = vertices_json(shape);
+      json["chain"]["loop"] = shape.is_loop();
+      break;
+    case ShapeKind::compound:
+      for (const Part& part : shape.parts()) {
+        json["parts"].push_back(part_json(part));
+      }
+      break;
+  }
+  return json;
+}
 
 Json body_json(BodyDef def) {
   BodyDef defaults;

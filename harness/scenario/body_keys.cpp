@@ -5,30 +5,10 @@
 
 #include "scenario/key_formats.hpp"
 #include "scenario/scenario.hpp"
+#include "scenario/shape_plan.hpp"
 
 namespace invar2d::harness {
 namespace keys {
-
-Format shape() {
-  constexpr double largest_exact_whole = 0x1p53;
-  const Format rock = record({
-      {"radius", positive(), "The mean distance of the vertices from the centre. Default: 1."},
-      {"vertices", whole(3, max_polygon_vertices), "How many, evenly spaced. Default: 8."},
-      {"roughness",
-       {.kind = Kind::number, .low = 0, .high = 1, .below_high = true},
-       "Each vertex is at the radius times a draw from 1 - this to 1 + this. Default: 0.3."},
-      {"seed", whole(0, largest_exact_whole), "Fixes the outline, whatever the scenario's seed."},
-  });
-  return record(
-      {
-          {"circle", positive(), "A disc of this radius."},
-          {"box", two(positive()), "A rectangle: [width, height]."},
-          {"polygon", list(vector(), 3, max_polygon_vertices, "vertices"),
-           "A simple polygon, convex or concave, wound either way."},
-          {"rock", rock, "A seeded, irregular polygon."},
-      },
-      "shape");
-}
 
 namespace {
 
@@ -64,13 +44,17 @@ std::vector<BodyKey> material_rows() {
       row<&Material::restitution>("restitution", non_negative(),
                                   "0 is dead, 1 elastic, above 1 a bumper. Default: 1."),
       row<&Material::friction>("friction", non_negative(), "Coulomb's coefficient. Default: 0."),
+      row<&Material::rolling_resistance>(
+          "rolling_resistance", non_negative(),
+          "The most torque against rolling, over normal force times radius. Default: 0."),
   };
 }
 
 std::vector<BodyKey> split_rows() {
   return {
-      row<&SplitRule::mode>("mode", choice({"cut", "halves", "arcade"}),
-                            "Default: cut, or halves for a disc."),
+      row<&SplitRule::mode>(
+          "mode", choice({"cut", "halves", "arcade", "parts"}),
+          "Default: cut; halves for a round shape, and parts for a body of parts."),
       row<&SplitRule::separation>("separation", non_negative(),
                                   "The speed at which the fragments part. Default: 0."),
       row<&SplitRule::generations>("generations", whole(0, UINT32_MAX),
@@ -127,10 +111,19 @@ std::vector<BodyKey> body_rows() {
                                    "Scales its weight and its potential energy. Default: 1."),
       row<&BodyDef::crushable>("crushable", boolean(),
                                "May be crushed: that gives the event crush, and breaks no law."),
+      row<&BodyDef::fixed_rotation>("fixed_rotation", boolean(), "It never turns."),
+      row<&BodyDef::inertia>("inertia", positive(), "About the centroid. Default: the shape's."),
+      row<&BodyDef::one_way>("one_way", vector(),
+                             "In its own frame. It stops only bodies that come from that side."),
+      row<&BodyDef::surface_velocity>("surface_velocity", vector(),
+                                      "In its own frame. Friction sees its surface move so."),
   };
 }
 
 }  // namespace
+
+Format material() { return record(formats_of(material_rows()), "material"); }
+
 }  // namespace keys
 
 std::span<const BodyKey> body_keys() {

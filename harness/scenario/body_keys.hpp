@@ -45,7 +45,7 @@ struct BodyKey {
 [[nodiscard]] std::vector<Key> formats_of(std::span<const BodyKey> rows);
 
 namespace keys {
-[[nodiscard]] Format shape();
+[[nodiscard]] Format material();
 }  // namespace keys
 
 }  // namespace invar2d::harness

@@ -3,76 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/quoting.hpp"
-#include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "scenario/body_keys.hpp"
 
 namespace invar2d::harness {
 namespace {
-
-const Shape& named_shape(const Value& value, const Scenario& scenario) {
-  const std::string name = value.text();
-  const auto found = scenario.shapes.find(name);
-  if (found == scenario.shapes.end()) {
-    std::vector<std::string> names;
-    for (const auto& [known, shape] : scenario.shapes) {
-      names.push_back(known);
-    }
-    value.fail("names " + in_quotes(name) + ", which is not among the scenario's \"shapes\"" +
-               (names.empty() ? R"(; a shape looks like {"circle": 1})" : suggestion(name, names)));
-  }
-  return found->second;
-}
-
-std::vector<Draw> read_rock(const ObjectFields& rock, DrawReader& reader) {
-  constexpr double outline_seeds = 0x1p48;
-  std::vector<Draw> numbers;
-  numbers.push_back(reader.read(rock["radius"], "/shape/rock/radius", 1));
-  numbers.push_back(reader.read(rock["vertices"], "/shape/rock/vertices", 8, true));
-  numbers.push_back(reader.read(rock["roughness"], "/shape/rock/roughness", 0.3));
-  // A seed for each outline lets a member be written out as a plain body.
-  if (rock["seed"]) {
-    numbers.push_back(reader.read(rock["seed"], "/shape/rock/seed", 0, true));
-  } else {
-    numbers.push_back({0, outline_seeds - 1, true, reader.stream("outline"), "/shape/rock/seed"});
-    reader.ranges.push_back(numbers.back());
-  }
-  return numbers;
-}
-
-ShapePlan read_shape_plan(const Value& value, DrawReader& reader) {
-  if (!value || value.kind() == Value::Kind::text) {
-    return {.shared = value ? named_shape(value, reader.scenario) : Shape()};
-  }
-  const ObjectFields fields(value);
-  const Member& form = fields.one_of({"circle", "box", "polygon", "rock"});
-  ShapePlan plan{.source = form.value};
-  const auto read_pair = [&](const Value& pair, const std::string& pointer) {
-    for (const Draw& number : reader.read_pair(pair, pointer)) {
-      plan.numbers.push_back(number);
-    }
-  };
-  if (form.key == "circle") {
-    plan.numbers.push_back(reader.read(form.value, "/shape/circle"));
-  } else if (form.key == "box") {
-    plan.kind = ShapePlan::Kind::box;
-    read_pair(form.value, "/shape/box");
-  } else if (form.key == "polygon") {
-    plan.kind = ShapePlan::Kind::polygon;
-    for (const Value point : form.value.items()) {
-      read_pair(point, "/shape/polygon/" + std::to_string(plan.numbers.size() / 2));
-    }
-  } else {
-    plan.kind = ShapePlan::Kind::rock;
-    plan.numbers = read_rock(ObjectFields(form.value), reader);
-  }
-  if (std::all_of(plan.numbers.begin(), plan.numbers.end(),
-                  [](const Draw& draw) { return draw.low == draw.high; })) {
-    plan.shared = plan.at(0);
-  }
-  return plan;
-}
 
 /// `axis` picks from a vector.
 void assign_number(const BodyKey& row, int axis, BodyDef& def, double number) {
@@ -120,7 +55,9 @@ struct SlotReader {
     shapes->clear();
     if (row.key.format.words[word_index()] == "random") {
       for (const auto& [name, shape] : reader.scenario.shapes) {
-        shapes->push_back(shape);
+        if (!has_lines(shape)) {
+          shapes->push_back(shape);
+        }
       }
       if (shapes->empty()) {
         value.fail("is \"random\", but the scenario has no \"shapes\" to draw from");
@@ -176,64 +113,26 @@ void check_split_ranges(const Value& value, const SplitRule& rule) {
   }
 }
 
+/// What the core would find only when the body is spawned or split.
+void check_shape_suits(const ObjectFields& fields, const BodyPlan& plan) {
+  const BodyDef& def = plan.base;
+  const Shape shape = plan.shape.at(0);
+  const bool is_compound = shape.kind() == ShapeKind::compound;
+  if (def.type == BodyType::dynamic && has_lines(shape)) {
+    fields["shape"].fail(
+        ": a segment or a chain has no area, so its body must be static or kinematic");
+  }
+  if (def.split.mode == SplitMode::cut && (is_compound || shape.rounding() > 0)) {
+    fields["split"].fail(
+        is_compound ? R"(: a body of parts cannot be cut; use the mode "parts")"
+                    : R"(: a capsule or a rounded polygon cannot be cut; use the mode "halves")");
+  }
+  if (def.split.mode == SplitMode::parts && !is_compound) {
+    fields["split"].fail(R"(: only a body of parts can be split into "parts")");
+  }
+}
+
 }  // namespace
-
-double Draw::at(std::uint64_t member) const {
-  if (low == high) {
-    return low;
-  }
-  // A whole number may take more than one draw.
-  Random random = stream;
-  random.draws = member << 8U;
-  return whole ? static_cast<double>(random.integer(static_cast<std::int64_t>(low),
-                                                    static_cast<std::int64_t>(high)))
-               : random.between(low, high);
-}
-
-Random DrawReader::stream(std::string_view purpose) const {
-  return Random::stream(scenario.world.seed, owner + " " + std::string(purpose));
-}
-
-Draw DrawReader::read(const Value& value, std::string_view pointer, double fallback, bool whole) {
-  if (!value || value.kind() != Value::Kind::object) {
-    const double number = value ? value.number() : fallback;
-    return {number, number, whole};
-  }
-  const Vec2 ends = read_vector(value.at("between"));
-  ranges.push_back({ends.x(), ends.y(), whole, stream(pointer), std::string(pointer)});
-  return ranges.back();
-}
-
-std::array<Draw, 2> DrawReader::read_pair(const Value& pair, const std::string& pointer) {
-  Value::Items item = pair.items();
-  Draw first = read(*item, pointer + "/0");
-  ++item;
-  return {std::move(first), read(*item, pointer + "/1")};
-}
-
-Shape ShapePlan::at(std::uint64_t member) const {
-  if (shared) {
-    return *shared;
-  }
-  const auto number = [&](std::size_t index) { return numbers[index].at(member); };
-  return located(source, [&] {
-    if (kind == Kind::circle) {
-      return Shape::circle(number(0));
-    }
-    if (kind == Kind::box) {
-      return Shape::box(number(0), number(1));
-    }
-    if (kind == Kind::rock) {
-      Random outline = Random::stream(static_cast<std::uint64_t>(number(3)), "rock");
-      return Shape::rock(number(0), static_cast<int>(number(1)), number(2), outline);
-    }
-    std::vector<Vec2> points;
-    for (std::size_t index = 0; index < numbers.size(); index += 2) {
-      points.emplace_back(number(index), number(index + 1));
-    }
-    return Shape::polygon(points);
-  });
-}
 
 void BodyPlan::vary(std::uint64_t member, BodyDef& def) const {
   for (const Varied& number : varied) {
@@ -241,27 +140,60 @@ void BodyPlan::vary(std::uint64_t member, BodyDef& def) const {
   }
 }
 
+Material BodyPlan::material_at(std::uint64_t member) const {
+  BodyDef def;
+  def.material = base.material;
+  vary(member, def);
+  return def.material;
+}
+
+Shape BodyPlan::shape_at(std::uint64_t member) const {
+  Shape written = shape.at(member);
+  const auto has_density = [](const Part& part) { return part.material.density.has_value(); };
+  // Otherwise the body's density cannot move the centroid.
+  if (std::ranges::none_of(written.parts(), has_density)) {
+    return written;
+  }
+  const double density = material_at(member).density.value_or(world_density);
+  if (density == world_density) {
+    return written;
+  }
+  std::vector<Part> parts(written.parts().begin(), written.parts().end());
+  for (Part& part : parts) {
+    part.position = Vec2(part.position.value_or(Vec2(0, 0)) + written.centroid());
+  }
+  return located(shape.source, [&] { return Shape::compound(parts, density); });
+}
+
+BodyPlan read_material_plan(const Value& value, const std::string& pointer, DrawReader& reader) {
+  BodyPlan plan;
+  read_body_keys(find_body_key("material")->parts, ObjectFields(value), pointer, plan, reader);
+  return plan;
+}
+
+Material read_material(const Value& value, const Scenario& scenario) {
+  DrawReader reader{scenario, "material"};
+  return read_material_plan(value, "", reader).base.material;
+}
+
 BodyPlan read_body_plan(const ObjectFields& fields, DrawReader& reader) {
-  BodyPlan plan{.shape = read_shape_plan(fields["shape"], reader)};
+  BodyPlan plan{.shape = read_shape_plan(fields["shape"], "/shape", reader),
+                .world_density = reader.scenario.world.density};
   read_body_keys(body_keys(), fields, "", plan, reader);
   check_split_ranges(fields["split"], plan.base.split);
+  check_shape_suits(fields, plan);
   return plan;
 }
 
 BodyDef read_body(const ObjectFields& fields, std::string name, const Scenario& scenario) {
   DrawReader reader{scenario, "body " + name};
   BodyPlan plan = read_body_plan(fields, reader);
+  plan.base.shape = plan.shape_at(0);
   BodyDef def = std::move(plan.base);
   def.name = std::move(name);
-  def.shape = plan.shape.at(0);
-  def.position = fields.vector("position").value_or(def.shape.centroid());
-  def.angle = fields.number("angle").value_or(0);
+  def.position = scenario.drawn.vector(fields["position"]).value_or(def.shape.centroid());
+  def.angle = scenario.drawn.number(fields["angle"]).value_or(0);
   return def;
-}
-
-Shape read_shape(const Value& value, std::string owner, const Scenario& scenario) {
-  DrawReader reader{scenario, std::move(owner)};
-  return read_shape_plan(value, reader).at(0);
 }
 
 SplitRule read_split_rule(const Value& value, const Scenario& scenario, const SplitRule& defaults) {

@@ -13,17 +13,6 @@
 namespace invar2d::harness {
 namespace {
 
-/// Which side of an `either` the value was meant for.
-const Format& meant_part(const Value& value, const Format& either) {
-  const Value::Kind kind = value.kind();
-  const Format::Kind second = either.parts[1].kind;
-  const bool is_second = second == Format::Kind::list ? kind == Value::Kind::list
-                         : second == Format::Kind::record
-                             ? kind != Value::Kind::text
-                             : kind != Value::Kind::text || parse_number(value.text());
-  return either.parts[is_second ? 1 : 0];
-}
-
 std::string range_text(const Format& format) {
   const std::string low = (format.above_low ? "above " : "at least ") + number_text(format.low);
   const std::string high = (format.below_high ? "below " : "at most ") + number_text(format.high);
@@ -116,7 +105,7 @@ void refuse_null_numbers(const Value& value, const Format& format) {
 
 void check_record(const Value& value, const Format& format, bool varies) {
   const ObjectFields fields(value);
-  if (format.varies) {
+  if (format.is_population) {
     fields.refuse({"position"}, "is drawn for each member; say where they go with \"region\"");
   }
   if (format.other_keys) {
@@ -175,6 +164,19 @@ Json plain_map(const Value& value, const Format& item_format) {
 
 }  // namespace
 
+const Format& meant_part(const Value& value, const Format& either) {
+  const Value::Kind kind = value.kind();
+  const Format& first = either.parts[0];
+  const Format& second = either.parts[1];
+  if (second.kind == Format::Kind::list && first.kind != Format::Kind::choice) {
+    return kind == Value::Kind::list ? second : first;
+  }
+  const bool is_structured =
+      second.kind == Format::Kind::list || second.kind == Format::Kind::record;
+  return kind != Value::Kind::text || (!is_structured && parse_number(value.text())) ? second
+                                                                                     : first;
+}
+
 double read_time_step(const Value& value) {
   const std::string text = value.kind() == Value::Kind::text ? value.text() : "";
   const std::size_t slash = text.find('/');
@@ -195,7 +197,7 @@ void check_format(const Value& value, const Format& format, bool varies) {
     case Format::Kind::number:
     case Format::Kind::whole:
       if (value.kind() == Value::Kind::object && !varies && value.find("between")) {
-        value.fail("must be a number; only a population takes \"between\"");
+        value.fail("must be a number; only bodies, populations and the script take \"between\"");
       }
       return varies && value.kind() == Value::Kind::object ? check_between(value, format)
                                                            : check_number(value, format);

@@ -46,6 +46,7 @@ struct Format {
   std::vector<std::string> words;  ///< the choices, or the names of the keys
   bool other_keys = false;         ///< whether a record may have more keys than `keys`
   bool varies = false;             ///< any number within may be {"between": [low, high]}
+  bool is_population = false;
 };
 
 struct Key {
@@ -59,6 +60,8 @@ struct Key {
 /// The format of one key of a record, or of the items of a list of such records.
 [[nodiscard]] const Format& format_of(const Format& record, std::string_view key);
 
+/// Which side of an `either` the value was meant for.
+[[nodiscard]] const Format& meant_part(const Value& value, const Format& either);
 /// Throws at the first value that does not fit.
 void check_format(const Value& value, const Format& format, bool varies = false);
 /// A checked value in its plain form: keys in the table's order, no nulls, nothing quoted.

@@ -12,6 +12,8 @@ namespace invar2d::harness::keys {
 
 using Kind = Format::Kind;
 
+inline constexpr bool required = true;
+
 inline Format number() { return {.kind = Kind::number}; }
 inline Format non_negative() { return {.kind = Kind::number, .low = 0}; }
 inline Format positive() { return {.kind = Kind::number, .low = 0, .above_low = true}; }

@@ -4,17 +4,30 @@
 
 #include "level/tiled.hpp"
 #include "scenario/body_keys.hpp"
+#include "scenario/joint_keys.hpp"
 #include "scenario/key_formats.hpp"
 #include "scenario/scenario.hpp"
+#include "scenario/shape_plan.hpp"
 
 namespace invar2d::harness {
 namespace keys {
 namespace {
 
-constexpr bool required = true;
+Format varied(Format format) {
+  format.varies = true;
+  return format;
+}
 
 Format body() { return record(formats_of(body_keys()), "body"); }
-Format material() { return format_of(body(), "material"); }
+
+/// A world point in the script.
+Format script_point() { return either(choice({"$point"}), vector()); }
+
+Format spawned_body() {
+  std::vector<Key> all = formats_of(body_keys());
+  std::ranges::find(all, "position", &Key::name)->format = script_point();
+  return record(std::move(all));
+}
 
 Format population() {
   std::vector<Key> all = formats_of(body_keys());
@@ -23,8 +36,8 @@ Format population() {
   all.insert(all.begin() + 1, {"count", whole(0, max_bodies), "How many members. Default: 1."});
   all.push_back({"speed", non_negative(), "In a random direction, added to the velocity."});
   all.push_back({"region", two(vector(), "corners"), "Two opposite corners. Default: the world."});
-  Format format = record(std::move(all));
-  format.varies = true;
+  Format format = varied(record(std::move(all)));
+  format.is_population = true;
   return format;
 }
 
@@ -47,36 +60,23 @@ Format pair() {
       {"groups", two(text(), "groups"), "\"walls\" and \"tiles\" are groups too.", required},
       {"restitution", non_negative(), "Overrides the bodies' own."},
       {"friction", non_negative(), "Overrides the bodies' own."},
-  });
-}
-
-Format joint() {
-  const Format motor = record({
-      {"speed", number(), "The spin of a relative to b. Default: 0."},
-      {"max_torque", non_negative(), "The most that the motor can give.", required},
-  });
-  return record({
-      {"name", text(), "For the script's motor action."},
-      {"type", choice({"distance", "spring", "hinge", "slider", "weld"}), "Default: distance."},
-      {"a", text(), "A body's name.", required},
-      {"b", text(), "A body's name. Default: the world."},
-      {"anchor_a", vector(), "distance, spring: a world point. Default: a's centroid."},
-      {"anchor_b", vector(), "distance, spring: a world point. Default: b's centroid."},
-      {"stiffness", non_negative(), "spring: force per length."},
-      {"length", non_negative(), "spring: at rest. Default: the anchors' distance."},
-      {"damping", non_negative(), "spring: force per speed. Default: 0."},
-      {"anchor", vector(), "hinge, slider, weld: a world point. Default: a's centroid."},
-      {"axis", vector(), "slider: the direction of travel. Default: [1, 0]."},
-      {"limits", two(number()), "hinge, slider: [low, high], counted from the start."},
-      {"motor", motor, "hinge: drives a relative to b."},
+      {"rolling_resistance", non_negative(), "Overrides the bodies' own."},
   });
 }
 
 Format tile_map() {
+  const Format share{.kind = Kind::number, .low = 0, .high = 1};
+  const Format tile = record({
+      {"polygon", list(two(share), 3, max_polygon_vertices, "vertices"),
+       "In units of a tile, from its low corner. Default: the whole cell."},
+      {"one_way", vector(), "It stops only bodies that come from that side."},
+      {"material", material(), "In place of the default."},
+  });
   return record({
       {"tile_size", either(positive(), two(positive())),
        "One number or [width, height]. Default: a Tiled map's own, or else 32."},
       {"rows", list(text()), "Row 0 first. # and the digits 1 to 9 are solid."},
+      {"legend", {.kind = Kind::map, .parts = {tile}}, "What other marks of the rows stand for."},
       {"columns", whole(1, max_tiles), "The width of a map that is given as runs."},
       {"runs", text(), "The lengths of empty and solid runs in turn, row by row."},
       {"first_cell", two(number()), "The [column, row] where rows or runs start. Default: [0, 0]."},
@@ -100,15 +100,37 @@ Format trigger() {
       {"impact", two(text(), "names or groups"), "When these two bounce."},
       {"min_impulse", non_negative(), "impact: weaker ones do not count."},
       {"crush", text(), "When a crushable body of this name or group is crushed. It is $a."},
+      {"joint_break", text(),
+       "When a joint of this name, or one on a body of this name or group, breaks."},
   });
 }
 
+Key action_body() {
+  return {"body", text(), "A body's name, or $a or $b of the trigger.", required};
+}
+
+Format set_action() {
+  std::vector<Key> all{
+      action_body(),
+      {"position", script_point(), "The new position."},
+      {"angle", number(), "The new angle."},
+      {"velocity", vector(), "The new velocity."},
+      {"spin", number(), "The new spin."},
+  };
+  for (const char* const name : {"type", "mass", "material", "group", "ignore", "sensor",
+                                 "gravity_scale", "fixed_rotation", "surface_velocity"}) {
+    all.push_back({name, find_body_key(name)->key.format,
+                   "As for a body. What is left out keeps its value."});
+  }
+  return record(std::move(all));
+}
+
 Format script_entry() {
-  const Key target{"body", text(), "A body's name, or $a or $b of the trigger.", required};
+  const Key target = action_body();
   const Format impulse = record({
       target,
       {"impulse", vector(), "The change of momentum.", required},
-      {"point", vector(), "A world point. Default: the centroid."},
+      {"point", script_point(), "A world point. Default: the centroid."},
   });
   const Format force = record({
       target,
@@ -117,24 +139,20 @@ Format script_entry() {
   });
   const Format split = record({
       target,
-      {"point", vector(), "A world point on the line. Default: the centroid."},
+      {"point", script_point(), "A world point on the line. Default: the centroid."},
       {"direction", vector(), "Of the line. Default: a seeded one."},
   });
-  const Format set = record({
-      target,
-      {"position", vector(), "The new position."},
-      {"angle", number(), "The new angle."},
-      {"velocity", vector(), "The new velocity."},
-      {"spin", number(), "The new spin."},
-  });
   const Format motor = record({
-      {"joint", text(), "The name of a hinge with a motor.", required},
-      {"speed", number(), "The motor's new speed.", required},
+      {"joint", text(), "The name of a joint with a motor, or of a target.", required},
+      {"speed", number(), "The motor's new speed."},
+      {"max_torque", non_negative(), "The new strength of a hinge's or a wheel's motor."},
+      {"max_force", non_negative(), "The new strength of a slider's motor, or of a target."},
+      {"target", script_point(), "Where a target now pulls to."},
   });
   const Format cast = record({
       {"name", text(), "Its key in the report's casts. Default: cast."},
-      {"from", vector(), "Where it starts.", required},
-      {"to", vector(), "Where it ends.", required},
+      {"from", script_point(), "Where it starts.", required},
+      {"to", script_point(), "Where it ends.", required},
       {"shape", either(text(), shape()), "What is cast. Default: a ray."},
       {"angle", number(), "Of the shape."},
   });
@@ -154,13 +172,15 @@ Format script_entry() {
       {"release", text(), "Sets an action to 0."},
       {"impulse", impulse, "Strikes a body."},
       {"split", split, "Breaks a body by its split rule."},
-      {"spawn", body(), "Adds a body."},
+      {"spawn", spawned_body(), "Adds a body."},
       {"remove", text(), "Removes the body of this name."},
-      {"set", set, "Moves a body or changes its motion. Booked to input."},
-      {"motor", motor, "Changes a motor's speed."},
+      {"set", set_action(), "Moves a body, or changes its motion or what it is."},
+      {"motor", motor, "Changes a motor or a target."},
       {"cast", cast, "Reports the first hit of a ray or a shape."},
       {"tamper", tamper, "Changes a body off the books, to prove that a gate can fail."},
       {"force", force, "Replaces the force and the torque that act on a body in every step."},
+      {"join", joint(script_point()), "Adds a joint, with anchors as the bodies stand then."},
+      {"unjoin", text(), "Removes the joint of this name."},
   });
 }
 
@@ -190,12 +210,12 @@ Format scenario() {
       {"material", material(), "The default of bodies, walls and tiles."},
       {"pairs", list(pair()), "The materials of contacts between two groups."},
       {"shapes", {.kind = Kind::map, .parts = {shape()}}, "Shapes by name."},
-      {"bodies", list(body(), 0, max_bodies, "bodies"), "Bodies, one by one."},
+      {"bodies", list(varied(body()), 0, max_bodies, "bodies"), "Bodies, one by one."},
       {"populations", list(population()), "Many bodies, placed at random without overlap."},
-      {"joints", list(joint()), "Jointed bodies do not collide with each other."},
+      {"joints", list(joint(vector())), "Jointed bodies do not collide, unless the joint says so."},
       {"tilemap", tile_map(), "A grid of solid tiles."},
       {"game", game(), "Rules that act on the world each step."},
-      {"script", list(script_entry()), "Actions, by step or by trigger."},
+      {"script", list(varied(script_entry())), "Actions, by step or by trigger."},
       {"checks", list(check()), "What the run must meet, beside the default gates."},
       {"must_fail", list(text()), "The scenario passes if each of these metrics fails."},
   });

@@ -64,6 +64,18 @@ void read_populations(const ObjectFields& top, const Names& names, Scenario& sce
   check_room(scenario.populations);
 }
 
+/// Those of parts come last, as a part may name any other.
+void read_named_shapes(const Value& shapes, Scenario& scenario) {
+  for (const bool of_parts : {false, true}) {
+    for (const Member& shape : shapes.members()) {
+      if (shape.value.kind() != Value::Kind::null &&
+          static_cast<bool>(ObjectFields(shape.value)["parts"]) == of_parts) {
+        scenario.shapes[shape.key] = read_shape(shape.value, "shape " + shape.key, scenario);
+      }
+    }
+  }
+}
+
 const Population* population_of(const Scenario& scenario, std::string_view name) {
   for (const Population& population : scenario.populations) {
     if (member_number(population, name)) {
@@ -77,11 +89,7 @@ const Population* population_of(const Scenario& scenario, std::string_view name)
 
 void read_bodies(const ObjectFields& top, Scenario& scenario) {
   if (top["shapes"]) {
-    for (const Member& shape : top["shapes"].members()) {
-      if (shape.value.kind() != Value::Kind::null) {
-        scenario.shapes[shape.key] = read_shape(shape.value, "shape " + shape.key, scenario);
-      }
-    }
+    read_named_shapes(top["shapes"], scenario);
   }
   const Names names(top, scenario.world);
   read_populations(top, names, scenario);
@@ -91,6 +99,11 @@ void read_bodies(const ObjectFields& top, Scenario& scenario) {
     if (const Population* const population = population_of(scenario, name)) {
       item.fail(fmt::format("has the name {}, as does a member of {}; names must be unique",
                             in_quotes(name), population->source.path()));
+    }
+    if (!DrawnNumbers::lacks_ranges(item)) {
+      scenario.drawn.draw(item, format_of(scenario_format(), "bodies").parts[0],
+                          fmt::format("/bodies/{}", scenario.bodies.size()), scenario.world.seed,
+                          "body " + name);
     }
     scenario.bodies.push_back({read_body(fields, std::move(name), scenario), item});
   }

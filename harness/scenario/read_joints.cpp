@@ -3,6 +3,7 @@
 #include "io/quoting.hpp"
 #include "io/suggestions.hpp"
 #include "io/text.hpp"
+#include "scenario/joint_keys.hpp"
 #include "scenario/parts.hpp"
 
 namespace invar2d::harness {
@@ -20,39 +21,6 @@ std::string jointed_body(const Value& value, const Scenario& scenario) {
   return name;
 }
 
-JointType read_joint_type(const ObjectFields& joint) {
-  const std::string word = joint["type"] ? joint.word("type") : "distance";
-  const JointType type = word == "spring"   ? JointType::spring
-                         : word == "hinge"  ? JointType::hinge
-                         : word == "slider" ? JointType::slider
-                         : word == "weld"   ? JointType::weld
-                                            : JointType::distance;
-  const std::string complaint = "has no meaning for a joint of type " + in_quotes(word);
-  if (type == JointType::distance || type == JointType::spring) {
-    joint.refuse({"anchor"}, complaint + ", which takes \"anchor_a\" and \"anchor_b\"");
-    if (!joint["b"] && !joint["anchor_b"]) {
-      joint.source().fail("needs a body \"b\", or a point \"anchor_b\" in the world");
-    }
-  } else {
-    joint.refuse({"anchor_a", "anchor_b"}, complaint + ", which takes \"anchor\"");
-  }
-  if (type != JointType::spring) {
-    joint.refuse({"stiffness", "length", "damping"}, complaint);
-  } else if (!joint["stiffness"]) {
-    joint.source().fail("is a spring, and needs the key \"stiffness\"");
-  }
-  if (type != JointType::hinge) {
-    joint.refuse({"motor"}, complaint);
-  }
-  if (type != JointType::slider) {
-    joint.refuse({"axis"}, complaint);
-  }
-  if (type != JointType::hinge && type != JointType::slider) {
-    joint.refuse({"limits"}, complaint);
-  }
-  return type;
-}
-
 ListedJoint read_joint(const ObjectFields& joint, const Scenario& scenario) {
   ListedJoint listed{joint.text("name"), jointed_body(joint["a"], scenario)};
   listed.source = joint.source();
@@ -62,28 +30,7 @@ ListedJoint read_joint(const ObjectFields& joint, const Scenario& scenario) {
       joint["b"].fail("is the same body as \"a\"; leave it out to join the body to the world");
     }
   }
-  JointDef& def = listed.def;
-  def.type = read_joint_type(joint);
-  def.anchor_a = joint.vector("anchor_a");
-  def.anchor_b = joint.vector("anchor_b");
-  def.anchor = joint.vector("anchor");
-  def.axis = joint.vector("axis").value_or(def.axis);
-  if (def.axis.x() == 0 && def.axis.y() == 0) {
-    joint["axis"].fail("must be a direction, not [0, 0]");
-  }
-  if (const std::optional<Vec2> limits = joint.vector("limits")) {
-    if (limits->x() > limits->y()) {
-      joint["limits"].fail("must have the lower number first");
-    }
-    def.limits = {limits->x(), limits->y()};
-  }
-  if (joint["motor"]) {
-    const ObjectFields motor(joint["motor"]);
-    def.motor = {motor.number("speed").value_or(0), motor["max_torque"].number()};
-  }
-  def.stiffness = joint.number("stiffness").value_or(0);
-  def.length = joint.number("length");
-  def.damping = joint.number("damping").value_or(0);
+  listed.def = read_joint_def(joint, scenario.drawn);
   return listed;
 }
 
@@ -106,6 +53,10 @@ std::vector<std::optional<double>> joint_numbers(const JointDef& def) {
   add(def.limits.has_value(), limits.low, limits.high);
   const Motor motor = def.motor.value_or(Motor{});
   add(def.motor.has_value(), motor.speed, motor.max_torque);
+  const Vec2 target = def.target.value_or(Vec2(0, 0));
+  add(def.target.has_value(), target.x(), target.y());
+  numbers.insert(numbers.end(), {motor.max_force, def.max_force, def.break_force, def.break_torque,
+                                 def.collide ? 1.0 : 0.0});
   return numbers;
 }
 
@@ -123,6 +74,38 @@ bool joint_comes_first(const ListedJoint& x, const ListedJoint& y) {
 }
 
 }  // namespace
+
+std::vector<const JointDef*> joints_called(const Scenario& scenario, std::string_view name) {
+  std::vector<const JointDef*> found;
+  for (const ListedJoint& joint : scenario.joints) {
+    if (!name.empty() && joint.name == name) {
+      found.push_back(&joint.def);
+    }
+  }
+  for (const ScriptEntry& entry : scenario.script) {
+    const auto* const join = std::get_if<JoinAction>(&entry.action);
+    if (join != nullptr &&
+        (entry.on ? is_numbered_copy(name, join->joint.name) : name == join->joint.name)) {
+      found.push_back(&join->joint.def);
+    }
+  }
+  return found;
+}
+
+std::string no_such_joint(const Scenario& scenario, const std::string& name) {
+  std::vector<std::string> names;
+  for (const ListedJoint& joint : scenario.joints) {
+    if (!joint.name.empty()) {
+      names.push_back(joint.name);
+    }
+  }
+  for (const ScriptEntry& entry : scenario.script) {
+    if (const auto* const join = std::get_if<JoinAction>(&entry.action)) {
+      names.push_back(join->joint.name);
+    }
+  }
+  return "no joint has that name" + suggestion(name, names);
+}
 
 void read_joints(const ObjectFields& top, Scenario& scenario) {
   std::vector<ListedJoint>& joints = scenario.joints;

@@ -22,7 +22,10 @@ void read_pairs(const ObjectFields& top, WorldDef& world) {
       item.fail(fmt::format("is a second entry for {} and {}; merge the two", in_quotes(first),
                             in_quotes(second)));
     }
-    world.pairs.push_back({{first, second}, pair.number("restitution"), pair.number("friction")});
+    world.pairs.push_back({{first, second},
+                           pair.number("restitution"),
+                           pair.number("friction"),
+                           pair.number("rolling_resistance")});
   }
 }
 
@@ -58,6 +61,7 @@ void read_world(const ObjectFields& top, Scenario& scenario) {
   def.density = material.number("density").value_or(def.density);
   def.restitution = material.number("restitution").value_or(def.restitution);
   def.friction = material.number("friction").value_or(def.friction);
+  def.rolling_resistance = material.number("rolling_resistance").value_or(def.rolling_resistance);
   read_pairs(top, def);
 }
 

@@ -37,6 +37,9 @@ void write_names(const Scenario& scenario, const ObjectFields& top, Json& json) 
     if (const auto* const spawn = std::get_if<SpawnAction>(&scenario.script[index].action)) {
       Json& record = json["script"][index]["spawn"];
       record = with_name(spawn->body.name, record);
+    } else if (const auto* const join = std::get_if<JoinAction>(&scenario.script[index].action)) {
+      Json& record = json["script"][index]["join"];
+      record = with_name(join->joint.name, record);
     }
   }
 }
@@ -77,7 +80,8 @@ Json resolved(const Scenario& scenario) {
                {"seed", scenario.world.seed},
                {"steps", scenario.steps}};
   for (const Key& key : scenario_format().keys) {
-    if (key.name == "tilemap" && scenario.world.tiles) {
+    // A legend goes with rows, which need no other file.
+    if (key.name == "tilemap" && scenario.world.tiles && !ObjectFields(top[key.name])["legend"]) {
       json[key.name] = tile_map_json(*scenario.world.tiles);
     } else if (top[key.name] && key.name != "$schema" && !json.contains(key.name)) {
       json[key.name] = plain_json(top[key.name], key.format);
@@ -92,6 +96,7 @@ Json resolved(const Scenario& scenario) {
 
 Json spelled_out(const Scenario& scenario) {
   Json json = resolved(scenario);
+  scenario.drawn.spell_out(json);
   json.erase("populations");
   const std::vector<PlacedMember> placed = place_populations(scenario);
   std::size_t first = 0;

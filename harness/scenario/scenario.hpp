@@ -10,6 +10,7 @@
 
 #include "io/document.hpp"
 #include "io/json.hpp"
+#include "scenario/draws.hpp"
 #include "scenario/script.hpp"
 
 // File → checked description → world. Whatever is wrong with the input is an `InputError`.
@@ -34,14 +35,6 @@ struct Population {
   Value source;
 };
 
-struct ListedJoint {
-  std::string name;  ///< may be empty
-  std::string a;
-  std::optional<std::string> b;
-  JointDef def;  ///< but for its two handles
-  Value source;
-};
-
 struct GameChoice {
   std::string rules;  ///< in lower case; whether such rules exist is not yet known
   /// The whole `game` object, "rules" included, with its other keys unchecked.
@@ -63,6 +56,7 @@ struct Scenario {
   std::vector<ScriptEntry> script;  ///< in the order written
   std::vector<Check> checks;
   std::vector<MustFail> must_fail;
+  DrawnNumbers drawn;
 
   std::uint64_t solid_tiles = 0;
   /// The files that were read: the scenario's own unless it is built in, and its Tiled map.
@@ -97,12 +91,22 @@ struct Overrides {
 /// inlined, keys and choices in lower case, numbers unquoted. It always has "version", "name",
 /// "seed" and "steps", and every body and population has its "name".
 [[nodiscard]] Json resolved(const Scenario& scenario);
-/// `resolved`, with every member of a population as a plain body. The results keep their bits.
+/// `resolved`, with every member of a population as a plain body, and every range as its draw.
+/// The results keep their bits.
 [[nodiscard]] Json spelled_out(const Scenario& scenario);
+
+/// Each name has the last joint that was given it, which may be gone.
+using JointNames = std::map<std::string, JointId>;
+
+/// The joints that can have this name: a listed one, and those of the script's `join` actions.
+[[nodiscard]] std::vector<const JointDef*> joints_called(const Scenario& scenario,
+                                                         std::string_view name);
+/// Says that no joint has this name, and which have one like it.
+[[nodiscard]] std::string no_such_joint(const Scenario& scenario, const std::string& name);
 
 struct BuiltWorld {
   World world;
-  std::map<std::string, JointId> joints;  ///< those that have a name
+  JointNames joints;
 };
 
 /// Places the populations, spawns all bodies in the natural order of their names, adds the joints

@@ -59,7 +59,7 @@ Json record_schema(const Format& format, bool varies, Json& definitions) {
   if (format.name.empty()) {
     return record;
   }
-  const std::string name = varies ? "population_" + format.name : format.name;
+  const std::string name = varies ? "varied_" + format.name : format.name;
   definitions[name] = record;
   return Json::object({{"$ref", "#/definitions/" + name}});
 }

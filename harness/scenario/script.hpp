@@ -1,18 +1,41 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <invar2d/body.hpp>
+#include <invar2d/joint.hpp>
+#include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 
 #include "io/document.hpp"
 
 // What a scenario does to its world, and what it asks of it. Bodies go by name; in an entry with a
-// `touch`, `impact` or `crush` trigger a name may be "$a" or "$b". `source.fail(…)` throws a
-// located error.
+// trigger that is no key, a name may be "$a" or "$b", and a world point "$point". `source.fail(…)`
+// throws a located error.
 
 namespace invar2d::harness {
+
+/// Stands for "$point" until a trigger gives it. No file can hold this value.
+[[nodiscard]] inline Vec2 trigger_point() { return {std::numeric_limits<double>::quiet_NaN(), 0}; }
+[[nodiscard]] inline bool is_trigger_point(const Vec2& point) { return std::isnan(point.x()); }
+
+/// Whether `name` is `stem`, or `stem` with the "#1", "#2", … that a trigger adds.
+[[nodiscard]] inline bool is_numbered_copy(std::string_view name, std::string_view stem) {
+  return name == stem ||
+         (name.starts_with(stem) && name.size() > stem.size() + 1 && name[stem.size()] == '#' &&
+          name.find_first_not_of("0123456789", stem.size() + 1) == std::string_view::npos);
+}
+
+struct ListedJoint {
+  std::string name;  ///< may be empty
+  std::string a;
+  std::optional<std::string> b;
+  JointDef def;  ///< but for its two handles
+  Value source;
+};
 
 /// `press` gives 1, and `release` 0.
 struct PressAction {
@@ -47,12 +70,22 @@ struct SetAction {
   std::optional<double> angle;
   std::optional<Vec2> velocity;
   std::optional<double> spin;
+  std::optional<BodyChange> change;
 };
 
-/// The joint exists at load, and is a hinge with a motor.
+/// The scenario has a joint of that name, which takes the change.
 struct MotorAction {
   std::string joint;
-  double speed = 0;
+  JointChange change;
+};
+
+/// Its joint always has a name.
+struct JoinAction {
+  ListedJoint joint;
+};
+
+struct UnjoinAction {
+  std::string joint;
 };
 
 struct CastAction {
@@ -76,13 +109,13 @@ struct ForceAction {
 
 using ScriptAction =
     std::variant<PressAction, ImpulseAction, SplitAction, SpawnAction, RemoveAction, SetAction,
-                 MotorAction, CastAction, TamperAction, ForceAction>;
+                 MotorAction, CastAction, TamperAction, ForceAction, JoinAction, UnjoinAction>;
 
 struct Trigger {
-  enum class Kind : std::uint8_t { press, release, touch, impact, crush };
+  enum class Kind : std::uint8_t { press, release, touch, impact, crush, joint_break };
   Kind kind = Kind::press;
   std::string action;  ///< `press` and `release`
-  std::string a;       ///< `touch` and `impact`: names or groups; `crush` has a alone
+  std::string a;       ///< `touch` and `impact`: names or groups; the later kinds have a alone
   std::string b;
   double min_impulse = 0;
 };

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
+#include <map>
 #include <nlohmann/json.hpp>
 
+#include "io/quoting.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "level/tiled.hpp"
+#include "scenario/body_plan.hpp"
 #include "scenario/format.hpp"
 #include "scenario/parts.hpp"
 
@@ -26,27 +29,83 @@ std::int64_t row_length(const Value& row) {
   return std::count_if(text.begin(), text.end(), starts_character);
 }
 
-void read_rows(const Value& rows, TileMap& map, std::vector<std::string>& warnings) {
+/// Each mark's place among the map's kinds, from 1.
+using Legend = std::map<std::string, std::uint16_t, std::less<>>;
+
+TileKind read_tile_kind(const ObjectFields& fields, const TileMap& map, const Scenario& scenario) {
+  TileKind kind{.one_way = fields.vector("one_way").value_or(Vec2(0, 0)),
+                .material = read_material(fields["material"], scenario)};
+  ObjectFields(fields["material"])
+      .refuse({"density"}, "has no meaning for a tile, which never moves");
+  std::vector<Vec2> points;
+  for (const Value point : fields.items("polygon")) {
+    const Vec2 share = read_vector(point);
+    points.emplace_back(share.x() * map.tile_width, share.y() * map.tile_height);
+  }
+  if (!points.empty()) {
+    kind.shape = located(fields["polygon"], [&] { return Shape::polygon(points); });
+  }
+  return kind;
+}
+
+Legend read_legend(const Value& value, TileMap& map, const Scenario& scenario) {
+  constexpr std::size_t most_marks = 1000;
+  Legend legend;
+  for (const Member& entry : value.members()) {
+    if (std::count_if(entry.key.begin(), entry.key.end(), starts_character) != 1) {
+      entry.key_source.fail("has the key " + in_quotes(entry.key) +
+                            ", but a mark is one character");
+    }
+    if (legend.size() == most_marks) {
+      value.fail(fmt::format("has more than {} marks", most_marks));
+    }
+    if (entry.value.kind() != Value::Kind::null) {
+      map.kinds.push_back(read_tile_kind(ObjectFields(entry.value), map, scenario));
+      legend[entry.key] = static_cast<std::uint16_t>(map.kinds.size());
+    }
+  }
+  return legend;
+}
+
+/// `text` starts with it.
+std::string_view first_character(std::string_view text) {
+  return {text.begin(), std::find_if(text.begin() + 1, text.end(), starts_character)};
+}
+
+void read_rows(const ObjectFields& fields, TileMap& map, Scenario& scenario) {
+  const Value rows = fields["rows"];
+  const Legend legend = fields["legend"] ? read_legend(fields["legend"], map, scenario) : Legend();
   for (const Value row : rows.items()) {
     map.columns = std::max(map.columns, row_length(row));
     ++map.rows;
   }
   allocate_cells(map, rows);
+  map.cell_kinds.resize(legend.empty() ? 0 : map.cells.size());
   std::size_t first = 0;
   bool warned = false;
   for (const Value row : rows.items()) {
     std::size_t cell = first;
-    for (const char c : row.text()) {
-      if (c == '#' || (c >= '1' && c <= '9')) {
+    const std::string text = row.text();
+    for (std::string_view rest = text; !rest.empty(); ++cell) {
+      const std::string_view mark = first_character(rest);
+      rest.remove_prefix(mark.size());
+      const char c = mark[0];
+      const bool is_empty = c == '.' || c == ' ' || c == '0';
+      if (const auto kind = legend.find(mark); kind != legend.end()) {
         map.cells[cell] = true;
-      } else if (c != '.' && c != ' ' && c != '0' && !warned) {
+        map.cell_kinds[cell] = kind->second;
+      } else if (c == '#' || (c >= '1' && c <= '9')) {
+        map.cells[cell] = true;
+      } else if (!is_empty && fields["legend"]) {
+        row.fail(fmt::format("has the mark {} in column {}, which is not in the \"legend\"",
+                             in_quotes(mark), cell - first));
+      } else if (!is_empty && !warned) {
         warned = true;
-        warnings.push_back(warning_at(
+        scenario.warnings.push_back(warning_at(
             row, fmt::format("has a mark in column {} that is neither # nor a dot; all such marks "
                              "count as empty",
                              cell - first)));
       }
-      cell += starts_character(c) ? 1 : 0;
     }
     first += static_cast<std::size_t>(map.columns);
   }
@@ -123,13 +182,15 @@ void read_tile_map(const ObjectFields& top, Scenario& scenario) {
   if (form.key != "runs") {
     fields.refuse({"columns"}, "goes only with \"runs\"");
   }
+  if (form.key != "rows") {
+    fields.refuse({"legend"}, "goes only with \"rows\"");
+  }
   TileMap map{default_tile_size, default_tile_size};
   if (form.key == "tiled") {
     fields.refuse({"first_cell"}, "does not go with \"tiled\"");
     map = load_tiled(fields, scenario);
   } else {
     fields.refuse({"layer"}, "goes only with \"tiled\"");
-    form.key == "rows" ? read_rows(form.value, map, scenario.warnings) : read_runs(fields, map);
   }
   if (const std::vector<Value> cell = fields.items("first_cell"); !cell.empty()) {
     map.first_column = read_cell_index(cell[0]);
@@ -139,6 +200,11 @@ void read_tile_map(const ObjectFields& top, Scenario& scenario) {
     const bool square = size.kind() != Value::Kind::list;
     map.tile_width = square ? size.number() : read_vector(size).x();
     map.tile_height = square ? size.number() : read_vector(size).y();
+  }
+  if (form.key == "rows") {
+    read_rows(fields, map, scenario);
+  } else if (form.key == "runs") {
+    read_runs(fields, map);
   }
   map.solid_outside = fields.word("outside") == "solid";
   scenario.solid_tiles =

@@ -15,17 +15,30 @@ void find_unknown_groups(const ObjectFields& top, Scenario& scenario) {
     return;
   }
   std::set<std::string> groups{"walls", "tiles"};
-  std::set<std::string> spawned;
+  std::set<std::string> others;  // spawned bodies, and parts
+  const auto note_parts = [&](const Shape& shape) {
+    for (const Part& part : shape.parts()) {
+      if (!part.name.empty()) {
+        others.insert(part.name);
+      }
+    }
+  };
   for (const ListedBody& body : scenario.bodies) {
     groups.insert(body.def.group);
+    note_parts(body.def.shape);
   }
   for (const Population& population : scenario.populations) {
     groups.insert(population.plan->body.base.group);
+    note_parts(population.plan->body.shape.at(0));
   }
   for (const ScriptEntry& entry : scenario.script) {
     if (const auto* const spawn = std::get_if<SpawnAction>(&entry.action)) {
       groups.insert(spawn->body.group);
-      spawned.insert(spawn->body.name);
+      others.insert(spawn->body.name);
+      note_parts(spawn->body.shape);
+    } else if (const auto* const set = std::get_if<SetAction>(&entry.action);
+               set != nullptr && set->change && set->change->group) {
+      groups.insert(*set->change->group);
     }
   }
   const auto check_one = [&](const Value& value, bool names_too) {
@@ -34,7 +47,7 @@ void find_unknown_groups(const ObjectFields& top, Scenario& scenario) {
     const std::string family = word.substr(0, word.find('/'));
     const bool known = groups.contains(word) ||
                        (names_too && (has_body(scenario, word) || has_body(scenario, family) ||
-                                      spawned.contains(family)));
+                                      others.contains(word) || others.contains(family)));
     if (!known && scenario.warnings.size() < most_warnings) {
       const std::vector<std::string> all(groups.begin(), groups.end());
       scenario.warnings.push_back(warning_at(
@@ -64,6 +77,12 @@ void find_unknown_groups(const ObjectFields& top, Scenario& scenario) {
     check(trigger, "impact", true);
     if (trigger["crush"]) {
       check_one(trigger["crush"], true);
+    }
+    if (trigger["joint_break"] && joints_called(scenario, entry.on->a).empty()) {
+      check_one(trigger["joint_break"], true);
+    }
+    if (std::holds_alternative<SetAction>(entry.action)) {
+      check(ObjectFields(ObjectFields(entry.source)["set"]), "ignore", false);
     }
   }
 }

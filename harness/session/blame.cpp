@@ -144,7 +144,7 @@ void blame_not_finite(const World& world, CheckResult& check) {
 
 void blame_deepest_pair(const World& world, CheckResult& check) {
   for (const Touch& touch : world.touches()) {
-    if (check.bodies.empty() && touch.depth == world.deepest_overlap()) {
+    if (check.bodies.empty() && !touch.sensor && touch.depth == world.deepest_overlap()) {
       check.bodies = {identify(world, touch.a).name, identify(world, touch.b).name};
     }
   }
@@ -157,10 +157,10 @@ void blame_by_law(const Session& session, Law law, CheckResult& check) {
     check.bodies.push_back(identify(world, body).name);
   }
   check.note = finding.cause;
-  for (const auto& [name, joint] : session.named_joints()) {
-    if (joint == finding.joint) {
-      check.note = "joint " + in_quotes(name) + ": " + finding.cause;
-    }
+  const std::string_view name =
+      joint_name(session.named_joints(), finding.joint.value_or(JointId{}));
+  if (!name.empty()) {
+    check.note = "joint " + in_quotes(name) + ": " + finding.cause;
   }
 }
 

@@ -57,6 +57,35 @@ std::string unused_name(const World& world, const std::string& name) {
   return candidate;
 }
 
+/// Puts a firing's point in the place of each "$point".
+struct PointFiller {
+  const Vec2& point;
+
+  void fill(Vec2& place) const { place = is_trigger_point(place) ? point : place; }
+  void fill(std::optional<Vec2>& place) const {
+    if (place) {
+      fill(*place);
+    }
+  }
+
+  void operator()(ImpulseAction& action) const { fill(action.point); }
+  void operator()(SplitAction& action) const { fill(action.point); }
+  void operator()(SpawnAction& action) const { fill(action.body.position); }
+  void operator()(SetAction& action) const { fill(action.position); }
+  void operator()(MotorAction& action) const { fill(action.change.target); }
+  void operator()(CastAction& action) const {
+    fill(action.from);
+    fill(action.to);
+  }
+  void operator()(JoinAction& action) const {
+    JointDef& def = action.joint.def;
+    for (std::optional<Vec2>* place : {&def.anchor, &def.anchor_a, &def.anchor_b, &def.target}) {
+      fill(*place);
+    }
+  }
+  void operator()(auto& /*action*/) const {}
+};
+
 void act_on(World& world, BodyId body, const ImpulseAction& action) {
   world.apply_impulse(body, action.impulse, action.point);
 }
@@ -84,6 +113,9 @@ void act_on(World& world, BodyId body, const SplitAction& action) {
 void act_on(World& world, BodyId body, const RemoveAction& /*action*/) { world.remove(body); }
 
 void act_on(World& world, BodyId body, const SetAction& action) {
+  if (action.change) {
+    world.change(body, *action.change);
+  }
   const BodyState state = world.state(body);
   if (action.position || action.angle) {
     world.move(body,
@@ -107,7 +139,11 @@ bool has_contact_triggers(const Scenario& scenario) {
 
 Director::Director(const Scenario& scenario, std::span<const DeclaredAction> actions,
                    BuiltWorld& built, std::vector<double>& held)
-    : script_(scenario.script), built_(built), held_(held), links_(script_.size()) {
+    : scenario_(scenario),
+      script_(scenario.script),
+      built_(built),
+      held_(held),
+      links_(script_.size()) {
   for (std::size_t k = 0; k < script_.size(); ++k) {
     const ScriptEntry& entry = script_[k];
     const auto* press = std::get_if<PressAction>(&entry.action);
@@ -147,8 +183,10 @@ void Director::act(std::span<const ActionChange> input) {
                    [](const Firing& a, const Firing& b) { return a.entry < b.entry; });
   for (const Firing& firing : due_) {
     const ScriptEntry& entry = script_[firing.entry];
+    ScriptAction filled = entry.action;
+    std::visit(PointFiller{firing.point}, filled);
     try {
-      std::visit([&](const auto& action) { perform(action, firing); }, entry.action);
+      std::visit([&](const auto& action) { perform(action, firing); }, filled);
     } catch (const Error& error) {
       entry.source.fail(fmt::format(": at step {}, {}", built_.world.steps(), error.what()));
     }
@@ -156,21 +194,44 @@ void Director::act(std::span<const ActionChange> input) {
 }
 
 void Director::listen() {
-  const World& world = built_.world;
   for (const std::size_t entry : contact_triggers_) {
-    const Trigger& trigger = *script_[entry].on;
-    for (const ContactEvent& event : world.events().contacts) {
-      if (!sets_off(event, trigger)) {
-        continue;
-      }
-      const Identity a = identify(world, event.a);
-      const Identity b = identify(world, event.b);
-      const bool is_crush = trigger.kind == Trigger::Kind::crush;
-      if (a.is(trigger.a) && (is_crush || b.is(trigger.b))) {
-        firings_.push_back({entry, event.a, event.b});
-      } else if (!is_crush && b.is(trigger.a) && a.is(trigger.b)) {
-        firings_.push_back({entry, event.b, event.a});
-      }
+    if (script_[entry].on->kind == Trigger::Kind::joint_break) {
+      listen_for_breaks(entry);
+    } else {
+      listen_for_contacts(entry);
+    }
+  }
+}
+
+void Director::listen_for_contacts(std::size_t entry) {
+  const World& world = built_.world;
+  const Trigger& trigger = *script_[entry].on;
+  const bool is_crush = trigger.kind == Trigger::Kind::crush;
+  std::set<std::pair<BodyId, BodyId>> met_by_parts;
+  for (const ContactEvent& event : world.events().contacts) {
+    if (!sets_off(event, trigger)) {
+      continue;
+    }
+    const Identity a = identify(world, event.a, event.part_a);
+    const Identity b = identify(world, event.b, event.part_b);
+    const bool in_order = a.is(trigger.a) && (is_crush || b.is(trigger.b));
+    if (!in_order && (is_crush || !b.is(trigger.a) || !a.is(trigger.b))) {
+      continue;
+    }
+    // Two bodies meet once, however many of their parts tell of it.
+    if ((event.part_a || event.part_b) && !met_by_parts.emplace(event.a, event.b).second) {
+      continue;
+    }
+    firings_.push_back(
+        {entry, in_order ? event.a : event.b, in_order ? event.b : event.a, event.point});
+  }
+}
+
+void Director::listen_for_breaks(std::size_t entry) {
+  const World& world = built_.world;
+  for (const JointBreak& event : world.events().joint_breaks) {
+    if (is_break_of(event, script_[entry].on->a, world, built_.joints)) {
+      firings_.push_back({entry, event.a, event.b.value_or(walls_id), event.point});
     }
   }
 }
@@ -178,6 +239,7 @@ void Director::listen() {
 void Director::save(SessionState& state) const {
   state.firings = firings_;
   state.casts = casts_;
+  state.joints = built_.joints;
 }
 
 void Director::restore(const SessionState& state) {
@@ -188,6 +250,9 @@ void Director::restore(const SessionState& state) {
   }
   firings_ = state.firings;
   casts_ = state.casts;
+  if (state.joints) {
+    built_.joints = *state.joints;
+  }
   next_timed_ = std::partition_point(
                     timed_.begin(), timed_.end(),
                     [&](std::size_t entry) { return script_[entry].step < built_.world.steps(); }) -
@@ -264,12 +329,64 @@ void Director::perform(const ForceAction& action, const Firing& firing) {
   }
 }
 
+std::optional<JointId> Director::living_joint(const std::string& name) const {
+  const auto found = built_.joints.find(name);
+  const bool lives = found != built_.joints.end() && built_.world.exists(found->second);
+  return lives ? std::optional(found->second) : std::nullopt;
+}
+
 void Director::perform(const MotorAction& action, const Firing& firing) {
-  const JointId joint = built_.joints.at(action.joint);
-  if (built_.world.exists(joint)) {
-    built_.world.set_motor_speed(joint, action.speed);
-  } else if (!script_[firing.entry].on) {
-    throw Error("the joint " + in_quotes(action.joint) + " has gone with its body");
+  const auto can_break = [](const JointDef* def) { return def->break_force || def->break_torque; };
+  if (const std::optional<JointId> joint = living_joint(action.joint)) {
+    built_.world.change(*joint, action.change);
+  } else if (!script_[firing.entry].on &&
+             std::ranges::none_of(joints_called(scenario_, action.joint), can_break)) {
+    throw Error("the joint " + in_quotes(action.joint) +
+                (built_.joints.contains(action.joint) ? " has gone with its body, or by \"unjoin\""
+                                                      : " has not been made"));
+  }
+}
+
+void Director::perform(const JoinAction& action, const Firing& firing) {
+  World& world = built_.world;
+  const ListedJoint& joint = action.joint;
+  const bool is_triggered = script_[firing.entry].on.has_value();
+  const BodyId met = joint.b == "$a" ? firing.a : joint.b == "$b" ? firing.b : BodyId{};
+  const bool to_world = !joint.b || met == walls_id || met == tiles_id;
+  const std::optional<BodyId> a = body_for(firing, joint.a);
+  JointDef def = joint.def;
+  def.b = to_world ? std::nullopt : body_for(firing, *joint.b);
+  if (!a || (!to_world && !def.b)) {
+    return;
+  }
+  def.a = *a;
+  const auto moves = [&](BodyId body) { return world.state(body).type == BodyType::dynamic; };
+  if (is_triggered && (def.b == a || !(moves(def.a) || moves(def.b.value_or(def.a))))) {
+    return;
+  }
+  for (auto named = built_.joints.lower_bound(joint.name);
+       is_triggered && named != built_.joints.end() && named->first.starts_with(joint.name);
+       ++named) {
+    if (is_numbered_copy(named->first, joint.name) && world.exists(named->second)) {
+      const JointState made = world.state(named->second);
+      if ((made.a == def.a && made.b == def.b) || (made.a == def.b && made.b == def.a)) {
+        return;
+      }
+    }
+  }
+  std::string name = joint.name;
+  for (std::size_t number = 1; living_joint(name); ++number) {
+    if (!is_triggered) {
+      throw Error("there is a joint " + in_quotes(name) + " already");
+    }
+    name = fmt::format("{}#{}", joint.name, number);
+  }
+  built_.joints[name] = world.add_joint(def);
+}
+
+void Director::perform(const UnjoinAction& action, const Firing& /*firing*/) {
+  if (const std::optional<JointId> joint = living_joint(action.joint)) {
+    built_.world.remove(*joint);
   }
 }
 

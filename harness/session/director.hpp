@@ -18,7 +18,7 @@ class Director {
 
   /// Before a step: applies the input, then the entries that are due, in the order written.
   void act(std::span<const ActionChange> input);
-  /// After a step: notes the triggers that its contacts set off.
+  /// After a step: notes the triggers that its contacts and broken joints set off.
   void listen();
 
   [[nodiscard]] std::span<const CastResult> casts() const { return casts_; }
@@ -35,16 +35,22 @@ class Director {
 
   void hold(std::size_t action, double value);
   void add_timed_entries();
+  void listen_for_contacts(std::size_t entry);
+  void listen_for_breaks(std::size_t entry);
+  [[nodiscard]] std::optional<JointId> living_joint(const std::string& name) const;
   [[nodiscard]] std::optional<BodyId> body_for(const Firing& firing, const std::string& name);
 
   void perform(const PressAction& action, const Firing& firing);
   void perform(const SpawnAction& action, const Firing& firing);
   void perform(const ForceAction& action, const Firing& firing);
   void perform(const MotorAction& action, const Firing& firing);
+  void perform(const JoinAction& action, const Firing& firing);
+  void perform(const UnjoinAction& action, const Firing& firing);
   void perform(const CastAction& action, const Firing& firing);
   template <typename BodyAction>
   void perform(const BodyAction& action, const Firing& firing);
 
+  const Scenario& scenario_;
   const std::vector<ScriptEntry>& script_;
   BuiltWorld& built_;
   std::vector<double>& held_;

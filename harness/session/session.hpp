@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <invar2d/world.hpp>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,6 +24,7 @@ struct Firing {
   std::size_t entry = 0;
   BodyId a;
   BodyId b;
+  Vec2 point{0, 0};
 };
 
 /// All that a session's future depends on, but for its scenario and input.
@@ -33,6 +35,8 @@ struct SessionState {
   std::vector<Firing> firings;
   std::vector<CastResult> casts;
   GateState gate;
+  /// Nothing in a stored state from before scripts could make joints.
+  std::optional<JointNames> joints;
 };
 
 /// A scenario in play: its world, game, held actions, script and checks. Sessions share nothing
@@ -65,7 +69,7 @@ class Session final : public Subject {
   /// What the input gave in the last step.
   [[nodiscard]] std::span<const ActionChange> last_input() const { return last_input_; }
   [[nodiscard]] const Gate& gate() const { return *gate_; }
-  [[nodiscard]] const std::map<std::string, JointId>& named_joints() const { return built_.joints; }
+  [[nodiscard]] const JointNames& named_joints() const override { return built_.joints; }
 
  private:
   const Scenario& scenario_;

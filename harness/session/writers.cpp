@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 #include "checks/identity.hpp"
 #include "checks/metric.hpp"
@@ -13,6 +14,7 @@
 #include "io/output_file.hpp"
 #include "io/quoting.hpp"
 #include "io/text.hpp"
+#include "scenario/body_json.hpp"
 #include "session/session.hpp"
 
 namespace invar2d::harness {
@@ -28,15 +30,17 @@ std::string json_value(const Vec2& vector) {
   return "[" + json_value(vector.x()) + ", " + json_value(vector.y()) + "]";
 }
 
-std::string json_value(const Shape& shape) {
-  if (shape.is_circle()) {
-    return R"({"circle": )" + json_value(shape.radius()) + "}";
+/// With the spaces and the numbers of the rest of the line.
+std::string spaced_json(const Json& json) {
+  if (!json.is_structured()) {
+    return json.is_number() ? json_value(json.get<double>()) : dump(json);
   }
-  std::string points;
-  for (const Vec2& vertex : shape.vertices()) {
-    points += (points.empty() ? "" : ", ") + json_value(vertex);
+  std::string text;
+  for (auto item = json.begin(); item != json.end(); ++item) {
+    text += text.empty() ? "" : ", ";
+    text += (json.is_object() ? json_string(item.key()) + ": " : "") + spaced_json(*item);
   }
-  return R"({"polygon": [)" + points + "]}";
+  return json.is_object() ? "{" + text + "}" : "[" + text + "]";
 }
 
 class StateFileWriter final : public Observer {
@@ -56,7 +60,8 @@ class StateFileWriter final : public Observer {
           separator, body.index, json_string(world.name(body)),
           state_type_names[static_cast<std::size_t>(state.type)], json_value(state.mass),
           json_value(state.inertia), json_value(state.position), json_value(state.velocity),
-          json_value(state.angle), json_value(state.spin), json_value(world.shape(body))));
+          json_value(state.angle), json_value(state.spin),
+          spaced_json(shape_json(world.shape(body)))));
       separator = ",\n";
     }
     file_.write("\n]}\n");
@@ -83,6 +88,9 @@ class EventWriter final : public Observer {
     for (const BodyEvent& event : world.events().bodies) {
       write(body_event_names[static_cast<std::size_t>(event.type)], members(world, event));
     }
+    for (const JointBreak& event : world.events().joint_breaks) {
+      write(joint_event_names[0], members(session, event));
+    }
     for (const ContactEvent& event : world.events().contacts) {
       write(contact_event_names[static_cast<std::size_t>(event.type)], members(world, event));
     }
@@ -103,10 +111,22 @@ class EventWriter final : public Observer {
     return text;
   }
 
+  static std::string members(const Session& session, const JointBreak& event) {
+    const World& world = session.world();
+    const std::string_view name = joint_name(session.named_joints(), event.joint);
+    return fmt::format(R"("joint": {}, "a": {}, "b": {}, "point": {}, "force": {}, "torque": {})",
+                       name.empty() ? "null" : json_string(name),
+                       json_string(identify(world, event.a).name),
+                       event.b ? json_string(identify(world, *event.b).name) : "null",
+                       json_value(event.point), json_value(event.force), json_value(event.torque));
+  }
+
   static std::string members(const World& world, const ContactEvent& event) {
-    std::string text =
-        fmt::format(R"("a": {}, "b": {})", json_string(identify(world, event.a).name),
-                    json_string(identify(world, event.b).name));
+    const Identity a = identify(world, event.a, event.part_a);
+    const Identity b = identify(world, event.b, event.part_b);
+    std::string text = fmt::format(R"("a": {}, "b": {})", json_string(a.name), json_string(b.name));
+    text += a.part.empty() ? "" : R"(, "part_a": )" + json_string(a.part);
+    text += b.part.empty() ? "" : R"(, "part_b": )" + json_string(b.part);
     if (event.type != ContactEventType::contact_end) {
       text += fmt::format(R"(, "point": {}, "normal": {}, "depth": {})", json_value(event.point),
                           json_value(event.normal), json_value(event.depth));

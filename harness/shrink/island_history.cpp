@@ -1,5 +1,6 @@
 #include "shrink/island_history.hpp"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
@@ -30,14 +31,16 @@ void IslandHistory::link(const World& world, BodyId a, BodyId b, std::uint64_t u
   }
 }
 
-void IslandHistory::start(const Session& session) {
-  const World& world = session.world();
-  for (const JointId id : world.joints()) {
+void IslandHistory::start(const Session& session) { link_joints(session.world()); }
+
+void IslandHistory::link_joints(const World& world) {
+  joints_ = world.joints();
+  for (const JointId id : joints_) {
     const JointState joint = world.state(id);
     link(world, joint.a, joint.b.value_or(joint.a), still_linked);
     for (const BodyId body : {joint.a, joint.b.value_or(joint.a)}) {
       Member& member = members_[world.name(body)];
-      member.jointed = member.connects;
+      member.jointed = member.jointed || member.connects;
     }
   }
 }
@@ -47,11 +50,18 @@ void IslandHistory::after_step(const Session& session) {
   const std::uint64_t step = session.steps() - 1;
   // Events spare a look at every contact of a pile in every step.
   for (const ContactEvent& event : world.events().contacts) {
+    // A pair may touch with several parts.
+    const std::pair<BodyId, BodyId> pair = std::minmax(event.a, event.b);
     if (event.type == ContactEventType::contact_begin) {
+      ++touches_[pair];
       link(world, event.a, event.b, still_linked);
-    } else if (event.type == ContactEventType::contact_end) {
+    } else if (event.type == ContactEventType::contact_end && --touches_[pair] <= 0) {
+      touches_.erase(pair);
       link(world, event.a, event.b, step);
     }
+  }
+  if (world.joints() != joints_) {
+    link_joints(world);
   }
   for (const BodyEvent& event : world.events().bodies) {
     for (const BodyId fragment : event.fragments) {

@@ -35,9 +35,12 @@ class IslandHistory final : private Observer {
   [[nodiscard]] Needs needs() const override { return {.contact_events = true}; }
   void start(const Session& session) override;
   void after_step(const Session& session) override;
+  void link_joints(const World& world);
   void link(const World& world, BodyId a, BodyId b, std::uint64_t until);
 
   std::map<std::string, Member> members_;
+  std::map<std::pair<BodyId, BodyId>, int> touches_;
+  std::vector<JointId> joints_;
 };
 
 }  // namespace invar2d::harness

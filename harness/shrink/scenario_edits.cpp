@@ -60,6 +60,7 @@ std::vector<std::string> names_in(const Json& item) {
   };
   for (const char* key : {"a", "b", "remove"}) {
     take(item, key);
+    take(list_in(item, "join"), key);
   }
   for (const Json& action : item) {
     take(action, "body");
@@ -71,6 +72,44 @@ std::vector<std::string> names_in(const Json& item) {
     }
   }
   return names;
+}
+
+/// Listed, or made by the script.
+std::set<std::string> joint_names_in(const Json& document) {
+  std::set<std::string> names;
+  for (const Json& joint : list_in(document, "joints")) {
+    names.insert(joint.value("name", ""));
+  }
+  for (const Json& entry : list_in(document, "script")) {
+    if (entry.contains("join")) {
+      names.insert(entry["join"].value("name", ""));
+    }
+  }
+  return names;
+}
+
+/// The joint that a script entry acts on or waits for, or null.
+Json joint_of(const Json& entry) {
+  if (entry.contains("motor")) {
+    return entry["motor"].value("joint", Json());
+  }
+  if (entry.contains("unjoin")) {
+    return entry["unjoin"];
+  }
+  return entry.contains("on") ? entry["on"].value("joint_break", Json()) : Json();
+}
+
+void drop_orphans_of_joints(const Json& before, Json& after) {
+  std::set<std::string> gone = joint_names_in(before);
+  for (const std::string& name : joint_names_in(after)) {
+    gone.erase(name);
+  }
+  drop_if(after, "script", [&](const Json& entry) {
+    const Json joint = joint_of(entry);
+    return joint.is_string() && std::ranges::any_of(gone, [&](const std::string& name) {
+             return is_numbered_copy(joint.get<std::string>(), name);
+           });
+  });
 }
 
 void drop_orphans(const Json& before, Json& after) {
@@ -89,14 +128,8 @@ void drop_orphans(const Json& before, Json& after) {
     });
   };
   drop_if(after, "joints", is_orphan);
-  drop_if(after, "script", [&](const Json& entry) {
-    const auto is_driven = [&](const Json& joint) {
-      return joint.value("name", "") == entry["motor"].value("joint", "");
-    };
-    const Json& joints = list_in(after, "joints");
-    return is_orphan(entry) ||
-           (entry.contains("motor") && std::none_of(joints.begin(), joints.end(), is_driven));
-  });
+  drop_if(after, "script", is_orphan);
+  drop_orphans_of_joints(before, after);
 }
 
 void move_checks(Json& document, const std::function<std::uint64_t(std::uint64_t)>& moved) {
@@ -112,7 +145,12 @@ void move_checks(Json& document, const std::function<std::uint64_t(std::uint64_t
 class BodyCopier final : public Observer {
  public:
   BodyCopier(const Json& document, Json& bodies)
-      : records_(body_records(document)), bodies_(bodies) {}
+      : records_(body_records(document)), bodies_(bodies) {
+    for (const Json& entry : list_in(document, "script")) {
+      const Json& set = list_in(entry, "set");
+      reweighs_ = reweighs_ || set.contains("mass") || set.contains("material");
+    }
+  }
 
   void end(const Session& session, const RunReport& /*report*/) override {
     for (const BodyId id : session.world().bodies()) {
@@ -120,6 +158,9 @@ class BodyCopier final : public Observer {
       // A reader knows a box or a named shape better than its vertices.
       if (const auto record = records_.find(session.world().name(id)); record != records_.end()) {
         for (const char* const key : {"shape", "mass"}) {
+          if (reweighs_ && std::string_view(key) == "mass") {
+            continue;
+          }
           if (record->second->contains(key)) {
             body[key] = record->second->at(key);
           } else {
@@ -134,6 +175,7 @@ class BodyCopier final : public Observer {
  private:
   BodyRecords records_;
   Json& bodies_;
+  bool reweighs_ = false;  ///< the script may have changed a mass
 };
 
 }  // namespace
@@ -141,6 +183,8 @@ class BodyCopier final : public Observer {
 std::size_t list_size(const Json& document, const char* list) {
   return list_in(document, list).size();
 }
+
+bool has_joints(const Json& document) { return !joint_names_in(document).empty(); }
 
 void inline_input(Json& document, std::span<const InputChange> changes) {
   Json script = Json::array();
@@ -182,6 +226,7 @@ Json with_steps(const Json& document, std::uint64_t steps) {
   shorter["steps"] = steps;
   drop_if(shorter, "script",
           [&](const Json& entry) { return entry.contains("step") && entry["step"] >= steps; });
+  drop_orphans_of_joints(document, shorter);
   move_checks(shorter, [&](std::uint64_t when) { return std::min(when, steps); });
   return shorter;
 }
@@ -213,6 +258,7 @@ Json started_later(const Json& document, RunSpec spec, std::uint64_t steps) {
   Json later = document;
   drop_if(later, "script",
           [&](const Json& entry) { return entry.contains("step") && entry["step"] < steps; });
+  drop_orphans_of_joints(document, later);
   later = brought_forward(later, steps, steps);
   later["bodies"] = Json::array();
   BodyCopier copier(document, later["bodies"]);

@@ -15,6 +15,8 @@
 namespace invar2d::harness {
 
 [[nodiscard]] std::size_t list_size(const Json& document, const char* list);
+/// Whether it lists a joint, or its script makes one.
+[[nodiscard]] bool has_joints(const Json& document);
 
 /// Puts `changes` in place of the script's timed presses and releases.
 void inline_input(Json& document, std::span<const InputChange> changes);

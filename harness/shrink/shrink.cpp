@@ -187,7 +187,7 @@ class Shrinker {
 
   /// In a crowd every body bears on the failure sooner or later. Just before it, few do.
   void start_later() {
-    if (best_.contains("game") || list_size(best_, "joints") > 0) {
+    if (best_.contains("game") || has_joints(best_)) {
       return;
     }
     for (std::uint64_t lead = 0; lead < failure_.step && runs_ < options_.max_runs;
@@ -276,8 +276,19 @@ class Shrinker {
       if (!value.is_object() && std::ranges::find(rounded, key) != rounded.end()) {
         round_off(place / key);
       } else if (value.is_structured() && !is_kept) {
+        if (key == "parts") {
+          cut_parts(place / key);
+        }
         cut_keys_under(place / key);
       }
+    }
+  }
+
+  void cut_parts(const Json::json_pointer& place) {
+    for (std::size_t k = best_[place].size(); k-- > 0 && best_[place].size() > 1;) {
+      Json candidate = best_;
+      candidate[place].erase(k);
+      attempt(std::move(candidate));
     }
   }
 

@@ -97,6 +97,12 @@ class Fields {
     value = static_cast<int>(wide);
   }
 
+  void field(std::string_view name, JointId& value) {
+    BodyId handle{value.index, value.generation};
+    field(name, handle);
+    value = {handle.index, handle.generation};
+  }
+
   /// A list of any of these, or of records that have a member `void state(Fields&)`.
   template <typename Item>
   void field(std::string_view name, std::vector<Item>& items) {

@@ -20,10 +20,9 @@ std::vector<Footprint> member_footprints(const Scenario& scenario) {
       scenario.populations.begin(), scenario.populations.end(), std::size_t{0},
       [](std::size_t sum, const Population& population) { return sum + population.count; }));
   for (const Population& population : scenario.populations) {
-    const ShapePlan& shape = population.plan->body.shape;
     for (std::uint64_t member = 0; member < population.count; ++member) {
       throw_if_interrupted();
-      members.push_back(shape.shared && member > 0 ? members.back() : Footprint{shape.at(member)});
+      members.push_back({population.plan->body.shape_at(member)});
     }
   }
   return members;

@@ -102,6 +102,17 @@ bool covers_solid_tile(const Footprint& footprint, Spot centre, const TileMap& t
       if (!tiles.solid(column, row)) {
         continue;
       }
+      const std::uint16_t kind = tiles.kind(column, row);
+      if (kind > 0 && tiles.kinds[kind - 1].shape) {
+        const Shape& shape = *tiles.kinds[kind - 1].shape;
+        const Vec2 corner(static_cast<double>(column) * width - centre.x,
+                          static_cast<double>(row) * height - centre.y);
+        if (overlaps(footprint.shape, {{0, 0}, footprint.angle}, shape,
+                     {corner + shape.centroid()})) {
+          return true;
+        }
+        continue;
+      }
       if (!tile) {
         tile = Shape::box(width, height);
       }

@@ -91,6 +91,11 @@ std::vector<std::uint32_t> drop_populations(Crowd& crowd, const std::vector<Popu
   return unsettled;
 }
 
+/// Lines have no area, and are pushed as if they were light discs.
+Shape bulk_of(const Shape& shape) {
+  return shape.area() > 0 ? shape : Shape::circle(shape.radius() / 4);
+}
+
 /// Moves and turns the two as an impulse at the point of contact would.
 void part_members(Crowd& crowd, std::uint32_t a, std::uint32_t b, Spot offset,
                   const Parting& parting) {
@@ -100,18 +105,18 @@ void part_members(Crowd& crowd, std::uint32_t a, std::uint32_t b, Spot offset,
     double turning;  ///< the angle gained per unit of impulse
   };
   const Spot normal = parting.normal;
+  const double unit = bulk_of(crowd[a].shape).area();
   const auto side = [&](std::uint32_t index, Spot centre) {
     const Shape& shape = crowd[index].shape;
     const double lever =
         (parting.point.x - centre.x) * normal.y - (parting.point.y - centre.y) * normal.x;
     const bool turns = !shape.is_circle() && crowd.may_turn(index);
-    const double unit = crowd[a].shape.area();
-    return Side{unit / shape.area(), lever, turns ? lever * unit / shape.second_moment() : 0};
+    const Shape bulk = bulk_of(shape);
+    return Side{unit / bulk.area(), lever, turns ? lever * unit / bulk.second_moment() : 0};
   };
   const Side first = side(a, {0, 0});
   const Side second = side(b, offset);
-  const double slack =
-      push_slack * std::sqrt(std::min(crowd[a].shape.area(), crowd[b].shape.area()));
+  const double slack = push_slack * std::sqrt(std::min(unit, bulk_of(crowd[b].shape).area()));
   const double impulse = (parting.depth + slack) / (first.ease + first.lever * first.turning +
                                                     second.ease + second.lever * second.turning);
   crowd.nudge(a, {-impulse * first.ease * normal.x, -impulse * first.ease * normal.y},

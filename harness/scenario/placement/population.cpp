@@ -75,6 +75,9 @@ void plan_population(Population& population, const Scenario& scenario) {
   }
   reader.ranges.clear();
   plan->body = read_body_plan(fields, reader);
+  if (plan->body.base.fixed_rotation && !plan->angle) {
+    plan->angle = Draw{};
+  }
   if (!fields["group"]) {
     plan->body.base.group = population.name;
   }

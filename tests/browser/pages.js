@@ -118,10 +118,11 @@ export async function seek(page, step) {
 /**
  * What the inspector shows, by field.
  * @param {Page} page
+ * @param {string} [list] of its numbers, or "#details"
  */
-export async function inspected(page) {
+export async function inspected(page, list = "#inspector") {
   const [fields, values] = await Promise.all(
-    ["dt", "dd"].map((tag) => page.locator(`#inspector ${tag}`).allTextContents()),
+    ["dt", "dd"].map((tag) => page.locator(`${list} ${tag}`).allTextContents()),
   );
   return Object.fromEntries(fields.map((field, k) => [field, values[k]]));
 }

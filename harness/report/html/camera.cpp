@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 
 #include "report/html/frame_store.hpp"
 #include "session/session.hpp"
@@ -17,8 +18,6 @@ namespace {
 constexpr std::size_t most_families = 64;
 constexpr std::size_t most_readouts = 32;
 
-std::uint64_t actor_key(BodyId body) { return std::uint64_t{body.generation} << 32U | body.index; }
-
 std::string readout_text(bool flag) { return flag ? "yes" : "no"; }
 std::string readout_text(std::int64_t number) { return std::to_string(number); }
 std::string readout_text(double number) { return fmt::format("{:.4g}", number); }
@@ -26,15 +25,28 @@ std::string readout_text(const Vec2& vector) {
   return fmt::format("{:.4g}, {:.4g}", vector.x(), vector.y());
 }
 
-void add_overlays(const World& world, Frame& frame) {
+void add_overlays(const Session& session, Frame& frame) {
+  const World& world = session.world();
   for (const Touch& touch : world.touches()) {
-    frame.contacts.push_back({{actor_key(touch.a), actor_key(touch.b)}, touch.point, touch.normal});
+    frame.contacts.push_back({{key_of_handle(touch.a), key_of_handle(touch.b)},
+                              touch.point,
+                              touch.normal,
+                              {touch.part_a, touch.part_b},
+                              touch.sensor});
+  }
+  std::map<JointId, std::string_view> names;
+  for (const auto& [name, joint] : session.named_joints()) {
+    names[joint] = name;
   }
   for (const JointId joint : world.joints()) {
     const JointState state = world.state(joint);
-    frame.joints.push_back({state.type,
-                            {actor_key(state.a), state.b ? actor_key(*state.b) : 0},
-                            {state.anchor_a, state.anchor_b}});
+    frame.joints.push_back({key_of_handle(joint),
+                            std::string(names[joint]),
+                            state.type,
+                            {key_of_handle(state.a), state.b ? key_of_handle(*state.b) : 0},
+                            {state.anchor_a, state.anchor_b},
+                            state.length,
+                            state.force.norm()});
   }
 }
 
@@ -81,14 +93,11 @@ std::vector<Candidate> candidates_in(const TraceStep& rows) {
   return candidates;
 }
 
-template <typename Make>
-std::shared_ptr<const Actor> Camera::actor(std::uint64_t key, const Make& make) {
-  std::shared_ptr<const Actor>& known = cast_[key];
-  if (!known) {
-    Actor made = make();
-    made.key = key;
-    made.tint = tint_of(made);
-    known = std::make_shared<const Actor>(std::move(made));
+std::shared_ptr<const Actor> Camera::share(Actor actor) {
+  std::shared_ptr<const Actor>& known = cast_[actor.key];
+  if (!known || known->role != actor.role) {
+    actor.tint = tint_of(actor);
+    known = std::make_shared<const Actor>(std::move(actor));
   }
   return known;
 }
@@ -104,12 +113,13 @@ void Camera::forget_the_unseen(const Frame& frame) {
 
 /// A group, or else a population, has one colour.
 std::size_t Camera::tint_of(const Actor& actor) {
-  if (actor.type == BodyType::fixed) {
+  if (actor.role.type == BodyType::fixed) {
     return 0;
   }
   const std::size_t mark = actor.name.find('#');
+  const std::string& group = actor.role.group;
   const std::string family =
-      actor.group.empty() && mark != std::string::npos ? actor.name.substr(0, mark) : actor.group;
+      group.empty() && mark != std::string::npos ? actor.name.substr(0, mark) : group;
   const std::size_t place =
       std::find(families_.begin(), families_.end(), family) - families_.begin();
   if (place == families_.size() && place < most_families) {
@@ -132,22 +142,19 @@ Frame Camera::shoot(const Session& session, std::size_t limit, const Focus& focu
   frame.bodies.reserve(bodies.size());
   for (const BodyId body : bodies) {
     const BodyState state = world.state(body);
-    const auto make = [&] {
-      const BodyDef def = world.describe(body);
-      return Actor{.name = def.name,
-                   .group = def.group,
-                   .type = def.type,
-                   .sensor = def.sensor,
-                   .radius = def.shape.radius(),
-                   .shape = def.shape.is_circle() ? std::nullopt : std::optional(def.shape)};
-    };
+    const BodyDef def = world.describe(body);
+    Actor actor{.key = key_of_handle(body),
+                .name = def.name,
+                .radius = def.shape.radius(),
+                .shape = def.shape,
+                .role = role_of(def)};
     frame.bodies.push_back(
-        {actor(actor_key(body), make),
+        {share(std::move(actor)),
          {state.position.x(), state.position.y(), state.angle, state.velocity.x(),
           state.velocity.y(), state.spin, state.mass, state.inertia},
          state.asleep});
   }
-  add_overlays(world, frame);
+  add_overlays(session, frame);
   add_game(session, frame);
   limit_overlays(frame, limit);
   forget_the_unseen(frame);
@@ -163,16 +170,17 @@ Frame Camera::shoot(const TraceStep& rows, std::size_t limit, const Focus& focus
     // A body may grow, and an id may go to another: each size, to 3%, is an actor of its own.
     constexpr unsigned finer_bits = 47;
     const std::uint64_t size = std::bit_cast<std::uint64_t>(row[Column::radius]) >> finer_bits;
-    const std::uint64_t looks = 2 * size + (type == BodyType::fixed ? 1 : 0);
-    const std::uint64_t key = XXH3_64bits_withSeed(row.id.data(), row.id.size(), looks) | 1U;
-    const auto make = [&] {
-      const double radius = row[Column::radius] > 0
-                                ? row[Column::radius]
-                                : std::sqrt(2 * row[Column::inertia] / row[Column::mass]);
-      return Actor{.name = row.id, .type = type, .radius = std::isfinite(radius) ? radius : 0};
-    };
+
+    const std::uint64_t key = XXH3_64bits_withSeed(row.id.data(), row.id.size(), size) | 1U;
+    const double radius = row[Column::radius] > 0
+                              ? row[Column::radius]
+                              : std::sqrt(2 * row[Column::inertia] / row[Column::mass]);
+    Actor actor{.key = key,
+                .name = row.id,
+                .radius = std::isfinite(radius) ? radius : 0,
+                .role = {.type = type}};
     frame.bodies.push_back(
-        {actor(key, make),
+        {share(std::move(actor)),
          {row[Column::x], row[Column::y], row[Column::angle], row[Column::vx], row[Column::vy],
           row[Column::spin], row[Column::mass], row[Column::inertia]},
          row.is_asleep});

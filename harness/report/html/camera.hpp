@@ -29,8 +29,8 @@ class Camera {
  private:
   using Cast = std::unordered_map<std::uint64_t, std::shared_ptr<const Actor>>;
 
-  template <typename Make>
-  std::shared_ptr<const Actor> actor(std::uint64_t key, const Make& make);
+  /// The one that it knows, unless the role has changed.
+  std::shared_ptr<const Actor> share(Actor actor);
   void forget_the_unseen(const Frame& frame);
   std::size_t tint_of(const Actor& actor);
 

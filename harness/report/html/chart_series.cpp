@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "checks/identity.hpp"
 #include "checks/quantities.hpp"
 #include "report/html/markup.hpp"
 #include "session/session.hpp"
@@ -74,19 +73,6 @@ void ChartSeries::pass(const Session& session) {
   }
 }
 
-void ChartSeries::note_crushes(const Session& session) {
-  if (!crushes_.empty() && session.steps() <= crushes_.back().step) {
-    return;  // another session has been here
-  }
-  const World& world = session.world();
-  for (const ContactEvent& event : world.events().contacts) {
-    if (event.type == ContactEventType::crush && crushes_.size() < most_marked_crushes) {
-      crushes_.push_back({session.steps(), identify(world, event.a).name + " is crushed by " +
-                                               identify(world, event.b).name});
-    }
-  }
-}
-
 void ChartSeries::read(const Session& session, bool pinned) {
   const World& world = session.world();
   const std::uint64_t step = session.steps();
@@ -102,7 +88,7 @@ void ChartSeries::read(const Session& session, bool pinned) {
   for (std::size_t k = 0; k < laws_.size() && step > 0; ++k) {
     add(laws_[k], audit.laws.values[k]);
   }
-  note_crushes(session);
+
   const auto splits =
       std::ranges::count(world.events().bodies, BodyEventType::split, &BodyEvent::type);
   if (splits > 0) {

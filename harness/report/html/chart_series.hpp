@@ -37,12 +37,10 @@ class ChartSeries {
   [[nodiscard]] const std::vector<std::string>& watched() const { return paths_; }
   [[nodiscard]] bool thinned() const;
   [[nodiscard]] const Series& splits() const { return splits_; }
-  [[nodiscard]] std::span<const Moment> crushes() const { return crushes_; }
   /// They point into this object.
   [[nodiscard]] std::vector<Chart> charts(std::span<const CheckResult> checks) const;
 
  private:
-  void note_crushes(const Session& session);
   void add_split_chart(std::span<const CheckResult> checks, std::vector<Chart>& charts) const;
   void add_law_charts(std::span<const CheckResult> checks, std::vector<Chart>& charts) const;
   void add_ledger_charts(std::vector<Chart>& charts) const;
@@ -51,7 +49,6 @@ class ChartSeries {
   std::array<Series, 4> split_errors_;
   Series splits_;
   std::array<Series, law_names.size()> laws_;
-  std::vector<Moment> crushes_;
   Series kinetic_;
   Series potential_;
   Series energy_;

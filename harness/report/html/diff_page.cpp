@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <type_traits>
 #include <unordered_map>
 
 #include "io/errors.hpp"
@@ -81,6 +82,7 @@ class Comparison {
   Comparison(const DiffResult& result, bool is_trace) : notes(result.warnings), result_(result) {
     const std::optional<Divergence>& divergence = result.divergence;
     viewer.stores = stores_;
+    viewer.events = events_;
     viewer.run_names = {result.files[0], result.files[1]};
     viewer.is_trace = is_trace;
     viewer.moments_are = "where they part";
@@ -127,6 +129,9 @@ class Comparison {
         FrameSource& source = *sources[k];
         if (running[k] && source.step() == step) {
           kinetic_[k].add(step, kinetic_energy_in(source.state()), pinned);
+          if constexpr (std::is_same_v<FrameSource, RecordingFrameSource>) {
+            events_[k].note(source.state(), k == 0 ? "A: " : "B: ");
+          }
           if (stores_[k].wants(step) || source.is_last()) {
             stores_[k].keep(
                 cameras[k].shoot(source.state(), stores_[k].body_limit(step), stores_[k].focus()));
@@ -188,6 +193,7 @@ class Comparison {
 
   const DiffResult& result_;
   std::array<FrameStore, 2> stores_;
+  std::array<EventLog, 2> events_;
   Series farthest_;
   Series apart_;
   std::array<Series, 2> kinetic_;

@@ -3,11 +3,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <invar2d/joint.hpp>
+#include <invar2d/events.hpp>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include "report/html/outline.hpp"
+#include "report/html/role.hpp"
+#include "report/html/surface_marks.hpp"
 
 // One state of a world or a trace, as pages and pictures show it.
 
@@ -16,17 +20,25 @@ namespace invar2d::harness {
 /// The number of colours that groups of bodies take in turn.
 inline constexpr std::size_t tint_count = 5;
 
-/// What does not change in a body's life. The frames that show it share one.
+/// A body for as long as its role stays the same. The frames that show it share one.
 struct Actor {
-  std::uint64_t key = 0;  ///< tells it from every other body of the run; never 0
+  std::uint64_t key = 0;  ///< tells its body from every other of the run; never 0
   std::string name;
-  std::string group;
-  BodyType type = BodyType::dynamic;
-  bool sensor = false;
-  std::size_t tint = 0;
   double radius = 0;           ///< 0 if it is not known
-  std::optional<Shape> shape;  ///< none for a disc
+  std::optional<Shape> shape;  ///< none in a trace
+  Role role;
+  std::size_t tint = 0;
 };
+
+/// Without a shape, it is the disc of its radius.
+[[nodiscard]] std::vector<Outline> outlines_of(const Actor& actor, const Pose& pose = {});
+[[nodiscard]] std::vector<SurfaceMark> marks_of(const Actor& actor);
+
+/// Of a body or a joint.
+template <typename Handle>
+[[nodiscard]] constexpr std::uint64_t key_of_handle(Handle handle) {
+  return std::uint64_t{handle.generation} << 32U | handle.index;
+}
 
 struct Sighting {
   std::shared_ptr<const Actor> actor;
@@ -44,23 +56,24 @@ struct SeenContact {
   std::array<std::uint64_t, 2> bodies{};
   Vec2 point{0, 0};
   Vec2 normal{0, 0};
+  std::array<PartIndex, 2> parts;
+  bool sensor = false;
 };
 
 struct SeenJoint {
+  std::uint64_t key = 0;
+  std::string name;
   JointType type = JointType::distance;
   std::array<std::uint64_t, 2> bodies{};
   std::array<Vec2, 2> anchors;
+  double length = 0;  ///< of a rope
+  double force = 0;   ///< its size
 };
 
 /// A line that a game draws beside the bodies.
 struct SeenFigure {
   std::vector<Vec2> points;
   bool closed = false;
-};
-
-struct Readout {
-  std::string name;
-  std::string value;
 };
 
 struct Frame {

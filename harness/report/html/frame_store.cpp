@@ -17,6 +17,9 @@ std::size_t bytes_in(const Frame& frame) {
                       frame.contacts.size() * sizeof(SeenContact) +
                       frame.joints.size() * sizeof(SeenJoint) +
                       (frame.held.size() + frame.game.size()) * sizeof(Readout);
+  for (const SeenJoint& joint : frame.joints) {
+    bytes += joint.name.size();
+  }
   for (const SeenFigure& figure : frame.figures) {
     bytes += sizeof(SeenFigure) + figure.points.size() * sizeof(Vec2);
   }

@@ -6,6 +6,7 @@
 
 #include "platform/interrupt.hpp"
 #include "recording/bytes.hpp"
+#include "report/html/joint_style.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -28,14 +29,99 @@ std::string base64_text(std::string bytes) {
   return text.replace(text.size() - padding, padding, padding, '=');
 }
 
-/// A count takes seven bits a byte, lowest first. A word, an outline or an actor is a number in a
-/// table of its kind, followed by its definition the first time. A body's state is a byte with a
-/// bit for each number that differs from its last frame, and then those numbers.
+/// Seven bits a byte, lowest first.
+template <typename Count>
+void put_count(std::string& bytes, Count value) {
+  auto count = static_cast<std::uint64_t>(value);
+  for (; count >= 128; count >>= 7U) {
+    bytes += static_cast<char>(count | 128U);
+  }
+  bytes += static_cast<char>(count);
+}
+
+void put_float(std::string& bytes, double number) {
+  const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(number));
+  for (unsigned k = 0; k < 4; ++k) {
+    bytes += static_cast<char>(bits >> (8 * k));
+  }
+}
+
+void put_floats(std::string& bytes, const Vec2& point) {
+  put_float(bytes, point.x());
+  put_float(bytes, point.y());
+}
+
+void put_counted_text(std::string& bytes, std::string_view text) {
+  put_count(bytes, text.size());
+  bytes += text;
+}
+
+// These two give lengths in radii, so that single precision serves in any units.
+
+std::string outline_bytes(const std::vector<Outline>& outlines, double radius) {
+  std::string bytes;
+  put_count(bytes, outlines.size());
+  for (const Outline& outline : outlines) {
+    put_counted_text(bytes, outline.kind);
+    put_counted_text(bytes, outline.name);
+    put_count(bytes, outline.form);
+    put_count(bytes, outline.sensor);
+    put_float(bytes, radius > 0 ? outline.rounding / radius : 1);
+    put_count(bytes, outline.points.size());
+    for (const Vec2& point : outline.points) {
+      put_floats(bytes, radius > 0 ? Vec2(point / radius) : point);
+    }
+  }
+  return bytes;
+}
+
+std::string mark_bytes(const std::vector<SurfaceMark>& marks, double radius) {
+  std::string bytes;
+  put_count(bytes, marks.size());
+  for (const SurfaceMark& mark : marks) {
+    put_count(bytes, mark.kind);
+    put_floats(bytes, mark.point / radius);
+    put_floats(bytes, mark.direction);
+  }
+  return bytes;
+}
+
+std::string role_bytes(const Actor& actor) {
+  std::string bytes;
+  put_count(bytes, actor.role.type);
+  put_counted_text(bytes, actor.role.group);
+  put_count(bytes, actor.role.sensor);
+  put_count(bytes, actor.tint);
+  bytes += mark_bytes(marks_of(actor), actor.radius);
+  const std::vector<Readout> readouts = role_readouts(actor.role);
+  put_count(bytes, readouts.size());
+  for (const Readout& readout : readouts) {
+    put_counted_text(bytes, readout.name);
+    put_counted_text(bytes, readout.value);
+  }
+  return bytes;
+}
+
+std::string link_bytes(const SeenJoint& joint) {
+  const JointStyle style = joint_style(joint.type);
+  std::string bytes;
+  put_counted_text(bytes, style.name);
+  put_counted_text(bytes, joint.name);
+  put_count(bytes, style.line);
+  put_count(bytes, style.pins[0]);
+  put_count(bytes, style.pins[1]);
+  put_real(bytes, joint.length);
+  return bytes;
+}
+
+/// A word, a shape, a role, a body or a joint is a number in a table of its kind, followed by its
+/// definition the first time. A body's number is doubled, plus 1 if a role follows. Its state is a
+/// byte with a bit for each number that differs from its last frame, and then those numbers.
 class FrameWriter {
  public:
   explicit FrameWriter(const FrameStore& store) {
     const std::vector<const Frame*> frames = store.frames();
-    put_count(frames.size());
+    put_count(bytes, frames.size());
     for (const Frame* frame : frames) {
       throw_if_interrupted();
       put_frame(*frame);
@@ -52,57 +138,39 @@ class FrameWriter {
     std::size_t slot = 0;          ///< among the bodies of that frame
   };
 
-  void put_count(std::uint64_t count) {
-    for (; count >= 128; count >>= 7U) {
-      bytes += static_cast<char>(count | 128U);
-    }
-    bytes += static_cast<char>(count);
-  }
-
-  static void put_float(std::string& target, double number) {
-    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(number));
-    for (unsigned k = 0; k < 4; ++k) {
-      target += static_cast<char>(bits >> (8 * k));
-    }
-  }
-
   void put_point(const Vec2& point) {
     put_real(bytes, point.x());
     put_real(bytes, point.y());
   }
 
-  void put_shared(std::unordered_map<std::string, std::size_t>& table, const std::string& text) {
-    const auto [entry, is_new] = table.try_emplace(text, table.size());
-    put_count(entry->second);
-    if (is_new) {
-      put_count(text.size());
-      bytes += text;
-    }
+  void put_shared(std::unordered_map<std::string, std::size_t>& table,
+                  const std::string& definition) {
+    const auto [entry, is_new] = table.try_emplace(definition, table.size());
+    put_count(bytes, entry->second);
+    bytes += is_new ? definition : "";
   }
 
-  void put_actor(const Actor& actor) {
-    put_shared(words_, actor.name);
-    put_shared(words_, actor.group);
-    put_count(static_cast<std::size_t>(actor.type));
-    put_count(actor.sensor ? 1 : 0);
-    put_count(actor.tint);
-    put_real(bytes, actor.radius);
-    // In radii, so that single precision serves in any units.
-    std::string outline;
-    for (const Vec2& vertex : actor.shape ? actor.shape->vertices() : std::vector<Vec2>()) {
-      put_float(outline, vertex.x() / actor.radius);
-      put_float(outline, vertex.y() / actor.radius);
-    }
-    put_shared(outlines_, outline);
+  void put_shared_word(std::string_view word) {
+    std::string definition;
+    put_counted_text(definition, word);
+    put_shared(words_, definition);
   }
 
   void put_body(const Frame& frame, std::size_t slot) {
     const Sighting& body = frame.bodies[slot];
-    const auto [entry, is_new] = known_.try_emplace(body.actor->key, Known{known_.size()});
+    const Actor& actor = *body.actor;
+    const auto [entry, is_new] = known_.try_emplace(actor.key, Known{known_.size()});
     Known& known = entry->second;
-    put_count(known.number);
+    const Actor* const before = is_new ? nullptr : known.frame->bodies[known.slot].actor.get();
+    const bool has_new_role = is_new || (before != &actor && before->role != actor.role);
+    put_count(bytes, 2 * known.number + (has_new_role ? 1 : 0));
     if (is_new) {
-      put_actor(*body.actor);
+      put_shared_word(actor.name);
+      put_real(bytes, actor.radius);
+      put_shared(shapes_, outline_bytes(outlines_of(actor), actor.radius));
+    }
+    if (has_new_role) {
+      put_shared(roles_, role_bytes(actor));
     }
     const std::size_t mask_at = bytes.size();
     bytes += '\0';
@@ -128,64 +196,81 @@ class FrameWriter {
       ++runs.back();
     }
     runs.resize(runs.size() / 2 * 2);
-    put_count(runs.size());
+    put_count(bytes, runs.size());
     for (const std::size_t run : runs) {
-      put_count(run);
+      put_count(bytes, run);
     }
   }
 
-  /// 0 if the frame does not show the body, and else its slot plus 1.
-  [[nodiscard]] std::size_t slot_of(const Frame& frame, std::uint64_t key) const {
+  /// A body's slot in the frame, counted on from the others that `outsiders` lists in
+  /// report/web/frame_store.js.
+  void put_party(const Frame& frame, std::uint64_t key) {
+    constexpr std::array<std::uint64_t, 3> outsiders{0, key_of_handle(walls_id),
+                                                     key_of_handle(tiles_id)};
     const auto found = known_.find(key);
-    return found != known_.end() && found->second.frame == &frame ? found->second.slot + 1 : 0;
+    if (found != known_.end() && found->second.frame == &frame) {
+      put_count(bytes, outsiders.size() + 1 + found->second.slot);
+    } else {
+      put_count(bytes, std::ranges::find(outsiders, key) - outsiders.begin());
+    }
   }
 
   void put_overlays(const Frame& frame) {
-    put_count(frame.contacts.size());
+    put_count(bytes, frame.contacts.size());
     for (const SeenContact& contact : frame.contacts) {
       put_point(contact.point);
       put_float(bytes, arctangent(contact.normal.y(), contact.normal.x()));
-    }
-    put_count(frame.joints.size());
-    for (const SeenJoint& joint : frame.joints) {
-      put_count(static_cast<std::size_t>(joint.type));
+      put_count(bytes, contact.sensor);
       for (std::size_t end = 0; end < 2; ++end) {
-        put_count(slot_of(frame, joint.bodies[end]));
+        const PartIndex part = contact.parts[end];
+        put_party(frame, contact.bodies[end]);
+        put_count(bytes, part ? *part + 1 : 0);
+      }
+    }
+    put_count(bytes, frame.joints.size());
+    for (const SeenJoint& joint : frame.joints) {
+      const auto [entry, is_new] = links_.try_emplace(joint.key, links_.size());
+      put_count(bytes, entry->second);
+      bytes += is_new ? link_bytes(joint) : "";
+      put_float(bytes, joint.force);
+      for (std::size_t end = 0; end < 2; ++end) {
+        put_party(frame, joint.bodies[end]);
         put_point(joint.anchors[end]);
       }
     }
-    put_count(frame.figures.size());
+    put_count(bytes, frame.figures.size());
     for (const SeenFigure& figure : frame.figures) {
-      put_count(figure.closed ? 1 : 0);
-      put_count(figure.points.size());
+      put_count(bytes, figure.closed ? 1 : 0);
+      put_count(bytes, figure.points.size());
       for (const Vec2& point : figure.points) {
-        put_float(bytes, point.x());
-        put_float(bytes, point.y());
+        put_floats(bytes, point);
       }
     }
   }
 
   void put_frame(const Frame& frame) {
-    put_count(frame.step);
-    put_count(frame.all_bodies);
-    put_count(frame.bodies.size());
+    put_count(bytes, frame.step);
+    put_count(bytes, frame.all_bodies);
+    put_count(bytes, frame.bodies.size());
     for (std::size_t slot = 0; slot < frame.bodies.size(); ++slot) {
       put_body(frame, slot);
     }
     put_sleepers(frame);
     put_overlays(frame);
     for (const std::vector<Readout>* readouts : {&frame.held, &frame.game}) {
-      put_count(readouts->size());
+      put_count(bytes, readouts->size());
       for (const Readout& readout : *readouts) {
-        put_shared(words_, readout.name);
-        put_shared(words_, readout.value);
+        put_shared_word(readout.name);
+        put_shared_word(readout.value);
       }
     }
   }
 
   std::unordered_map<std::uint64_t, Known> known_;
   std::unordered_map<std::string, std::size_t> words_;
-  std::unordered_map<std::string, std::size_t> outlines_;
+  std::unordered_map<std::string, std::size_t> shapes_;
+  std::unordered_map<std::string, std::size_t> roles_;
+  std::unordered_map<std::uint64_t, std::size_t> links_;
 };
 
 /// Drops frames or bodies. False if there were none left to drop.
@@ -215,6 +300,14 @@ std::string series_text(const Series& series) {
     put_real(bytes, point.value);
   }
   return base64_text(std::move(bytes));
+}
+
+std::string tile_look_text(const ShapedTiles& kind) {
+  const double radius = kind.shape.radius();
+  std::string bytes;
+  put_real(bytes, radius);
+  return base64_text(bytes + outline_bytes(outlines_of(kind.shape), radius) +
+                     mark_bytes(kind.marks, radius));
 }
 
 std::vector<std::string> fitted_frame_texts(std::span<FrameStore> stores, std::size_t budget) {

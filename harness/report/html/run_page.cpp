@@ -136,6 +136,7 @@ class RunPageWriter final : public Observer {
 
   void after_step(const Session& session) override {
     chart_series_.read(session, store_.focus().covers(session.steps()));
+    events_.note(session);
     if (store_.wants(session.steps())) {
       keep_frame(session);
     }
@@ -197,7 +198,7 @@ class RunPageWriter final : public Observer {
                   .stores = {&store_, 1},
                   .charts = chart_series_.charts(report.checks),
                   .splits = &chart_series_.splits(),
-                  .crushes = chart_series_.crushes()};
+                  .events = {&events_, 1}};
     std::vector<std::string> warnings = warning_texts(report);
     if (!failures.empty() && failures.front().step + 1 < first_shown_) {
       warnings.emplace_back("A check failed before the first step that this page shows.");
@@ -216,6 +217,7 @@ class RunPageWriter final : public Observer {
   Camera camera_;
   FrameStore store_;
   ChartSeries chart_series_;
+  EventLog events_;
   bool attached_ = false;
   std::optional<SessionState> resumed_from_;
   std::uint64_t first_shown_ = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
+#include <utility>
 
 #include "scenario/scenario.hpp"
 
@@ -21,7 +23,16 @@ Area tile_area(const TileMap& map, std::int64_t column, std::int64_t row, std::i
   return {x(column), y(row), x(end_column), y(end_row)};
 }
 
+bool is_shaped_tile(const TileMap& map, std::int64_t column, std::int64_t row) {
+  const std::size_t kind = map.kind(map.first_column + column, map.first_row + row);
+  return kind > 0 && (map.kinds[kind - 1].shape || map.kinds[kind - 1].one_way != Vec2(0, 0));
+}
+
+/// A block of one tile has to be plain.
 bool block_is_solid(const TileMap& map, std::int64_t column, std::int64_t row, std::int64_t block) {
+  if (block == 1 && is_shaped_tile(map, column, row)) {
+    return false;
+  }
   for (std::int64_t down = row; down < std::min(row + block, map.rows); ++down) {
     for (std::int64_t across = column; across < std::min(column + block, map.columns); ++across) {
       if (map.solid(map.first_column + across, map.first_row + down)) {
@@ -49,6 +60,36 @@ std::vector<Area> tile_runs(const TileMap& map, std::int64_t block, std::size_t 
   return runs;
 }
 
+/// Adds them to the stage, and returns what they count as. Gives up once that is over `most`.
+std::size_t add_shaped_tiles(const TileMap& map, std::size_t most, Stage& stage) {
+  std::vector<std::size_t> costs;
+  std::vector<Vec2> centres;
+  for (const TileKind& kind : map.kinds) {
+    const Shape shape = kind.shape.value_or(Shape::box(map.tile_width, map.tile_height));
+    stage.shaped_tiles.push_back({shape, surface_marks(shape, kind.one_way, {0, 0}, 1)});
+    centres.push_back(kind.shape ? shape.centroid()
+                                 : Vec2(map.tile_width / 2, map.tile_height / 2));
+    costs.push_back(0);
+    for (const Outline& outline : outlines_of(shape)) {
+      costs.back() += (outline.points.size() + 3) / 4;
+    }
+  }
+  std::size_t cost = 0;
+  for (std::int64_t row = 0; row < map.rows && !map.cell_kinds.empty(); ++row) {
+    for (std::int64_t column = 0; column < map.columns && cost <= most; ++column) {
+      if (is_shaped_tile(map, column, row) &&
+          map.solid(map.first_column + column, map.first_row + row)) {
+        const std::size_t kind = map.kind(map.first_column + column, map.first_row + row) - 1U;
+        const Area cell = tile_area(map, column, row, column, row);
+        stage.shaped_tiles[kind].places.emplace_back(Vec2(cell.left, cell.low) + centres[kind]);
+        cost += costs[kind];
+      }
+    }
+  }
+  std::erase_if(stage.shaped_tiles, [](const ShapedTiles& kind) { return kind.places.empty(); });
+  return cost;
+}
+
 }  // namespace
 
 void Area::cover(const Vec2& point, double radius) {
@@ -58,6 +99,16 @@ void Area::cover(const Vec2& point, double radius) {
     *this = {std::min(left, x - radius), std::min(low, y - radius), std::max(right, x + radius),
              std::max(high, y + radius)};
   }
+}
+
+Area bounds_of(const Sighting& body) {
+  Area bounds;
+  for (const Outline& outline : outlines_of(*body.actor, {body.position(), body.angle()})) {
+    for (const Vec2& point : outline.points) {
+      bounds.cover(point, outline.rounding);
+    }
+  }
+  return bounds;
 }
 
 Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs) {
@@ -74,7 +125,9 @@ Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs) {
     stage.map = tile_area(map, 0, 0, map.columns, map.rows);
     stage.solid_outside = map.solid_outside;
     stage.tiles = tile_runs(map, 1, most_tile_runs);
-    while (stage.tiles.size() > most_tile_runs) {
+    for (std::size_t shaped = add_shaped_tiles(map, most_tile_runs, stage);
+         stage.tiles.size() + shaped > most_tile_runs; shaped = 0) {
+      stage.shaped_tiles.clear();
       stage.tile_block *= 2;
       stage.tiles = tile_runs(map, stage.tile_block, most_tile_runs);
     }
@@ -87,19 +140,25 @@ Area view_of(const Stage& stage, std::span<const Frame* const> frames) {
     return {0, 0, stage.size.x(), stage.size.y()};
   }
   Area view = stage.map;
+  std::unordered_map<const Actor*, std::array<double, 3>> covered_poses;
   for (const Frame* frame : frames) {
     for (const Sighting& body : frame->bodies) {
-      const Actor& actor = *body.actor;
-      // A long floor is far thinner than its circle. One look at it is enough.
-      if (actor.shape && (frame == frames.front() || frame == frames.back())) {
-        for (const Vec2& vertex : actor.shape->vertices()) {
-          view.cover(body.position() + rotated(vertex, body.angle()));
-        }
-      } else if (actor.type != BodyType::fixed || !actor.shape) {
-        view.cover(body.position(), actor.radius);
+      Area circle;
+      circle.cover(body.position(), body.actor->radius);
+      // A long floor is far thinner than its circle, but takes longer to measure.
+      const std::array pose{body.state[0], body.state[1], body.state[2]};
+      if (circle.empty() || view.holds(circle)) {
+        continue;
+      }
+      const auto [covered, is_new] = covered_poses.try_emplace(body.actor.get(), pose);
+      if (is_new || std::exchange(covered->second, pose) != pose) {
+        const Area bounds = bounds_of(body);
+        view.cover({bounds.left, bounds.low});
+        view.cover({bounds.right, bounds.high});
       }
     }
     for (const SeenJoint& joint : frame->joints) {
+      view.cover(joint.anchors[0]);
       view.cover(joint.anchors[1]);
     }
   }

@@ -25,8 +25,21 @@ struct Area {
   [[nodiscard]] bool empty() const { return left > right; }
   [[nodiscard]] double width() const { return right - left; }
   [[nodiscard]] double height() const { return high - low; }
+  [[nodiscard]] bool holds(const Area& other) const {
+    return left <= other.left && low <= other.low && right >= other.right && high >= other.high;
+  }
   /// Leaves out what is too far away to draw, and NaN.
   void cover(const Vec2& point, double radius = 0);
+};
+
+/// Around a body as it stands. Empty if it is nowhere.
+[[nodiscard]] Area bounds_of(const Sighting& body);
+
+/// The tiles of one kind that is not a plain block to the eye.
+struct ShapedTiles {
+  Shape shape;
+  std::vector<SurfaceMark> marks;  ///< some if it is one-way
+  std::vector<Vec2> places;        ///< of the centroid
 };
 
 struct Stage {
@@ -36,11 +49,13 @@ struct Stage {
   double dt = 0;        ///< 0 if it is not known
   Area map;             ///< of the tiles; empty if there are none
   bool solid_outside = false;
-  std::vector<Area> tiles;      ///< the solid ones, joined along their rows
+  std::vector<Area> tiles;  ///< the plain ones, joined along their rows
+  std::vector<ShapedTiles> shaped_tiles;
   std::int64_t tile_block = 1;  ///< so many tiles across and down are drawn as one
 };
 
-/// Joins tiles into blocks until there are at most `most_tile_runs` areas.
+/// Joins tiles into blocks until there are at most `most_tile_runs` areas. Each shaped tile counts
+/// as one for every four corners; blocks have no shapes.
 [[nodiscard]] Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs = 30'000);
 
 /// The walls, the torus or the game's screen; or else all that the frames show. Never empty.

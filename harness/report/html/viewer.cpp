@@ -22,6 +22,18 @@ Json area_json(const Area& area) {
   return area.empty() ? Json() : Json{area.left, area.low, area.right, area.high};
 }
 
+Json shaped_tiles_json(const Stage& stage) {
+  Json kinds = Json::array();
+  for (const ShapedTiles& kind : stage.shaped_tiles) {
+    Json places = Json::array();
+    for (const Vec2& place : kind.places) {
+      places.push_back({place.x(), place.y()});
+    }
+    kinds.push_back({{"look", tile_look_text(kind)}, {"places", std::move(places)}});
+  }
+  return kinds;
+}
+
 Json stage_json(const Viewer& viewer) {
   constexpr std::array boundaries{"open", "walls", "wrap"};
   const Stage& stage = viewer.stage;
@@ -52,15 +64,33 @@ Json moments_json(std::span<const Moment> moments) {
   return json;
 }
 
+Json marked_events_json(std::span<const EventLog> logs) {
+  Json json = Json::array();
+  const auto add = [&](const char* kind, const std::vector<MarkedEvent>& events) {
+    for (const MarkedEvent& event : events) {
+      json.push_back({{"kind", kind},
+                      {"step", event.step},
+                      {"label", event.label},
+                      {"point", {event.point.x(), event.point.y()}}});
+    }
+  };
+  for (const EventLog& log : logs) {
+    add("crush", log.crushes());
+    add("break", log.breaks());
+  }
+  return json;
+}
+
 /// `Data` in report/web/types.js.
 Json viewer_json(const Viewer& viewer) {
   Json json{{"stage", stage_json(viewer)},
+            {"shapedTiles", shaped_tiles_json(viewer.stage)},
             {"runNames", viewer.run_names},
             {"wholeUntil", viewer.whole_until},
             {"isTrace", viewer.is_trace},
             {"splits", viewer.splits != nullptr ? series_text(*viewer.splits) : ""},
             {"charts", Json::array()},
-            {"crushes", moments_json(viewer.crushes)},
+            {"events", marked_events_json(viewer.events)},
             {"moments", moments_json(viewer.moments)}};
   for (const Chart& chart : viewer.charts) {
     json["charts"].push_back(chart_json(chart));
@@ -84,8 +114,11 @@ std::vector<std::string> what_was_thinned(const Viewer& viewer) {
     notes.emplace_back(
         "Charts keep the highest and lowest value of each stretch of steps, so no spike is lost.");
   }
-  if (viewer.crushes.size() >= most_marked_crushes) {
-    notes.push_back(fmt::format("The timeline marks the first {} crushes.", most_marked_crushes));
+  if (std::ranges::any_of(viewer.events, [](const EventLog& log) {
+        return std::max(log.crushes().size(), log.breaks().size()) >= most_marked_events;
+      })) {
+    notes.push_back(fmt::format("The timeline marks the first {} crushes and breaks of joints.",
+                                most_marked_events));
   }
   if (viewer.stage.tile_block > 1) {
     notes.push_back(fmt::format("Tiles are drawn in blocks of {0} by {0}, solid if any tile is.",

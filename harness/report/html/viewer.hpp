@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/json.hpp"
+#include "report/html/event_log.hpp"
 #include "report/html/frame_store.hpp"
 #include "report/html/series.hpp"
 #include "report/html/stage.hpp"
@@ -38,8 +39,6 @@ struct Moment {
   std::vector<std::string> bodies;  ///< to light, with their fragments
 };
 
-inline constexpr std::size_t most_marked_crushes = 200;
-
 struct Viewer {
   Stage stage;
   std::span<FrameStore> stores;  ///< one, or two to lay over each other
@@ -51,8 +50,8 @@ struct Viewer {
   std::vector<Chart> charts;
   std::vector<Moment> moments;
   std::string moments_are = "each failure";
-  const Series* splits = nullptr;  ///< has a point for each step with a split
-  std::span<const Moment> crushes;
+  const Series* splits = nullptr;    ///< has a point for each step with a split
+  std::span<const EventLog> events;  ///< of each run
 };
 
 /// `ChartData` in report/web/types.js.

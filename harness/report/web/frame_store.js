@@ -1,12 +1,19 @@
 // Reads the frame stores and series that report/html/frame_text.cpp writes.
 
-/** @import { Actor, FrameStore, Frame, Point, Readout, Series } from "./types.js" */
+/** @import { Actor, FrameStore, Frame, Link, Mark, Outline, Point } from "./types.js" */
+/** @import { Readout, Role, Series } from "./types.js" */
 
 export const stateFields = ["x", "y", "angle", "vx", "vy", "spin", "mass", "inertia"];
 export const stateSize = stateFields.length;
+export const contactSize = 8;
+/** What a joint or a contact may have at an end, in place of one of the frame's bodies. */
+export const outsiders = ["the world", "walls", "tiles", "a body that is not shown"];
 
 const bodyTypes = ["dynamic", "static", "kinematic"];
-const jointTypes = ["distance", "spring", "hinge", "slider", "weld"];
+const outlineForms = ["solid", "line", "loop"];
+const markKinds = ["one-way", "conveyor"];
+const jointLines = ["rod", "coil", "rope", "pull"];
+const jointPins = ["round", "square", "hub", "cross"];
 
 class ByteReader {
   #at = 0;
@@ -35,6 +42,9 @@ class ByteReader {
   byte = () => this.#view.getUint8(this.#take(1));
   float = () => this.#view.getFloat32(this.#take(4), true);
   double = () => this.#view.getFloat64(this.#take(8), true);
+
+  /** @type {() => Point} */
+  point = () => [this.float(), this.float()];
 
   count() {
     for (let count = 0, weight = 1; ; weight *= 128) {
@@ -70,38 +80,73 @@ class ByteReader {
   }
 }
 
-class FrameReader extends ByteReader {
+class ShapeReader extends ByteReader {
+  /** @type {() => Outline} */
+  outline = () => ({
+    kind: this.text(),
+    name: this.text(),
+    form: outlineForms[this.count()],
+    sensor: this.count() === 1,
+    rounding: this.float(),
+    points: this.list(this.point),
+  });
+
+  /** @type {() => Mark} */
+  mark = () => ({ kind: markKinds[this.count()], point: this.point(), direction: this.point() });
+}
+
+class FrameReader extends ShapeReader {
   /** @type {string[]} */
   #words = [];
-  /** @type {number[][]} */
-  #outlines = [];
-  /** @type {{actor: Actor, state: Float64Array}[]} */
+  /** @type {Outline[][]} */
+  #shapes = [];
+  /** @type {Role[]} */
+  #roles = [];
+  /** @type {Link[]} */
+  #links = [];
+  /** @type {{actor: Actor, role: Role, state: Float64Array}[]} */
   #bodies = [];
 
   #word = () => this.shared(this.#words, () => this.text());
   /** @type {() => Readout} */
   #readout = () => [this.#word(), this.#word()];
 
-  #newBody = () => ({
-    actor: {
-      name: this.#word(),
-      group: this.#word(),
-      type: bodyTypes[this.count()],
-      sensor: this.count() === 1,
-      tint: this.count(),
-      radius: this.double(),
-      outline: this.shared(this.#outlines, () =>
-        Array.from({ length: this.count() / 4 }, this.float),
-      ),
-    },
-    state: new Float64Array(stateSize),
+  /** @type {() => Role} */
+  #newRole = () => ({
+    type: bodyTypes[this.count()],
+    group: this.text(),
+    sensor: this.count() === 1,
+    tint: this.count(),
+    marks: this.list(this.mark),
+    readouts: this.list(() => /** @type {Readout} */ ([this.text(), this.text()])),
   });
+
+  #body() {
+    const code = this.count();
+    const number = Math.floor(code / 2);
+    if (code % 2 === 1) {
+      const known = this.#bodies[number];
+      this.#bodies[number] = {
+        actor: known?.actor ?? {
+          name: this.#word(),
+          radius: this.double(),
+          outlines: this.shared(this.#shapes, () => this.list(this.outline)),
+        },
+        role: this.shared(this.#roles, this.#newRole),
+        state: known?.state ?? new Float64Array(stateSize),
+      };
+    }
+    return this.#bodies[number];
+  }
 
   #readBodies() {
     const count = this.count();
     const states = new Float64Array(count * stateSize);
+    /** @type {Role[]} */
+    const roles = [];
     const actors = Array.from({ length: count }, (_, slot) => {
-      const { actor, state } = this.shared(this.#bodies, this.#newBody);
+      const { actor, role, state } = this.#body();
+      roles.push(role);
       for (let changed = this.byte(), field = 0; changed !== 0; changed >>= 1, ++field) {
         if (changed & 1) {
           state[field] = this.double();
@@ -116,11 +161,31 @@ class FrameReader extends ByteReader {
       asleep.fill(run % 2, slot, end);
       slot = end;
     }
-    return { actors, states, asleep };
+    return { actors, roles, states, asleep };
   }
 
+  #slot = () => this.count() - outsiders.length;
+
+  #readContacts() {
+    const contacts = new Float64Array(contactSize * this.count());
+    for (let k = 0; k < contacts.length; k += contactSize) {
+      contacts.set([this.double(), this.double(), this.float(), this.count()], k);
+      contacts.set([this.#slot(), this.count() - 1, this.#slot(), this.count() - 1], k + 4);
+    }
+    return contacts;
+  }
+
+  /** @type {() => Link} */
+  #newLink = () => ({
+    type: this.text(),
+    name: this.text(),
+    line: jointLines[this.count()],
+    pins: [jointPins[this.count()], jointPins[this.count()]],
+    length: this.double(),
+  });
+
   #jointEnd = () => ({
-    slot: this.count() - 1,
+    slot: this.#slot(),
     anchor: /** @type {Point} */ ([this.double(), this.double()]),
   });
 
@@ -129,16 +194,15 @@ class FrameReader extends ByteReader {
     step: this.count(),
     allBodies: this.count(),
     ...this.#readBodies(),
-    contacts: Float64Array.from({ length: 3 * this.count() }, (_, k) =>
-      k % 3 < 2 ? this.double() : this.float(),
-    ),
+    contacts: this.#readContacts(),
     joints: this.list(() => ({
-      type: jointTypes[this.count()],
+      link: this.shared(this.#links, this.#newLink),
+      force: this.float(),
       ends: [this.#jointEnd(), this.#jointEnd()],
     })),
     figures: this.list(() => ({
       closed: this.count() === 1,
-      points: this.list(() => /** @type {Point} */ ([this.float(), this.float()])),
+      points: this.list(this.point),
     })),
     held: this.list(this.#readout),
     game: this.list(this.#readout),
@@ -154,6 +218,16 @@ export function readFrameStore(base64, wholeUntil) {
   const reader = new FrameReader(base64);
   const frames = reader.list(reader.frame);
   return { frames, steps: frames.map((frame) => frame.step), wholeUntil };
+}
+
+/** @param {string} base64 */
+export function readTileLook(base64) {
+  const reader = new ShapeReader(base64);
+  return {
+    radius: reader.double(),
+    outlines: reader.list(reader.outline),
+    marks: reader.list(reader.mark),
+  };
 }
 
 /** @param {string} base64 */

@@ -1,11 +1,14 @@
 // From the world to the canvas and back. Sums are done here in doubles, as a canvas has less.
 
-import { unwrapped } from "./scene.js";
+import { coverShape, gapTo } from "./shapes.js";
+/** @import { Placing } from "./shapes.js" */
 /** @import { Actor, Area, Point, Scene, Stage, State, View } from "./types.js" */
 
 const lensMargin = 26;
 /** A body that is smaller on the canvas is drawn at this radius. */
 export const leastRadius = 1.2;
+/** To either side, for a body that is longer than its torus. */
+const mostWindings = 4;
 
 /**
  * @param {Stage} stage
@@ -72,9 +75,10 @@ export class Lens {
         return [value];
       }
       const inside = value - length * Math.floor(value / length);
-      return [inside - length, inside, inside + length].filter(
-        (image) => image + reach >= 0 && image - reach <= length,
+      const [first, last] = [(inside + reach) / length, (length - inside + reach) / length].map(
+        (windings) => Math.min(Math.floor(windings), mostWindings),
       );
+      return Array.from({ length: first + last + 1 }, (_, k) => inside + (k - first) * length);
     };
     const room = reach * this.scale + 10;
     const points = [];
@@ -93,20 +97,30 @@ export class Lens {
   }
 
   /**
+   * Where a body shows. One whose size is not known is a dot.
+   * @param {number} radius
+   * @param {ArrayLike<number>} pose begins with x, y and the angle
+   * @returns {Placing[]}
+   */
+  placings(radius, pose) {
+    const size = Math.max(radius * this.scale, radius > 0 ? leastRadius : 3);
+    const [angle, down] = [pose[2] || 0, this.down];
+    return this.images(pose[0], pose[1], radius).map((centre) => ({ centre, size, angle, down }));
+  }
+
+  /**
    * The view that just holds these bodies. Null if they have no extent.
    * @param {Scene[]} scenes
    * @returns {View | null}
    */
   viewOf(scenes) {
-    let [left, low, right, high] = [Infinity, Infinity, -Infinity, -Infinity];
+    /** @type {Area} */
+    const area = [Infinity, Infinity, -Infinity, -Infinity];
     for (const { frame, poses } of scenes) {
-      frame.actors.forEach(({ radius }, slot) => {
-        const [x, y] = [poses[3 * slot], poses[3 * slot + 1]];
-        [left, right] = [Math.min(left, x - radius), Math.max(right, x + radius)];
-        [low, high] = [Math.min(low, y - radius), Math.max(high, y + radius)];
-      });
+      frame.actors.forEach((actor, slot) => coverShape(area, actor, poses.subarray(3 * slot)));
     }
-    const zoom = (this.view.zoom * this.#scaleFor([left, low, right, high])) / this.scale;
+    const [left, low, right, high] = area;
+    const zoom = (this.view.zoom * this.#scaleFor(area)) / this.scale;
     return zoom > 0 && zoom < Infinity
       ? { x: (left + right) / 2, y: (low + high) / 2, zoom }
       : null;
@@ -124,13 +138,13 @@ export class Lens {
    * @param {Point} point
    */
   pick(scenes, point) {
-    const [x, y] = this.toWorld(...point);
     /** @type {{actor: Actor | null, gap: number}} */
-    let best = { actor: null, gap: 8 / this.scale };
+    let best = { actor: null, gap: 8 };
     for (const { frame, poses } of scenes) {
       frame.actors.forEach((actor, slot) => {
-        const offset = unwrapped(this.stage, [x - poses[3 * slot], y - poses[3 * slot + 1]]);
-        const gap = gapTo(actor, poses[3 * slot + 2], offset, best.gap);
+        const gap = this.placings(actor.radius, poses.subarray(3 * slot))
+          .flatMap((placing) => actor.outlines.map((outline) => gapTo(outline, placing, point)))
+          .reduce((least, each) => Math.min(least, each), Infinity);
         if (gap < best.gap || (gap === best.gap && actor.radius < (best.actor?.radius ?? 0))) {
           best = { actor, gap };
         }
@@ -138,36 +152,4 @@ export class Lens {
     }
     return best.actor;
   }
-}
-
-/**
- * How far a point is outside a body: 0 if it is inside.
- * @param {Actor} actor
- * @param {number} angle
- * @param {Point} offset of the point from the body's centre
- * @param {number} within beyond this, any greater number will do
- */
-function gapTo({ radius, outline }, angle, [across, along], within) {
-  const beyondCircle = Math.max(Math.hypot(across, along) - radius, 0);
-  if (outline.length === 0 || beyondCircle > within) {
-    return beyondCircle;
-  }
-  const x = (across * Math.cos(angle) + along * Math.sin(angle)) / radius;
-  const y = (along * Math.cos(angle) - across * Math.sin(angle)) / radius;
-  let [inside, nearest] = [false, Infinity];
-  for (let k = 0; k < outline.length; k += 2) {
-    const [fromX, fromY] = [outline[k] - x, outline[k + 1] - y];
-    const [toX, toY] = [
-      outline[(k + 2) % outline.length] - x,
-      outline[(k + 3) % outline.length] - y,
-    ];
-    const [edgeX, edgeY] = [toX - fromX, toY - fromY];
-    if (fromY > 0 !== toY > 0 && fromX - (fromY * edgeX) / edgeY > 0) {
-      inside = !inside;
-    }
-    const foot = -(fromX * edgeX + fromY * edgeY) / (edgeX ** 2 + edgeY ** 2) || 0;
-    const share = Math.min(Math.max(foot, 0), 1);
-    nearest = Math.min(nearest, Math.hypot(fromX + share * edgeX, fromY + share * edgeY));
-  }
-  return inside ? 0 : nearest * radius;
 }

@@ -1,11 +1,11 @@
-// What is drawn beside the bodies: trails, contacts, velocities, joints and a game's figures.
+// What is drawn beside the bodies: trails, contacts, velocities and a game's figures.
 
 import { addCircle, addLine, paint } from "./dom.js";
-import { stateSize } from "./frame_store.js";
-import { slotsIn, travel, unwrapped } from "./scene.js";
+import { contactSize, stateSize } from "./frame_store.js";
+import { slotsIn, travel } from "./scene.js";
 /** @import { Palette } from "./dom.js" */
 /** @import { Lens } from "./lens.js" */
-/** @import { Joint, Point, Scene } from "./types.js" */
+/** @import { Point, Scene } from "./types.js" */
 
 /** @typedef {{context: CanvasRenderingContext2D, lens: Lens, palette: Palette}} Easel */
 
@@ -19,7 +19,7 @@ const mostTrailSegments = 30_000;
  * @param {Point[]} points
  * @param {boolean} [closed]
  */
-function addWorldLine(path, lens, points, closed = false) {
+export function addWorldLine(path, lens, points, closed = false) {
   const [[x, y]] = points;
   const reach = points.reduce((most, [u, v]) => Math.max(most, Math.hypot(u - x, v - y)), 0);
   for (const [left, top] of lens.images(x, y, reach)) {
@@ -90,16 +90,21 @@ export function drawTrails({ context, lens, palette }, scene, stepsPerSecond) {
 }
 
 /**
- * Contacts last a step, so they do not move on with the bodies.
+ * Contacts last a step, so they do not move on with the bodies. One that is only sensed pushes
+ * nothing, and is a ring without a normal.
  * @param {Easel} easel
  * @param {Scene} scene
  */
 export function drawContacts({ context, lens, palette }, { frame: { contacts } }) {
   const [points, normals] = [new Path2D(), new Path2D()];
-  for (let k = 0; k < contacts.length; k += 3) {
+  for (let k = 0; k < contacts.length; k += contactSize) {
     for (const point of lens.images(contacts[k], contacts[k + 1], 0)) {
-      addCircle(points, point, 2);
-      addArrow(normals, point, contacts[k + 2] * lens.down, 13);
+      if (contacts[k + 3] === 1) {
+        addCircle(normals, point, 2);
+      } else {
+        addCircle(points, point, 2);
+        addArrow(normals, point, contacts[k + 2] * lens.down, 13);
+      }
     }
   }
   paint(context, points, { colour: palette.ink, fill: 1, alpha: 0 });
@@ -121,63 +126,6 @@ export function drawVelocities({ context, lens, palette }, { frame, poses }, usu
     }
   });
   paint(context, path, { colour: palette.tints[3] });
-}
-
-/**
- * An anchor moves on with its body.
- * @param {Lens} lens
- * @param {Scene} scene
- * @param {Joint["ends"][0]} end
- * @returns {Point}
- */
-function anchorNow(lens, { frame, poses }, { slot, anchor }) {
-  if (slot < 0) {
-    return anchor;
-  }
-  const [x, y, angle] = frame.states.subarray(slot * stateSize);
-  const [armX, armY] = unwrapped(lens.stage, [anchor[0] - x, anchor[1] - y]);
-  const turn = poses[3 * slot + 2] - angle;
-  return [
-    anchor[0] - armX + poses[3 * slot] - x + armX * Math.cos(turn) - armY * Math.sin(turn),
-    anchor[1] - armY + poses[3 * slot + 1] - y + armX * Math.sin(turn) + armY * Math.cos(turn),
-  ];
-}
-
-/**
- * @param {Point} from
- * @param {Point} to
- * @param {number} width
- * @returns {Point[]}
- */
-function coil([x, y], to, width) {
-  const [across, along] = [to[0] - x, to[1] - y];
-  const sideways = width / Math.hypot(across, along) || 0;
-  return Array.from({ length: 17 }, (_, k) => {
-    const side = k < 3 || k > 13 ? 0 : (-1) ** k * sideways;
-    return [x + (across * k) / 16 - side * along, y + (along * k) / 16 + side * across];
-  });
-}
-
-/**
- * @param {Easel} easel
- * @param {Scene} scene
- */
-export function drawJoints({ context, lens, palette }, scene) {
-  const [lines, pins] = [new Path2D(), new Path2D()];
-  for (const { type, ends } of scene.frame.joints) {
-    const [a, b] = ends.map((end) => anchorNow(lens, scene, end));
-    addWorldLine(lines, lens, type === "spring" ? coil(a, b, 5 / lens.scale) : [a, b]);
-    for (const [x, y] of [...lens.images(...a, 0), ...lens.images(...b, 0)]) {
-      if (type === "weld" || type === "slider") {
-        pins.rect(x - 3, y - 3, 6, 6);
-      } else {
-        addCircle(pins, [x, y], 3);
-      }
-    }
-  }
-  paint(context, lines, { colour: palette.ink, width: 1.2 });
-  paint(context, pins, { colour: palette.panel, fill: 1, alpha: 0 });
-  paint(context, pins, { colour: palette.ink, width: 1.2 });
 }
 
 /**

@@ -190,10 +190,15 @@ export class Player {
   visit(moment) {
     this.seek(moment.step);
     this.change({ moment });
-    const actors = this.presentScenes().flatMap((scene) => scene.frame.actors);
-    const chosen =
-      actors.find((actor) => actor.name === moment.bodies[0]) ??
-      actors.find((actor) => isLit(moment, actor));
+    // The centre of a long floor is seldom where anything happens.
+    const lit = this.presentScenes().flatMap(({ frame }) =>
+      frame.actors.flatMap((actor, slot) =>
+        isLit(moment, actor) ? [{ actor, moves: frame.roles[slot].type !== "static" }] : [],
+      ),
+    );
+    const moving = lit.filter(({ moves }) => moves);
+    const actors = (moving.length > 0 ? moving : lit).map(({ actor }) => actor);
+    const chosen = actors.find((actor) => actor.name === moment.bodies[0]) ?? actors.at(0);
     if (!chosen) {
       this.change({ view: wholeView(this.data.stage) });
       return;

@@ -105,7 +105,7 @@ export function sceneAt(stage, store, cursor) {
     poses.set(frame.states.subarray(slot * stateSize, slot * stateSize + 3), 3 * slot);
   });
   if (!leadsOn || cursor === frame.step) {
-    return { store, index, frame, poses, figures: frame.figures };
+    return { store, index, frame, poses, figures: frame.figures, joints: frame.joints };
   }
   const steps = next.step - frame.step;
   const share = (cursor - frame.step) / steps;
@@ -120,7 +120,9 @@ export function sceneAt(stage, store, cursor) {
   const figures = frame.figures.map((figure, k) =>
     figureBetween(figure, next.figures[k], share, steps),
   );
-  return { store, index, frame, poses, figures };
+  const lasting = new Set(next.joints.map((joint) => joint.link));
+  const joints = frame.joints.filter((joint) => lasting.has(joint.link));
+  return { store, index, frame, poses, figures, joints };
 }
 
 /**

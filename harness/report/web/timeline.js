@@ -5,6 +5,8 @@ import { readSeries } from "./frame_store.js";
 import { brief, clamp, lastAtMost } from "./numbers.js";
 /** @import { Player } from "./player.js" */
 
+const eventSigns = { crush: "◆", break: "×" };
+
 /**
  * A run's step n leads to the state after n + 1 steps. A trace numbers the states themselves.
  * @param {Player} player
@@ -29,10 +31,14 @@ function mountMarks(player) {
     const title = `split: ${stateName(player, step)}`;
     place(element("span", { className: "split", title, onclick: () => player.seek(step) }), step);
   }
-  for (const { step, label } of data.crushes) {
-    const title = `${label}: ${stateName(player, step)}`;
-    const onclick = () => player.seek(step);
-    place(element("button", { className: "crush", title, ariaLabel: title, onclick }, "◆"), step);
+  for (const [className, sign] of Object.entries(eventSigns)) {
+    const events = data.events.filter(({ kind }) => kind === className);
+    for (const step of new Set(events.map((event) => event.step))) {
+      const labels = events.filter((event) => event.step === step).map(({ label }) => label);
+      const title = `${labels.join("; ")}: ${stateName(player, step)}`;
+      const onclick = () => player.seek(step);
+      place(element("button", { className, title, ariaLabel: title, onclick }, sign), step);
+    }
   }
   for (const moment of data.moments) {
     const title = moment.label;

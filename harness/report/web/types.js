@@ -7,11 +7,12 @@
  * What report/html/viewer.cpp writes into the page.
  * @typedef {object} Data
  * @property {Stage} stage
+ * @property {{look: string, places: Point[]}[]} shapedTiles
  * @property {string[]} runNames
  * @property {number[]} wholeUntil for each frame store, where its states begin to have gaps
  * @property {boolean} isTrace
  * @property {string} splits a series
- * @property {Moment[]} crushes
+ * @property {MarkedEvent[]} events
  * @property {ChartData[]} charts
  * @property {Moment[]} moments
  */
@@ -25,7 +26,7 @@
  * @property {Area} view
  * @property {Area | null} map
  * @property {boolean} solidOutside
- * @property {Area[]} tiles
+ * @property {Area[]} tiles the plain ones
  */
 
 /**
@@ -40,20 +41,51 @@
  */
 
 /** @typedef {{step: number, label: string, bodies: string[]}} Moment */
+/** @typedef {{kind: "crush" | "break", step: number, label: string, point: Point}} MarkedEvent */
 /** @typedef {{steps: number[], values: number[]}} Series */
 
 /**
- * @typedef {object} Actor
- * @property {string} name
- * @property {string} group
- * @property {string} type
+ * A shape, or a part of one: points, and all within `rounding` of what they span. In radii.
+ * @typedef {object} Outline
+ * @property {string} kind for the reader
+ * @property {string} name of a part
+ * @property {string} form "solid", "line" or "loop"
  * @property {boolean} sensor
- * @property {number} tint
- * @property {number} radius
- * @property {number[]} outline x and y of each vertex, in radii; empty for a disc
+ * @property {number} rounding
+ * @property {Point[]} points
  */
 
-/** @typedef {{type: string, ends: {slot: number, anchor: Point}[]}} Joint slot −1 is the world */
+/** @typedef {{kind: string, point: Point, direction: Point}} Mark "one-way" or "conveyor" */
+/** @typedef {{radius: number, outlines: Outline[], marks: Mark[], places: Point[]}} ShapedTiles */
+
+/** @typedef {{name: string, radius: number, outlines: Outline[]}} Actor a body, all its life */
+
+/**
+ * What a run may change about a body, beside its state.
+ * @typedef {object} Role
+ * @property {string} type
+ * @property {string} group
+ * @property {boolean} sensor
+ * @property {number} tint
+ * @property {Mark[]} marks
+ * @property {Readout[]} readouts
+ */
+
+/**
+ * A joint, all its life.
+ * @typedef {object} Link
+ * @property {string} type
+ * @property {string} name
+ * @property {string} line
+ * @property {string[]} pins
+ * @property {number} length
+ */
+
+/**
+ * A slot below 0 counts from the end of `outsiders`.
+ * @typedef {{link: Link, force: number, ends: {slot: number, anchor: Point}[]}} Joint
+ */
+
 /** @typedef {{closed: boolean, points: Point[]}} Figure */
 /** @typedef {[name: string, value: string]} Readout */
 
@@ -62,9 +94,11 @@
  * @property {number} step
  * @property {number} allBodies shown or not
  * @property {Actor[]} actors
+ * @property {Role[]} roles for each actor
  * @property {Float64Array} states those of `stateFields`, for each actor in turn
  * @property {Uint8Array} asleep 1 or 0 for each actor
- * @property {Float64Array} contacts x, y and the angle of the normal, for each in turn
+ * @property {Float64Array} contacts for each in turn: x, y, the angle of the normal, 1 if it is
+ *     only sensed, and the slot and the part (or −1) of a and of b
  * @property {Joint[]} joints
  * @property {Figure[]} figures
  * @property {Readout[]} held
@@ -81,6 +115,7 @@
  * @property {Frame} frame that one
  * @property {Float64Array} poses x, y and angle of each of its bodies, moved on to the cursor
  * @property {Figure[]} figures likewise
+ * @property {Joint[]} joints those of the frame that are known to last until the cursor
  */
 
 /**

@@ -3,7 +3,7 @@
 import { mountCharts } from "./charts.js";
 import { mountControls } from "./controls.js";
 import { byId, readPalette } from "./dom.js";
-import { readFrameStore, stateSize } from "./frame_store.js";
+import { readFrameStore, readTileLook, stateSize } from "./frame_store.js";
 import { mountGestures } from "./gestures.js";
 import { mountInspector } from "./inspector.js";
 import { Player } from "./player.js";
@@ -45,6 +45,10 @@ function startViewer() {
   mountInspector(player);
   const showCharts = mountCharts(player);
   const usualSpeed = Math.max(...stores.map(meanSpeed));
+  const shapedTiles = data.shapedTiles.map(({ look, places }) => ({
+    ...readTileLook(look),
+    places,
+  }));
   let palette = readPalette();
   player.onChange(() => {
     const setting = {
@@ -52,6 +56,8 @@ function startViewer() {
       palette,
       usualSpeed,
       stepsPerSecond: player.stepsPerSecond,
+      shapedTiles,
+      events: data.events,
     };
     drawWorld(player.canvas, setting, player.scenes(), player.state);
     showCharts(palette);

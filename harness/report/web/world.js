@@ -1,17 +1,32 @@
 // Draws the stage and the bodies.
 
-import { addCircle, addLine, freshContext, paint, write } from "./dom.js";
+import { addCircle, freshContext, paint, write } from "./dom.js";
 import { stateSize } from "./frame_store.js";
+import { drawBreaks, drawJoints } from "./joints.js";
 import { leastRadius } from "./lens.js";
-import { drawContacts, drawFigures, drawJoints, drawTrails, drawVelocities } from "./overlays.js";
+import { drawContacts, drawFigures, drawTrails, drawVelocities } from "./overlays.js";
 import { isLit, slotOf } from "./scene.js";
+import { addMark, addOutline, addSpoke } from "./shapes.js";
 /** @import { Palette } from "./dom.js" */
 /** @import { Lens } from "./lens.js" */
 /** @import { Easel } from "./overlays.js" */
-/** @import { Actor, Moment, Scene, State } from "./types.js" */
+/** @import { Actor, MarkedEvent, Moment, Scene, ShapedTiles, State } from "./types.js" */
+
+/**
+ * @typedef {object} Setting
+ * @property {Lens} lens
+ * @property {Palette} palette
+ * @property {number} usualSpeed
+ * @property {number} stepsPerSecond
+ * @property {ShapedTiles[]} shapedTiles
+ * @property {MarkedEvent[]} events
+ */
+
+/** @typedef {{colour: string, fill: number, dashes?: number[]}} BodyStyle */
 
 const mostLabels = 12;
 const sleeperStrength = 0.45;
+const sensorDashes = [4, 3];
 
 /**
  * @param {Path2D} path
@@ -19,34 +34,46 @@ const sleeperStrength = 0.45;
  * @param {Actor} actor
  * @param {Float64Array} pose begins with x, y and the angle
  */
-function addBody(path, lens, { radius, outline, type }, [x, y, angle]) {
-  const size = Math.max(radius * lens.scale, radius > 0 ? leastRadius : 3);
-  const [cosine, sine] = [size * Math.cos(angle), size * Math.sin(angle)];
-  for (const [left, top] of lens.images(x, y, radius)) {
-    if (outline.length === 0 || size <= leastRadius) {
-      addCircle(path, [left, top], size);
-      if (size > 6 && type !== "static") {
-        addLine(path, [left, top], [left + cosine, top + sine * lens.down]);
-      }
-      continue;
-    }
-    for (let k = 0; k < outline.length; k += 2) {
-      const across = left + outline[k] * cosine - outline[k + 1] * sine;
-      const down = top + (outline[k] * sine + outline[k + 1] * cosine) * lens.down;
-      path[k === 0 ? "moveTo" : "lineTo"](across, down);
-    }
-    path.closePath();
+function addBody(path, lens, { radius, outlines }, pose) {
+  for (const placing of lens.placings(radius, pose)) {
+    outlines.forEach((outline) => addOutline(path, outline, placing));
   }
+}
+
+/**
+ * @param {Easel} easel
+ * @param {ShapedTiles[]} shapedTiles
+ */
+function drawTiles({ context, lens, palette }, shapedTiles) {
+  const [solid, oneWay, chevrons] = [new Path2D(), new Path2D(), new Path2D()];
+  lens.stage.tiles.forEach((run) => lens.addArea(solid, run));
+  for (const { radius, outlines, marks, places } of shapedTiles) {
+    const size = radius * lens.scale;
+    for (const centre of places.flatMap((place) => lens.images(...place, radius))) {
+      const placing = { centre, size, angle: 0, down: lens.down };
+      // One long path of many closed figures takes a canvas quadratic time to build.
+      const tile = new Path2D();
+      outlines.forEach((outline) => addOutline(tile, outline, placing));
+      (marks.length > 0 ? oneWay : solid).addPath(tile);
+      marks.forEach((mark) => addMark(chevrons, mark, placing));
+    }
+  }
+  paint(context, oneWay, { colour: palette.tiles, fill: 0.5, alpha: 0 });
+  // The line closes the seams between rows.
+  paint(context, solid, { colour: palette.tiles, fill: 1, width: 1 });
+  paint(context, chevrons, { colour: palette.scenery });
 }
 
 /**
  * Leaves the context clipped to a torus.
  * @param {Easel} easel
  * @param {boolean} withTiles
+ * @param {ShapedTiles[]} shapedTiles
  */
-function drawStage({ context, lens, palette }, withTiles) {
-  const { boundary, size, map, solidOutside, tiles } = lens.stage;
-  const [outside, inside, solid] = [new Path2D(), new Path2D(), new Path2D()];
+function drawStage(easel, withTiles, shapedTiles) {
+  const { context, lens, palette } = easel;
+  const { boundary, size, map, solidOutside } = lens.stage;
+  const [outside, inside] = [new Path2D(), new Path2D()];
   const walledMap = withTiles && solidOutside ? map : null;
   if (size[0] > 0 || walledMap) {
     outside.rect(0, 0, lens.width, lens.height);
@@ -58,11 +85,9 @@ function drawStage({ context, lens, palette }, withTiles) {
     });
     paint(context, inside, { colour: palette.panel, fill: 1, alpha: 0 });
   }
-  for (const run of withTiles ? tiles : []) {
-    lens.addArea(solid, run);
+  if (withTiles) {
+    drawTiles(easel, shapedTiles);
   }
-  // The line closes the seams between rows.
-  paint(context, solid, { colour: palette.tiles, fill: 1, width: 1 });
   if (size[0] > 0) {
     const edge = new Path2D();
     lens.addArea(edge, [0, 0, ...size]);
@@ -77,18 +102,57 @@ function drawStage({ context, lens, palette }, withTiles) {
 /**
  * @param {Easel} easel
  * @param {Scene} scene
- * @param {(actor: Actor) => {colour: string, fill: number, dashes?: number[]}} styleOf
+ * @param {number} slot
+ * @param {BodyStyle} style of what is solid
  */
-function drawBodies({ context, lens }, { frame, poses }, styleOf) {
-  frame.actors.forEach((actor, slot) => {
+function drawBody({ context, lens }, { frame, poses }, slot, { colour, fill, dashes }) {
+  const [{ radius, outlines }, role] = [frame.actors[slot], frame.roles[slot]];
+  const strength = frame.asleep[slot] ? sleeperStrength : 1;
+  for (const placing of lens.placings(radius, poses.subarray(3 * slot))) {
+    const isSpeck = placing.size <= leastRadius;
+    for (const outline of isSpeck ? outlines.slice(0, 1) : outlines) {
+      const path = new Path2D();
+      const senses = role.sensor || (outline.sensor && !isSpeck);
+      if (isSpeck) {
+        addCircle(path, placing.centre, placing.size);
+      } else {
+        addOutline(path, outline, placing);
+      }
+      if (role.type !== "static" && !outline.sensor) {
+        addSpoke(path, outline, placing);
+      }
+      const inside = senses || outline.form !== "solid" ? 0 : fill;
+      const isDot = radius * lens.scale < 2.5 && inside > 0;
+      paint(context, path, {
+        colour,
+        dashes: senses ? sensorDashes : dashes,
+        fill: (isDot ? 0.9 : inside) * strength,
+        alpha: isDot ? 0 : strength,
+      });
+    }
+    for (const mark of role.marks) {
+      const path = new Path2D();
+      addMark(path, mark, placing);
+      paint(context, path, { colour, fill: mark.kind === "conveyor" ? 1 : 0 });
+    }
+  }
+}
+
+/**
+ * Outlines the chosen body, whose sensors stay dashed.
+ * @param {Easel} easel
+ * @param {Scene} scene
+ * @param {number} slot
+ * @param {number[]} [dashes] of its run
+ */
+function drawChoice({ context, lens, palette }, { frame, poses }, slot, dashes) {
+  const actor = frame.actors[slot];
+  for (const outline of actor.outlines) {
     const path = new Path2D();
-    addBody(path, lens, actor, poses.subarray(3 * slot));
-    const style = styleOf(actor);
-    const isDot = actor.radius * lens.scale < 2.5 && style.fill > 0;
-    const { fill, alpha } = isDot ? { fill: 0.9, alpha: 0 } : { fill: style.fill, alpha: 1 };
-    const strength = frame.asleep[slot] ? sleeperStrength : 1;
-    paint(context, path, { ...style, fill: fill * strength, alpha: alpha * strength });
-  });
+    addBody(path, lens, { ...actor, outlines: [outline] }, poses.subarray(3 * slot));
+    const senses = frame.roles[slot].sensor || outline.sensor;
+    paint(context, path, { colour: palette.ink, width: 2.5, dashes: senses ? sensorDashes : dashes });
+  }
 }
 
 /**
@@ -148,7 +212,7 @@ function drawLabels(context, palette, labels) {
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {{lens: Lens, palette: Palette, usualSpeed: number, stepsPerSecond: number}} setting
+ * @param {Setting} setting
  * @param {(Scene | null)[]} scenes one for each frame store
  * @param {State} state
  */
@@ -156,7 +220,7 @@ export function drawWorld(canvas, setting, scenes, state) {
   const { lens, palette, usualSpeed, stepsPerSecond } = setting;
   const { switches, moment, chosen } = state;
   const easel = { context: freshContext(canvas), lens, palette };
-  drawStage(easel, switches.tiles);
+  drawStage(easel, switches.tiles, setting.shapedTiles);
   scenes.forEach((scene, run) => {
     if (!scene) {
       return;
@@ -169,11 +233,10 @@ export function drawWorld(canvas, setting, scenes, state) {
     if (switches.trails) {
       drawTrails(easel, scene, stepsPerSecond);
     }
-    drawBodies(easel, scene, (actor) => {
-      const own = actor.type === "static" ? palette.scenery : palette.tints[actor.tint];
-      const colour = isLit(moment, actor) ? palette.bad : own;
-      const style = actor.sensor ? { colour, fill: 0, dashes: [4, 3] } : { colour, fill: 0.25 };
-      return scenes.length > 1 ? runStyle : style;
+    scene.frame.roles.forEach(({ type, tint }, slot) => {
+      const own = type === "static" ? palette.scenery : palette.tints[tint];
+      const colour = isLit(moment, scene.frame.actors[slot]) ? palette.bad : own;
+      drawBody(easel, scene, slot, scenes.length > 1 ? runStyle : { colour, fill: 0.25 });
     });
     drawFigures(easel, scene, scenes.length > 1 ? runStyle : { colour: palette.ink });
     if (switches.joints) {
@@ -185,13 +248,14 @@ export function drawWorld(canvas, setting, scenes, state) {
     if (switches.velocities) {
       drawVelocities(easel, scene, usualSpeed);
     }
-    const slot = slotOf(scene.frame, chosen);
-    if (slot >= 0) {
-      const path = new Path2D();
-      addBody(path, lens, scene.frame.actors[slot], scene.poses.subarray(3 * slot));
-      paint(easel.context, path, { colour: palette.ink, width: 2.5, dashes: runStyle.dashes });
+    const chosenSlot = slotOf(scene.frame, chosen);
+    if (chosenSlot >= 0) {
+      drawChoice(easel, scene, chosenSlot, runStyle.dashes);
     }
   });
+  if (switches.joints) {
+    drawBreaks(easel, setting.events, state.cursor, stepsPerSecond);
+  }
   const blamedIn = scenes.find((scene) => scene !== null);
   if (moment && blamedIn) {
     drawBlame(easel, blamedIn, moment);

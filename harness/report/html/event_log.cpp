@@ -9,14 +9,10 @@ namespace invar2d::harness {
 namespace {
 
 std::string break_label(const Session& session, const JointBreak& event) {
-  std::string joint = "a joint";
-  for (const auto& [name, named] : session.named_joints()) {
-    if (named == event.joint) {
-      joint = name;
-    }
-  }
+  const std::string_view name = joint_name(session.named_joints(), event.joint);
   const World& world = session.world();
-  return fmt::format("{} breaks between {} and {}", joint, identify(world, event.a).name,
+  return fmt::format("{} breaks between {} and {}", name.empty() ? "a joint" : name,
+                     identify(world, event.a).name,
                      event.b ? identify(world, *event.b).name : "the world");
 }
 

@@ -1,98 +1,181 @@
+#include <algorithm>
 #include <invar2d/character.hpp>
 
-#include "collide/scene.hpp"
+#include "collide/surfaces.hpp"
 #include "geometry/shape_queries.hpp"
 #include "math/convert.hpp"
-#include "math/direction.hpp"
 #include "math/float_mode.hpp"
-#include "world/engine.hpp"
-#include "world/query_scene.hpp"
+#include "math/require.hpp"
+#include "math/trigonometry.hpp"
+#include "world/character_ride.hpp"
 
 namespace invar2d {
+namespace detail {
 namespace {
 
-using detail::V2;
-
-/// Accepts the walls, the tiles and the fixed bodies that `body` collides with.
-QueryFilter obstacles_of(const World& world, BodyId body) {
-  const detail::State& state = detail::WorldAccess::engine(world).state;
-  return {.accepts = [&state, body](BodyId other) {
-    return other != body && !state.bodies.has(other.index, detail::flag::moves) &&
-           !ignores(*state.catalog, body.index, other.index);
-  }};
+void check_character(const World& world, BodyId body, const SlideOptions& options) {
+  require(world.state(body).type == BodyType::kinematic,
+          "a character that moves with options must be a kinematic body");
+  require(options.max_slope >= 0 && options.max_slope <= 1.5,
+          "max_slope must be from 0 to 1.5 radians");
+  require(options.max_step >= 0 && options.max_step <= 1,
+          "max_step is a share of the body's height, and must be from 0 to 1");
+  require(options.max_push_mass >= 0, "max_push_mass must be 0 or more");
 }
 
-/// A body on its way through the things that stop it.
-class Walker {
- public:
-  Walker(const World& world, BodyId body)
-      : world_(world),
-        shape_(world.shape(body)),
-        obstacles_(obstacles_of(world, body)),
-        position_(detail::plain(world.state(body).position)),
-        angle_(world.state(body).angle) {}
+void note_ground(const Scene& scene, const std::optional<Stop>& ground, SlideResult& result) {
+  result.grounded = ground.has_value();
+  result.ground.reset();
+  if (ground) {
+    const V2 velocity =
+        velocity_at(scene, ground->body.index, ground->point) + belt_velocity(scene, *ground);
+    result.ground =
+        Ground{ground->body, exported(ground->point), exported(ground->normal), exported(velocity)};
+  }
+}
 
-  [[nodiscard]] Pose pose() const { return {exported(position_), angle_}; }
+/// Returns where the body is then. Rounding is not worth a move, which wakes what it touches.
+V2 put_at(World& world, const Walker& walker, V2 position) {
+  const BodyState state = world.state(walker.body());
+  if (length(position - plain(state.position)) <= 0.25 * walker.slack()) {
+    return plain(state.position);
+  }
+  world.move(walker.body(), {exported(position), state.angle});
+  return position;
+}
 
-  /// Returns whether something stopped it.
-  bool walk(V2 motion) {
-    std::optional<CastHit> hit = sweep(motion);
-    // A long way is rounded too coarsely for the place where it ends, and could leave the body
-    // sunk into a seam. So it stops just short, and goes the rest afresh.
-    while (hit && detail::slack_at(hit->fraction * motion, 0) >
-                      slack_at(position_ + hit->fraction * motion, shape_.radius())) {
-      const V2 most = (1 - 0x1p-20) * hit->fraction * motion;
-      position_ += most;
-      motion -= most;
-      hit = sweep(motion);
+/// The step takes a character along a straight line, which may cut a corner that it went round.
+bool cuts_a_dynamic_body(Walker& walker, V2 start) {
+  return std::ranges::any_of(walker.obstacles(), [&](const Obstacle& obstacle) {
+    return obstacle.dynamic && !obstacle.driven && obstacle.pushed == V2{} &&
+           walker.sweep(start, walker.position() - start, obstacle.solid);
+  });
+}
+
+/// Bouncy bodies would rattle ever faster in a gap that closes, so the character closes it for
+/// them, and holds them still.
+void pin_row(World& world, const Walker& walker, const PushedRow& row) {
+  const auto is_bouncy = [&](const PushedBody& pushed) {
+    return usual_surface(walker.scene(), pushed.body.index, walker.body().index).restitution > 0.5;
+  };
+  if (!std::ranges::any_of(row.bodies, is_bouncy)) {
+    return;
+  }
+  for (const PushedBody& pushed : row.bodies) {
+    const BodyState state = world.state(pushed.body);
+    if (row.straight && row.room - pushed.lead > walker.slack()) {
+      const V2 end = plain(state.position) + (row.room - pushed.lead) * row.direction;
+      world.move(pushed.body, {exported(end), state.angle}, Account::supports);
     }
-    position_ += (hit ? hit->fraction : 1) * motion;
-    return hit.has_value();
+    const V2 aside = perp(row.direction);
+    world.set_velocity(pushed.body, exported(dot(plain(state.velocity), aside) * aside), 0,
+                       Account::supports);
   }
+}
 
-  [[nodiscard]] bool is_supported(V2 down) const { return sweep(slack_here() * down).has_value(); }
-
- private:
-  /// Wider than rounding alone, so that boxes placed by decimal numbers still make one floor.
-  [[nodiscard]] double slack_here() const {
-    return slack_at(position_, shape_.radius()) + 0x1p-30 * shape_.radius();
+/// Takes the character's own move, once what moves has taken it along.
+void take_own_way(Walker& walker, Gait& gait, V2 motion, bool stands, SlideResult& result) {
+  const V2 start = walker.position();
+  result.blocked_x = stands ? gait.follow_ground(motion.x) : gait.cross(motion.x);
+  // What a slope has lifted it by counts toward a jump.
+  const double rise = dot(motion, gait.up());
+  const double climbed = rise > 0 ? dot(walker.position() - start, gait.up()) : 0;
+  if (climbed > 0 && climbed >= rise) {
+    result.blocked_y = gait.drop(climbed - rise + walker.slack()).has_value();
+  } else {
+    result.blocked_y = gait.rise_or_fall((rise - climbed) * gait.up().y);
   }
-
-  [[nodiscard]] std::optional<CastHit> sweep(V2 motion) const {
-    if (motion == V2{}) {
-      return std::nullopt;
-    }
-    detail::Probe probe = detail::shape_probe(shape_, pose(), exported(position_));
-    probe.motion = motion;
-    probe.slack = slack_here();
-    return first_hit(world_, probe, obstacles_, detail::StartInside::leaves);
-  }
-
-  const World& world_;
-  Shape shape_;
-  QueryFilter obstacles_;
-  V2 position_;
-  double angle_;
-};
+}
 
 }  // namespace
+}  // namespace detail
 
 SlideResult move_and_slide(World& world, BodyId body, const Vec2& displacement) {
-  const detail::FloatMode mode;
-  const V2 motion = detail::checked_point(displacement);
-  const V2 gravity = detail::plain(world.def().gravity);
+  using namespace detail;
+  const FloatMode mode;
+  const V2 motion = checked_point(displacement);
+  const V2 gravity = plain(world.def().gravity);
   Walker walker(world, body);
-  const V2 start = detail::plain(walker.pose().position);
+  const V2 start = walker.position();
 
   SlideResult result;
-  result.blocked_x = walker.walk({motion.x, 0});
-  result.blocked_y = walker.walk({0, motion.y});
-  result.grounded = walker.is_supported(gravity == V2{} ? V2{0, 1} : unit(gravity));
-  const V2 moved = detail::plain(walker.pose().position) - start;
+  result.blocked_x = walker.walk({motion.x, 0}).has_value();
+  result.blocked_y = walker.walk({0, motion.y}).has_value();
+  const V2 down = gravity == V2{} ? V2{0, 1} : unit(gravity);
+  result.grounded = walker.sweep(walker.slack() * down).has_value();
+  const V2 moved = walker.position() - start;
   result.moved = {result.blocked_x ? moved.x : motion.x, result.blocked_y ? moved.y : motion.y};
   if (moved != V2{}) {
-    world.move(body, walker.pose());
+    world.move(body, {exported(walker.position()), world.state(body).angle});
   }
+  return result;
+}
+
+SlideResult move_and_slide(World& world, BodyId body, const Vec2& displacement,
+                           const SlideOptions& options) {
+  using namespace detail;
+  const FloatMode mode;
+  V2 motion = checked_point(displacement);
+  check_character(world, body, options);
+  const double dt = world.def().dt;
+  Walker walker(world, body);
+  walker.look_around(2 * length(motion) / rotation_of(options.max_slope).c);
+  Gait gait(walker, options);
+  const V2 origin = walker.position();
+
+  SlideResult result;
+  result.crushed = come_free(walker, gait);
+  const bool jumps = dot(motion, gait.up()) > 0;
+  const std::optional<Stop> ground = jumps ? std::nullopt : find_ground(walker, gait);
+  const V2 start = walker.position();
+
+  gait.set_pushing(true);
+  result.crushed = ride(walker, gait, ground) || result.crushed;
+  const V2 carried = walker.position() - start;
+  const V2 pushed_while_carried = gait.encounters().pushing;
+  motion.x += ground ? dt * belt_velocity(walker.scene(), *ground).x : 0;
+  take_own_way(walker, gait, motion, ground.has_value(), result);
+  note_ground(walker.scene(), gait.footing(walker.slack()), result);
+  const V2 end = walker.position();
+  result.moved = exported(end - origin);
+
+  // Its infinite mass must not hammer a body that stops it. So it goes there at once, and leaves
+  // to the step only the way on which it is carried or pushes.
+  const Encounters& met = gait.encounters();
+  const bool hops = met.stopped || cuts_a_dynamic_body(walker, start);
+  const V2 from =
+      put_at(world, walker, hops ? end - carried - (met.pushing - pushed_while_carried) : start);
+  if (!met.jams.empty()) {
+    pin_row(world, walker, met.jams.back());
+  }
+  if (met.nudged) {
+    world.set_velocity(body, exported((carried + motion) / dt), 0);
+    world.bounce(met.nudged->body, body, exported(met.nudged->normal), 0,
+                 exported(met.nudged->point));
+  }
+  world.set_velocity(body, exported((end - from) / dt), 0);
+  return result;
+}
+
+SlideResult settle(World& world, BodyId body, const SlideResult& move,
+                   const SlideOptions& options) {
+  using namespace detail;
+  const FloatMode mode;
+  check_character(world, body, options);
+  Walker walker(world, body);
+  walker.look_around(0);
+  Gait gait(walker, options);
+  const V2 start = walker.position();
+
+  SlideResult result = move;
+  result.crushed = come_free(walker, gait);
+  std::optional<Stop> ground = gait.footing(walker.slack());
+  if (!ground && move.grounded) {
+    ground = find_ground(walker, gait, gait.step_height());
+    ground = ground ? ground : gait.drop(gait.step_height());
+  }
+  note_ground(walker.scene(), ground, result);
+  result.moved = exported(plain(move.moved) + (put_at(world, walker, walker.position()) - start));
   return result;
 }
 

@@ -178,6 +178,17 @@ std::optional<CastHit> first_hit(const World& world, const Probe& probe, const Q
   return first;
 }
 
+std::vector<BodySolid> solids_near(const World& world, const Region& region,
+                                   const QueryFilter& filter) {
+  const State& state = WorldAccess::engine(world).state;
+  std::vector<BodySolid> found;
+  QueryScene(world, filter, nullptr).visit_solids(region, [&](BodyId body, Solid solid) {
+    solid.one_way = stopping_side(state.bodies, *state.catalog, body.index);
+    found.push_back({body, solid});
+  });
+  return found;
+}
+
 std::vector<BodyId> all_overlapped(const World& world, const Probe& probe,
                                    const QueryFilter& filter,
                                    const std::vector<std::uint32_t>* among) {

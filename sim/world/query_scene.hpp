@@ -23,6 +23,15 @@ std::optional<CastHit> first_hit(const World& world, const Probe& probe, const Q
                                  StartInside start_inside,
                                  const std::vector<std::uint32_t>* among = nullptr);
 
+struct BodySolid {
+  BodyId body;
+  Solid solid;
+};
+
+/// At least each image of a body that reaches into a region, with the side from which it stops.
+std::vector<BodySolid> solids_near(const World& world, const Region& region,
+                                   const QueryFilter& filter);
+
 /// Each once, by index. A point counts the edge of a solid as inside.
 std::vector<BodyId> all_overlapped(const World& world, const Probe& probe,
                                    const QueryFilter& filter,

@@ -1,0 +1,159 @@
+#include "world/character_push.hpp"
+
+#include <algorithm>
+
+#include "collide/surfaces.hpp"
+#include "geometry/shape_queries.hpp"
+#include "math/convert.hpp"
+#include "math/trigonometry.hpp"
+#include "world/query_scene.hpp"
+
+namespace invar2d::detail {
+namespace {
+
+/// The sine of the angle under which a body only brushes a surface.
+constexpr double brushing = 0.02;
+
+/// A dynamic body that is tried along a way. It sees neither the character nor what it has passed.
+class TrialBody {
+ public:
+  TrialBody(const Walker& walker, BodyId body)
+      : walker_(walker), body_(body), passed_{walker.body(), body} {
+    const BodyState state = walker.world().state(body);
+    probe_ = shape_probe(walker.world().shape(body), {state.position, state.angle}, state.position);
+    // At rest it lies a little way in its support, whose seams must not stop it.
+    probe_.slack += 5 * slop_share * walker.scene().bodies.thickness[body.index];
+  }
+
+  std::optional<CastHit> sweep(V2 motion) {
+    probe_.motion = motion;
+    const QueryFilter filter{.accepts = [&](BodyId other) {
+      return std::find(passed_.begin(), passed_.end(), other) == passed_.end() &&
+             !is_exempt(walker_.scene(), body_.index, other.index);
+    }};
+    return first_hit(walker_.world(), probe_, filter, StartInside::leaves);
+  }
+  void move(V2 way) { probe_.frame.origin += way; }
+  void pass(BodyId other) { passed_.push_back(other); }
+
+ private:
+  const Walker& walker_;
+  BodyId body_;
+  std::vector<BodyId> passed_;
+  Probe probe_;
+};
+
+/// Whether a body that is pushed against a surface slides up it. It wedges once the ramp's angle
+/// and those of the friction on both its sides add up to a right angle.
+bool takes_ramp(const Walker& walker, BodyId body, const CastHit& hit, V2 direction,
+                const SlideOptions& options) {
+  const Scene& scene = walker.scene();
+  const V2 normal = plain(hit.normal);
+  V2 sum{std::abs(cross(direction, normal)), -dot(direction, normal)};
+  if (sum.y < brushing) {
+    return true;
+  }
+  for (const BodyId other : {walker.body(), hit.body}) {
+    sum += usual_surface(scene, body.index, other.index).friction * perp(sum);
+  }
+  const double level = scene.setup.gravity.y < 0 ? normal.y : -normal.y;
+  return level >= rotation_of(options.max_slope).c && sum.x > 0.15 * length(sum);
+}
+
+void keep_shorter_lead(std::vector<PushedBody>& bodies, const PushedBody& found) {
+  const auto known = std::ranges::find(bodies, found.body, &PushedBody::body);
+  if (known == bodies.end()) {
+    bodies.push_back(found);
+  } else {
+    known->lead = std::min(known->lead, found.lead);
+  }
+}
+
+/// Takes one body as far as the row's room, or cuts that to where it is stopped.
+void try_pushing(const Walker& walker, PushedBody pushed, PushedRow& row,
+                 const SlideOptions& options) {
+  constexpr int most_hits = 64;
+  TrialBody trial(walker, pushed.body);
+  V2 heading = row.direction;
+  double reached = pushed.lead;
+  for (int hits = 0; hits < most_hits && reached < row.room; ++hits) {
+    const auto hit = trial.sweep((row.room - reached) * heading);
+    if (!hit) {
+      return;
+    }
+    const double way = hit->fraction * (row.room - reached);
+    trial.move(way * heading);
+    reached += way;
+    const V2 normal = plain(hit->normal);
+    const double head_on = -dot(normal, row.direction);
+    const bool is_loose = walker.scene().bodies.is_dynamic(hit->body.index);
+    if (is_loose && head_on < brushing) {
+      trial.pass(hit->body);
+    } else if (head_on > -brushing &&
+               takes_ramp(walker, pushed.body, *hit, row.direction, options)) {
+      const V2 aside = perp(row.direction);
+      heading = row.direction + head_on / dot(normal, aside) * aside;
+      row.straight = row.straight && head_on < brushing;
+    } else if (is_loose) {
+      keep_shorter_lead(row.bodies, {hit->body, reached});
+      trial.pass(hit->body);
+    } else {
+      break;
+    }
+  }
+  row.room = std::min(row.room, reached);
+}
+
+V2 driven_through(const Walker& walker, BodyId body, V2 direction, int most_bodies) {
+  const Scene& scene = walker.scene();
+  const V2 back = -walker.thickness() * direction;
+  const auto hit = TrialBody(walker, body).sweep(back);
+  if (!hit || most_bodies == 0) {
+    return {};
+  }
+  const std::uint32_t behind = hit->body.index;
+  const V2 normal = plain(hit->normal);
+  const V2 drive = scene.bodies.is_dynamic(behind)
+                       ? driven_through(walker, hit->body, direction, most_bodies - 1)
+                       : scene.setup.def.dt * velocity_at(scene, behind, plain(hit->point));
+  return std::max(0.0, dot(drive + hit->fraction * back, normal)) * normal;
+}
+
+}  // namespace
+
+// In the order of their leads, so that each body is tried once, for the longest way that it goes.
+PushedRow whole_row(const Walker& walker, PushedRow met, const SlideOptions& options) {
+  constexpr std::size_t most_bodies = 1000;
+  const Scene& scene = walker.scene();
+  PushedRow row{met.direction, met.room};
+  for (const PushedBody& each : met.bodies) {
+    keep_shorter_lead(row.bodies, each);
+  }
+  double mass = 0;
+  std::size_t tried = 0;
+  for (; tried < row.bodies.size(); ++tried) {
+    const auto next = row.bodies.begin() + static_cast<std::ptrdiff_t>(tried);
+    std::iter_swap(next, std::ranges::min_element(next, row.bodies.end(), {}, &PushedBody::lead));
+    const PushedBody pushed = *next;
+    mass += scene.bodies.mass[pushed.body.index];
+    if (pushed.lead > row.room + walker.slack()) {
+      break;
+    }
+    // Where joints let a body go cannot be told from its outline.
+    if (mass > options.max_push_mass || scene.joint_graph.holds(pushed.body.index) ||
+        tried == most_bodies) {
+      row.room = std::min(row.room, pushed.lead);
+      break;
+    }
+    try_pushing(walker, pushed, row, options);
+  }
+  row.bodies.resize(tried);
+  return row;
+}
+
+V2 driven_from_behind(const Walker& walker, BodyId body, V2 direction) {
+  constexpr int most_bodies = 16;
+  return driven_through(walker, body, direction, most_bodies);
+}
+
+}  // namespace invar2d::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <invar2d/character.hpp>
+#include <vector>
+
+#include "world/character_walker.hpp"
+
+// A kinematic body stops for nothing, so a character must know beforehand what can give way to it,
+// and what cannot help coming at it.
+
+namespace invar2d::detail {
+
+struct PushedBody {
+  BodyId body;
+  double lead = 0;  ///< how far the character goes before this one has to move
+};
+
+/// The dynamic bodies that a character pushes, directly or through each other.
+struct PushedRow {
+  V2 direction;
+  double room = 0;  ///< how far the character can go
+  std::vector<PushedBody> bodies;
+  bool straight = true;  ///< none has to take a ramp
+};
+
+/// From the bodies that the character itself meets, and the room that it wants: adds all that they
+/// meet in turn, and cuts the room to what they can give.
+PushedRow whole_row(const Walker& walker, PushedRow met, const SlideOptions& options);
+
+/// How far a kinematic body behind a dynamic one drives it in the coming step, also through others.
+/// Behind is against `direction`.
+V2 driven_from_behind(const Walker& walker, BodyId body, V2 direction);
+
+}  // namespace invar2d::detail

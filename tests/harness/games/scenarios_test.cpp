@@ -51,6 +51,13 @@ TEST_F(ShippedScenarios, EveryGamePassesUnderRandomPlayAndSurvivesRollbacks) {
   }
 }
 
+TEST_F(ShippedScenarios, TheCarAndTheSiegeMeetTheirChecksUnderRandomPlay) {
+  for (const char* name : {"car", "siege"}) {
+    expect_exit(0, {"sweep", name, "--input", "random", "--laws", "all", "--seeds", "1..2"});
+    expect_exit(0, {"run", name, "--input", "random", "--sync-test", "1"});
+  }
+}
+
 TEST_F(ShippedScenarios, PinballPlays) {
   expect_exit(0, {"run", "pinball", "--input", "random", "--steps", "7200", "--set", R"(checks=[
       {"metric": "events.impact.ball.flippers", "min": 1},

@@ -69,6 +69,19 @@ class Sampler final : public Rules {
   std::string calls;
 };
 
+struct Winch final : Rules {
+  void state(Fields& fields) override { fields.field("ropes", ropes); }
+  std::vector<JointId> ropes;
+};
+
+TEST(GameState, KeepsTheHandlesOfJoints) {
+  Winch saved;
+  saved.ropes = {{4, 5}, {6, 7}};
+  Winch restored;
+  harness::restore_game(restored, harness::save_game(saved));
+  EXPECT_EQ(restored.ropes, saved.ropes);
+}
+
 Sampler filled_sampler() {
   Sampler game;
   game.share = -0.25;

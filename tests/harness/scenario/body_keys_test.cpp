@@ -19,12 +19,13 @@ void expect_every_body_key(const Json& body, std::span<const BodyKey> rows) {
 TEST(BodyKeys, EveryKeyIsWrittenBackAsItWasRead) {
   Json body = Json::parse(R"({"name": "a", "type": "dynamic", "shape": {"circle": 2},
     "position": [1, 2], "angle": 3, "velocity": [4, 5], "spin": 6, "mass": 7,
-    "material": {"density": 8, "restitution": 9, "friction": 10}, "damping": 11, "spin_damping": 12,
+    "material": {"density": 8, "restitution": 9, "friction": 10, "rolling_resistance": 25}, "damping": 11, "spin_damping": 12,
     "group": "red", "ignore": ["red"], "sensor": true,
     "split": {"mode": "arcade", "separation": 13, "generations": 14, "scale": 15, "spin_factor": 16,
               "child_shape": "random", "lossy": true, "min_scale": 17, "max_scale": 18,
               "min_kick": 19, "max_kick": 20},
-    "force": [21, 22], "torque": 23, "gravity_scale": 24, "crushable": true})");
+    "force": [21, 22], "torque": 23, "gravity_scale": 24, "crushable": true,
+    "fixed_rotation": true, "inertia": 26, "one_way": [27, 28], "surface_velocity": [29, 30]})");
   expect_every_body_key(body, body_keys());
   const Scenario scenario =
       parsed(R"({"shapes": {"dot": {"circle": 1}}, "bodies": [)" + body.dump() + "]}");

@@ -93,7 +93,7 @@ TEST(ScenarioReader, EachMistakeIsNamed) {
       {R"({"bodies": [{"shape": {"polygon": [[0,0],[1,1],[1,0],[0,1]]}}]})", "crosses itself"},
       {R"({"bodies": [{"shape": {"rock": {"vertices": 10001}}}]})", "from 3 to 10000"},
       {R"({"shapes": {"bar": {"circle": 1}}, "bodies": [{"shape": "bsr"}]})", "mean \"bar\"?"},
-      {R"({"bodies": [{"mass": {"between": [1, 2]}}]})", "only a population"},
+      {R"({"material": {"friction": {"between": [1, 2]}}})", "only bodies, populations"},
       {R"({"bodies": [{"split": {"child_shape": "random"}}]})", "no \"shapes\""},
       {R"({"bodies": [{"name": "a"}, {"name": "a"}]})", "names must be unique"},
       {R"({"bodies": [{"name": "g#1"}], "populations": [{"name": "g", "count": 2}]})", "unique"},

@@ -98,7 +98,7 @@ TEST_F(Schema, RefusesWhatTheReaderRefuses) {
   const Validator validator;
   for (const char* text :
        {R"({"stpes": 1})", R"({"steps": 1.5})", R"({"dt": 0})", R"({"world": {"size": [1]}})",
-        R"({"bodies": [{"type": "fixed"}]})", R"({"bodies": [{"spin": {"between": [0, 1]}}]})",
+        R"({"bodies": [{"type": "fixed"}]})", R"({"steps": {"between": [0, 1]}})",
         R"({"populations": [{"shape": {"circle": {"between": [0, 1]}}}]})",
         R"({"checks": [{}]})"}) {
     EXPECT_FALSE(validator.accepts_text(text)) << text;
@@ -132,7 +132,9 @@ void expect_keys_in(const std::string& page, const Format& format) {
 }
 
 TEST_F(Schema, TheManualNamesEveryKey) {
-  expect_keys_in(read(INVAR2D_SOURCE_DIR "/docs/scenario.md"), scenario_format());
+  expect_keys_in(
+      read(INVAR2D_SOURCE_DIR "/docs/scenario.md") + read(INVAR2D_SOURCE_DIR "/docs/script.md"),
+      scenario_format());
   const std::string page = read(INVAR2D_SOURCE_DIR "/docs/games.md");
   for (const Key& game : describe_games(all_games())) {
     for (const Key& key : game.format.keys) {

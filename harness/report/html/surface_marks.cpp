@@ -1,5 +1,6 @@
 #include "report/html/surface_marks.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -78,13 +79,18 @@ std::vector<SurfaceMark> surface_marks(const Shape& shape, const Vec2& one_way,
   }
   if (surface_velocity != Vec2(0, 0)) {
     const Vec2 way = surface_velocity.stableNormalized();
-    // One more than of the other kind, so that they do not fall on each other.
-    const std::size_t carrying = count + (marks.empty() ? 0 : 1);
     const SurfaceMark model{.kind = SurfaceMark::Kind::conveyor, .direction = way};
     const Vec2 side(-way.y(), way.x());
-    spread_marks(faces_toward(outlines, side), model, carrying, marks);
+    if (!marks.empty()) {
+      // Only the side that stops bodies carries any. One fewer, so that they fall between the
+      // others.
+      spread_marks(faces_toward(outlines, one_way.stableNormalized()), model,
+                   std::max<std::size_t>(count - 1, 1), marks);
+      return marks;
+    }
+    spread_marks(faces_toward(outlines, side), model, count, marks);
     if (outlines[0].form == Outline::Form::solid) {
-      spread_marks(faces_toward(outlines, -side), model, carrying, marks);
+      spread_marks(faces_toward(outlines, -side), model, count, marks);
     }
   }
   return marks;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "report/html/joint_style.hpp"
 #include "report/html/markup.hpp"
@@ -171,7 +172,8 @@ std::vector<Vec2> joint_line(const SeenJoint& joint, const Projection& to) {
   const JointStyle::Line line = joint_style(joint.type).line;
   const Vec2 chord = joint.anchors[1] - joint.anchors[0];
   const double spare = joint.length * joint.length - chord.squaredNorm();
-  const bool hangs = line == JointStyle::Line::rope && spare > 1e-4 * chord.squaredNorm();
+  const bool hangs =
+      line == JointStyle::Line::rope && joint.force == 0 && spare > 1e-4 * chord.squaredNorm();
   if (!hangs && line != JointStyle::Line::coil) {
     return {joint.anchors[0], joint.anchors[1]};
   }
@@ -188,18 +190,19 @@ std::vector<Vec2> joint_line(const SeenJoint& joint, const Projection& to) {
   return points;
 }
 
-std::string pin_svg(JointStyle::Pin pin, const Vec2& pixel) {
+std::string pin_svg(JointStyle::Pin pin, const Vec2& pixel, double size) {
   switch (pin) {
     case JointStyle::Pin::square:
-      return fmt::format(R"(<path d="M{}m-2.5,-2.5h5v5h-5z" fill="#fff"/>)", pixel_text(pixel));
+      return fmt::format(R"(<path d="M{0}h{1:.2f}v{1:.2f}h-{1:.2f}z" fill="#fff"/>)",
+                         pixel_text(pixel - Vec2(size, size)), 2 * size);
     case JointStyle::Pin::cross:
       return fmt::format(R"(<path d="M{}m-5,0h10m-5,-5v10"/>)", pixel_text(pixel));
     case JointStyle::Pin::hub:
-      return fmt::format("<{}/>", circle_tag(pixel, 5));
+      return fmt::format("<{}/>", circle_tag(pixel, 2 * size));
     case JointStyle::Pin::round:
       break;
   }
-  return fmt::format(R"(<{} fill="#fff"/>)", circle_tag(pixel, 2.5));
+  return fmt::format(R"(<{} fill="#fff"/>)", circle_tag(pixel, size));
 }
 
 /// What `draw(points)` gives for each image of the points.
@@ -221,25 +224,38 @@ std::string at_each_image(std::span<const Vec2> points, const Stage& stage, cons
   return svg;
 }
 
-std::string joint_svg(const SeenJoint& joint, const Stage& stage, const Projection& to) {
+std::string joint_svg(const SeenJoint& joint, double pin_size, const Stage& stage,
+                      const Projection& to) {
   if (!joint.anchors[0].allFinite() || !joint.anchors[1].allFinite()) {
     return "";
   }
   const JointStyle style = joint_style(joint.type);
   return at_each_image(joint_line(joint, to), stage, to, [&](const std::vector<Vec2>& line) {
-    return fmt::format(
-        "<g><title>{}{}{}</title><polyline points=\"{}\"{}/>{}{}</g>\n", style.name,
-        joint.name.empty() ? "" : " ", markup_text(joint.name), points_text(line, to),
-        style.line == JointStyle::Line::pull ? R"( stroke-dasharray="2 4")" : "",
-        pin_svg(style.pins[1], to(line.back())), pin_svg(style.pins[0], to(line.front())));
+    return fmt::format("<g><title>{}{}{}</title><polyline points=\"{}\"{}/>{}{}</g>\n", style.name,
+                       joint.name.empty() ? "" : " ", markup_text(joint.name),
+                       points_text(line, to),
+                       style.line == JointStyle::Line::pull ? R"( stroke-dasharray="2 4")" : "",
+                       pin_svg(style.pins[1], to(line.back()), pin_size),
+                       pin_svg(style.pins[0], to(line.front()), pin_size));
   });
 }
 
 std::string lines_svg(const Frame& frame, const Stage& stage, const Projection& to,
                       std::span<const JointBreak> breaks) {
   std::string svg;
+  std::unordered_map<std::uint64_t, double> radii;
+  for (const Sighting& body : frame.bodies) {
+    radii[body.actor->key] = body.actor->radius;
+  }
   for (const SeenJoint& joint : frame.joints) {
-    svg += joint_svg(joint, stage, to);
+    // Pins shrink with their bodies, which they would otherwise hide.
+    double pin_size = 2.5;
+    for (const std::uint64_t body : joint.bodies) {
+      if (radii.contains(body)) {
+        pin_size = std::clamp(radii[body] * to.scale / 4, 0.5, pin_size);
+      }
+    }
+    svg += joint_svg(joint, pin_size, stage, to);
   }
   for (const SeenFigure& figure : frame.figures) {
     svg += at_each_image(figure.points, stage, to, [&](const std::vector<Vec2>& line) {

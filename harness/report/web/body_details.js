@@ -27,14 +27,15 @@ const partyName = ({ actors }, slot) => (slot < 0 ? (outsiders.at(slot) ?? "") :
  * @param {number} slot
  */
 function jointTexts(frame, slot) {
-  return frame.joints.flatMap(({ link, ends: [a, b], force }) => {
+  return frame.joints.flatMap((joint) => {
+    const [{ link, force }, [a, b]] = [joint, joint.ends];
     if (a.slot !== slot && b.slot !== slot) {
       return [];
     }
-    const joint = link.name ? `${link.name} (${link.type})` : link.type;
+    const what = link.name ? `${link.name} (${link.type})` : link.type;
     const other = partyName(frame, a.slot === slot ? b.slot : a.slot);
-    const tautness = sagOf(link, a.anchor, b.anchor) > 0 ? "slack, " : "taut, ";
-    return [`${joint} to ${other}, ${link.line === "rope" ? tautness : ""}force ${brief(force, 4)}`];
+    const tautness = sagOf(joint, a.anchor, b.anchor) > 0 ? "slack, " : "taut, ";
+    return [`${what} to ${other}, ${link.line === "rope" ? tautness : ""}force ${brief(force, 4)}`];
   });
 }
 

@@ -15,12 +15,14 @@ const zoomNotch = 1.5;
 function switchesFor({ data, stores, first, last }) {
   const frames = stores.flatMap((store) => store.frames);
   const some = (/** @type {(frame: Frame) => number} */ count) => frames.some((f) => count(f) > 0);
+  const hasJoints =
+    some((frame) => frame.joints.length) || data.events.some(({ kind }) => kind === "break");
   const isCrowd = frames.some((frame) => frame.actors.length > 100);
   return [
     { name: "trails", key: "t", on: !isCrowd },
     { name: "contacts", key: "c", on: !isCrowd, useless: !some((frame) => frame.contacts.length) },
     { name: "velocities", key: "v", on: false },
-    { name: "joints", key: "j", on: true, useless: !some((frame) => frame.joints.length) },
+    { name: "joints", key: "j", on: true, useless: !hasJoints },
     { name: "tiles", key: "i", on: true, useless: !data.stage.map },
     { name: "keys", key: "k", on: true, useless: !some((frame) => frame.held.length) },
     { name: "game", key: "g", on: true, useless: !some((frame) => frame.game.length) },

@@ -2,11 +2,12 @@
 
 import { addCircle, addLine, paint } from "./dom.js";
 import { stateSize } from "./frame_store.js";
+import { clamp } from "./numbers.js";
 import { addWorldLine } from "./overlays.js";
 import { unwrapped } from "./scene.js";
 /** @import { Lens } from "./lens.js" */
 /** @import { Easel } from "./overlays.js" */
-/** @import { Joint, Link, MarkedEvent, Point, Scene } from "./types.js" */
+/** @import { Joint, MarkedEvent, Point, Scene } from "./types.js" */
 
 const linePieces = 16;
 const breakFadeSeconds = 0.5;
@@ -33,26 +34,27 @@ function anchorNow(lens, { frame, poses }, { slot, anchor }) {
 
 /**
  * How deep a parabola of a rope's length hangs between two points; 0 unless it is a slack rope.
- * @param {Link} link
+ * @param {Joint} joint
  * @param {Point} from
  * @param {Point} to
  */
-export function sagOf({ line, length }, from, to) {
+export function sagOf({ link: { line, length }, force }, from, to) {
   const chordSquared = (to[0] - from[0]) ** 2 + (to[1] - from[1]) ** 2;
   const spare = length ** 2 - chordSquared;
-  return line === "rope" && spare > 1e-4 * chordSquared ? Math.sqrt(3 * spare) / 4 : 0;
+  const isSlack = line === "rope" && force === 0 && spare > 1e-4 * chordSquared;
+  return isSlack ? Math.sqrt(3 * spare) / 4 : 0;
 }
 
 /**
  * @param {Lens} lens
- * @param {Link} link
+ * @param {Joint} joint
  * @param {Point} from
  * @param {Point} to
  * @returns {Point[]}
  */
-function jointLine(lens, link, from, to) {
-  const sag = sagOf(link, from, to);
-  if (sag === 0 && link.line !== "coil") {
+function jointLine(lens, joint, from, to) {
+  const sag = sagOf(joint, from, to);
+  if (sag === 0 && joint.link.line !== "coil") {
     return [from, to];
   }
   const [across, along] = [to[0] - from[0], to[1] - from[1]];
@@ -73,21 +75,25 @@ function jointLine(lens, link, from, to) {
  */
 export function drawJoints({ context, lens, palette }, scene) {
   const [lines, pulls, pins] = [new Path2D(), new Path2D(), new Path2D()];
-  /** @type {Record<string, (x: number, y: number) => void>} */
+  /** @type {Record<string, (x: number, y: number, size: number) => void>} */
   const addPin = {
-    round: (x, y) => addCircle(pins, [x, y], 3),
-    square: (x, y) => pins.rect(x - 3, y - 3, 6, 6),
-    hub: (x, y) => addCircle(lines, [x, y], 6),
+    round: (x, y, size) => addCircle(pins, [x, y], size),
+    square: (x, y, size) => pins.rect(x - size, y - size, 2 * size, 2 * size),
+    hub: (x, y, size) => addCircle(lines, [x, y], 2 * size),
     cross: (x, y) => {
       addLine(lines, [x - 6, y], [x + 6, y]);
       addLine(lines, [x, y - 6], [x, y + 6]);
     },
   };
-  for (const { link, ends } of scene.joints) {
+  for (const joint of scene.joints) {
+    const { link, ends } = joint;
+    // Pins shrink with their bodies, which they would otherwise hide.
+    const radii = ends.map(({ slot }) => scene.frame.actors[slot]?.radius ?? Infinity);
+    const size = clamp((Math.min(...radii) * lens.scale) / 4, 0.5, 3);
     const [a, b] = ends.map((end) => anchorNow(lens, scene, end));
-    addWorldLine(link.line === "pull" ? pulls : lines, lens, jointLine(lens, link, a, b));
+    addWorldLine(link.line === "pull" ? pulls : lines, lens, jointLine(lens, joint, a, b));
     [a, b].forEach((anchor, end) => {
-      lens.images(...anchor, 0).forEach((point) => addPin[link.pins[end]](...point));
+      lens.images(...anchor, 0).forEach((point) => addPin[link.pins[end]](...point, size));
     });
   }
   paint(context, pulls, { colour: palette.ink, width: 1.2, dashes: [3, 3] });

@@ -151,7 +151,8 @@ function drawChoice({ context, lens, palette }, { frame, poses }, slot, dashes) 
     const path = new Path2D();
     addBody(path, lens, { ...actor, outlines: [outline] }, poses.subarray(3 * slot));
     const senses = frame.roles[slot].sensor || outline.sensor;
-    paint(context, path, { colour: palette.ink, width: 2.5, dashes: senses ? sensorDashes : dashes });
+    const style = senses ? { dashes: sensorDashes } : { width: 2.5, dashes };
+    paint(context, path, { colour: palette.ink, ...style });
   }
 }
 

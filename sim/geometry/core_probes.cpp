@@ -83,7 +83,10 @@ bool probe_overlaps_cores(const Probe& probe, const PlacedShape& shape, double s
   for_each_probed_pair(probe, shape, {}, slack, [&](const Collider& own, const Collider& other) {
     found = found || separation(own, other, 0).gap < -slack;
   });
-  return found;
+  return found || (probe.is_point() && shape.collider_count() > 1 &&
+                   is_surrounded(probe.frame.origin, slack, [&](V2 point) {
+                     return polygon_contains(*shape.polygon, to_local(shape.frame, point));
+                   }));
 }
 
 std::optional<ProbeHit> sweep_to_cores(const Probe& probe, const PlacedShape& shape, V2 one_way,

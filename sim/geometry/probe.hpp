@@ -53,6 +53,18 @@ bool probe_overlaps(const Probe& probe, const Solid& solid);
 /// only if it moves deeper.
 std::optional<ProbeHit> sweep_probe(const Probe& probe, const Solid& solid);
 
+/// Whether all around a point is solid, which tells a seam between two pieces from their surface.
+template <class Contains>
+bool is_surrounded(V2 point, double slack, const Contains& contains) {
+  V2 way{3 * slack, slack};
+  for (int quarter = 0; quarter < 4; ++quarter, way = perp(way)) {
+    if (!contains(point + way) || !contains(point + V2{way.y, way.x})) {
+      return false;
+    }
+  }
+  return true;
+}
+
 // The parts of those tests, for a solid that is not one ring. The edge runs from `a` to `b`, in
 // world coordinates.
 

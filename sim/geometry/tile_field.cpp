@@ -81,6 +81,12 @@ bool TileField::contains(V2 point) const {
 }
 
 bool TileField::overlaps(const Probe& probe) const {
+  if (probe.is_point() && grid_.kinds.size() > 1 &&
+      is_surrounded(probe.frame.origin,
+                    probe.slack + slack_at({grid_.x.cell_size(), grid_.y.cell_size()}, 0),
+                    [&](V2 point) { return contains(point); })) {
+    return true;
+  }
   if (visit_shapes(region_of(probe), [&](const Solid& solid, V2 /*one_way*/) {
         return probe_overlaps(probe, solid);
       })) {

@@ -196,6 +196,12 @@ bool ManifoldFinder::hidden(const Pair& pair) const {
                      dot(perp(normal), deepest - a_in_b_.origin), pair.probe));
 }
 
+void ManifoldFinder::note_hidden() {
+  hidden_depth_ =
+      std::max({hidden_depth_, manifold_.depths[0], manifold_.depths[manifold_.count - 1]});
+  manifold_.count = 0;
+}
+
 /// The shortest way out leads through an internal edge. The next one that is open counts if it is
 /// about as short, if its points are still apart, or if it leads through both colliders for no more
 /// than the pair's thickness. Else it leads out of the far side, or along two faces that touch.
@@ -244,7 +250,7 @@ void ManifoldFinder::next_exposed(const Pair& pair, double least_gap) {
 void ManifoldFinder::take_nearest_points(const Pair& pair, const Separation& way) {
   manifold_ = nearest_point_of(pair.a, pair.b, way, pair.margin);
   if (manifold_.count > 0 && hidden(pair)) {
-    manifold_.count = 0;
+    note_hidden();
   }
 }
 
@@ -291,6 +297,7 @@ void ManifoldFinder::collide_faces(const Pair& pair) {
   if (by_corners) {
     take_nearest_points(pair, way);
   } else if (manifold_.count > 0 && hidden(pair)) {
+    note_hidden();
     next_exposed(pair, axis.gap);
   }
   place(manifold_, b.frame);
@@ -315,7 +322,7 @@ const Manifold& ManifoldFinder::collide(const Collider& a, const Collider& b,
   };
   if (manifold_.count > 0 &&
       (hides_disc(filters.a, a, manifold_.normal) || hides_disc(filters.b, b, -manifold_.normal))) {
-    manifold_.count = 0;
+    note_hidden();
   }
   return manifold_;
 }

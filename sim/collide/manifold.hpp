@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "collide/edge_filter.hpp"
@@ -37,6 +38,9 @@ class ManifoldFinder {
   const Manifold& collide(const Collider& a, const Collider& b, const EdgeFilters& filters,
                           double margin, double probe);
 
+  /// The greatest depth of the manifolds that a filter has hidden since the last call.
+  double take_hidden_depth() { return std::exchange(hidden_depth_, 0); }
+
  private:
   /// A face of one core, and how far the other is in front of it.
   struct Axis {
@@ -51,8 +55,10 @@ class ManifoldFinder {
   void next_exposed(const Pair& pair, double least_gap);
   void clip(const Pair& pair, const Axis& axis);
   [[nodiscard]] bool hidden(const Pair& pair) const;
+  void note_hidden();
 
   Manifold manifold_;
+  double hidden_depth_ = 0;
   Frame a_in_b_;
   std::vector<Convex::Corner> corners_;  ///< a's, in b's coordinates
   std::vector<Axis> axes_;

@@ -127,7 +127,7 @@ void detail_contact(const Scene& scene, const Encounter& pair, const Collider& o
         (lone && of_b != nullptr && !has_face_toward(*of_b, -contact.normal) ? mark::off_face_b
                                                                              : 0);
   }
-  if (!contact.sensor && !one_way_stops(scene, contact)) {
+  if (!contact.sensor && !one_way_stops(scene, pair, contact)) {
     contacts.pop_back();
   }
 }
@@ -202,23 +202,31 @@ void NarrowPhase::collide_colliders(const Scene& scene, const Encounter& pair, d
   const bool intricate = is_intricate(scene, pair);
   const bool compound = scene.bodies.either_uses(pair.a, pair.b, feature::compound);
   const std::size_t known = contacts.size();
-  for_each_collider_pair(
-      scene.setup, pair, a, b, margin,
-      [&](const Collider& of_a, const Collider& of_b, std::uint64_t parts) {
-        if (pair.b == tiles_slot) {
-          b_in_world = {pair.frame_a.origin + of_b.frame.origin, {}};
-        }
-        const double own =
-            compound ? pair_thickness(scene, pair.a, of_a.part, pair.b, of_b.part) : thickness;
-        const Manifold& manifold =
-            manifolds_.collide(of_a, of_b, filters, margin, slop_share * own);
-        if (manifold.count > 0) {
-          add_contact(scene, pair, manifold, parts, own, contacts);
-          if (intricate) {
-            detail_contact(scene, pair, of_a, &of_b, contacts);
-          }
-        }
-      });
+  double deepest = 0;
+  const auto collide_two = [&](const Collider& of_a, const Collider& of_b, std::uint64_t parts) {
+    if (pair.b == tiles_slot) {
+      b_in_world = {pair.frame_a.origin + of_b.frame.origin, {}};
+    }
+    const double own =
+        compound ? pair_thickness(scene, pair.a, of_a.part, pair.b, of_b.part) : thickness;
+    const Manifold& manifold = manifolds_.collide(of_a, of_b, filters, margin, slop_share * own);
+    if (manifold.count > 0) {
+      deepest = std::max({deepest, manifold.depths[0], manifold.depths[manifold.count - 1]});
+      add_contact(scene, pair, manifold, parts, own, contacts);
+      if (intricate) {
+        detail_contact(scene, pair, of_a, &of_b, contacts);
+      }
+    }
+  };
+  manifolds_.take_hidden_depth();
+  for_each_collider_pair(scene.setup, pair, a, b, margin, collide_two);
+  // In the crease between two parts that overlap, each may hide the other's contact.
+  if (compound && manifolds_.take_hidden_depth() > deepest + 4 * probe) {
+    contacts.resize(known);
+    filters.a.polygon = filters.b.polygon = nullptr;
+    for_each_collider_pair(scene.setup, pair, a, b, margin, collide_two);
+  }
+
   if (intricate && contacts.size() > known &&
       scene.bodies.either_uses(pair.a, pair.b, feature::one_way)) {
     drop_if_inside(scene, pair, known, contacts);

@@ -35,16 +35,20 @@ bool came_from_outside(const Scene& scene, const Contact& contact, double depth)
   return excess <= 0 || excess <= depth_in_last_step(scene, contact.key());
 }
 
-/// What never moves is not stopped, but stops: a one-way plank rests on the ground.
-V2 side_of_a(const Scene& scene, const Contact& contact) {
-  return scene.bodies.has(contact.b, flag::moves)
-             ? stopping_side(scene.bodies, scene.catalog, contact.a)
-             : V2{};
+V2 side_in(const Scene& scene, std::uint32_t body, const Frame& frame) {
+  return scene.bodies.has(body, flag::polygon) && scene.bodies.uses(body, feature::one_way)
+             ? rotate(frame.rotation, unit(plain(scene.catalog.traits(body).one_way)))
+             : stopping_side(scene.bodies, scene.catalog, body);
 }
 
-V2 side_of_b(const Scene& scene, std::uint32_t b, std::uint16_t part) {
-  return b == tiles_slot ? scene.setup.tiles->kinds[part].one_way
-                         : stopping_side(scene.bodies, scene.catalog, b);
+/// What never moves is not stopped, but stops: a one-way plank rests on the ground.
+V2 side_of_a(const Scene& scene, const Encounter& pair) {
+  return scene.bodies.has(pair.b, flag::moves) ? side_in(scene, pair.a, pair.frame_a) : V2{};
+}
+
+V2 side_of_b(const Scene& scene, const Encounter& pair, std::uint16_t part) {
+  return pair.b == tiles_slot ? scene.setup.tiles->kinds[part].one_way
+                              : side_in(scene, pair.b, pair.frame_b);
 }
 
 /// Whether a collider has a point, or lies no higher toward `side`, to within `room`.
@@ -63,9 +67,9 @@ V2 stopping_side(const Bodies& bodies, const Catalog& catalog, std::uint32_t bod
              : V2{};
 }
 
-bool one_way_stops(const Scene& scene, const Contact& contact) {
-  const V2 of_a = side_of_a(scene, contact);
-  const V2 of_b = side_of_b(scene, contact.b, contact.part_b);
+bool one_way_stops(const Scene& scene, const Encounter& pair, const Contact& contact) {
+  const V2 of_a = side_of_a(scene, pair);
+  const V2 of_b = side_of_b(scene, pair, contact.part_b);
   if (of_a == V2{} && of_b == V2{}) {
     return true;
   }
@@ -77,8 +81,8 @@ bool one_way_stops(const Scene& scene, const Contact& contact) {
 void drop_if_inside(const Scene& scene, const Encounter& pair, std::size_t first,
                     std::vector<Contact>& contacts) {
   const auto is_inside = [&](const Contact& contact) {
-    const V2 of_a = side_of_a(scene, contact);
-    const V2 side = of_a != V2{} ? of_a : side_of_b(scene, contact.b, contact.part_b);
+    const V2 of_a = side_of_a(scene, pair);
+    const V2 side = of_a != V2{} ? of_a : side_of_b(scene, pair, contact.part_b);
     if (side == V2{} || contact.sensor) {
       return false;
     }
@@ -88,7 +92,7 @@ void drop_if_inside(const Scene& scene, const Encounter& pair, std::size_t first
         scene.setup, pair, shape_a(scene, pair), shape_b(scene, pair), 0,
         [&](const Collider& a, const Collider& b, std::uint64_t /*id*/) {
           inside = inside ||
-                   ((of_a != V2{} || side_of_b(scene, pair.b, b.part) != V2{}) &&
+                   ((of_a != V2{} || side_of_b(scene, pair, b.part) != V2{}) &&
                     is_level_with(of_a != V2{} ? a : b, side, point, 0.25 * contact.thickness) &&
                     !came_from_outside(scene, contact, -separation(a, b, 0).gap));
         });

@@ -12,7 +12,7 @@ namespace invar2d::detail {
 V2 stopping_side(const Bodies& bodies, const Catalog& catalog, std::uint32_t body);
 
 /// Whether a contact stands, of a pair in which either may be one-way.
-bool one_way_stops(const Scene& scene, const Contact& contact);
+bool one_way_stops(const Scene& scene, const Encounter& pair, const Contact& contact);
 
 /// Drops the contacts, from `first` on, of a body that has some other collider in what is one-way,
 /// at their level or below. One at a higher level is another ledge.

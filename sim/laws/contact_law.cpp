@@ -256,8 +256,10 @@ class ContactCheck {
     const double facing = dot(outward, rotate(rotation_of(replay_.pose_of(track).angle), own));
     const bool is_crushed = subject_.bodies.is(a_.body, status::crushed) ||
                             subject_.bodies.is(b_.body, status::crushed);
+    // The engine turns a disc only at the ends of a drift.
+    const double stale = is_polygon(track) ? 0 : std::abs(track.before.spin) * replay_.substep();
     note(Clause::wrong_side,
-         std::max(0.45 - facing, is_crushed ? 0 : contact_.depth() / thickness_ - 0.6));
+         std::max(0.45 - facing - stale, is_crushed ? 0 : contact_.depth() / thickness_ - 0.6));
   }
 
   /// |T| ≤ c·r·J_n, and while a disc rolls on, T is all of that against it.
@@ -359,8 +361,9 @@ class ContactCheck {
                             contact_.count == 1 && impulse_.spread == 0 &&
                             std::abs(rub_) > (1 - 1e-9) * surface_.friction * push_;
       // A sleeper that is hit after the step's forces has missed them.
-      const bool wakes_late = subject_.def.sleep && replay_.phase() == Phase::second_drift &&
-                              b_.is_dynamic() && a_.acceleration != b_.acceleration;
+      const bool wakes_late =
+          subject_.def.sleep && replay_.phase() == Phase::second_drift &&
+          (b_.is_dynamic() ? a_.acceleration != b_.acceleration : a_.acceleration == Motion{});
       const double allowed = noise + (slips_on ? 0 : 2 * coupling * surface_.friction * push_) +
                              (company_.jointed ? chord_speed() + gain_in_a_step() +
                                                      (1 + surface_.restitution) * slight_speed()

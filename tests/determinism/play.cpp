@@ -109,10 +109,17 @@ Outcome play(const Scene& scene, const WorldOptions& options) {
       act(world, random, step / 4);
       question(world, random, outcome.answers);
     }
-    world.step();
+    if (scene.steer != nullptr) {
+ scene.steer(world, step);
+}
+world.step();
     mix(outcome.state, world.hash());
     mix(outcome.books, world.ledger());
     mix(outcome.answers, world.events());
+    for (const JointId joint : world.joints()) {
+      const JointState state = world.state(joint);
+      mix(outcome.answers, {state.force.x(), state.force.y(), state.torque, state.travel});
+    }
     if (step == 30) {
       roll_back(world, outcome.snapshot);
     }

@@ -1,6 +1,6 @@
+#include <algorithm>
 #include <invar2d/character.hpp>
 #include <invar2d/rules.hpp>
-#include <algorithm>
 
 #include "games/built_in_rules.hpp"
 
@@ -8,7 +8,8 @@ namespace invar2d::harness {
 namespace {
 
 double player_mass(const BodyDef& player, const WorldDef& world) {
-  return player.mass.value_or(player.material.density.value_or(world.density) * player.shape.area());
+  return player.mass.value_or(player.material.density.value_or(world.density) *
+                              player.shape.area());
 }
 
 class Platformer final : public Rules {
@@ -102,19 +103,19 @@ class Platformer final : public Rules {
   std::string player_name_;
   double speed_;
   double jump_speed_;
- double max_slope_;
- double max_step_;
- double strength_;
- bool weighs_;
+  double max_slope_;
+  double max_step_;
+  double strength_;
+  bool weighs_;
 
   bool grounded_ = false;
- bool crushed_ = false;
- Vec2 home_{0, 0};
+  bool crushed_ = false;
+  Vec2 home_{0, 0};
   BodyId player_;
 
   // These last from `before_step` to `after_step`, and so are no state.
   SlideOptions options_;
- SlideResult move_;
+  SlideResult move_;
   Vec2 planned_velocity_{0, 0};
 };
 

@@ -110,9 +110,9 @@ Outcome play(const Scene& scene, const WorldOptions& options) {
       question(world, random, outcome.answers);
     }
     if (scene.steer != nullptr) {
- scene.steer(world, step);
-}
-world.step();
+      scene.steer(world, step);
+    }
+    world.step();
     mix(outcome.state, world.hash());
     mix(outcome.books, world.ledger());
     mix(outcome.answers, world.events());

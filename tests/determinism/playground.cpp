@@ -30,7 +30,8 @@ Shape hammer() {
 }
 
 void add_cart(World& world) {
-  const BodyId cart = world.spawn({.shape = Shape::box(1.6, 0.1).rounded(0.1), .position = {8, 1.7}});
+  const BodyId cart =
+      world.spawn({.shape = Shape::box(1.6, 0.1).rounded(0.1), .position = {8, 1.7}});
   for (const double x : {7.4, 8.6}) {
     world.add_joint({.type = JointType::wheel,
                      .a = world.spawn({.shape = Shape::circle(0.3), .position = {x, 1.3}}),
@@ -86,8 +87,9 @@ void fill_playground(World& world, Random& random) {
 void steer_playground(World& world, int step) {
   move_and_slide(world, world.find("hero").value(), {0.05, -0.05}, SlideOptions{});
   if (step % 25 == 0) {
-    world.change(world.find("crate").value(),
-                 {.type = step % 50 == 0 ? BodyType::dynamic : BodyType::fixed, .mass = 0.02 * step});
+    world.change(
+        world.find("crate").value(),
+        {.type = step % 50 == 0 ? BodyType::dynamic : BodyType::fixed, .mass = 0.02 * step});
   }
 }
 

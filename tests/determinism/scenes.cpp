@@ -194,7 +194,8 @@ std::vector<Scene> scenes() {
           {"machine", room(Boundary::walls, 10, 0.2, 0.3), fill_machine, 60},
           {"orbits", orbits, fill_gas, 60},
           {"tiles", tiles, add_shapes, 80},
-          {"site", site, fill_site, 40}, playground()};
+          {"site", site, fill_site, 40},
+          playground()};
 }
 
 }  // namespace invar2d::determinism

@@ -43,13 +43,14 @@ void aim_damper(const RowSystem& system, double grip, double start, Row& row) {
 /// taut bridge would be a trampoline whose energy no total shows.
 double creep_time(const Context& context) { return context.dt + 4 * context.scene.setup.def.dt; }
 
-/// A rigid row reflects its rate, u_end = −u_start, so that its impulse does no work. Solving for
-/// u_end = 0 would drain a pendulum. A compliant one is a damped spring with the stretch s:
-/// J/h = −k·(s + T·ū), with T the creep time and ū = (u_start + u_end)/2.
-void aim_hold(const Context& context, double start, double stretch, Row& row) {
-  const double step = context.scene.setup.def.dt;
-  row.compliance *= 2 * step * step / (context.dt * creep_time(context));
-  row.target = -start - 2 * stretch / creep_time(context);
+/// A compliant row is a damped spring with the stretch s: J/h = −k·(s + T·ū), with T the creep time
+/// and ū = (u_start + u_end)/2.
+void aim_give(const Context& context, const Joint& joint, Row& row) {
+  if (row.compliance > 0) {
+    const double step = context.scene.setup.def.dt;
+    row.compliance *= 2 * step * step / (context.dt * creep_time(context));
+    row.target -= 2 * joint.stretches[row.place] / creep_time(context);
+  }
 }
 
 /// As for a contact, the gap may close by the middle of the next substep. A rope that swings flies
@@ -128,7 +129,7 @@ std::optional<double> widest_gap(const Context& context, const RowSystem& system
   double widest = 0;
   for (const Row& row : system.rows) {
     const double error = row.role == RowRole::hold    ? std::abs(correction_of(context, row))
-                         : row.role == RowRole::limit ? -row.error
+                         : row.role == RowRole::limit ? correction_of(context, row)
                                                       : 0;
     met = met && is_negligible(context, row, error);
     widest = std::max(widest, row.is_turn() ? 0 : error);
@@ -213,11 +214,15 @@ void add_aimed_joints(const Context& context, Mechanism& mechanism, RowSystem& s
         system.rate(row) - row.jacobian.rate(context.gain_of(joint.a), context.gain_of(joint.b));
     row.impulse = context.dt * joint.forces[row.place];
     if (row.role == RowRole::hold) {
-      aim_hold(context, start, row.compliance > 0 ? joint.stretches[row.place] : 0, row);
+      // It reflects its rate, so that its impulse does no work. Solving for u_end = 0 would drain a
+      // pendulum.
+      row.target = -start;
+      aim_give(context, joint, row);
     } else if (row.role == RowRole::damper) {
       aim_damper(system, joint.damping * context.dt, start, row);
     } else if (row.role == RowRole::limit) {
       aim_limit(context, joint, start, row);
+      aim_give(context, joint, row);
     } else if (row.role == RowRole::pull) {
       if (row.place == 1) {
         aim_target(context, system, (&row)[-1], row);
@@ -244,7 +249,7 @@ void keep_joint_forces(Context& context, const RowSystem& system) {
     const double force = row.impulse / context.dt;
     const bool swings = joint.type() == JointType::rope && joint.tension > 0;
     joint.forces[row.place] = force;
-    if (row.role == RowRole::hold) {
+    if (row.role == RowRole::hold || joint.type() == JointType::rope) {
       double& stretch = joint.stretches[row.place];
       const double mean_rate =
           -(0.5 * row.compliance * row.impulse + stretch / creep_time(context));
@@ -285,7 +290,9 @@ void project_joints(Context& context, Mechanism& mechanism) {
   context.conclude(plastic ? Occasion::catching : Occasion::projection);
   for (const Row& row : solver.rows) {
     if (row.compliance > 0) {
-      context.joints[row.source].stretches[row.place] = row.error + correction_of(context, row);
+      const double stretch = row.error + correction_of(context, row);
+      context.joints[row.source].stretches[row.place] =
+          row.role == RowRole::limit ? std::min(stretch, 0.0) : stretch;
     }
   }
 }

@@ -105,6 +105,8 @@ void Mechanism::append_to(const Context& context, RowSystem& system) {
     row.target = system.rate(row);
     if (row.role == RowRole::hold) {
       row.bound_by(no_bound);
+    }
+    if (row.role == RowRole::hold || context.joints[row.source].type() == JointType::rope) {
       row.compliance = give(row);
     }
   });

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <invar2d/character.hpp>
 
-#include "collide/surfaces.hpp"
 #include "geometry/shape_queries.hpp"
 #include "math/convert.hpp"
 #include "math/float_mode.hpp"
@@ -44,33 +43,38 @@ V2 put_at(World& world, const Walker& walker, V2 position) {
   return position;
 }
 
-/// The step takes a character along a straight line, which may cut a corner that it went round.
-bool cuts_a_dynamic_body(Walker& walker, V2 start) {
-  return std::ranges::any_of(walker.obstacles(), [&](const Obstacle& obstacle) {
-    return obstacle.dynamic && !obstacle.driven && obstacle.pushed == V2{} &&
-           walker.sweep(start, walker.position() - start, obstacle.solid);
-  });
+/// A kinematic body that drives others toward a stop leaves the solver no answer. So the character
+/// closes the last of the gap for them, and holds them still.
+void place_pushed(World& world, const Walker& walker, const Encounters& met) {
+  for (const auto& [body, way] : met.pushed) {
+    const BodyState state = world.state(body);
+    if (length(way) > walker.slack()) {
+      world.move(body, {exported(plain(state.position) + way), state.angle}, Account::supports);
+      const V2 aside = perp(unit(way));
+      world.set_velocity(body, exported(dot(plain(state.velocity), aside) * aside), 0,
+                         Account::supports);
+    }
+  }
 }
 
-/// Bouncy bodies would rattle ever faster in a gap that closes, so the character closes it for
-/// them, and holds them still.
-void pin_row(World& world, const Walker& walker, const PushedRow& row) {
-  const auto is_bouncy = [&](const PushedBody& pushed) {
-    return usual_surface(walker.scene(), pushed.body.index, walker.body().index).restitution > 0.5;
-  };
-  if (!std::ranges::any_of(row.bodies, is_bouncy)) {
-    return;
-  }
-  for (const PushedBody& pushed : row.bodies) {
-    const BodyState state = world.state(pushed.body);
-    if (row.straight && row.room - pushed.lead > walker.slack()) {
-      const V2 end = plain(state.position) + (row.room - pushed.lead) * row.direction;
-      world.move(pushed.body, {exported(end), state.angle}, Account::supports);
+/// With what gravity takes back within the step, or a slow walk could lift nothing.
+void nudge(World& world, BodyId character, V2 velocity, const Stop& stop) {
+  const double spare = length(plain(world.def().gravity)) * world.def().dt;
+  world.set_velocity(character, exported(velocity - spare * stop.normal), 0);
+  world.bounce(stop.body, character, exported(stop.normal), 0, exported(stop.point));
+}
+
+/// A crate that is driven at the character cannot slow down, so the character must not be slower.
+/// Returns where it has to start for that, and still arrive at `end`.
+V2 start_ahead_of_crates(Walker& walker, V2 from, V2 end) {
+  for (const Obstacle& obstacle : walker.obstacles()) {
+    if (obstacle.rams) {
+      const Separation near = walker.separation_from(obstacle.solid, length(obstacle.shift));
+      const double closing = dot(obstacle.shift - (end - from), near.normal);
+      from -= closing > near.gap ? closing * near.normal : V2{};
     }
-    const V2 aside = perp(row.direction);
-    world.set_velocity(pushed.body, exported(dot(plain(state.velocity), aside) * aside), 0,
-                       Account::supports);
   }
+  return from;
 }
 
 /// Takes the character's own move, once what moves has taken it along.
@@ -139,19 +143,20 @@ SlideResult move_and_slide(World& world, BodyId body, const Vec2& displacement,
   const V2 end = walker.position();
   result.moved = exported(end - origin);
 
-  // Its infinite mass must not hammer a body that stops it. So it goes there at once, and leaves
-  // to the step only the way on which it is carried or pushes.
+  // A moving body of infinite mass wedges what it brushes against. So among loose bodies it goes
+  // there at once, and leaves to the step only a platform's way and that of a sure push.
   const Encounters& met = gait.encounters();
-  const bool hops = met.stopped || cuts_a_dynamic_body(walker, start);
+  const bool hops = met.stopped || met.cramped || walker.is_among_loose_bodies(length(end - start));
+  const bool on_platform = ground && walker.scene().bodies.has(ground->body.index, flag::kinematic);
+  const V2 left =
+      (on_platform ? carried - pushed_while_carried : V2{}) + (met.cramped ? V2{} : met.pushing);
   const V2 from =
-      put_at(world, walker, hops ? end - carried - (met.pushing - pushed_while_carried) : start);
-  if (!met.jams.empty()) {
-    pin_row(world, walker, met.jams.back());
+      put_at(world, walker, start_ahead_of_crates(walker, hops ? end - left : start, end));
+  if (met.cramped) {
+    place_pushed(world, walker, met);
   }
   if (met.nudged) {
-    world.set_velocity(body, exported((carried + motion) / dt), 0);
-    world.bounce(met.nudged->body, body, exported(met.nudged->normal), 0,
-                 exported(met.nudged->point));
+    nudge(world, body, (carried + motion) / dt, *met.nudged);
   }
   world.set_velocity(body, exported((end - from) / dt), 0);
   return result;

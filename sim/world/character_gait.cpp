@@ -77,6 +77,9 @@ bool Gait::cross(double way, bool takes_steps) {
       return false;
     }
     way *= 1 - stop->fraction;
+    if (takes_steps && std::abs(way) <= 8 * walker_.slack() && stop->fraction > 0.5) {
+      return false;  // it has arrived but for rounding, which is too little to take a step with
+    }
     if (is_walkable(stop->normal)) {
       slope = -stop->normal.x / stop->normal.y;
       continue;
@@ -155,9 +158,8 @@ bool Gait::is_dynamic(const Stop& stop) const {
   return walker_.scene().bodies.is_dynamic(stop.body.index);
 }
 
-// A push at a slant could wedge a body between the character and the floor.
 bool Gait::can_drive(V2 normal, V2 direction) const {
-  return !is_walkable(normal) && dot(normal, direction) < -0.9;
+  return !is_walkable(normal) && dot(normal, direction) < -squarely;
 }
 
 std::optional<Stop> Gait::walk_and_push(V2 motion) {
@@ -167,8 +169,9 @@ std::optional<Stop> Gait::walk_and_push(V2 motion) {
   }
   const double before = stop->fraction;
   const V2 rest = (1 - before) * motion;
+  bool may_yield = true;
   if (pushes_ && rest != V2{} && can_drive(stop->normal, unit(rest))) {
-    clear_way(rest);
+    may_yield = clear_way(rest);
     const V2 start = walker_.position();
     stop = walker_.walk(rest);
     encounters_.pushing += walker_.position() - start;
@@ -178,18 +181,25 @@ std::optional<Stop> Gait::walk_and_push(V2 motion) {
   }
   if (stop && is_dynamic(*stop)) {
     encounters_.stopped = true;
-    const Scene& scene = walker_.scene();
-    if (pushes_ && !is_walkable(stop->normal) &&
-        scene.bodies.mass[stop->body.index] <= options_.max_push_mass &&
-        (scene.joint_graph.holds(stop->body.index) || !can_drive(stop->normal, unit(motion)))) {
+    if (pushes_ && may_yield && !is_walkable(stop->normal) &&
+        walker_.scene().bodies.mass[stop->body.index] <= options_.max_push_mass) {
       encounters_.nudged = stop;
+      // It leans on a face with its whole side, which starts no spin.
+      const Scene& scene = walker_.scene();
+      if (can_drive(stop->normal, unit(motion)) && !scene.joint_graph.holds(stop->body.index)) {
+        const V2 across = perp(stop->normal);
+        V2 arm = scene.bodies.position(stop->body.index) - stop->point;
+        arm += nearest_shift(scene.setup, arm);
+        encounters_.nudged->point += dot(arm, across) * across;
+      }
     }
   }
   return stop;
 }
 
-/// Moves the obstacles that it can push on by as much as they can give.
-void Gait::clear_way(V2 motion) {
+/// Moves the obstacles that it can push on by as much as they can give. Returns whether a shove
+/// might get them farther.
+bool Gait::clear_way(V2 motion) {
   const V2 direction = unit(motion);
   const double way = length(motion);
   PushedRow met{direction};
@@ -208,21 +218,47 @@ void Gait::clear_way(V2 motion) {
   for (Obstacle* obstacle : in_the_way) {
     obstacle->heeded = true;
   }
-  met.room = other ? other->fraction * way : way;
+  const double free = other ? other->fraction * way : way;
+  met.room = 2 * free + length(encounters_.pushing);
   const PushedRow row = whole_row(walker_, met, options_);
-  const bool jams = row.room < met.room;
-  // A body that is not jammed must not stop it by rounding.
-  const double spare = jams ? 0 : 4 * walker_.slack();
-  for (Obstacle& obstacle : walker_.obstacles()) {
-    const auto pushed = std::ranges::find(row.bodies, obstacle.body, &PushedBody::body);
-    if (pushed != row.bodies.end()) {
-      const double more = row.room + spare - pushed->lead - dot(obstacle.pushed, direction);
-      obstacle.pushed += std::max(0.0, more) * direction;
-      obstacle.solid.frame.origin += std::max(0.0, more) * direction;
+  const bool cramped = row.room < met.room;
+  const auto mark_row = [&](bool in_row) {
+    for (Obstacle& obstacle : walker_.obstacles()) {
+      if (std::ranges::count(row.bodies, obstacle.body, &PushedBody::body) > 0) {
+        obstacle.in_row = in_row;
+      }
     }
+  };
+  mark_row(true);
+  if (cramped ? row.may_yield
+              : !slides_freely(walker_, row) || walker_.is_among_loose_bodies(way)) {
+    mark_row(false);
+    return true;
   }
-  if (jams) {
-    encounters_.jams.push_back(row);
+  encounters_.cramped = encounters_.cramped || cramped;
+  // A body that is not jammed must not stop it by rounding.
+  const double gone = std::min(row.room, free + 4 * walker_.slack());
+  for (const PushedBody& each : row.bodies) {
+    push_along(each.body, direction, gone - each.lead);
+  }
+  return false;
+}
+
+/// So that it is that far from where it started the step, or farther.
+void Gait::push_along(BodyId body, V2 direction, double way) {
+  std::vector<PushedAlong>& all = encounters_.pushed;
+  auto known = std::ranges::find(all, body, &PushedAlong::body);
+  if (way < 0 && known == all.end()) {
+    return;
+  }
+  known = known != all.end() ? known : all.insert(known, {body, {}});
+  const V2 more = std::max(0.0, way - dot(known->way, direction)) * direction;
+  known->way += more;
+  for (Obstacle& obstacle : walker_.obstacles()) {
+    if (obstacle.body == body) {
+      obstacle.pushed += more;
+      obstacle.solid.frame.origin += more;
+    }
   }
 }
 

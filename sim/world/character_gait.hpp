@@ -9,12 +9,19 @@
 
 namespace invar2d::detail {
 
+struct PushedAlong {
+  BodyId body;
+  V2 way;
+};
+
 /// What a character's way has done to dynamic bodies.
 struct Encounters {
-  V2 pushing;                   ///< the part of its way on which it pushed
-  bool stopped = false;         ///< by one
-  std::vector<PushedRow> jams;  ///< rows that it pushed until they could go no farther
-  std::optional<Stop> nudged;   ///< one that it could not be sure of pushing, and leans on
+  V2 pushing;  ///< the part of its way on which it pushed
+  std::vector<PushedAlong> pushed;
+  /// They have too little room for the solver, which looks half a step ahead.
+  bool cramped = false;
+  bool stopped = false;        ///< by one
+  std::optional<Stop> nudged;  ///< one that it could not be sure of pushing, and leans on
 };
 
 /// How a walker takes slopes and steps, and pushes what is in its way.
@@ -52,7 +59,9 @@ class Gait {
   [[nodiscard]] bool is_dynamic(const Stop& stop) const;
   [[nodiscard]] bool can_drive(V2 normal, V2 direction) const;
   std::optional<Stop> walk_and_push(V2 motion);
-  void clear_way(V2 motion);
+
+  bool clear_way(V2 motion);
+  void push_along(BodyId body, V2 direction, double way);
 
   Walker& walker_;
   SlideOptions options_;

@@ -5,7 +5,6 @@
 #include "collide/surfaces.hpp"
 #include "geometry/shape_queries.hpp"
 #include "math/convert.hpp"
-#include "math/trigonometry.hpp"
 #include "world/query_scene.hpp"
 
 namespace invar2d::detail {
@@ -43,23 +42,6 @@ class TrialBody {
   Probe probe_;
 };
 
-/// Whether a body that is pushed against a surface slides up it. It wedges once the ramp's angle
-/// and those of the friction on both its sides add up to a right angle.
-bool takes_ramp(const Walker& walker, BodyId body, const CastHit& hit, V2 direction,
-                const SlideOptions& options) {
-  const Scene& scene = walker.scene();
-  const V2 normal = plain(hit.normal);
-  V2 sum{std::abs(cross(direction, normal)), -dot(direction, normal)};
-  if (sum.y < brushing) {
-    return true;
-  }
-  for (const BodyId other : {walker.body(), hit.body}) {
-    sum += usual_surface(scene, body.index, other.index).friction * perp(sum);
-  }
-  const double level = scene.setup.gravity.y < 0 ? normal.y : -normal.y;
-  return level >= rotation_of(options.max_slope).c && sum.x > 0.15 * length(sum);
-}
-
 void keep_shorter_lead(std::vector<PushedBody>& bodies, const PushedBody& found) {
   const auto known = std::ranges::find(bodies, found.body, &PushedBody::body);
   if (known == bodies.end()) {
@@ -69,13 +51,20 @@ void keep_shorter_lead(std::vector<PushedBody>& bodies, const PushedBody& found)
   }
 }
 
+void cut_room(PushedRow& row, double room, bool may_yield) {
+  if (room < row.room) {
+    row.room = room;
+    row.may_yield = may_yield;
+  }
+}
+
 /// Takes one body as far as the row's room, or cuts that to where it is stopped.
-void try_pushing(const Walker& walker, PushedBody pushed, PushedRow& row,
-                 const SlideOptions& options) {
+void try_pushing(const Walker& walker, PushedBody pushed, PushedRow& row) {
   constexpr int most_hits = 64;
   TrialBody trial(walker, pushed.body);
   V2 heading = row.direction;
   double reached = pushed.lead;
+  double head_on = 0;
   for (int hits = 0; hits < most_hits && reached < row.room; ++hits) {
     const auto hit = trial.sweep((row.room - reached) * heading);
     if (!hit) {
@@ -85,23 +74,21 @@ void try_pushing(const Walker& walker, PushedBody pushed, PushedRow& row,
     trial.move(way * heading);
     reached += way;
     const V2 normal = plain(hit->normal);
-    const double head_on = -dot(normal, row.direction);
+    head_on = -dot(normal, row.direction);
     const bool is_loose = walker.scene().bodies.is_dynamic(hit->body.index);
     if (is_loose && head_on < brushing) {
       trial.pass(hit->body);
-    } else if (head_on > -brushing &&
-               takes_ramp(walker, pushed.body, *hit, row.direction, options)) {
+    } else if (std::abs(head_on) < brushing) {
       const V2 aside = perp(row.direction);
       heading = row.direction + head_on / dot(normal, aside) * aside;
-      row.straight = row.straight && head_on < brushing;
-    } else if (is_loose) {
+    } else if (is_loose && head_on > squarely) {
       keep_shorter_lead(row.bodies, {hit->body, reached});
       trial.pass(hit->body);
     } else {
       break;
     }
   }
-  row.room = std::min(row.room, reached);
+  cut_room(row, reached, head_on <= squarely);
 }
 
 V2 driven_through(const Walker& walker, BodyId body, V2 direction, int most_bodies) {
@@ -142,13 +129,24 @@ PushedRow whole_row(const Walker& walker, PushedRow met, const SlideOptions& opt
     // Where joints let a body go cannot be told from its outline.
     if (mass > options.max_push_mass || scene.joint_graph.holds(pushed.body.index) ||
         tried == most_bodies) {
-      row.room = std::min(row.room, pushed.lead);
+      cut_room(row, pushed.lead, mass <= options.max_push_mass);
       break;
     }
-    try_pushing(walker, pushed, row, options);
+    try_pushing(walker, pushed, row);
   }
   row.bodies.resize(tried);
   return row;
+}
+
+bool slides_freely(const Walker& walker, const PushedRow& row) {
+  const Scene& scene = walker.scene();
+  const V2 aside = speculative_share * perp(row.direction);
+  return std::ranges::none_of(row.bodies, [&](const PushedBody& each) {
+    const double thickness = scene.bodies.thickness[each.body.index];
+    TrialBody trial(walker, each.body);
+    return usual_surface(scene, each.body.index, walker.body().index).restitution > 0.5 ||
+           (trial.sweep(4 * thickness * aside) && trial.sweep(-4 * thickness * aside));
+  });
 }
 
 V2 driven_from_behind(const Walker& walker, BodyId body, V2 direction) {

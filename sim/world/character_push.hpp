@@ -10,6 +10,10 @@
 
 namespace invar2d::detail {
 
+/// The cosine of the widest angle at which a push is sure to drive a body on. One at more of a
+/// slant could wedge it against the floor.
+inline constexpr double squarely = 0.99;
+
 struct PushedBody {
   BodyId body;
   double lead = 0;  ///< how far the character goes before this one has to move
@@ -20,12 +24,17 @@ struct PushedRow {
   V2 direction;
   double room = 0;  ///< how far the character can go
   std::vector<PushedBody> bodies;
-  bool straight = true;  ///< none has to take a ramp
+  /// It ends at a slant or at a joint, so only the solver can tell whether it goes on.
+  bool may_yield = false;
 };
 
 /// From the bodies that the character itself meets, and the room that it wants: adds all that they
-/// meet in turn, and cuts the room to what they can give.
+/// meet in turn, and cuts the room to how far they can all go straight on.
 PushedRow whole_row(const Walker& walker, PushedRow met, const SlideOptions& options);
+
+/// Whether a kinematic body can drive a row without harm. It would drive bouncy bodies ever faster,
+/// and friction could lock one that is held from both sides.
+bool slides_freely(const Walker& walker, const PushedRow& row);
 
 /// How far a kinematic body behind a dynamic one drives it in the coming step, also through others.
 /// Behind is against `direction`.

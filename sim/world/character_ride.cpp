@@ -110,10 +110,11 @@ void foresee(const Walker& walker, V2 up, bool stands, Obstacle& obstacle) {
   const auto underfoot =
       stands ? walker.sweep(walker.position(), -hover_height(walker) * up, obstacle.solid)
              : std::nullopt;
-  obstacle.shift = underfoot && dot(underfoot->normal, up) > 0.05
-                       ? shift_of_dynamic_ground(walker, up, obstacle.body, underfoot->point)
-                       : driven_from_behind(walker, obstacle.body, near.normal);
+  const bool bears = underfoot && dot(underfoot->normal, up) > 0.05;
+  obstacle.shift = bears ? shift_of_dynamic_ground(walker, up, obstacle.body, underfoot->point)
+                         : driven_from_behind(walker, obstacle.body, near.normal);
   obstacle.driven = obstacle.shift != V2{};
+  obstacle.rams = obstacle.driven && !bears;
 }
 
 double turn_in_step(const Scene& scene, const Obstacle& obstacle) {

@@ -123,6 +123,14 @@ Separation Walker::separation_from(const Solid& solid, double reach) const {
   return nearest;
 }
 
+bool Walker::is_among_loose_bodies(double way) const {
+  return std::ranges::any_of(obstacles_, [&](const Obstacle& obstacle) {
+    const double own = speed_of_outline(scene_.bodies, obstacle.body.index) * scene_.setup.def.dt;
+    return obstacle.dynamic && !obstacle.in_row &&
+           separation_from(obstacle.solid, 1.5 * (way + own) + 0.1 * thickness()).gap != endless;
+  });
+}
+
 double Walker::slack_from(V2 position) const {
   return slack_at(position, shape_.radius()) + 0x1p-30 * shape_.radius();
 }

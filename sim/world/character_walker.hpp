@@ -29,8 +29,10 @@ struct Obstacle {
   bool dynamic = false;
   bool heeded = true;
   bool driven = false;  ///< it moves in the coming step, whatever the character does
-  V2 shift;             ///< by that
+  bool rams = false;    ///< it is dynamic, and a kinematic body drives it
+  V2 shift;             ///< in that step
   V2 pushed;            ///< by the character
+  bool in_row = false;  ///< that the character pushes
 };
 
 /// A body on its way through the things that stop it.
@@ -66,6 +68,9 @@ class Walker {
   /// From the solid to the character, where they are nearest or deepest; an endless gap if that is
   /// over `reach`.
   [[nodiscard]] Separation separation_from(const Solid& solid, double reach = 0) const;
+
+  /// Whether a dynamic body that it does not push may touch it, in a step that takes it so far.
+  [[nodiscard]] bool is_among_loose_bodies(double way) const;
 
  private:
   [[nodiscard]] double slack_from(V2 position) const;

@@ -22,6 +22,18 @@ inline std::string broken_laws(const World& world) {
   return names;
 }
 
+/// What the last step did against a law, in words; or nothing.
+inline std::string breach_in_last_step(const World& world) {
+  for (std::size_t k = 0; k < law_names.size(); ++k) {
+    const LawFinding finding = world.law_finding(static_cast<Law>(k));
+    if (!(finding.value <= law_limits.values[k])) {
+      return "step " + std::to_string(world.steps()) + ", " + std::to_string(finding.value) + ": " +
+             finding.cause;
+    }
+  }
+  return {};
+}
+
 /// Stops after the first step that breaks a law.
 inline std::string first_broken_laws(World& world, int steps) {
   if (world.steps() == 0) {

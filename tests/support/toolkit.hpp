@@ -26,8 +26,10 @@ inline BodyDef long_floor() { return fixed(box(200, 2, {0, -1})); }
 
 /// Steps a world under the default gates and the laws.
 inline void run_lawfully(World& world, int steps) {
-  run(world, steps);
-  EXPECT_EQ(broken_laws(world), "");
+  for (int step = 0; step < steps; ++step) {
+    run(world, 1);
+    ASSERT_EQ(breach_in_last_step(world), "");
+  }
 }
 
 /// The same, and counts the contact events of a type.

@@ -50,6 +50,7 @@ TEST_F(KeyframeGates, AreKeptByNameInAnyOrder) {
 }
 
 TEST_F(KeyframeGates, OfTheFirstReleaseAreKnownByTheirPlaces) {
+  state.joints.reset();
   state.gate.broken.clear();
   state.gate.checks.resize(1 + 9);
   state.gate.checks[1 + 1] = state.gate.checks[1 + 3] = {.failing = true, .since = 4};

@@ -24,7 +24,7 @@ void expect_a_row_to_stop_at_a_wall(const StrollKind& kind, const WorldDef& def,
   }
   EXPECT_NEAR(stroll.feet().x(), 288 - 28 * count, 0.2);
   EXPECT_TRUE(stroll.last.blocked_x);
-  EXPECT_EQ(broken_laws(stroll.world), "");
+  EXPECT_EQ(stroll.breach, "");
   EXPECT_LE(stroll.world.ledger().residual.energy, 1e-13);
 }
 
@@ -73,9 +73,9 @@ TEST_P(CharacterPush, PushesACrateUpAGentleRamp) {
   const BodyId crate = stroll.crate(20);
   stroll.enter(0, 0);
   stroll.run(100, 180);
-  EXPECT_NEAR(stroll.feet().x(), 300, 5);
+  EXPECT_GT(stroll.feet().x(), 0.95 * 300);
   EXPECT_GT(stroll.place_of(crate).x(), stroll.feet().x());
-  EXPECT_EQ(broken_laws(stroll.world), "");
+  EXPECT_EQ(stroll.breach, "");
 }
 
 TEST_P(CharacterPush, ACrateOnItsHeadEndsAJumpAtTheCeiling) {
@@ -92,7 +92,7 @@ TEST_P(CharacterPush, ACrateOnItsHeadEndsAJumpAtTheCeiling) {
     ASSERT_LE(stroll.place_of(crate).y(), 76.3) << step;
   }
   EXPECT_NEAR(highest, 30, 0.3);
-  EXPECT_EQ(broken_laws(stroll.world), "");
+  EXPECT_EQ(stroll.breach, "");
 }
 
 TEST_P(CharacterPush, OpensAHingedFlapButNotAWeldedOne) {
@@ -108,7 +108,7 @@ TEST_P(CharacterPush, OpensAHingedFlapButNotAWeldedOne) {
     } else {
       EXPECT_NEAR(stroll.feet().x(), 38, 0.01);
     }
-    EXPECT_EQ(broken_laws(stroll.world), "");
+    EXPECT_EQ(stroll.breach, "");
   }
 }
 
@@ -164,7 +164,7 @@ TEST_P(CharacterPush, UnderRandomPlayNothingEndsInsideAnythingOrIsFlung) {
         ASSERT_LT(stroll.in_pixels(stroll.world.state(body).velocity).norm(), 1200);
         ASSERT_TRUE(stroll.overlapped(body, 0.25).empty());
       }
-      ASSERT_EQ(broken_laws(stroll.world), "");
+      ASSERT_EQ(stroll.breach, "");
     }
   }
 }

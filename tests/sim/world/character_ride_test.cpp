@@ -126,7 +126,7 @@ TEST_P(CharacterRide, StandsOnACrateThatALiftStartsAndStops) {
     EXPECT_NEAR(stroll.feet().x(), stroll.place_of(crate).x(), 0.5);
   }
   EXPECT_NEAR(stroll.feet().y(), 28, 0.1);
-  EXPECT_EQ(broken_laws(stroll.world), "");
+  EXPECT_EQ(stroll.breach, "");
 }
 
 TEST_P(CharacterRide, DoesNotStallALiftThatAMotorDrives) {
@@ -142,7 +142,7 @@ TEST_P(CharacterRide, DoesNotStallALiftThatAMotorDrives) {
   stroll.run(0, 120);
   EXPECT_NEAR(stroll.feet().y(), 120, 3);
   EXPECT_NEAR(stroll.feet().y(), stroll.place_of(lift).y() + 5, 1e-6);
-  EXPECT_EQ(broken_laws(stroll.world), "");
+  EXPECT_EQ(stroll.breach, "");
 }
 
 TEST_P(CharacterRide, WalksOverCratesWithoutDraggingThem) {
@@ -170,7 +170,7 @@ TEST_P(CharacterRide, GivesWayToACrateThatAPistonDrivesAtIt) {
     ASSERT_TRUE(stroll.overlapped(crate, 0.03).empty()) << step;
   }
   EXPECT_NEAR(stroll.feet().x(), 60 + 28 + 12, 0.3);
-  EXPECT_EQ(broken_laws(stroll.world), "");
+  EXPECT_EQ(stroll.breach, "");
 }
 
 }  // namespace

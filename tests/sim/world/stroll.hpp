@@ -90,6 +90,7 @@ class Stroll {
       last = move_and_slide(world, hero, dt * at(speed, rising_ - 500 * dt), options);
       rising_ = last.blocked_y ? 0 : rising_ - 1000 * dt;
       world.step();
+      breach = breach.empty() ? breach_in_last_step(world) : breach;
       last = settle(world, hero, last, options);
     }
   }
@@ -105,6 +106,7 @@ class Stroll {
   BodyId hero;
   SlideOptions options;
   SlideResult last;
+  std::string breach;  ///< the first
 
  private:
   static WorldDef with_gravity(const StrollKind& kind, WorldDef def) {

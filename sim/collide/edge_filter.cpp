@@ -108,6 +108,14 @@ bool corner_is_hidden(V2 corner, V2 normal, const EdgeFilter& filter, double pro
          filter.line_at(corner, probe, normal);
 }
 
+/// A sharp corner that only comes up to a flat surface, as a full tile does under a row of slopes,
+/// must not lend it its material.
+bool corner_is_flush(V2 corner, V2 normal, const EdgeFilter& filter, double probe) {
+  const V2 aside = probe * perp(normal);
+  const V2 below = corner - 0x1p-8 * probe * normal;
+  return filter.solid_at({below + aside}, probe) && filter.solid_at({below - aside}, probe);
+}
+
 }  // namespace
 
 bool EdgeFilter::solid_at(std::initializer_list<V2> points, double probe) const {
@@ -175,16 +183,19 @@ bool EdgeFilter::hides(const Collider& collider, V2 normal, Projection span, dou
     return false;
   }
   V2 outermost = collider.core.front().point;
+  bool is_sharp = collider.radius == 0;
   for (std::uint32_t face = 0; face < collider.core.size(); ++face) {
     const Convex::Corner& corner = collider.core[face];
     if (dot(corner.normal, normal) > same_direction) {
       return face_is_hidden(collider, face, *this, span, place, probe);
     }
+    is_sharp = is_sharp && dot(corner.normal, normal) < 0.99;
     if (dot(corner.point - outermost, normal) > 0) {
       outermost = corner.point;
     }
   }
-  return corner_is_hidden(outermost + collider.radius * normal, normal, *this, probe);
+  return corner_is_hidden(outermost + collider.radius * normal, normal, *this, probe) ||
+         (is_sharp && corner_is_flush(outermost, normal, *this, probe));
 }
 
 }  // namespace invar2d::detail

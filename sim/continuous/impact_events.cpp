@@ -2,12 +2,11 @@
 
 #include "collide/contact_finder.hpp"
 #include "collide/regions.hpp"
+#include "collide/surfaces.hpp"
 #include "contacts/impact_law.hpp"
 #include "continuous/continuous_collision.hpp"
 
 // What happens when a pair meets within a drift.
-
-#include "collide/surfaces.hpp"
 
 namespace invar2d::detail {
 namespace {
@@ -55,6 +54,36 @@ void ContinuousCollision::gather_face(Context& context, const Event& event) {
       collide(other, true);
     }
   }
+}
+
+/// A corner that slides a little below one surface meets the next by a hidden edge first, and only
+/// a wider margin shows the open one. Makes that the only contact, if a bounce is due there.
+bool ContinuousCollision::gather_past_a_seam(Context& context, const Event& event) {
+  const Scene& scene = context.scene;
+  const auto has_seams = [&](std::uint32_t body) {
+    const Polygon* polygon = scene.catalog.polygon(body);
+    return polygon != nullptr && polygon->cores.size() > 1;
+  };
+  const std::uint32_t b = second_of(event.key);
+  if (b != tiles_slot && !has_seams(first_of(event.key)) && !has_seams(b)) {
+    return false;
+  }
+  together_.clear();
+  collide_at(context, event.key, event.impact.time, speculative_share, together_);
+  for (Contact contact : together_) {
+    const double least_depth = -slop_share * contact.thickness;
+    auto& [first, second] = contact.points;
+    if (std::min(first.depth, second.depth) < least_depth) {
+      first = second = first.depth > second.depth ? first : second;
+      contact.count = 1;
+    }
+    if (first.depth >= least_depth && contact.surface.restitution > 0 &&
+        impact_speed(context, contact, lag_at(context, event.impact.time)) > 0) {
+      contacts_.assign(1, contact);
+      return true;
+    }
+  }
+  return false;
 }
 
 /// All the contacts between the sides of a jointed pair that meet at this instant. A real impact
@@ -246,6 +275,11 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
       strike(context, event, fastest)) {
     const bool needs_many = rattles && !jointed && contact.surface.restitution > 0.95;
     charge(event.key, needs_many ? lossless_cost : lossy_cost);
+    return true;
+  }
+  if (!collapses && contact.surface.restitution > 0 && gather_past_a_seam(context, event) &&
+      strike(context, event, 0)) {
+    charge(event.key, lossy_cost);
     return true;
   }
   const bool changed =

@@ -2,14 +2,13 @@
 
 #include "collide/contact_finder.hpp"
 #include "collide/regions.hpp"
+#include "collide/surfaces.hpp"
 #include "continuous/continuous_collision.hpp"
 #include "islands/island.hpp"
 #include "joints/joint_stages.hpp"
 #include "solver/row_books.hpp"
 
 // A plastic impact of a whole cluster of bodies at once, within a drift.
-
-#include "collide/surfaces.hpp"
 
 namespace invar2d::detail {
 namespace {

@@ -49,7 +49,7 @@ Separation separation_from_face(const Convex::Corner& start, V2 end, double gap,
   keep_nearer(end, nearest_on_segment(first, last, end));
   const double distance = std::sqrt(least);
   return distance > std::max(gap, 0.0) + 2 * noise ? Separation{distance, way / distance, point}
-                                                   : by_face;
+                                                   : Separation{gap, start.normal, point};
 }
 
 /// Turns a way out of the core that has the face, found in `frame`, into the result.

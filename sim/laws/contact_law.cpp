@@ -270,19 +270,22 @@ class ContactCheck {
     }
     double widest = 0;
     double narrowest = endless;
-    bool has_disc = false;
+    double least_disc = endless;
     for (const Side side : {side_a(), side_b()}) {
       if (const double radius = roundness_of(side);
           radius > 0 && subject_.bodies.is_dynamic(side.body)) {
         widest = std::max(widest, radius);
         narrowest = std::min(narrowest, radius);
-        has_disc = has_disc || declared_shape(subject_, side).is_circle();
+        least_disc =
+            std::min(least_disc, declared_shape(subject_, side).is_circle() ? radius : endless);
       }
     }
+    // A rounded shape may touch with a flat side, but a disc's radius always counts.
+    widest = std::min(widest, least_disc);
     const double size = (push_ + slight_impulse()) * thickness_ * std::max(resistance, 0.01);
     note(Clause::wrong_rolling, (std::abs(impulse_.rolling) - resistance * widest * push_) / size,
          std::abs(impulse_.rolling) / push_, resistance * widest);
-    if (company_.occasion != Occasion::solve || !has_disc ||
+    if (company_.occasion != Occasion::solve || least_disc == endless ||
         a_.inverse_inertia + b_.inverse_inertia == 0) {
       return;
     }

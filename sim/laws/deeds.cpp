@@ -1,5 +1,6 @@
 #include "laws/deeds.hpp"
 
+#include "laws/measures.hpp"
 #include "math/trigonometry.hpp"
 
 namespace invar2d::detail::laws {
@@ -132,6 +133,27 @@ void check_fragments(Inquiry& inquiry, std::span<const BodyId> fragments, const 
     const double blur =
         blur_of(size + size_of(as_v2(cut->point)) + size_of(parent.moment.position));
     inquiry.findings.note(Clause::wrong_cut, (across - blur) / size, {body, nobody, across});
+  }
+}
+
+void check_freed_parts(Inquiry& inquiry, std::span<const BodyId> fragments, const Moment& parent,
+                       const Shape& whole) {
+  const Subject& subject = inquiry.subject;
+  const Rotation turn = rotation_of(parent.angle);
+  auto fragment = fragments.begin();
+  for (const Part& part : whole.parts()) {
+    if (part.sensor || fragment == fragments.end()) {
+      continue;
+    }
+    const std::uint32_t body = (fragment++)->index;
+    const V2 moved = subject.short_way(subject.bodies.position(body) - parent.position -
+                                       rotate(turn, frame_of_part(part).origin));
+    const double turned = subject.bodies.angle[body] - parent.angle - part.angle;
+    const double off = size_of(moved) + std::abs(turned) * part.shape.radius();
+    const double blur =
+        blur_of(size_of(parent.position) +
+                (1 + std::abs(parent.angle) + std::abs(part.angle)) * whole.radius());
+    inquiry.findings.note(Clause::wrong_part, (off - blur) / whole.radius(), {body, nobody, off});
   }
 }
 

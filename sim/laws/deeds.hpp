@@ -39,5 +39,8 @@ void check_spawn(Inquiry& inquiry, std::uint32_t body, const BodyDef& def, const
 /// Fragments share their parent's forces by their masses. Those of a cut lie beside its line.
 void check_fragments(Inquiry& inquiry, std::span<const BodyId> fragments, const Condition& parent,
                      const std::optional<Line>& cut);
+/// Each solid part of `whole` is set free just where it was.
+void check_freed_parts(Inquiry& inquiry, std::span<const BodyId> fragments, const Moment& parent,
+                       const Shape& whole);
 
 }  // namespace invar2d::detail::laws

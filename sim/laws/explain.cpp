@@ -69,6 +69,7 @@ constexpr auto wordings = std::to_array<Wording>({
      joint_overloaded},
     {Clause::past_limit, "the joint of {a} and {b} is at {found}, past its limit of {expected}",
      joint_overloaded},
+    {Clause::limit_bounces, "the joint of {a} and {b} leaves its limit at a speed of {found}"},
     {Clause::motor_too_strong,
      "the motor of {a} and {b} gives {found}, and has a strength of {expected}"},
     {Clause::motor_idle,
@@ -111,6 +112,7 @@ constexpr auto wordings = std::to_array<Wording>({
     {Clause::wrong_inertia,
      "{a} has an inertia of {found}, and its mass and outline give {expected}", off_the_books},
     {Clause::wrong_cut, "{a} reaches {found} across the line that cut it"},
+    {Clause::wrong_part, "{a} lies {found} from where it was as a part"},
     {Clause::wrong_size,
      "{a} has a radius or a thickness of {found}, and its outline gives {expected}"},
 });

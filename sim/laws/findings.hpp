@@ -37,6 +37,7 @@ enum class Clause : std::uint8_t {
   joint_open,
   joint_turned,
   past_limit,
+  limit_bounces,
   motor_too_strong,
   motor_idle,
   holds_freedom,
@@ -63,6 +64,7 @@ enum class Clause : std::uint8_t {
   wrong_centroid,
   wrong_inertia,
   wrong_cut,
+  wrong_part,
   wrong_size,
 };
 

@@ -134,8 +134,11 @@ void Inspector::note_change(std::uint32_t body, const BodyDef& def, bool retyped
 }
 
 void Inspector::check_split(std::span<const BodyId> fragments, const Condition& parent,
-                            const std::optional<Line>& cut) {
+                            const std::optional<Line>& cut, const Shape* freed) {
   check_fragments(inquiry_, fragments, parent, cut);
+  if (freed != nullptr) {
+    check_freed_parts(inquiry_, fragments, parent.moment, *freed);
+  }
 }
 
 void Inspector::excuse_open_joints() {

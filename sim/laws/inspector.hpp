@@ -37,7 +37,7 @@ class Inspector final : public Witness {
   /// The body is now as `def` says. If it is `otherwise_solid`, it may lie in others.
   void note_change(std::uint32_t body, const BodyDef& def, bool retyped, bool otherwise_solid);
   void check_split(std::span<const BodyId> fragments, const Condition& parent,
-                   const std::optional<Line>& cut);
+                   const std::optional<Line>& cut, const Shape* freed);
 
   // The step
 

@@ -163,6 +163,36 @@ double limit_error(const Inquiry& inquiry, const Joint& joint, const JointView& 
   return (room - inquiry.subject.def.dt * pace) / unit;
 }
 
+/// A limit stops its joint, and sends it no faster back than the chord of a swing leaves the arc,
+/// or than a loop that has given creeps.
+void check_no_bounce(Inquiry& inquiry, std::uint32_t slot, const JointView& view,
+                     const Exchange& exchange) {
+  const Joint& joint = inquiry.subject.joints[slot];
+  const Replay& replay = inquiry.replay;
+  const Track& a = *replay.find(joint.a);
+  const Track& b = *replay.find(joint.b);
+  const double size = exchange.impulse != V2{} ? length(exchange.impulse)
+                                               : std::abs(exchange.torque_a) / view.thickness;
+  const auto inward = [&](const Motion& of_a, const Motion& of_b) {
+    return (dot(exchange.impulse, of_b.velocity - of_a.velocity) + exchange.torque_a * of_a.spin +
+            exchange.torque_b * of_b.spin) /
+           size;
+  };
+  const double approach = -inward(a.before, b.before);
+  const double parting =
+      inward(a.now.motion + replay.half_gain(a), b.now.motion + replay.half_gain(b));
+  double chord = 0;
+  if (joint.type() == JointType::rope) {
+    const V2 passing = relative_velocity(a.before, view.arm_a, b.before, view.arm_b);
+    chord = dot(passing, passing) / joint.length +
+            a.before.spin * a.before.spin * length(view.arm_a) +
+            b.before.spin * b.before.spin * length(view.arm_b);
+  }
+  const double allowed = replay.substep() * chord + 0.02 * view.thickness / inquiry.subject.def.dt;
+  inquiry.findings.note(Clause::limit_bounces, (parting - allowed) / (std::abs(approach) + allowed),
+                        {joint.a, joint.b, parting, 0, slot});
+}
+
 }  // namespace
 
 JointView view_of(const Subject& subject, const Joint& joint) {
@@ -269,6 +299,9 @@ void check_joint_impulse(Inquiry& inquiry, Occasion occasion, const Impulse& imp
     return;
   }
 
+  if (impulse.cause == Cause::limit && occasion == Occasion::solve) {
+    check_no_bounce(inquiry, impulse.joint, view, impulse.exchange);
+  }
   const double error = impulse.cause == Cause::limit
                            ? limit_error(inquiry, joint, view, impulse.exchange)
                            : against_freedom(joint, view, impulse.exchange);

@@ -140,12 +140,14 @@ PushedRow whole_row(const Walker& walker, PushedRow met, const SlideOptions& opt
 
 bool slides_freely(const Walker& walker, const PushedRow& row) {
   const Scene& scene = walker.scene();
-  const V2 aside = speculative_share * perp(row.direction);
-  return std::ranges::none_of(row.bodies, [&](const PushedBody& each) {
-    const double thickness = scene.bodies.thickness[each.body.index];
+  const V2 aside = 4 * speculative_share * perp(row.direction);
+  const bool needs_ground = std::abs(cross(row.direction, scene.setup.gravity)) > 0;
+  return std::ranges::all_of(row.bodies, [&](const PushedBody& each) {
+    const V2 reach = scene.bodies.thickness[each.body.index] * aside;
     TrialBody trial(walker, each.body);
-    return usual_surface(scene, each.body.index, walker.body().index).restitution > 0.5 ||
-           (trial.sweep(4 * thickness * aside) && trial.sweep(-4 * thickness * aside));
+    const int sides = (trial.sweep(reach) ? 1 : 0) + (trial.sweep(-reach) ? 1 : 0);
+    return (sides == 1 || (sides == 0 && !needs_ground)) &&
+           usual_surface(scene, each.body.index, walker.body().index).restitution <= 0.5;
   });
 }
 

@@ -226,7 +226,8 @@ std::vector<BodyId> World::split(BodyId body, const std::optional<Line>& line) {
 
   std::vector<BodyId> fragments = replace_by_fragments(engine, parent, plan);
   if (engine.inspector) {
-    engine.inspector->check_split(fragments, whole, way == SplitMode::cut ? line : std::nullopt);
+    engine.inspector->check_split(fragments, whole, way == SplitMode::cut ? line : std::nullopt,
+                                  way == SplitMode::parts ? &piece.shape : nullptr);
   }
   entangle(engine, fragments, relatives);
   return fragments;

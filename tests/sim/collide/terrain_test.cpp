@@ -39,9 +39,9 @@ TEST(Terrain, NothingSnagsOnTheSeamsOfChainsPartsOrLedges) {
         world.spawn(piece);
       }
       const BodyId slider = world.spawn(shaped(shape, {0, 0.4995}, {8, 0}));
+      SCOPED_TRACE(testing::Message() << floor.size() << ' ' << static_cast<int>(shape.kind()));
       run_lawfully(world, 300);
-      EXPECT_TRUE(near(world.state(slider).velocity, {8, 0}, 1e-6))
-          << floor.size() << ' ' << static_cast<int>(shape.kind());
+      EXPECT_TRUE(near(world.state(slider).velocity, {8, 0}, 1e-6));
     }
   }
 }

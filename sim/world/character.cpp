@@ -146,7 +146,8 @@ SlideResult move_and_slide(World& world, BodyId body, const Vec2& displacement,
   // A moving body of infinite mass wedges what it brushes against. So among loose bodies it goes
   // there at once, and leaves to the step only a platform's way and that of a sure push.
   const Encounters& met = gait.encounters();
-  const bool hops = met.stopped || met.cramped || walker.is_among_loose_bodies(length(end - start));
+  const bool hops =
+      met.stopped || !met.pushed.empty() || walker.is_among_loose_bodies(length(end - start));
   const bool on_platform = ground && walker.scene().bodies.has(ground->body.index, flag::kinematic);
   const V2 left =
       (on_platform ? carried - pushed_while_carried : V2{}) + (met.cramped ? V2{} : met.pushing);

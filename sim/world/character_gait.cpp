@@ -219,7 +219,7 @@ bool Gait::clear_way(V2 motion) {
     obstacle->heeded = true;
   }
   const double free = other ? other->fraction * way : way;
-  met.room = 2 * free + length(encounters_.pushing);
+  met.room = 2 * free + length(encounters_.pushing) + 0.25 * walker_.thickness();
   const PushedRow row = whole_row(walker_, met, options_);
   const bool cramped = row.room < met.room;
   const auto mark_row = [&](bool in_row) {

@@ -1,6 +1,7 @@
 #include "world/character_ride.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "math/convert.hpp"
 #include "math/trigonometry.hpp"
@@ -44,10 +45,13 @@ double leave_overlaps(Walker& walker, Gait& gait) {
   for (int tries = 0; tries < most_tries && overlap.gap < 0; ++tries) {
     const V2 before = walker.position();
     give_way(gait, overlap.normal, -overlap.gap);
-    overlap = deepest_overlap(walker);
-    if (walker.position() == before) {
+    const Separation next = deepest_overlap(walker);
+    // A slope may turn its way out into one that leads deeper.
+    if (walker.position() == before || next.gap < overlap.gap) {
+      walker.place(before);
       break;
     }
+    overlap = next;
   }
   for (Obstacle& obstacle : walker.obstacles()) {
     obstacle.heeded = true;
@@ -206,6 +210,17 @@ bool ride(Walker& walker, Gait& gait, const std::optional<Stop>& ground) {
     }
   }
   const double depth = leave_overlaps(walker, gait);
+  const auto is_relentless = [](const Obstacle& each) {
+    return each.driven && (each.rams || !each.dynamic);
+  };
+  if (depth > walker.slack() && std::ranges::none_of(walker.obstacles(), is_relentless)) {
+    // Loose ground cannot carry it where there is no room, and goes on without it.
+    walker.place(start);
+    for (Obstacle& obstacle : walker.obstacles()) {
+      obstacle.solid.frame.origin -= std::exchange(obstacle.shift, {});
+    }
+    return false;
+  }
   if (ground) {
     // Ground that turns, or that has slid on under it, is no longer where its foot went.
     const V2 slipped = walker.position() - start - carried;

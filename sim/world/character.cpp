@@ -146,14 +146,15 @@ SlideResult move_and_slide(World& world, BodyId body, const Vec2& displacement,
   // A moving body of infinite mass wedges what it brushes against. So among loose bodies it goes
   // there at once, and leaves to the step only a platform's way and that of a sure push.
   const Encounters& met = gait.encounters();
-  const bool hops =
-      met.stopped || !met.pushed.empty() || walker.is_among_loose_bodies(length(end - start));
+  const bool is_among_loose = walker.is_among_loose_bodies(length(end - start));
+  const bool hops = is_among_loose || met.stopped || !met.pushed.empty();
+  const bool places = is_among_loose || met.cramped;
   const bool on_platform = ground && walker.scene().bodies.has(ground->body.index, flag::kinematic);
   const V2 left =
-      (on_platform ? carried - pushed_while_carried : V2{}) + (met.cramped ? V2{} : met.pushing);
+      (on_platform ? carried - pushed_while_carried : V2{}) + (places ? V2{} : met.pushing);
   const V2 from =
       put_at(world, walker, start_ahead_of_crates(walker, hops ? end - left : start, end));
-  if (met.cramped) {
+  if (places) {
     place_pushed(world, walker, met);
   }
   if (met.nudged) {

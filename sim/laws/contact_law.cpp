@@ -507,8 +507,9 @@ void check_push(Inquiry& inquiry, std::span<Contact* const> contacts,
     for (const ContactPoint& point : std::span(contact->points).first(contact->count)) {
       const double opening = dot(b.velocity - a.velocity, contact->normal) +
                              b.spin * point.lever_b - a.spin * point.lever_a;
-      if (opening > 0 && point.depth > 0 && opening < least_share * point.depth) {
-        least_share = opening / point.depth;
+      const double beyond_rounding = opening - 1e-9 * contact->thickness;
+      if (opening > 0 && point.depth > 0 && beyond_rounding < least_share * point.depth) {
+        least_share = beyond_rounding / point.depth;
         evidence = {contact->a, contact->b, opening, point.depth};
       }
     }

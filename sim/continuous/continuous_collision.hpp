@@ -120,7 +120,7 @@ class ContinuousCollision {
   void change_courses(Context& context, double time);
 
   void gather_face(Context& context, const Event& event);
-  bool gather_past_a_seam(Context& context, const Event& event);
+  bool gather_near_bounce(Context& context, const Event& event);
   bool gather_simultaneous(Context& context, const Event& event);
   void charge(std::uint64_t key, std::uint32_t cost);
   bool strike(Context& context, const Event& event, std::size_t index);

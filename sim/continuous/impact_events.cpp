@@ -56,18 +56,9 @@ void ContinuousCollision::gather_face(Context& context, const Event& event) {
   }
 }
 
-/// A corner that slides a little below one surface meets the next by a hidden edge first, and only
-/// a wider margin shows the open one. Makes that the only contact, if a bounce is due there.
-bool ContinuousCollision::gather_past_a_seam(Context& context, const Event& event) {
-  const Scene& scene = context.scene;
-  const auto has_seams = [&](std::uint32_t body) {
-    const Polygon* polygon = scene.catalog.polygon(body);
-    return polygon != nullptr && polygon->cores.size() > 1;
-  };
-  const std::uint32_t b = second_of(event.key);
-  if (b != tiles_slot && !has_seams(first_of(event.key)) && !has_seams(b)) {
-    return false;
-  }
+/// A point that has all but landed, or a corner that meets the next surface by a hidden edge, shows
+/// only within a wider margin. Makes that the only contact, if a bounce is due there.
+bool ContinuousCollision::gather_near_bounce(Context& context, const Event& event) {
   together_.clear();
   collide_at(context, event.key, event.impact.time, speculative_share, together_);
   for (Contact contact : together_) {
@@ -277,8 +268,8 @@ bool ContinuousCollision::meet(Context& context, const Event& event) {
     charge(event.key, needs_many ? lossless_cost : lossy_cost);
     return true;
   }
-  if (!collapses && contact.surface.restitution > 0 && gather_past_a_seam(context, event) &&
-      strike(context, event, 0)) {
+  if (!collapses && !plain && contact.surface.restitution > 0 &&
+      gather_near_bounce(context, event) && strike(context, event, 0)) {
     charge(event.key, lossy_cost);
     return true;
   }

@@ -282,7 +282,8 @@ class ContactCheck {
     }
     // A rounded shape may touch with a flat side, but a disc's radius always counts.
     widest = std::min(widest, least_disc);
-    const double size = (push_ + slight_impulse()) * thickness_ * std::max(resistance, 0.01);
+    const double size =
+        (push_ * std::max(resistance, 0.01) + slight_impulse()) * std::max(widest, thickness_);
     note(Clause::wrong_rolling, (std::abs(impulse_.rolling) - resistance * widest * push_) / size,
          std::abs(impulse_.rolling) / push_, resistance * widest);
     if (company_.occasion != Occasion::solve || least_disc == endless ||

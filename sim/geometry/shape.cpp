@@ -217,7 +217,7 @@ Shape detail::ShapeAccess::rebuild(Polygon declared) {
   if (declared.kind != ShapeKind::polygon) {
     throw Error("the shape is of no known kind");
   }
-  const Shape sharp = shape_from(try_polygon(std::move(outline), declared.centroid));
+  Shape sharp = shape_from(try_polygon(std::move(outline), declared.centroid));
   if (declared.skin == 0) {
     return sharp;
   }

@@ -109,7 +109,7 @@ V2 driven_through(const Walker& walker, BodyId body, V2 direction, int most_bodi
 }  // namespace
 
 // In the order of their leads, so that each body is tried once, for the longest way that it goes.
-PushedRow whole_row(const Walker& walker, PushedRow met, const SlideOptions& options) {
+PushedRow whole_row(const Walker& walker, const PushedRow& met, const SlideOptions& options) {
   constexpr std::size_t most_bodies = 1000;
   const Scene& scene = walker.scene();
   PushedRow row{met.direction, met.room};

@@ -30,7 +30,7 @@ struct PushedRow {
 
 /// From the bodies that the character itself meets, and the room that it wants: adds all that they
 /// meet in turn, and cuts the room to how far they can all go straight on.
-PushedRow whole_row(const Walker& walker, PushedRow met, const SlideOptions& options);
+PushedRow whole_row(const Walker& walker, const PushedRow& met, const SlideOptions& options);
 
 /// Whether a kinematic body can drive a row without harm. It would drive bouncy bodies ever faster,
 /// and friction could lock one that is held from both sides, or that is about to land.

@@ -82,11 +82,11 @@ void climb_out(Walker& walker, Gait& gait) {
 }
 
 bool pressed_in_last_step(const Scene& scene, std::uint32_t body, std::uint32_t character) {
-  const auto touches =
-      std::ranges::equal_range(scene.touches, pair_key(body, character), {}, &PairTouch::key);
-  return std::any_of(touches.begin(), touches.end(), [](const PairTouch& touch) {
-    return touch.gone == 0 && touch.impulse != V2{};
-  });
+  const std::uint64_t key = pair_key(body, character);
+  return std::any_of(
+      std::ranges::lower_bound(scene.touches, key, {}, &PairTouch::key),
+      std::ranges::upper_bound(scene.touches, key, {}, &PairTouch::key),
+      [](const PairTouch& touch) { return touch.gone == 0 && touch.impulse != V2{}; });
 }
 
 /// Dynamic ground is not expected to sink: if it landed instead, the character would crush it.

@@ -145,6 +145,14 @@ void ContactFinder::turn_polygons(const Bodies& bodies, std::span<const std::uin
   }
 }
 
+[[gnu::noinline]] void ContactFinder::sense(const Scene& scene, Encounter pair, Worker& worker,
+                                            std::vector<Contact>& contacts) {
+  for_each_near_image(scene, pair, touch_share * scene.bodies.thickness[pair.a], [&] {
+    ++worker.checks;
+    worker.narrow.sense(scene, pair, contacts);
+  });
+}
+
 void ContactFinder::collide(const Scene& scene, const Request& request, bool simd, Worker& worker,
                             std::vector<Contact>& contacts) const {
   const std::span<const std::uint64_t> keys = request.keys;
@@ -156,6 +164,7 @@ void ContactFinder::collide(const Scene& scene, const Request& request, bool sim
   worker.checks = 0;
   worker.narrow.start(simd);
   std::span<const WarmStart> rest = request.warm_starts;
+  const bool some_may_sense = scene.census.intricate > 0;
   const bool has_margins = scene.census.lossy > 0 || !rest.empty();
   const std::size_t lead = bodies.prefetch_lead();
   for (std::size_t index = 0; index < keys.size(); ++index) {
@@ -166,13 +175,14 @@ void ContactFinder::collide(const Scene& scene, const Request& request, bool sim
     const std::uint64_t key = keys[index];
     const std::uint32_t a = first_of(key);
     const std::uint32_t b = second_of(key);
-    const bool touches = may_touch(scene, a, b);
-    const bool feels = scene.census.intricate > 0 && may_sense(scene, a, b);
-    if (!touches && !feels) {
+    if (some_may_sense && may_sense(scene, a, b)) {
+      sense(scene, {a, b, frame(a), frame(b), {}}, worker, contacts);
+    }
+    if (!may_touch(scene, a, b)) {
       continue;
     }
     double margin = touch_share;
-    if (has_margins && touches) {
+    if (has_margins) {
       const Surface surface = pair_surface(scene, a, b);
       const bool senses = bodies.either_is_sensor(a, b);
       margin = senses || surface.lossless() ? touching_margin(take_warm_starts(rest, key))
@@ -181,12 +191,7 @@ void ContactFinder::collide(const Scene& scene, const Request& request, bool sim
     Encounter pair{a, b, frame(a), frame(b), {}};
     for_each_near_image(scene, pair, scene.setup.wraps ? margin * bodies.thickness[a] : 0, [&] {
       ++worker.checks;
-      if (touches) {
-        worker.narrow.collide_soon(scene, pair, margin, contacts);
-      }
-      if (feels) {
-        worker.narrow.sense(scene, pair, contacts);
-      }
+      worker.narrow.collide_soon(scene, pair, margin, contacts);
     });
   }
   worker.narrow.finish(contacts);

@@ -37,6 +37,8 @@ class ContactFinder {
   };
 
   void turn_polygons(const Bodies& bodies, std::span<const std::uint64_t> keys);
+  static void sense(const Scene& scene, Encounter pair, Worker& worker,
+                    std::vector<Contact>& contacts);
   void collide(const Scene& scene, const Request& request, bool simd, Worker& worker,
                std::vector<Contact>& contacts) const;
 

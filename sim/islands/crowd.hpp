@@ -24,6 +24,8 @@ class CrowdSolver {
   void iterate(Context& context, const Island& island, double speed_scale);
   [[nodiscard]] double lasting_share(const Context& context) const;
   void book(Context& context, const Island& island);
+  template <bool rolls_or_conveys>
+  void book_contacts(Context& context, const Island& island);
   void push_apart(Context& context, const Island& island);
 
   // In crowd_rolling.cpp

@@ -41,7 +41,8 @@ double CrowdSolver::lasting_share(const Context& context) const {
 }
 
 /// The law is that of `commit_solve`, summed body by body where that is quicker.
-void CrowdSolver::book(Context& context, const Island& island) {
+template <bool rolls_or_conveys>
+void CrowdSolver::book_contacts(Context& context, const Island& island) {
   const auto passage_of = [&](std::size_t member) {
     return Passage{lanes_.members[member].before, motion_of(lanes_.motions[member])};
   };
@@ -63,7 +64,8 @@ void CrowdSolver::book(Context& context, const Island& island) {
     const double first = batch.first.impulse.now[lane];
     const double second = slot.two_points ? batch.second.impulse.now[lane] : 0;
     const double friction = batch.friction_impulse.now[lane];
-    const bool rolls = roller != rollers_.end() && lanes_.slots[roller->slot].contact == &contact;
+    const bool rolls = rolls_or_conveys && roller != rollers_.end() &&
+                       lanes_.slots[roller->slot].contact == &contact;
     const double rolling = rolls ? roller++->impulse : 0;
     const double low = per_time * (slot.two_points ? first : 0.5 * first);
     WarmStart& carried = island.carried[island.index_of(contact)];
@@ -84,8 +86,10 @@ void CrowdSolver::book(Context& context, const Island& island) {
     }
     normal_work += exchange.work(a.midway, b.midway);
     const Jacobian across{perp(contact.normal), batch.reach_a[lane], batch.reach_b[lane]};
-    friction_work += friction * across.rate(a.midway, b.midway) +
-                     book_belt(context, friction, belt_speed(context.scene, contact));
+    friction_work += friction * across.rate(a.midway, b.midway);
+    if (const double belt = rolls_or_conveys ? belt_speed(context.scene, contact) : 0; belt != 0) {
+      friction_work += book_belt(context, friction, belt);
+    }
     exchange.add(across, friction);
     if (rolls) {
       friction_work += rolling * (b.midway.spin - a.midway.spin);
@@ -111,6 +115,14 @@ void CrowdSolver::book(Context& context, const Island& island) {
                                       loads_[member].torques, passage_of(member)));
   }
   book_contact_work(context, normal_work.value(), friction_work.value());
+}
+
+void CrowdSolver::book(Context& context, const Island& island) {
+  if (rollers_.empty() && context.scene.census.conveyors == 0) {
+    book_contacts<false>(context, island);
+  } else {
+    book_contacts<true>(context, island);
+  }
 }
 
 }  // namespace invar2d::detail

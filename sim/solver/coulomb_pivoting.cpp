@@ -44,7 +44,7 @@ void DirectSolver::add_response_to(const BoundedRow& source, double softening) {
   const Row& pushing = rows[source.row];
   change_.assign(links.size(), {});
   add_to_change(pushing, 1);
-  matrix_.solve(change_);
+  solve_change();
   for (const BoundedRow& target : bounded_) {
     const Row& row = rows[target.row];
     const double own = target.row == source.row ? softening / terms_[source.row].penalty : 0;

@@ -48,12 +48,16 @@ double within_bounds(const Row& row, double impulse) {
 void DirectSolver::prepare(bool simd) {
   simd_ = simd;
   masses_.resize(links.size());
+  held_.clear();
   double mass = 0;
   double inertia = 0;
   const Link* first = nullptr;
   for (std::size_t k = 0; k < links.size(); ++k) {
     const Link& link = links[k];
     masses_[k] = {1, 1, 1};
+    if (!link.turns()) {
+      held_.push_back(static_cast<std::uint32_t>(k));
+    }
     if (link.is_dynamic()) {
       masses_[k] = {
           1 / link.inverse_mass, 1 / link.inverse_mass,
@@ -93,6 +97,9 @@ void DirectSolver::prepare(bool simd) {
 void DirectSolver::bound_friction(int round, bool shrinks) {
   for (std::size_t k = 0; k < rows.size(); ++k) {
     Row& row = rows[k];
+    if (row.role < RowRole::pull) {
+      continue;
+    }
     const bool is_across =
         row.role == RowRole::pull && row.place == 1 && rows[k - 1].high != no_bound;
     if (row.friction == 0 && !is_across) {
@@ -190,14 +197,21 @@ void DirectSolver::factor(Counters& counters) {
 }
 
 void DirectSolver::add_to_change(const Row& row, double impulse) {
-  const auto add = [&](std::uint32_t link, const Vector& along) {
-    if (links[link].is_dynamic()) {
-      Vector& sum = change_[link];
-      sum = {sum[0] + impulse * along[0], sum[1] + impulse * along[1], sum[2] + impulse * along[2]};
-    }
-  };
-  add(row.a, on_a(row, links));
-  add(row.b, on_b(row, links));
+  const Jacobian& along = row.jacobian;
+  const V2 push = impulse * along.direction;
+  Vector& a = change_[row.a];
+  a = {a[0] - push.x, a[1] - push.y, a[2] - impulse * along.lever_a};
+  Vector& b = change_[row.b];
+  b = {b[0] + push.x, b[1] + push.y, b[2] + impulse * along.lever_b};
+}
+
+/// Turns the impulses in `change_` into motions. What cannot move or turn takes none.
+void DirectSolver::solve_change() {
+  for (const std::uint32_t link : held_) {
+    Vector& own = change_[link];
+    own = links[link].is_dynamic() ? Vector{own[0], own[1], 0} : Vector{};
+  }
+  matrix_.solve(change_);
 }
 
 double DirectSolver::gain_from_change(const Row& row) const {
@@ -219,7 +233,7 @@ void DirectSolver::solve_sides(Counters& counters) {
   if (!factored_) {
     factor(counters);
   }
-  matrix_.solve(change_);
+  solve_change();
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const Row& row = rows[k];
     Term& term = terms_[k];

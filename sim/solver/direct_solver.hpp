@@ -75,6 +75,7 @@ class DirectSolver : public RowSystem {
   };
 
   void add_to_change(const Row& row, double impulse);
+  void solve_change();
   [[nodiscard]] double gain_from_change(const Row& row) const;
   void bound_friction(int round, bool shrinks = false);
   Misfit measure();
@@ -99,8 +100,9 @@ class DirectSolver : public RowSystem {
   std::vector<BlockCholesky::Edge> edges_;
   std::vector<Term> terms_;
   std::vector<Vector> masses_;
-  std::vector<Vector> change_;   ///< δ, for the present sides
-  std::vector<Vector> reached_;  ///< δ, as far as the line search has got
+  std::vector<std::uint32_t> held_;  ///< the links that cannot turn
+  std::vector<Vector> change_;       ///< δ, for the present sides
+  std::vector<Vector> reached_;      ///< δ, as far as the line search has got
   std::vector<double> kinks_;
   std::vector<BoundedRow> bounded_;
   Lemke lemke_;

@@ -100,6 +100,24 @@ TEST(Terrain, ASpinningBoxMeetsTilesInTimeWhereverTheOriginIs) {
   EXPECT_GT(world.state(plank).velocity.y(), 0);
 }
 
+TEST(Terrain, ABoxThatSlidesIntoACreaseBouncesOffItsOtherSide) {
+  Random random = Random::stream(1, "creases");
+  for (int trial = 0; trial < 20; ++trial) {
+    const Vec2 left{-4, random.between(0.5, 4)};
+    const Vec2 right{4, random.between(0.5, 4)};
+    for (const Shape& valley : {Shape::chain({left, {0, 0}, right}),
+                                Shape::polygon({left, {-4, -1}, {4, -1}, right, {0, 0}})}) {
+      World world = downhill(0.1, 0.1);
+      world.spawn(scenery(valley));
+      BodyDef def = box(0.8, 0.8, 0.7 * left + 0.4 * Vec2{left.y(), 4}.normalized());
+      def.angle = -std::atan(left.y() / 4);
+      world.spawn(def);
+      SCOPED_TRACE(trial);
+      run_lawfully(world, 240);
+    }
+  }
+}
+
 TEST(OneWay, StopsOnlyWhatHasClearedIt) {
   auto map = std::make_shared<TileMap>(
       TileMap{.first_column = -5, .first_row = 2, .columns = 10, .rows = 1});

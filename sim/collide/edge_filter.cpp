@@ -108,6 +108,23 @@ bool corner_is_hidden(V2 corner, V2 normal, const EdgeFilter& filter, double pro
          filter.line_at(corner, probe, normal);
 }
 
+/// A tip that lies in the crease between two round surfaces is nearest to a covered point of each.
+/// Such a point counts if the surface comes into the open close by, and the cover rises there, as a
+/// flush one does not.
+bool is_in_a_crease(V2 centre, double radius, V2 normal, const EdgeFilter& filter, double probe) {
+  for (const double probes : {4.0, -4.0, 32.0, -32.0}) {
+    const double turn = std::clamp(probes * probe / radius, -0.25, 0.25);
+    const V2 aside = turn * perp(normal);
+    const V2 open = centre + (radius + 0x1p-16 * probe) * unit(normal + aside);
+    const double rise = 3 * radius * turn * turn + 0x1p-8 * probe;
+    if (!filter.solid_at({open}, probe) &&
+        filter.solid_at({centre + (radius + rise) * normal - radius * aside}, probe)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /// A sharp corner that only comes up to a flat surface, as a full tile does under a row of slopes,
 /// must not lend it its material.
 bool corner_is_flush(V2 corner, V2 normal, const EdgeFilter& filter, double probe) {
@@ -194,8 +211,11 @@ bool EdgeFilter::hides(const Collider& collider, V2 normal, Projection span, dou
       outermost = corner.point;
     }
   }
-  return corner_is_hidden(outermost + collider.radius * normal, normal, *this, probe) ||
-         (is_sharp && corner_is_flush(outermost, normal, *this, probe));
+  if (corner_is_hidden(outermost + collider.radius * normal, normal, *this, probe)) {
+    return collider.radius == 0 ||
+           !is_in_a_crease(outermost, collider.radius, normal, *this, probe);
+  }
+  return is_sharp && corner_is_flush(outermost, normal, *this, probe);
 }
 
 }  // namespace invar2d::detail

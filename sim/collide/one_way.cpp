@@ -51,12 +51,15 @@ V2 side_of_b(const Scene& scene, const Encounter& pair, std::uint16_t part) {
                               : side_in(scene, pair.b, pair.frame_b);
 }
 
-/// Whether a collider has a point, or lies no higher toward `side`, to within `room`.
+/// Whether a collider has a point on its side, or lies no higher toward `side`, to within `room`.
 bool is_level_with(const Collider& ledge, V2 side, V2 point, double room) {
   const V2 own = to_local(ledge.frame, point);
-  return project(ledge.core, unrotate(ledge.frame.rotation, side), own).high + ledge.radius <
-             room ||
-         distance_to_core(ledge.core, own) - ledge.radius < room;
+  const V2 up = unrotate(ledge.frame.rotation, side);
+  const auto has = [&](V2 place) {
+    return distance_to_core(ledge.core, place) - ledge.radius < room;
+  };
+  return project(ledge.core, up, own).high + ledge.radius < room ||
+         (has(own) && !has(own + 4 * room * up));
 }
 
 }  // namespace

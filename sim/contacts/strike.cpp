@@ -163,7 +163,9 @@ void report_stop(Context& context, std::span<const Contact> contacts, double spe
     impulse += push_of(contact);
     strongest = push_of(contact) > push_of(*strongest) ? &contact : strongest;
   }
-  if (impulse <= 2 * context.scene.setup.def.dt * load) {
+  const double dt = context.scene.setup.def.dt;
+  // What rounding leaves of an approach that has been stopped is no second impact.
+  if (impulse <= 2 * dt * load || speed * dt <= touch_share * strongest->thickness) {
     return;
   }
   ++context.counters.impacts;

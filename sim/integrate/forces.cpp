@@ -169,7 +169,7 @@ void Forces::add_spring(Context& context, std::uint32_t slot) {
 void Forces::add_applied(Context& context, std::uint32_t body) {
   const Bodies& bodies = context.bodies;
   const AppliedForce* applied = find_force(bodies, context.forces, body);
-  if (applied == nullptr || !bodies.is_dynamic(body) || bodies.is(body, status::idle)) {
+  if (applied == nullptr || bodies.is(body, status::idle)) {
     return;
   }
   acceleration_of(body) = context.applied_acceleration(body);

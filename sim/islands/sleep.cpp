@@ -59,6 +59,11 @@ bool is_at_rest(const Context& context, std::uint32_t body) {
          stops_soon(std::abs(motion.spin) * bodies.radius[body], traits.spin_damping);
 }
 
+/// A belt moves, however slowly, though its body does not.
+bool is_on_a_belt(const Bodies& bodies, const PairTouch& touch) {
+  return bodies.either_uses(touch.a, touch.b, feature::conveyor);
+}
+
 bool has_rested(const Context& context, std::uint32_t body) {
   return context.bodies.steps_at_rest[body] * context.dt >= (1 - 1e-9) * seconds_to_sleep;
 }
@@ -144,6 +149,9 @@ void Sleep::connect(const Context& context, std::span<const PairTouch> touches) 
     if (sets_.contains(touch.a) && !is_sensed(bodies_, touch) &&
         !bodies_.is(touch.b, status::asleep)) {
       link(touch.a, touch.b);
+      if (is_on_a_belt(bodies_, touch)) {
+        sets_.unite(walls_slot, touch.a);
+      }
     }
   }
 }

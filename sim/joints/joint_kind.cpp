@@ -31,6 +31,17 @@ JointPose pose_of(const Joint& joint, const Bodies& bodies) {
           (bodies.angle[joint.a] - bodies.angle[joint.b]) - joint.angle};
 }
 
+double torque_against_locks(const Joint& joint, const Bodies& bodies) {
+  if (bodies.turns(joint.a) || bodies.turns(joint.b) ||
+      kind_of(joint.type()).motor != Drive::turn) {
+    return 0;
+  }
+  const double rate = bodies.spin[joint.a] - bodies.spin[joint.b];
+  const double lag = joint.motorised != 0 ? joint.motor_speed - rate : 0;
+  return (lag != 0 ? std::copysign(joint.strength, lag) : 0) -
+         (joint.type() == JointType::hinge ? joint.damping * rate : 0);
+}
+
 void JointRows::add_motor(const Joint& joint, const Coordinate& coordinate) {
   if (joint.motorised != 0) {
     add({RowRole::motor, coordinate.jacobian, 0});

@@ -18,6 +18,9 @@ struct JointPose {
 };
 
 JointPose pose_of(const Joint& joint, const Bodies& bodies);
+/// What its motor and its damper put on a, if neither body can turn. No row carries that, as it
+/// moves nothing; but the joint bears it.
+double torque_against_locks(const Joint& joint, const Bodies& bodies);
 
 /// The coordinates that a joint constrains. Their number and roles do not depend on the pose.
 struct JointRows {

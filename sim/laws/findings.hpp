@@ -37,6 +37,7 @@ enum class Clause : std::uint8_t {
   joint_open,
   joint_turned,
   past_limit,
+  locked_askew,
   limit_bounces,
   motor_too_strong,
   motor_idle,

@@ -317,7 +317,9 @@ void Inspector::check_flights() {
   const Subject& subject = inquiry_.subject;
   Replay& replay = inquiry_.replay;
   for (const AppliedForce& applied : subject.forces) {
-    replay.track(applied.body);
+    if (subject.bodies.is_dynamic(applied.body)) {
+      replay.track(applied.body);
+    }
   }
   for (const Passenger& passenger : energy_.passengers()) {
     if (subject.bodies.is(passenger.body, status::crushed)) {
@@ -378,7 +380,7 @@ void Inspector::check_joints() {
     if (!joint.is_rigid()) {
       continue;
     }
-    if (!is_excused(joint.a) && !is_excused(joint.b)) {
+    if ((!is_excused(joint.a) && !is_excused(joint.b)) || cannot_close(subject, joint)) {
       if (inquiry_.samples(slot)) {
         check_joint_closed(inquiry_, slot);
       }

@@ -272,11 +272,19 @@ bool is_open(const Subject& subject, const Joint& joint) {
          worst_misfit(joint, view_of(subject, joint)).value > 0.1 * law_limits[Law::joint];
 }
 
+bool cannot_close(const Subject& subject, const Joint& joint) {
+  if (subject.bodies.turns(joint.a) || subject.bodies.turns(joint.b)) {
+    return false;
+  }
+  const Clause clause = worst_misfit(joint, view_of(subject, joint)).clause;
+  return clause == Clause::joint_turned || (clause == Clause::past_limit && !has_axis(joint));
+}
+
 void check_joint_closed(Inquiry& inquiry, std::uint32_t joint) {
   const Joint& own = inquiry.subject.joints[joint];
   const Misfit misfit = worst_misfit(own, view_of(inquiry.subject, own));
-  inquiry.findings.note(misfit.clause, misfit.value,
-                        {own.a, own.b, misfit.found, misfit.expected, joint});
+  inquiry.findings.note(cannot_close(inquiry.subject, own) ? Clause::locked_askew : misfit.clause,
+                        misfit.value, {own.a, own.b, misfit.found, misfit.expected, joint});
 }
 
 void check_joint_impulse(Inquiry& inquiry, Occasion occasion, const Impulse& impulse) {

@@ -32,6 +32,8 @@ double travel_rate(const JointView& view, const Motion& a, const Motion& b);
 
 /// Whether a joint is off its anchors, axis or limits by more than a step leaves it.
 bool is_open(const Subject& subject, const Joint& joint);
+/// Whether its angle is wrong, and neither of its bodies can turn.
+bool cannot_close(const Subject& subject, const Joint& joint);
 /// Between steps.
 void check_joint_closed(Inquiry& inquiry, std::uint32_t joint);
 

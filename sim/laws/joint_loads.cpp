@@ -5,6 +5,18 @@ namespace {
 
 constexpr unsigned bit_of(Cause cause) { return 1U << static_cast<unsigned>(cause); }
 
+/// Between bodies that cannot turn there is no impulse to hear, and a motor gives all that it has.
+double stall_torque(const Bodies& bodies, const Joint& joint) {
+  const bool is_hinge = joint.type() == JointType::hinge;
+  if (bodies.turns(joint.a) || bodies.turns(joint.b) ||
+      (!is_hinge && joint.type() != JointType::wheel)) {
+    return 0;
+  }
+  const double spin = bodies.spin[joint.a] - bodies.spin[joint.b];
+  const int way = spin < joint.motor_speed ? 1 : spin > joint.motor_speed ? -1 : 0;
+  return way * joint.strength - (is_hinge ? joint.damping * spin : 0);
+}
+
 }  // namespace
 
 /// A joint's forces and couples are told one by one. The law of joints holds the forces to its
@@ -23,7 +35,8 @@ void JointLoads::hear(const Inquiry& inquiry, const Impulse& impulse) {
 Evidence JointLoads::worse_load(const Subject& subject, std::uint32_t joint) const {
   const Joint& own = subject.joints[joint];
   const double force = length(loads_[joint].impulse.force) / subject.def.dt;
-  const double torque = std::abs(loads_[joint].impulse.torque) / subject.def.dt;
+  const double torque =
+      std::abs(loads_[joint].impulse.torque / subject.def.dt + stall_torque(subject.bodies, own));
   const bool by_force =
       own.break_torque == 0 ||
       (own.break_force > 0 && force / own.break_force > torque / own.break_torque);

@@ -245,6 +245,10 @@ void check_sleepers(Inquiry& inquiry, std::vector<V2>& scratch) {
     if (touch.gone == 0 && touch.sensor == 0 && bodies.is(touch.a, status::asleep) &&
         are_solid(subject, touch.a, touch.b) && (bodies.is_dynamic(touch.b) || is_there(touch))) {
       lean(touch.a, touch.b, touch.impulse);
+      for (const auto& [body, belt] : {std::pair{touch.a, touch.b}, std::pair{touch.b, touch.a}}) {
+        const double speed = subject.catalog->traits(belt).surface_velocity.norm();
+        inquiry.findings.note(Clause::restless_sleeper, speed > 0 ? 1 : 0, {body, belt, speed});
+      }
     }
   }
   for (std::uint32_t slot = 0; slot < subject.joints.size(); ++slot) {

@@ -124,6 +124,10 @@ void Solid::for_each_tile_edge(Box box, const std::function<void(V2, V2)>& visit
   const TileRuler& across = rulers[0];
   const TileRuler& up = rulers[1];
   box = box.grown(1e-6 * std::min(across.width, up.width));
+  // The stopping side of a one-way tile is open, whatever lies on it.
+  const Vec2 one_way =
+      part_ != 0 && part_ != every_tile ? map.kinds[part_ - 1].one_way : Vec2(0, 0);
+  const V2 stopping{one_way.x(), one_way.y()};
   up.for_each(box.low.y, box.high.y, map.first_row, map.rows, [&](const TileRuler::Cell& y) {
     across.for_each(box.low.x, box.high.x, map.first_column, map.columns,
                     [&](const TileRuler::Cell& x) {
@@ -139,7 +143,7 @@ void Solid::for_each_tile_edge(Box box, const std::function<void(V2, V2)>& visit
                         return;
                       }
                       const auto side = [&](std::int64_t column, std::int64_t row, V2 p, V2 q) {
-                        if (!tile_at(column, row).is_full()) {
+                        if (!tile_at(column, row).is_full() || dot(perp(p - q), stopping) > 0) {
                           visit(p, q);
                         }
                       };

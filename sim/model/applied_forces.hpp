@@ -27,11 +27,12 @@ struct AppliedForce {
   }
 };
 
-/// Null if the body has none.
+/// Null if the body has none, or is not dynamic: its entry then waits until it is.
 inline const AppliedForce* find_force(const Bodies& bodies, const std::vector<AppliedForce>& forces,
                                       std::uint32_t body) {
-  return forces.empty() || bodies.force_entry[body] == 0 ? nullptr
-                                                         : &forces[bodies.force_entry[body] - 1];
+  return forces.empty() || bodies.force_entry[body] == 0 || !bodies.is_dynamic(body)
+             ? nullptr
+             : &forces[bodies.force_entry[body] - 1];
 }
 
 /// Makes the entry if there is none.

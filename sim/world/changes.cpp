@@ -5,6 +5,7 @@
 
 #include "dynamics/booking.hpp"
 #include "geometry/compound.hpp"
+#include "math/convert.hpp"
 #include "math/float_mode.hpp"
 #include "math/require.hpp"
 #include "world/lifetime.hpp"
@@ -106,7 +107,6 @@ void rewrite_body(Engine& engine, std::uint32_t body, const BodyDef& def, const 
   classify(state, body, kind_of(def));
   if (!dynamic) {
     bodies.status[body] = 0;
-    erase_force(bodies, state.forces, body);
   }
   count_body(bodies, *state.catalog, body, 1, engine.census);
   engine.stored_energy.reset();
@@ -132,7 +132,12 @@ void World::change(BodyId body, const BodyChange& change) {
   const Bodies& bodies = state.bodies;
   const std::uint32_t slot = engine.slot(body);
   const BodyDef before = describe(body);
-  const BodyDef def = changed(before, change);
+  BodyDef def = changed(before, change);
+  if (const std::uint32_t entry = bodies.force_entry[slot];
+      entry != 0 && def.type == BodyType::dynamic) {
+    def.force = exported(state.forces[entry - 1].lasting.force);
+    def.torque = state.forces[entry - 1].lasting.torque;
+  }
   Piece piece = checked_piece(engine, def);
   const bool was_dynamic = bodies.is_dynamic(slot);
   const bool is_dynamic = def.type == BodyType::dynamic;

@@ -148,7 +148,7 @@ SlideResult move_and_slide(World& world, BodyId body, const Vec2& displacement,
   const Encounters& met = gait.encounters();
   const bool is_among_loose = walker.is_among_loose_bodies(length(end - start));
   const bool hops = is_among_loose || met.stopped || !met.pushed.empty();
-  const bool places = is_among_loose || met.cramped;
+  const bool places = is_among_loose || met.cramped || !gait.ends_square_to_pushed();
   const bool on_platform = ground && walker.scene().bodies.has(ground->body.index, flag::kinematic);
   const V2 left =
       (on_platform ? carried - pushed_while_carried : V2{}) + (places ? V2{} : met.pushing);

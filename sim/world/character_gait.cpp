@@ -197,6 +197,26 @@ std::optional<Stop> Gait::walk_and_push(V2 motion) {
   return stop;
 }
 
+bool Gait::ends_square_to_pushed() const {
+  if (encounters_.pushing == V2{}) {
+    return true;
+  }
+  const V2 direction = unit(encounters_.pushing);
+  const double margin = 0.1 * walker_.thickness();
+  const V2 from = walker_.position() - 2 * margin * direction;
+  const V2 way = encounters_.pushing + 4 * margin * direction;
+  const V2 aside = margin * perp(direction);
+  return std::ranges::all_of(walker_.obstacles(), [&](const Obstacle& obstacle) {
+    if (obstacle.pushed == V2{}) {
+      return true;
+    }
+    const auto hit = walker_.sweep(from, way, obstacle.solid);
+    const int sides = (walker_.sweep(from + aside, way, obstacle.solid) ? 1 : 0) +
+                      (walker_.sweep(from - aside, way, obstacle.solid) ? 1 : 0);
+    return hit ? sides == 2 && can_drive(hit->normal, direction) : sides == 0;
+  });
+}
+
 /// Moves the obstacles that it can push on by as much as they can give. Returns whether a shove
 /// might get them farther.
 bool Gait::clear_way(V2 motion) {

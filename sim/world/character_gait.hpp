@@ -34,6 +34,10 @@ class Gait {
   [[nodiscard]] bool is_walkable(V2 normal) const { return dot(normal, up_) >= least_level_; }
   [[nodiscard]] const Encounters& encounters() const { return encounters_; }
 
+  /// Whether it would drive what it has pushed by a face, where it is now. A corner or a slant,
+  /// which a jump may have brought there, could wedge that against the floor.
+  [[nodiscard]] bool ends_square_to_pushed() const;
+
   /// What it would stand on, if it dropped by up to `reach`.
   [[nodiscard]] std::optional<Stop> footing(double reach) const;
   /// Drops onto that.

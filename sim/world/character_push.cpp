@@ -92,18 +92,30 @@ void try_pushing(const Walker& walker, PushedBody pushed, PushedRow& row) {
 }
 
 V2 driven_through(const Walker& walker, BodyId body, V2 direction, int most_bodies) {
+  constexpr int most_hits = 8;
   const Scene& scene = walker.scene();
   const V2 back = -walker.thickness() * direction;
-  const auto hit = TrialBody(walker, body).sweep(back);
-  if (!hit || most_bodies == 0) {
-    return {};
+  TrialBody trial(walker, body);
+  V2 farthest;
+  // A lift may come up through the floor, so what is nearer does not hide it.
+  for (int hits = 0; hits < most_hits && most_bodies > 0; ++hits) {
+    const auto hit = trial.sweep(back);
+    if (!hit) {
+      break;
+    }
+    trial.pass(hit->body);
+    const std::uint32_t behind = hit->body.index;
+    const V2 normal = plain(hit->normal);
+    const V2 drive = !scene.bodies.is_dynamic(behind)
+                         ? scene.setup.def.dt * velocity_at(scene, behind, plain(hit->point))
+                     : hits == 0 ? driven_through(walker, hit->body, direction, most_bodies - 1)
+                                 : V2{};
+    // The solver looks half a step farther ahead.
+    const double way =
+        std::min(dot(drive, normal), dot(1.5 * drive + hit->fraction * back, normal));
+    farthest = way > length(farthest) ? way * normal : farthest;
   }
-  const std::uint32_t behind = hit->body.index;
-  const V2 normal = plain(hit->normal);
-  const V2 drive = scene.bodies.is_dynamic(behind)
-                       ? driven_through(walker, hit->body, direction, most_bodies - 1)
-                       : scene.setup.def.dt * velocity_at(scene, behind, plain(hit->point));
-  return std::max(0.0, dot(drive + hit->fraction * back, normal)) * normal;
+  return farthest;
 }
 
 }  // namespace

@@ -42,16 +42,17 @@ void change_motion(Engine& engine, std::uint32_t body, const Motion& motion, Acc
   bodies.set_motion(body, motion);
 }
 
-/// Null for a body that is not dynamic, or if there is nothing to change.
+/// Null if there is nothing to change.
 AppliedForce* force_on(Engine& engine, std::uint32_t body, const Wrench& wrench) {
   Bodies& bodies = engine.state.bodies;
-  return bodies.is_dynamic(body) && (wrench != Wrench{} || bodies.force_entry[body] != 0)
+  return body >= first_body_slot && (wrench != Wrench{} || bodies.force_entry[body] != 0)
              ? &edit_force(bodies, engine.state.forces, body)
              : nullptr;
 }
 
 void add_force(Engine& engine, std::uint32_t body, const Wrench& wrench) {
-  if (AppliedForce* applied = force_on(engine, body, wrench)) {
+  if (AppliedForce* applied =
+          engine.state.bodies.is_dynamic(body) ? force_on(engine, body, wrench) : nullptr) {
     applied->next = {applied->next.force + wrench.force, applied->next.torque + wrench.torque};
   }
 }

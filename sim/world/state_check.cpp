@@ -119,9 +119,9 @@ void check_forces(const State& state) {
   const Bodies& bodies = state.bodies;
   for (std::size_t k = 0; k < state.forces.size(); ++k) {
     const std::uint32_t body = state.forces[k].body;
-    require_stored(
-        body < bodies.count && bodies.is_dynamic(body) && bodies.force_entry[body] == k + 1,
-        "a force acts on no body");
+    require_stored(body >= first_body_slot && body < bodies.count &&
+                       bodies.has(body, flag::alive) && bodies.force_entry[body] == k + 1,
+                   "a force acts on no body");
   }
   const auto without = std::count(bodies.force_entry.begin(), bodies.force_entry.end(), 0U);
   require_stored(without + state.forces.size() == bodies.padded_count(),

@@ -86,7 +86,8 @@ void begin_mechanisms(Engine& engine, Context& context, std::vector<std::uint32_
     }
     for (const std::uint32_t joint : mechanism->joints()) {
       context.joints[joint].impulse = {};
-      context.joints[joint].angular_impulse = 0;
+      context.joints[joint].angular_impulse =
+          context.dt * torque_against_locks(context.joints[joint], context.bodies);
     }
     project_jolts(context, *mechanism);
     relax_substeps(context, *mechanism);

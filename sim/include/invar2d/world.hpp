@@ -93,6 +93,7 @@ class World {
                      Account account = Account::input);
   void apply_angular_impulse(BodyId body, double impulse, Account account = Account::input);
   /// Replaces the force and the torque that act in every step. Their work is booked to `input`.
+  /// On a body that is not dynamic they wait until it is.
   void set_force(BodyId body, const Vec2& force, double torque = 0);
   /// These two add to them for the next step alone. The point is taken as for an impulse.
   void apply_force(BodyId body, const Vec2& force, const std::optional<Vec2>& point = {});

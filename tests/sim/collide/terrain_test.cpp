@@ -118,6 +118,46 @@ TEST(Terrain, ABoxThatSlidesIntoACreaseBouncesOffItsOtherSide) {
   }
 }
 
+TEST(Terrain, ATipRestsInTheCreaseBetweenTwoRoundSurfaces) {
+  for (const double half_gap : {0.05, 0.2, 0.3}) {
+    for (const Shape& round : {Shape::circle(0.35), Shape::capsule(0.01, 0.35)}) {
+      const double reach = round.is_circle() ? half_gap : half_gap + 0.005;
+      const double height = std::sqrt(0.35 * 0.35 - half_gap * half_gap);
+      const Shape neck = Shape::compound({{.shape = round, .position = Vec2{-reach, 0}},
+                                          {.shape = round, .position = Vec2{reach, 0}}});
+      for (const bool is_one_body : {true, false}) {
+        World world = downhill(0);
+        if (is_one_body) {
+          world.spawn(scenery(neck));
+        } else {
+          world.spawn(fixed(shaped(round, {-reach, 0})));
+          world.spawn(fixed(shaped(round, {reach, 0})));
+        }
+        const Shape spike = Shape::polygon({{0, height}, {0.3, height + 2}, {-0.3, height + 2}});
+        BodyDef def = shaped(spike, spike.centroid());
+        def.fixed_rotation = true;
+        const BodyId body = world.spawn(def);
+        SCOPED_TRACE(testing::Message() << half_gap << round.is_circle() << is_one_body);
+        EXPECT_EQ(count_events(world, 120, ContactEventType::contact_end), 0);
+        EXPECT_TRUE(near(force_on(world, body), {0, 6}, 1e-6));
+      }
+    }
+  }
+}
+
+TEST(OneWay, ATileHoldsWhatIsInTheTileAboveIt) {
+  auto map = std::make_shared<TileMap>(TileMap{.columns = 4, .rows = 2});
+  map->cells.assign(8, true);
+  map->kinds = {{.one_way = {0, 1}}};
+  map->cell_kinds.assign(8, 1);
+  for (const Shape& shape : sliders_of_height_one()) {
+    World world(rough({.gravity = {0, -10}, .tiles = map}), judged());
+    const BodyId body = world.spawn(shaped(shape, {2, 1.6}));
+    run_lawfully(world, 60);
+    EXPECT_NEAR(world.state(body).position.y(), 1.5, 1e-3);
+  }
+}
+
 TEST(OneWay, StopsOnlyWhatHasClearedIt) {
   auto map = std::make_shared<TileMap>(
       TileMap{.first_column = -5, .first_row = 2, .columns = 10, .rows = 1});

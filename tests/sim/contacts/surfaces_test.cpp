@@ -153,5 +153,24 @@ TEST(ContactForces, ThatOfABounceIsItsImpulseOverTheStep) {
   EXPECT_TRUE(near(force_on(world, ball), {0, 2 * 200 * 60}, 1e-9));
 }
 
+TEST(Conveyor, NothingSleepsOnASlowOne) {
+  World world(rough({.gravity = {0, -10}, .sleep = true}), judged());
+  BodyDef belt = long_floor();
+  belt.surface_velocity = {0.01, 0};
+  world.spawn(belt);
+  const BodyId crate = world.spawn(box(1, 1, {0, 0.5}, {0.01, 0}));
+  run_lawfully(world, 120);
+  EXPECT_NEAR(world.state(crate).position.x(), 0.02, 1e-9);
+}
+
+TEST(PlasticImpact, IsOneEventAtAnySpeed) {
+  for (int speed = 1; speed <= 40; ++speed) {
+    World world(rough({}), judged());
+    world.spawn(fixed(box(0.6, 1.6, {0, 0.5})));
+    world.spawn(disc(0.2, {1.3, 0.5}, {-speed, 0}));
+    EXPECT_EQ(count_events(world, 60, ContactEventType::impact), 1) << speed;
+  }
+}
+
 }  // namespace
 }  // namespace invar2d::test

@@ -240,5 +240,27 @@ TEST(JointedBodies, AMemberThatTheTypeWouldIgnoreIsRefused) {
   EXPECT_THAT([&] { world.change(weld, {.speed = 1}); }, refuses_with("no motor"));
 }
 
+TEST(LockedBodies, TheirJointBearsTheTorqueOfItsStalledMotor) {
+  for (const JointType type : {JointType::hinge, JointType::wheel}) {
+    World world({}, judged());
+    const BodyId body = world.spawn({.fixed_rotation = true});
+    const JointId joint =
+        world.add_joint({.type = type, .a = body, .motor = Motor{-1, 5}, .break_torque = 10});
+    run_lawfully(world, 2);
+    EXPECT_DOUBLE_EQ(world.state(joint).torque, -5);
+    world.change(joint, {.max_torque = 11});
+    run_lawfully(world, 1);
+    EXPECT_FALSE(world.exists(joint));
+  }
+}
+
+TEST(LockedBodies, AHingeThatCanNeverReachItsLimitsBreaksTheLaw) {
+  World world({}, judged());
+  const BodyId body = world.spawn({.fixed_rotation = true});
+  world.add_joint({.type = JointType::hinge, .a = body, .limits = JointLimits{0.5, 1}});
+  world.step();
+  EXPECT_THAT(breach_in_last_step(world), testing::HasSubstr("neither can turn"));
+}
+
 }  // namespace
 }  // namespace invar2d::test

@@ -31,6 +31,26 @@ TEST(ChangeInPlace, NoChangeOfTypeOrMaterialEndsOrBeginsAContact) {
   EXPECT_TRUE(near(force_on(world, bottom), {0, 70}, 1e-6));
 }
 
+TEST(ChangeInPlace, AForceWaitsWhileItsBodyIsNotDynamic) {
+  World world({}, judged());
+  const BodyId body = world.spawn({.mass = 1, .force = {1, 0}});
+  world.change(body, {.type = BodyType::fixed});
+  run_lawfully(world, 30);
+  Snapshot snapshot;
+  world.save(snapshot);
+  world.restore(Snapshot::decode(snapshot.encode()));
+  world.change(body, {.type = BodyType::dynamic});
+  run_lawfully(world, 60);
+  EXPECT_TRUE(near(world.state(body).velocity, {1, 0}, 1e-12));
+
+  world.change(body, {.type = BodyType::kinematic});
+  world.set_force(body, {0, 2});
+  run_lawfully(world, 30);
+  world.change(body, {.type = BodyType::dynamic});
+  run_lawfully(world, 60);
+  EXPECT_TRUE(near(world.state(body).velocity, {1, 2}, 1e-12));
+}
+
 TEST(ChangeInPlace, AFilterOrASensorLetsABodyFall) {
   for (const bool senses : {false, true}) {
     World world = downhill();

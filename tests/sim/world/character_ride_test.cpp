@@ -173,5 +173,34 @@ TEST_P(CharacterRide, GivesWayToACrateThatAPistonDrivesAtIt) {
   EXPECT_EQ(stroll.breach, "");
 }
 
+TEST_P(CharacterRide, ALiftThatComesUpThroughTheFloorRaisesTheCrateThatItStandsOn) {
+  Stroll stroll(GetParam());
+  stroll.floor();
+  const BodyId crate = stroll.crate(-14);
+  stroll.platform(-100, -10.3, {0, 48}, true);
+  stroll.enter(0, 28);
+  stroll.run(0, 60);
+  EXPECT_EQ(stroll.breach, "");
+  EXPECT_NEAR(stroll.place_of(crate).y(), 37.7 + 14, 0.1);
+  EXPECT_NEAR(stroll.feet().y(), 37.7 + 28, 0.5);
+}
+
+TEST_P(CharacterRide, JumpsOffACrateThatItPushesWithoutWedgingIt) {
+  for (const bool is_round : {false, true}) {
+    for (int size = 16; size < 36; ++size) {
+      Stroll stroll(GetParam());
+      stroll.platform(-50, 0, {0, 48});
+      BodyDef crate = stroll.box(BodyType::dynamic, 20, 0, size, size);
+      crate.shape = is_round ? Shape::circle(0.5 * size * GetParam().unit) : crate.shape;
+      stroll.world.spawn(crate);
+      stroll.enter(0, 0);
+      stroll.run(200, 5);
+      stroll.jump();
+      stroll.run(200, 12);
+      EXPECT_EQ(stroll.breach, "") << size;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace invar2d::test

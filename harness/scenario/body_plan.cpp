@@ -182,6 +182,10 @@ BodyPlan read_body_plan(const ObjectFields& fields, DrawReader& reader) {
   read_body_keys(body_keys(), fields, "", plan, reader);
   check_split_ranges(fields["split"], plan.base.split);
   check_shape_suits(fields, plan);
+  const Value one_way = fields["one_way"];
+  if (one_way && DrawnNumbers::lacks_ranges(one_way) && plan.base.one_way.isZero(0)) {
+    one_way.fail("must be a direction, not [0, 0]");
+  }
   return plan;
 }
 

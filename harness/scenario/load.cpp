@@ -121,6 +121,7 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
   read_seeded_parts(top, scenario);
   read_checks(top, scenario);
   find_unknown_groups(top, scenario);
+  find_idle_keys(top, scenario);
   return scenario;
 }
 

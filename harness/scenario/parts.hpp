@@ -21,6 +21,8 @@ void read_script(const ObjectFields& top, Scenario& scenario);
 void read_checks(const ObjectFields& top, Scenario& scenario);
 /// Warns of names and groups that nothing in the scenario has.
 void find_unknown_groups(const ObjectFields& top, Scenario& scenario);
+/// Warns of keys, triggers and checks that can have no effect.
+void find_idle_keys(const ObjectFields& top, Scenario& scenario);
 
 /// Whether a listed body or a member of a population has this name.
 [[nodiscard]] bool has_body(const Scenario& scenario, std::string_view name);

@@ -111,6 +111,16 @@ void read_bodies(const ObjectFields& top, Scenario& scenario) {
             [](const ListedBody& a, const ListedBody& b) {
               return natural_less(a.def.name, b.def.name);
             });
+  for (const ListedBody& body : scenario.bodies) {
+    for (const Part& part : body.def.shape.parts()) {
+      if (part.name != body.def.name && has_body(scenario, part.name)) {
+        body.source.fail(
+            fmt::format("has a part with the name {}, as does another body; checks and "
+                        "triggers could not tell them apart",
+                        in_quotes(part.name)));
+      }
+    }
+  }
 }
 
 bool has_body(const Scenario& scenario, std::string_view name) {

@@ -146,6 +146,17 @@ std::optional<BodyChange> read_body_change(const ObjectFields& set, const Scenar
 }
 
 /// The actions whose value is an object.
+void refuse_idle_motion(const ObjectFields& fields, const SetAction& set) {
+  const BodyChange change = set.change.value_or(BodyChange{});
+  const bool is_static = change.type == BodyType::fixed;
+  if (is_static && set.velocity && !set.velocity->isZero(0)) {
+    fields["velocity"].fail("cannot be given to a static body; make it kinematic");
+  }
+  if (set.spin.value_or(0) != 0 && (is_static || change.fixed_rotation.value_or(false))) {
+    fields["spin"].fail("cannot be given to a body that is static or has a fixed rotation");
+  }
+}
+
 ScriptAction read_record_action(const Member& action, const ScriptEntry& entry,
                                 const Scenario& scenario) {
   const ObjectFields fields(action.value);
@@ -184,12 +195,14 @@ ScriptAction read_record_action(const Member& action, const ScriptEntry& entry,
     return SplitAction{body, vector("point"), direction};
   }
   if (action.key == "set") {
-    return SetAction{body,
-                     vector("position"),
-                     number("angle"),
-                     vector("velocity"),
-                     number("spin"),
-                     read_body_change(fields, scenario)};
+    SetAction set{body,
+                  vector("position"),
+                  number("angle"),
+                  vector("velocity"),
+                  number("spin"),
+                  read_body_change(fields, scenario)};
+    refuse_idle_motion(fields, set);
+    return set;
   }
   return TamperAction{
       body,

@@ -35,6 +35,9 @@ using Legend = std::map<std::string, std::uint16_t, std::less<>>;
 TileKind read_tile_kind(const ObjectFields& fields, const TileMap& map, const Scenario& scenario) {
   TileKind kind{.one_way = fields.vector("one_way").value_or(Vec2(0, 0)),
                 .material = read_material(fields["material"], scenario)};
+  if (fields["one_way"] && kind.one_way.isZero(0)) {
+    fields["one_way"].fail("must be a direction, not [0, 0]");
+  }
   ObjectFields(fields["material"])
       .refuse({"density"}, "has no meaning for a tile, which never moves");
   std::vector<Vec2> points;

@@ -322,10 +322,11 @@ void Director::perform(const SpawnAction& action, const Firing& firing) {
 
 void Director::perform(const ForceAction& action, const Firing& firing) {
   const std::optional<BodyId> body = body_for(firing, action.body);
-  if (body && built_.world.state(*body).type == BodyType::dynamic) {
-    built_.world.set_force(*body, action.force, action.torque);
-  } else if (!script_[firing.entry].on) {
+  if (!script_[firing.entry].on && !(body && built_.world.state(*body).type == BodyType::dynamic)) {
     throw Error("a force cannot move " + in_quotes(action.body) + ", which is not dynamic");
+  }
+  if (body) {
+    built_.world.set_force(*body, action.force, action.torque);
   }
 }
 

@@ -1,0 +1,181 @@
+// What a scenario asks for, but can never have an effect in it.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/quoting.hpp"
+#include "scenario/parts.hpp"
+#include "scenario/placement/population.hpp"
+
+namespace invar2d::harness {
+namespace {
+
+/// A listed body, a population, or what an entry spawns.
+struct Declared {
+  std::string_view name;
+  const BodyDef* def = nullptr;
+  Shape shape;
+  Value source;
+
+  [[nodiscard]] bool is(std::string_view word) const {
+    return word == name || word == def->group ||
+           std::ranges::count(shape.parts(), word, &Part::name) > 0;
+  }
+};
+
+class IdleKeys {
+ public:
+  explicit IdleKeys(Scenario& scenario) : scenario_(scenario) {
+    for (const ListedBody& body : scenario.bodies) {
+      declared_.push_back({body.def.name, &body.def, body.def.shape, body.source});
+    }
+    for (const Population& population : scenario.populations) {
+      const BodyPlan& plan = population.plan->body;
+      declared_.push_back({population.name, &plan.base, plan.shape.at(0), population.source});
+    }
+    for (const ScriptEntry& entry : scenario.script) {
+      if (const auto* const spawn = std::get_if<SpawnAction>(&entry.action)) {
+        declared_.push_back(
+            {spawn->body.name, &spawn->body, spawn->body.shape, entry.source.find("spawn")});
+      }
+    }
+  }
+
+  void check_pairs() {
+    for (const ScriptEntry& entry : scenario_.script) {
+      if (entry.on &&
+          (entry.on->kind == Trigger::Kind::touch || entry.on->kind == Trigger::Kind::impact)) {
+        check_pair(entry.source.find("on"), entry.on->a, entry.on->b, &entry);
+      }
+    }
+    for (const Check& check : scenario_.checks) {
+      for (const std::string_view family :
+           {"events.contact_begin.", "events.contact_end.", "events.impact.", "force."}) {
+        const std::size_t dot = check.metric.find('.', family.size());
+        if (check.metric.starts_with(family) && dot != std::string::npos) {
+          const std::string rest = check.metric.substr(dot + 1);
+          check_pair(check.source, check.metric.substr(family.size(), dot - family.size()),
+                     rest.substr(0, rest.find('.')), nullptr);
+        }
+      }
+    }
+  }
+
+  void check_surfaces(const ObjectFields& top) {
+    const bool is_smooth = !has_friction();
+    const auto need_friction = [&](const Value& value) {
+      if (value && is_smooth) {
+        warn(value, "does nothing, as it works through friction and no material has any");
+      }
+    };
+    need_friction(member(top["material"], "rolling_resistance"));
+    for (const Declared& body : declared_) {
+      need_friction(body.source.find("surface_velocity"));
+      need_friction(member(body.source.find("material"), "rolling_resistance"));
+      if (body.def->sensor && body.source.find("one_way") && !is_changed(body, nullptr)) {
+        warn(body.source.find("one_way"), "does nothing, as a sensor stops no body");
+      }
+    }
+  }
+
+  void check_motions() {
+    for (const ScriptEntry& entry : scenario_.script) {
+      const auto* const set = std::get_if<SetAction>(&entry.action);
+      if (set == nullptr || set->spin.value_or(0) == 0) {
+        continue;
+      }
+      const auto body = std::ranges::find(declared_, set->body, &Declared::name);
+      if (body != declared_.end() && body->def->fixed_rotation && !is_changed(*body, nullptr)) {
+        warn(entry.source.find("set").find("spin"),
+             "does nothing, as that body has a fixed rotation");
+      }
+    }
+  }
+
+ private:
+  static Value member(const Value& owner, std::string_view key) {
+    return owner ? owner.find(key) : Value();
+  }
+
+  [[nodiscard]] bool has_friction() const {
+    const auto is_rough = [](const auto& surface) { return surface.friction.value_or(0) > 0; };
+    const auto is_rough_piece = [&](const auto& piece) { return is_rough(piece.material); };
+    const WorldDef& world = scenario_.world;
+    return world.friction > 0 || std::ranges::any_of(world.pairs, is_rough) ||
+           (world.tiles && std::ranges::any_of(world.tiles->kinds, is_rough_piece)) ||
+           std::ranges::any_of(declared_,
+                               [&](const Declared& body) {
+                                 return member(body.source.find("material"), "friction") ||
+                                        std::ranges::any_of(body.shape.parts(), is_rough_piece);
+                               }) ||
+           std::ranges::any_of(scenario_.script, [&](const ScriptEntry& entry) {
+             const auto* const set = std::get_if<SetAction>(&entry.action);
+             return set != nullptr && set->change && is_rough(set->change->material);
+           });
+  }
+
+  /// Whether an entry other than `but` may make it another kind of body.
+  [[nodiscard]] bool is_changed(const Declared& body, const ScriptEntry* but) const {
+    return std::ranges::any_of(scenario_.script, [&](const ScriptEntry& entry) {
+      const auto* const set = std::get_if<SetAction>(&entry.action);
+      const auto* const split = std::get_if<SplitAction>(&entry.action);
+      const bool changes = split != nullptr || (set != nullptr && set->change);
+      if (!changes || &entry == but) {
+        return false;
+      }
+      const std::string& target = split != nullptr ? split->body : set->body;
+      return is_trigger_body(target) || target.starts_with(body.name) ||
+             (set != nullptr && set->change->group);
+    });
+  }
+
+  /// Whether all that the word stands for is, and stays, solid and not dynamic.
+  [[nodiscard]] bool is_scenery(std::string_view word, const ScriptEntry* but) const {
+    bool is_known = word == "walls" || word == "tiles";
+    for (const Declared& body : declared_) {
+      if (!body.is(word)) {
+        continue;
+      }
+      is_known = true;
+      if (body.def->type == BodyType::dynamic || body.def->sensor ||
+          std::ranges::any_of(body.shape.parts(), &Part::sensor) || is_changed(body, but)) {
+        return false;
+      }
+    }
+    return is_known;
+  }
+
+  void check_pair(const Value& place, std::string_view a, std::string_view b,
+                  const ScriptEntry* entry) {
+    if (warnings_ < most_warnings && is_scenery(a, entry) && is_scenery(b, entry)) {
+      warn(place,
+           fmt::format("waits for {} and {} to touch, but neither is dynamic or a sensor, so "
+                       "they have no contact; make one a sensor, or give it a sensor part",
+                       in_quotes(a), in_quotes(b)));
+    }
+  }
+
+  void warn(const Value& place, const std::string& text) {
+    if (warnings_++ < most_warnings) {
+      scenario_.warnings.push_back(warning_at(place, text));
+    }
+  }
+
+  static constexpr std::size_t most_warnings = 8;
+
+  Scenario& scenario_;
+  std::vector<Declared> declared_;
+  std::size_t warnings_ = 0;
+};
+
+}  // namespace
+
+void find_idle_keys(const ObjectFields& top, Scenario& scenario) {
+  IdleKeys keys(scenario);
+  keys.check_pairs();
+  keys.check_motions();
+  keys.check_surfaces(top);
+}
+
+}  // namespace invar2d::harness

@@ -65,12 +65,14 @@ void nudge(World& world, BodyId character, V2 velocity, const Stop& stop) {
 }
 
 /// A crate that is driven at the character cannot slow down, so the character must not be slower.
-/// Returns where it has to start for that, and still arrive at `end`.
-V2 start_ahead_of_crates(Walker& walker, V2 from, V2 end) {
+/// Returns where it has to start for that, and still arrive at `end`. What it pushes goes by
+/// `driving`.
+V2 start_ahead_of_crates(Walker& walker, V2 from, V2 end, V2 driving) {
   for (const Obstacle& obstacle : walker.obstacles()) {
     if (obstacle.rams) {
       const Separation near = walker.separation_from(obstacle.solid, length(obstacle.shift));
-      const double closing = dot(obstacle.shift - (end - from), near.normal);
+      const V2 way = obstacle.shift + (obstacle.pushed != V2{} ? driving : V2{});
+      const double closing = dot(way - (end - from), near.normal);
       from -= closing > near.gap ? closing * near.normal : V2{};
     }
   }
@@ -150,10 +152,10 @@ SlideResult move_and_slide(World& world, BodyId body, const Vec2& displacement,
   const bool hops = is_among_loose || met.stopped || !met.pushed.empty();
   const bool places = is_among_loose || met.cramped || !gait.ends_square_to_pushed();
   const bool on_platform = ground && walker.scene().bodies.has(ground->body.index, flag::kinematic);
-  const V2 left =
-      (on_platform ? carried - pushed_while_carried : V2{}) + (places ? V2{} : met.pushing);
+  const V2 driving = places ? V2{} : met.pushing;
+  const V2 left = (on_platform ? carried - pushed_while_carried : V2{}) + driving;
   const V2 from =
-      put_at(world, walker, start_ahead_of_crates(walker, hops ? end - left : start, end));
+      put_at(world, walker, start_ahead_of_crates(walker, hops ? end - left : start, end, driving));
   if (places) {
     place_pushed(world, walker, met);
   }

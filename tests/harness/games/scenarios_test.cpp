@@ -42,6 +42,14 @@ TEST_F(ShippedScenarios, AnUndeclaredLossIsReportedWithItsMass) {
   EXPECT_LE(report.ledger.split.mass, 0.595 / 1.405);
 }
 
+/// In these runs it lands on the parcel, leaps off it, and pushes it in the air.
+TEST_F(ShippedScenarios, TheHeroDoesNotCrushTheParcelOnTheRisingLift) {
+  for (const char* seed : {"11", "88", "518"}) {
+    expect_exit(0, {"run", "ledges", "--set", "checks=[]", "--input", "random", "--steps", "1300",
+                    "--seed", seed});
+  }
+}
+
 TEST_F(ShippedScenarios, EveryGamePassesUnderRandomPlayAndSurvivesRollbacks) {
   for (const char* game : {"wave", "dodger", "dodger-exact", "platformer", "pinball", "pool"}) {
     for (const char* seed : {"1", "2", "3"}) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <invar2d/character.hpp>
+#include <utility>
 
 #include "geometry/shape_queries.hpp"
 #include "math/convert.hpp"
@@ -64,16 +65,28 @@ void nudge(World& world, BodyId character, V2 velocity, const Stop& stop) {
   world.bounce(stop.body, character, exported(stop.normal), 0, exported(stop.point));
 }
 
-/// A crate that is driven at the character cannot slow down, so the character must not be slower.
+/// A crate that is driven cannot slow down, and friction could wedge one that slips on the
+/// character. So that goes along with the first that is near, and keeps ahead of the others.
 /// Returns where it has to start for that, and still arrive at `end`. What it pushes goes by
 /// `driving`.
 V2 start_ahead_of_crates(Walker& walker, V2 from, V2 end, V2 driving) {
+  const Scene& scene = walker.scene();
+  bool goes_along = false;
   for (const Obstacle& obstacle : walker.obstacles()) {
-    if (obstacle.rams) {
-      const Separation near = walker.separation_from(obstacle.solid, length(obstacle.shift));
-      const V2 way = obstacle.shift + (obstacle.pushed != V2{} ? driving : V2{});
-      const double closing = dot(way - (end - from), near.normal);
-      from -= closing > near.gap ? closing * near.normal : V2{};
+    if (!obstacle.rams) {
+      continue;
+    }
+    const double coasting = scene.setup.def.dt * length(scene.bodies.velocity(obstacle.body.index));
+    const Separation near =
+        walker.separation_from(obstacle.solid, length(obstacle.shift) + coasting);
+    if (near.gap == endless) {
+      continue;
+    }
+    const V2 way = obstacle.shift + (obstacle.pushed != V2{} ? driving : V2{});
+    if (!std::exchange(goes_along, true)) {
+      from = end - obstacle.shift - driving;
+    } else if (const double closing = dot(way - (end - from), near.normal); closing > near.gap) {
+      from -= closing * near.normal;
     }
   }
   return from;

@@ -12,6 +12,8 @@ namespace {
 
 /// The sine of the angle under which a body only brushes a surface.
 constexpr double brushing = 0.02;
+/// Two frictions at a right angle lock a body once their product is 1. This leaves room for a tilt.
+constexpr double locking = 0.85;
 
 /// A dynamic body that is tried along a way. It sees neither the character nor what it has passed.
 class TrialBody {
@@ -157,9 +159,17 @@ bool slides_freely(const Walker& walker, const PushedRow& row) {
   return std::ranges::all_of(row.bodies, [&](const PushedBody& each) {
     const V2 reach = scene.bodies.thickness[each.body.index] * aside;
     TrialBody trial(walker, each.body);
-    const int sides = (trial.sweep(reach) ? 1 : 0) + (trial.sweep(-reach) ? 1 : 0);
-    return (sides == 1 || (sides == 0 && !needs_ground)) &&
-           usual_surface(scene, each.body.index, walker.body().index).restitution <= 0.5;
+    const auto left = trial.sweep(reach);
+    const auto right = trial.sweep(-reach);
+    const Surface with_pusher = usual_surface(scene, each.body.index, walker.body().index);
+    if ((left && right) || with_pusher.restitution > 0.5) {
+      return false;
+    }
+    const auto& ground = left ? left : right;
+    return ground ? with_pusher.friction *
+                            usual_surface(scene, each.body.index, ground->body.index).friction <
+                        locking
+                  : !needs_ground;
   });
 }
 

@@ -33,7 +33,8 @@ struct PushedRow {
 PushedRow whole_row(const Walker& walker, const PushedRow& met, const SlideOptions& options);
 
 /// Whether a kinematic body can drive a row without harm. It would drive bouncy bodies ever faster,
-/// and friction could lock one that is held from both sides, or that is about to land.
+/// and friction could lock one that is very rough, that is held from both sides, or that is about
+/// to land.
 bool slides_freely(const Walker& walker, const PushedRow& row);
 
 /// How far a kinematic body behind a dynamic one drives it in the coming step, also through others.

@@ -117,6 +117,10 @@ void foresee(const Walker& walker, V2 up, bool stands, Obstacle& obstacle) {
   const bool bears = underfoot && dot(underfoot->normal, up) > 0.05;
   obstacle.shift = bears ? shift_of_dynamic_ground(walker, up, obstacle.body, underfoot->point)
                          : driven_from_behind(walker, obstacle.body, near.normal);
+  if (!bears && obstacle.shift == V2{}) {
+    // It may end above a crate that a lift raises beside it.
+    obstacle.shift = driven_from_behind(walker, obstacle.body, up);
+  }
   obstacle.driven = obstacle.shift != V2{};
   obstacle.rams = obstacle.driven && !bears;
 }

@@ -42,11 +42,17 @@ TEST_F(ShippedScenarios, AnUndeclaredLossIsReportedWithItsMass) {
   EXPECT_LE(report.ledger.split.mass, 0.595 / 1.405);
 }
 
-/// In these runs it lands on the parcel, leaps off it, and pushes it in the air.
+/// In these runs it lands on the parcel, leaps off it, pushes it in the air, and meets it at a
+/// slant.
 TEST_F(ShippedScenarios, TheHeroDoesNotCrushTheParcelOnTheRisingLift) {
-  for (const char* seed : {"11", "88", "518"}) {
-    expect_exit(0, {"run", "ledges", "--set", "checks=[]", "--input", "random", "--steps", "1300",
-                    "--seed", seed});
+  for (const auto& [seed, change] : {std::pair{"11", "world.sleep=false"},
+                                     {"88", "world.sleep=true"},
+                                     {"518", "world.sleep=false"},
+                                     {"146", R"(bodies.hero.shape={"circle": 14})"},
+                                     {"109", R"(bodies.parcel.shape={"circle": 12})"},
+                                     {"108", "material.friction=1"}}) {
+    expect_exit(0, {"run", "ledges", "--set", "checks=[]", "--set", change, "--input", "random",
+                    "--steps", "1300", "--seed", seed});
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "io/quoting.hpp"
 #include "scenario/parts.hpp"
@@ -17,11 +18,6 @@ struct Declared {
   const BodyDef* def = nullptr;
   Shape shape;
   Value source;
-
-  [[nodiscard]] bool is(std::string_view word) const {
-    return word == name || word == def->group ||
-           std::ranges::count(shape.parts(), word, &Part::name) > 0;
-  }
 };
 
 class IdleKeys {
@@ -38,6 +34,13 @@ class IdleKeys {
       if (const auto* const spawn = std::get_if<SpawnAction>(&entry.action)) {
         declared_.push_back(
             {spawn->body.name, &spawn->body, spawn->body.shape, entry.source.find("spawn")});
+      }
+    }
+    for (const Declared& body : declared_) {
+      called_[body.name].push_back(&body);
+      called_[body.def->group].push_back(&body);
+      for (const Part& part : body.shape.parts()) {
+        called_[part.name].push_back(&body);
       }
     }
   }
@@ -85,8 +88,10 @@ class IdleKeys {
       if (set == nullptr || set->spin.value_or(0) == 0) {
         continue;
       }
-      const auto body = std::ranges::find(declared_, set->body, &Declared::name);
-      if (body != declared_.end() && body->def->fixed_rotation && !is_changed(*body, nullptr)) {
+      const auto found = called_.find(set->body);
+      const Declared* const body = found != called_.end() ? found->second.front() : nullptr;
+      if (body != nullptr && body->name == set->body && body->def->fixed_rotation &&
+          warnings_ < most_warnings && !is_changed(*body, nullptr)) {
         warn(entry.source.find("set").find("spin"),
              "does nothing, as that body has a fixed rotation");
       }
@@ -132,18 +137,14 @@ class IdleKeys {
 
   /// Whether all that the word stands for is, and stays, solid and not dynamic.
   [[nodiscard]] bool is_scenery(std::string_view word, const ScriptEntry* but) const {
-    bool is_known = word == "walls" || word == "tiles";
-    for (const Declared& body : declared_) {
-      if (!body.is(word)) {
-        continue;
-      }
-      is_known = true;
-      if (body.def->type == BodyType::dynamic || body.def->sensor ||
-          std::ranges::any_of(body.shape.parts(), &Part::sensor) || is_changed(body, but)) {
-        return false;
-      }
+    const auto found = called_.find(word);
+    if (found == called_.end()) {
+      return word == "walls" || word == "tiles";
     }
-    return is_known;
+    return std::ranges::none_of(found->second, [&](const Declared* body) {
+      return body->def->type == BodyType::dynamic || body->def->sensor ||
+             std::ranges::any_of(body->shape.parts(), &Part::sensor) || is_changed(*body, but);
+    });
   }
 
   void check_pair(const Value& place, std::string_view a, std::string_view b,
@@ -166,6 +167,8 @@ class IdleKeys {
 
   Scenario& scenario_;
   std::vector<Declared> declared_;
+  /// By their names, their groups, and the names of their parts.
+  std::unordered_map<std::string_view, std::vector<const Declared*>> called_;
   std::size_t warnings_ = 0;
 };
 

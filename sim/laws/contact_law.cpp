@@ -201,6 +201,13 @@ class ContactCheck {
     note(Clause::wrong_lever, (miss / size - blur_) / thickness_, miss / size);
   }
 
+  /// A line has no inside, so a point that has sunk past it shows only by its side.
+  [[nodiscard]] double height_over(std::uint32_t body, const Nearest& nearest, V2 outward) const {
+    const bool is_past =
+        subject_.bodies.uses(body, feature::lines) && dot(nearest.normal, outward) < 0;
+    return is_past ? -std::abs(nearest.distance) : nearest.distance;
+  }
+
   /// Each point lies on both surfaces, to within their overlap or gap. The normal is one of theirs.
   void check_geometry() {
     const bool is_plain_tile =
@@ -221,8 +228,10 @@ class ContactCheck {
     for (const ContactPoint& point : std::span(contact_.points).first(contact_.count)) {
       const V2 at = arm_to(point);
       const double room = std::max(std::abs(point.depth), std::abs(contact_.depth())) + slop;
-      const double from_a = a.nearest(at, room + thickness_).distance;
-      const double from_b = b.nearest(at, room + thickness_).distance;
+      const Nearest on_a = a.nearest(at, room + thickness_);
+      const Nearest on_b = b.nearest(at, room + thickness_);
+      const double from_a = on_a.distance;
+      const double from_b = on_b.distance;
       // In a hollow, a point on one side may have sunk into the other.
       const auto sunk_into = [](const Solid& solid, double distance) {
         return solid.is_convex() ? 0 : std::max(-distance, 0.0);
@@ -232,9 +241,9 @@ class ContactCheck {
       const double off = std::max(std::abs(from_a) - sunk_a, std::abs(from_b) - sunk_b);
       note(Clause::off_the_shapes, (off - room) / thickness_ - corner_slop, off);
       // Near a corner the point may be a little off, and its own depth is the better measure.
-      least_gap = std::min(
-          least_gap,
-          std::clamp(-point.depth, from_a + from_b - corner_slop * thickness_, from_a + from_b));
+      const double gap = height_over(a_.body, on_a, normal_) + height_over(b_.body, on_b, -normal_);
+      least_gap =
+          std::min(least_gap, std::clamp(-point.depth, gap - corner_slop * thickness_, gap));
 
       const auto [face_a, fan_a] = normal_errors(a, at, normal_, room, sunk_a);
       const auto [face_b, fan_b] = normal_errors(b, at, -normal_, room, sunk_b);

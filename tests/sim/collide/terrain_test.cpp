@@ -118,6 +118,16 @@ TEST(Terrain, ABoxThatSlidesIntoACreaseBouncesOffItsOtherSide) {
   }
 }
 
+TEST(Terrain, ACornerThatHasSunkPastALineIsNotAcrossAGap) {
+  World world = downhill();
+  world.spawn(scenery(Shape::segment({-5, 0}, {5, 0})));
+  const Shape wedge = Shape::polygon({{0, -0.02}, {0.2, 2}, {-0.2, 2}});
+  BodyDef def = shaped(wedge, wedge.centroid());
+  def.fixed_rotation = true;
+  world.spawn(def);
+  run_lawfully(world, 30);
+}
+
 TEST(Terrain, ATipRestsInTheCreaseBetweenTwoRoundSurfaces) {
   for (const double half_gap : {0.05, 0.2, 0.3}) {
     for (const Shape& round : {Shape::circle(0.35), Shape::capsule(0.01, 0.35)}) {

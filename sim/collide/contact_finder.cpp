@@ -1,6 +1,7 @@
 #include "collide/contact_finder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "collide/regions.hpp"
 #include "collide/surfaces.hpp"
@@ -72,6 +73,12 @@ double speculative_margin(const Scene& scene, std::uint32_t a, std::uint32_t b, 
     return speculative_share;
   }
   const double thickness = pair_thickness(bodies, a, b);
+  // Most pairs of a crowd are so slow that a loose bound settles it, without a square root.
+  const V2 way = bodies.velocity(b) - bodies.velocity(a);
+  const double loose_speed = std::abs(way.x) + std::abs(way.y) + turning_speed(bodies, a, b);
+  if (2 * dt * loose_speed < speculative_share * thickness) {
+    return speculative_share;
+  }
   const double travel = dt * relative_speed(bodies, a, b);
   if (!(travel > speculative_share * thickness) || !bounds_meet(scene, a, b, dt)) {
     return speculative_share;
@@ -136,12 +143,25 @@ double load_of(std::span<const WarmStart> entries) {
 
 void ContactFinder::turn_polygons(const Bodies& bodies, std::span<const std::uint64_t> keys) {
   turns_.resize(bodies.count);
+  turned_.resize(std::max(turned_.size(), 2 * keys.size()));
+  std::size_t count = 0;
+  // No predictor can tell which bodies have been seen, so this has no branch. The walls never turn.
+  const auto note = [&](std::uint32_t body) {
+    const std::uint32_t slot = bodies.has(body, flag::polygon) ? body : walls_slot;
+    const double angle = bodies.angle[slot];
+    turned_[count] = slot;
+    count += static_cast<std::size_t>(std::exchange(turns_[slot].angle, angle) != angle);
+  };
   for (const std::uint64_t key : keys) {
-    for (const std::uint32_t body : {first_of(key), second_of(key)}) {
-      if (bodies.has(body, flag::polygon) && turns_[body].angle != bodies.angle[body]) {
-        turns_[body] = {bodies.angle[body], rotation_of(bodies.angle[body] + 0.0)};
-      }
-    }
+    note(first_of(key));
+    note(second_of(key));
+  }
+  for (std::size_t index = 0; index < count; index += 2) {
+    Turn& first = turns_[turned_[index]];
+    Turn& second = turns_[turned_[std::min(index + 1, count - 1)]];
+    const std::array<Rotation, 2> both = rotations_of(first.angle + 0.0, second.angle + 0.0);
+    first.rotation = both[0];
+    second.rotation = both[1];
   }
 }
 

@@ -48,6 +48,7 @@ class ContactFinder {
     Rotation rotation;
   };
   std::vector<Turn> turns_;
+  std::vector<std::uint32_t> turned_;  ///< scratch space for the bodies whose angles are new
   std::vector<Worker> workers_{1};
 };
 

@@ -79,10 +79,14 @@ inline bool is_jointed(const Scene& scene, std::uint32_t a, std::uint32_t b) {
   return !scene.joint_graph.empty() && (is_held(a) || is_held(b));
 }
 
+/// The most that their spins add to the speed at which two surfaces meet.
+inline double turning_speed(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
+  return std::abs(bodies.spin[a]) * bodies.lever[a] + std::abs(bodies.spin[b]) * bodies.lever[b];
+}
+
 /// No point of either surface advances on the other faster than this.
 inline double relative_speed(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
-  return length(bodies.velocity(b) - bodies.velocity(a)) +
-         (std::abs(bodies.spin[a]) * bodies.lever[a] + std::abs(bodies.spin[b]) * bodies.lever[b]);
+  return length(bodies.velocity(b) - bodies.velocity(a)) + turning_speed(bodies, a, b);
 }
 
 /// Around a body as it stands: tight for a fixed polygon, else around its bounding circle.

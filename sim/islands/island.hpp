@@ -55,14 +55,9 @@ struct Chord {
 /// A gap with the curvature c needs the speed −c·h/2·(1 − θ²/12). And a point at the arm r of a
 /// body that turns by θ leaves its tangent by −θ²/2·r − θ³/6·r⊥: unless friction makes up for that,
 /// whatever a turning body carries creeps over it. A disc is carried by its centre.
-inline Chord chord_of(const Context& context, const Contact& contact) {
+inline Chord turning_chord(const Context& context, const Contact& contact, double turn_a,
+                           double turn_b) {
   const Bodies& bodies = context.bodies;
-  const double turn_a = context.dt * bodies.spin[contact.a];
-  const double turn_b = context.dt * bodies.spin[contact.b];
-  // Under a milliradian in a substep, a chord is within a millionth of its arc.
-  if (!(std::abs(turn_a) + std::abs(turn_b) > 1e-3) || contact.warm_start == 0) {
-    return {};
-  }
   const bool flat_a = bodies.has(contact.a, flag::polygon);
   const bool flat_b = bodies.has(contact.b, flag::polygon);
   if (!flat_a && !flat_b) {
@@ -92,6 +87,15 @@ inline Chord chord_of(const Context& context, const Contact& contact) {
   };
   return {{parting_at(p), parting_at(q)},
           behind + std::clamp(inward, std::min(back, 0.0), std::max(back, 0.0))};
+}
+
+[[gnu::always_inline]] inline Chord chord_of(const Context& context, const Contact& contact) {
+  const double turn_a = context.dt * context.bodies.spin[contact.a];
+  const double turn_b = context.dt * context.bodies.spin[contact.b];
+  // Under a milliradian in a substep, a chord is within a millionth of its arc.
+  return std::abs(turn_a) + std::abs(turn_b) > 1e-3 && contact.warm_start != 0
+             ? turning_chord(context, contact, turn_a, turn_b)
+             : Chord{};
 }
 
 /// Whether any overlap is worth a solve for positions, which leaves `slop` of the thickness.

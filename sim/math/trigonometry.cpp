@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 #include <numbers>
+#include <optional>
 
 #include "math/convert.hpp"
 #include "math/exact.hpp"
@@ -67,31 +68,58 @@ std::uint64_t two_over_pi_word(int place) {
   return {angle < 0 ? 0 - quarters : quarters, round_up != (angle < 0) ? -rest : rest};
 }
 
-/// Taylor's series, whose first omitted terms are under 2⁻⁵⁸ at π/4.
-[[gnu::always_inline]] inline Rotation rotation_near_zero(Wide angle) {
-  const double x = angle.high;
-  const double z = x * x;
-  const double z2 = z * z;
-  const double z4 = z2 * z2;
-  const double odd = ((-1.0 / 6 + z * (1.0 / 120)) + z2 * (-1.0 / 5040 + z * (1.0 / 362880))) +
-                     z4 * ((-1.0 / 39916800 + z * (1.0 / 6227020800)) +
-                           z2 * (-1.0 / 1307674368000 + z * (1.0 / 355687428096000)));
-  const double even =
+/// Two doubles in one register. Their arithmetic is that of each alone.
+using Twin [[gnu::vector_size(16)]] = double;
+
+template <class Real>
+struct NearZero {
+  Real cosine;
+  Real sine;
+};
+
+/// Taylor's series for x + low, whose first omitted terms are under 2⁻⁵⁸ at π/4.
+template <class Real>
+[[gnu::always_inline]] inline NearZero<Real> rotation_near_zero(Real x, Real low) {
+  const Real z = x * x;
+  const Real z2 = z * z;
+  const Real z4 = z2 * z2;
+  const Real odd = ((-1.0 / 6 + z * (1.0 / 120)) + z2 * (-1.0 / 5040 + z * (1.0 / 362880))) +
+                   z4 * ((-1.0 / 39916800 + z * (1.0 / 6227020800)) +
+                         z2 * (-1.0 / 1307674368000 + z * (1.0 / 355687428096000)));
+  const Real even =
       ((1.0 / 24 + z * (-1.0 / 720)) + z2 * (1.0 / 40320 + z * (-1.0 / 3628800))) +
       z4 * ((1.0 / 479001600 + z * (-1.0 / 87178291200)) + z2 * (1.0 / 20922789888000));
-  const Wide lead = ordered_sum(1, -0.5 * z);
-  return {lead.high + (lead.low + (z2 * even - x * angle.low)),
-          x + (x * z * odd + lead.high * angle.low)};
+  const Real lead = 1.0 + -0.5 * z;
+  const Real dropped = -0.5 * z - (lead - 1.0);
+  return {lead + (dropped + (z2 * even - x * low)), x + (x * z * odd + lead * low)};
+}
+
+[[gnu::always_inline]] inline Rotation turned_by(std::uint64_t quarters, NearZero<double> near) {
+  static constexpr std::array<double, 4> cosine_sign{1, -1, -1, 1};
+  static constexpr std::array<double, 4> sine_sign{1, 1, -1, -1};
+  // Indexed, since the quadrants of many bodies would defeat the branch predictor.
+  const std::array<double, 2> pair{near.cosine, near.sine};
+  const std::size_t quadrant = quarters & 3U;
+  return {cosine_sign[quadrant] * pair[quadrant & 1U], sine_sign[quadrant] * pair[~quadrant & 1U]};
 }
 
 [[gnu::always_inline]] inline Rotation rotation_from(Reduced angle) {
-  static constexpr std::array<double, 4> cosine_sign{1, -1, -1, 1};
-  static constexpr std::array<double, 4> sine_sign{1, 1, -1, -1};
-  const Rotation near = rotation_near_zero(angle.rest);
-  // Indexed, since the quadrants of many bodies would defeat the branch predictor.
-  const std::array<double, 2> pair{near.c, near.s};
-  const std::size_t quadrant = angle.quarters & 3U;
-  return {cosine_sign[quadrant] * pair[quadrant & 1U], sine_sign[quadrant] * pair[~quadrant & 1U]};
+  return turned_by(angle.quarters, rotation_near_zero(angle.rest.high, angle.rest.low));
+}
+
+/// Cody and Waite: π/2 in three parts, the first two so short that their multiples are exact.
+[[gnu::always_inline]] inline std::optional<Reduced> reduce_quickly(double angle) {
+  constexpr double rounder = 0x1.8p52;
+  const double shifted = angle * (2 * std::numbers::inv_pi) + rounder;
+  const double quarters = shifted - rounder;
+  const Wide most =
+      exact_sum(angle - quarters * 0x1.921fb54400000p+0, quarters * -0x1.0b4611a600000p-34);
+  const Wide rest = ordered_sum(most.high, most.low - quarters * 0x1.3198a2e037073p-69);
+  const double count = std::abs(quarters);
+  if (count < 0x1p20 && std::abs(rest.high) >= count * 0x1p-60) [[likely]] {
+    return Reduced{std::bit_cast<std::uint64_t>(shifted), rest};
+  }
+  return std::nullopt;
 }
 
 /// The arctangent of a ratio from 0 to 1: atan t = atan c + atan((t − c)/(1 + t·c)).
@@ -123,21 +151,25 @@ Wide arctangent_of_ratio(double ratio) {
 }  // namespace
 
 Rotation rotation_of(double angle) {
-  // Cody and Waite: π/2 in three parts, the first two so short that their multiples are exact.
-  constexpr double rounder = 0x1.8p52;
-  const double shifted = angle * (2 * std::numbers::inv_pi) + rounder;
-  const double quarters = shifted - rounder;
-  const Wide most =
-      exact_sum(angle - quarters * 0x1.921fb54400000p+0, quarters * -0x1.0b4611a600000p-34);
-  const Wide rest = ordered_sum(most.high, most.low - quarters * 0x1.3198a2e037073p-69);
-  const double count = std::abs(quarters);
-  if (count < 0x1p20 && std::abs(rest.high) >= count * 0x1p-60) [[likely]] {
-    return rotation_from({std::bit_cast<std::uint64_t>(shifted), rest});
+  if (const std::optional<Reduced> reduced = reduce_quickly(angle)) [[likely]] {
+    return rotation_from(*reduced);
   }
   if (!std::isfinite(angle)) {
     return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
   }
   return rotation_from(reduce_exactly(angle));
+}
+
+std::array<Rotation, 2> rotations_of(double first, double second) {
+  const std::optional<Reduced> a = reduce_quickly(first);
+  const std::optional<Reduced> b = reduce_quickly(second);
+  if (!a || !b) [[unlikely]] {
+    return {rotation_of(first), rotation_of(second)};
+  }
+  const NearZero<Twin> near =
+      rotation_near_zero(Twin{a->rest.high, b->rest.high}, Twin{a->rest.low, b->rest.low});
+  return {turned_by(a->quarters, {near.cosine[0], near.sine[0]}),
+          turned_by(b->quarters, {near.cosine[1], near.sine[1]})};
 }
 
 }  // namespace invar2d::detail

@@ -1,10 +1,16 @@
+#include "math/trigonometry.hpp"
+
 #include <gtest/gtest.h>
 
+#include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <invar2d/math.hpp>
 #include <invar2d/random.hpp>
 #include <limits>
 #include <numbers>
+#include <vector>
 
 namespace invar2d {
 namespace {
@@ -38,6 +44,23 @@ TEST(Trigonometry, NearWholeQuarterTurnsNothingCancels) {
   }
   // The double that comes closest to a multiple of π/2.
   EXPECT_LT(rotation_error(std::ldexp(6381956970095103.0, 797)), 1);
+}
+
+TEST(Trigonometry, TwoAnglesAtOnceGetTheBitsOfEachAlone) {
+  Random random = Random::stream(1, "twin angles");
+  std::vector<double> angles{0, -0.0, std::numbers::pi, 1e-320, 1e300, infinity, std::nan("")};
+  for (int exponent = -40; exponent < 160; ++exponent) {
+    angles.push_back(std::ldexp(random.between(-1, 1), exponent / 4));
+  }
+  using Bits = std::array<std::uint64_t, 4>;
+  for (const double first : angles) {
+    for (const double second : angles) {
+      const std::array alone{detail::rotation_of(first), detail::rotation_of(second)};
+      ASSERT_EQ(std::bit_cast<Bits>(detail::rotations_of(first, second)),
+                std::bit_cast<Bits>(alone))
+          << std::hexfloat << first << ", " << second;
+    }
+  }
 }
 
 TEST(Trigonometry, ZeroIsExactAndInfinityIsNotANumber) {

@@ -47,6 +47,9 @@ void check_stored_body(const State& state, std::uint32_t body) {
                  "a body and its description disagree");
   require_stored(bodies.is_dynamic(body) || (bodies.mass[body] == 0 && bodies.inertia[body] == 0),
                  "a body that is not dynamic has a mass");
+  require_stored(bodies.mass[body] >= 0 && std::isfinite(bodies.mass[body]) &&
+                     bodies.inertia[body] >= 0 && std::isfinite(bodies.inertia[body]),
+                 "a mass or an inertia is negative, or is not finite");
   require_stored((alive && body >= first_body_slot) || is_inert(bodies, body),
                  "a slot without a body has a place, a motion or a size");
   if (body < first_body_slot) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <bit>
+#include <cmath>
 #include <invar2d/world.hpp>
 
 #include "world/stored_columns.hpp"
@@ -124,6 +125,18 @@ TEST_F(StoredSnapshot, RefusesWhatAStepCouldNotTrust) {
   refuses([](auto& root) { root["x"]["count"].words[0] = std::uint64_t{1} << 40U; });
   refuses([](auto& root) { root["catalog"]["bodies"]["items"]["shape"]["polygon"].words[3] = 1; });
   refuses([](auto& root) { root.parts.erase("catalog"); });
+}
+
+TEST_F(StoredSnapshot, RefusesAMassThatNoBodyCouldHave) {
+  for (const char* field : {"mass", "inertia"}) {
+    for (const double value : {-1.0, HUGE_VAL, std::nan("")}) {
+      detail::StoredColumn root = columns();
+      root[field]["items"].words.at(world.find("bob")->index) = std::bit_cast<std::uint64_t>(value);
+      EXPECT_THAT([&] { decoded(root); },
+                  testing::ThrowsMessage<Error>(testing::HasSubstr("a mass or an inertia")))
+          << field << " " << value;
+    }
+  }
 }
 
 TEST_F(StoredSnapshot, RefusesASlotThatHasNoBodyAndMoves) {

@@ -75,7 +75,7 @@ double speculative_margin(const Scene& scene, std::uint32_t a, std::uint32_t b, 
   const double thickness = pair_thickness(bodies, a, b);
   // Most pairs of a crowd are so slow that a loose bound settles it, without a square root.
   const V2 way = bodies.velocity(b) - bodies.velocity(a);
-  const double loose_speed = std::abs(way.x) + std::abs(way.y) + turning_speed(bodies, a, b);
+  const double loose_speed = terms_of(way) + turning_speed(bodies, a, b);
   if (2 * dt * loose_speed < speculative_share * thickness) {
     return speculative_share;
   }

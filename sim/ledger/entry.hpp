@@ -65,8 +65,7 @@ inline Scale operator+(const Scale& a, const Scale& b) {
 }
 inline Scale& operator+=(Scale& a, const Scale& b) { return a = a + b; }
 
-/// The magnitudes of the terms of a vector, of a·b and of a × b.
-inline double terms_of(V2 a) { return std::abs(a.x) + std::abs(a.y); }
+/// The magnitudes of the terms of a·b and of a × b.
 inline double dot_terms(V2 a, V2 b) { return std::abs(a.x * b.x) + std::abs(a.y * b.y); }
 inline double cross_terms(V2 a, V2 b) { return std::abs(a.x * b.y) + std::abs(a.y * b.x); }
 

@@ -27,6 +27,8 @@ inline double cross(V2 a, V2 b) { return a.x * b.y - a.y * b.x; }
 /// A quarter turn, +x toward +y: ω × r is ω·perp(r).
 inline V2 perp(V2 a) { return {-a.y, a.x}; }
 inline double length(V2 a) { return std::sqrt(dot(a, a)); }
+/// The magnitudes of its terms: a bound on its length, with no square root.
+inline double terms_of(V2 a) { return std::abs(a.x) + std::abs(a.y); }
 
 /// The cosine and sine of an angle.
 struct Rotation {

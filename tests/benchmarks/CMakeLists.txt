@@ -4,7 +4,7 @@ find_package(TBB REQUIRED)
 find_library(BOX2D_LIBRARY box2d)
 find_library(CHIPMUNK_LIBRARY chipmunk)
 
-add_library(benchmark_common OBJECT workloads.cpp quality.cpp engine.cpp)
+add_library(benchmark_common OBJECT workloads.cpp crowds.cpp quality.cpp engine.cpp)
 invar2d_configure(benchmark_common)
 target_link_libraries(benchmark_common PUBLIC invar2d::sim benchmark::benchmark)
 
@@ -31,6 +31,14 @@ endif()
 if(CHIPMUNK_LIBRARY)
   target_sources(benchmark_engines PRIVATE chipmunk_engine.cpp)
   target_link_libraries(benchmark_engines PRIVATE ${CHIPMUNK_LIBRARY})
+endif()
+
+# A program of its own, as the two versions of Box2D share their names.
+find_package(box2d 3.2 CONFIG QUIET)
+if(box2d_FOUND)
+  add_executable(benchmark_box2d3 box2d3_engine.cpp)
+  invar2d_configure(benchmark_box2d3)
+  target_link_libraries(benchmark_box2d3 PRIVATE benchmark_common box2d::box2d benchmark::benchmark_main)
 endif()
 
 add_executable(benchmark_scene write_scene.cpp)

@@ -9,6 +9,24 @@ namespace {
 
 b2Vec2 to_box2d(const Vec2& v) { return {static_cast<float>(v.x()), static_cast<float>(v.y())}; }
 
+/// Box2D 2.4 wraps a polygon in a skin, and two rest with their skins overlapping by its slop. So
+/// each edge is moved in by what is left of one skin.
+std::vector<b2Vec2> inset_outline(const Shape& shape) {
+  constexpr double inset = b2_polygonRadius - 0.5 * b2_linearSlop;
+  const std::vector<Vec2> corners = shape.vertices();
+  const auto inward = [&](std::size_t edge) {
+    const Vec2 along = (corners[(edge + 1) % corners.size()] - corners[edge]).normalized();
+    return Vec2(-along.y(), along.x());
+  };
+  std::vector<b2Vec2> points;
+  for (std::size_t k = 0; k < corners.size(); ++k) {
+    const Vec2 before = inward((k + corners.size() - 1) % corners.size());
+    const Vec2 after = inward(k);
+    points.push_back(to_box2d(corners[k] + inset * (before + after) / (1 + before.dot(after))));
+  }
+  return points;
+}
+
 class Box2dEngine final : public Engine {
  public:
   explicit Box2dEngine(const Scene& scene) : world_(to_box2d({0, -scene.gravity})) {
@@ -40,7 +58,7 @@ class Box2dEngine final : public Engine {
     b2BodyDef def;
     def.type = type;
     def.position = to_box2d(body.motion.position);
-    def.angle = static_cast<float>(body.angle);
+    def.angle = static_cast<float>(body.motion.angle);
     def.linearVelocity = to_box2d(body.motion.velocity);
     def.angularVelocity = static_cast<float>(body.motion.spin);
 
@@ -51,10 +69,7 @@ class Box2dEngine final : public Engine {
       circle.m_radius = static_cast<float>(body.shape.radius());
       fixture.shape = &circle;
     } else {
-      std::vector<b2Vec2> points;
-      for (const Vec2& vertex : body.shape.vertices()) {
-        points.push_back(to_box2d(vertex));
-      }
+      const std::vector<b2Vec2> points = inset_outline(body.shape);
       polygon.Set(points.data(), static_cast<int32>(points.size()));
       fixture.shape = &polygon;
     }
@@ -65,6 +80,10 @@ class Box2dEngine final : public Engine {
 
     b2Body* made = world_.CreateBody(&def);
     made->CreateFixture(&fixture);
+    const b2MassData mass{static_cast<float>(body.shape.area()),
+                          {0, 0},
+                          static_cast<float>(body.shape.second_moment())};
+    made->SetMassData(&mass);
     return made;
   }
 

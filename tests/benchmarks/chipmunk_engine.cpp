@@ -56,7 +56,7 @@ class ChipmunkEngine final : public Engine {
   void add(const Scene& scene, const Body& body, cpBody* made) {
     bodies_.emplace_back(made, cpBodyFree);
     cpBodySetPosition(made, to_chipmunk(body.motion.position));
-    cpBodySetAngle(made, body.angle);
+    cpBodySetAngle(made, body.motion.angle);
     cpBodySetVelocity(made, to_chipmunk(body.motion.velocity));
     cpBodySetAngularVelocity(made, body.motion.spin);
     cpSpaceAddBody(space_.get(), made);

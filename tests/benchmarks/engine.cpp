@@ -6,6 +6,7 @@
 #include <ctime>
 #include <exception>
 #include <limits>
+#include <set>
 
 #include "quality.hpp"
 
@@ -26,6 +27,12 @@ void take_steps(Engine& engine, int count) {
 
 Figures judge(const Workload& workload, const Contender& contender, Scene scene,
               const std::vector<Motion>& last) {
+  if (scene.crowded) {
+    return judge_crowd(scene, workload.timed_steps, last);
+  }
+  if (scene.sleep) {
+    return {};
+  }
   if (scene.gravity != 0) {
     return judge_rest(workload, scene, last);
   }
@@ -34,6 +41,18 @@ Figures judge(const Workload& workload, const Contender& contender, Scene scene,
   const std::unique_ptr<Engine> unwalled = contender.make(scene);
   take_steps(*unwalled, unwalled_steps);
   return judge_flight(scene, last, unwalled->motions());
+}
+
+double timed_body_steps(const Workload& workload, const Scene& scene) {
+  const int first = workload.untimed_steps;
+  const int end = first + workload.timed_steps;
+  double count = 0;
+  for (const Body& body : scene.bodies) {
+    if (body.type == BodyType::dynamic) {
+      count += std::max(std::min(body.leaves, end) - std::max(body.arrives, first), 0);
+    }
+  }
+  return count;
 }
 
 void measure(benchmark::State& state, const Workload& workload, const Contender& contender) {
@@ -59,12 +78,47 @@ void measure(benchmark::State& state, const Workload& workload, const Contender&
   if (contender.judged) {
     figures.merge(judge(workload, contender, scene, last));
   }
-  figures["ns_per_body_step"] =
-      1e9 * best / workload.timed_steps / static_cast<double>(scene.bodies.size());
+  figures["seconds"] = best;
+  figures["ns_per_body_step"] = 1e9 * best / timed_body_steps(workload, scene);
   state.counters.insert(figures.begin(), figures.end());
 }
 
 }  // namespace
+
+void ScriptedEngine::admit() {
+  for (; bodies_ < scene_.bodies.size() && scene_.bodies[bodies_].arrives <= steps_; ++bodies_) {
+    add(scene_.bodies[bodies_]);
+    if (scene_.bodies[bodies_].leaves != Body{}.leaves) {
+      leavers_.push_back(bodies_);
+    }
+  }
+  for (; hinges_ < scene_.hinges.size() && scene_.hinges[hinges_].a < bodies_; ++hinges_) {
+    add(scene_.hinges[hinges_]);
+  }
+}
+
+void ScriptedEngine::step() {
+  while (!leavers_.empty() && scene_.bodies[leavers_.front()].leaves <= steps_) {
+    remove(leavers_.front());
+    leavers_.pop_front();
+  }
+  admit();
+  if (scene_.drive) {
+    set_velocity(bodies_ - 1, scene_.drive(steps_));
+  }
+  advance();
+  ++steps_;
+}
+
+std::vector<Motion> ScriptedEngine::motions() const {
+  std::vector<Motion> all;
+  for (std::size_t body = 0; body < bodies_; ++body) {
+    if (scene_.bodies[body].leaves >= steps_) {
+      all.push_back(motion_of(body));
+    }
+  }
+  return all;
+}
 
 double wall_seconds() { return seconds_on(CLOCK_MONOTONIC); }
 double thread_seconds() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
@@ -90,6 +144,11 @@ bool add_peer(const Contender& contender) {
     }
   }
   return true;
+}
+
+bool compares_threads(const Workload& workload) {
+  const std::set<std::string> names{"gas_100k", "large_pyramid", "tumbler", "many_pyramids"};
+  return names.contains(workload.name);
 }
 
 }  // namespace invar2d::benchmarks

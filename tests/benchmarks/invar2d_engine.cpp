@@ -22,24 +22,16 @@ double heap_bytes() {
   return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
-World make_world(const Scene& scene, WorldOptions options) {
+World empty_world(const Scene& scene, WorldOptions options) {
   options.contact_events = false;
-  World world({.dt = time_step,
-               .boundary = scene.walled ? Boundary::walls : Boundary::open,
-               .size = scene.size,
-               .gravity = {0, -scene.gravity},
-               .restitution = scene.restitution,
-               .friction = scene.friction},
-              std::move(options));
-  for (const Body& body : scene.bodies) {
-    world.spawn({.shape = body.shape,
-                 .position = body.motion.position,
-                 .angle = body.angle,
-                 .velocity = body.motion.velocity,
-                 .spin = body.motion.spin});
-  }
-  world.open_books();
-  return world;
+  return World({.dt = time_step,
+                .boundary = scene.walled ? Boundary::walls : Boundary::open,
+                .size = scene.walled ? scene.size : WorldDef{}.size,
+                .gravity = {0, -scene.gravity},
+                .restitution = scene.restitution,
+                .friction = scene.friction,
+                .sleep = scene.sleep},
+               std::move(options));
 }
 
 bool within(const RelativeErrors& errors, double limit) {
@@ -47,29 +39,17 @@ bool within(const RelativeErrors& errors, double limit) {
          errors.energy <= limit;
 }
 
-class Invar2dEngine final : public Engine {
+class Invar2dEngine final : public ScriptedEngine {
  public:
   Invar2dEngine(const Scene& scene, const WorldOptions& options)
-      : world_(make_world(scene, options)), staged_(options.stopwatch != nullptr) {}
-
-  /// With the gates that every scenario has.
-  void step() override {
-    world_.step();
-    const StepAudit& audit = world_.audit();
-    if (!audit.finite || !within(audit.residual, 1e-13) || !within(audit.split, 1e-14) ||
-        !std::ranges::equal(audit.laws.values, law_limits.values, std::less_equal{})) {
-      throw std::runtime_error("the audit failed in step " + std::to_string(world_.steps() - 1));
-    }
+      : ScriptedEngine(scene),
+        world_(empty_world(scene, options)),
+        staged_(options.stopwatch != nullptr) {
+    admit();
+    world_.open_books();
   }
 
-  [[nodiscard]] std::vector<Motion> motions() const override {
-    std::vector<Motion> all;
-    for (const BodyId body : world_.bodies()) {
-      const BodyState state = world_.state(body);
-      all.push_back({state.position, state.velocity, state.spin});
-    }
-    return all;
-  }
+  World& world() { return world_; }
 
   void start_timing() override {
     first_counts_ = world_.counters();
@@ -91,6 +71,7 @@ class Invar2dEngine final : public Engine {
     };
     return {{"pair_checks", count(&Counters::pair_checks) / body_steps},
             {"narrow_checks", count(&Counters::narrow_checks) / body_steps},
+            {"solver_rows", count(&Counters::solver_rows) / body_steps},
             {"contacts", count(&Counters::contacts) / body_steps},
             {"ns_integrate", nanoseconds(&StageSeconds::integrate)},
             {"ns_broad", nanoseconds(&StageSeconds::broad_phase)},
@@ -101,6 +82,39 @@ class Invar2dEngine final : public Engine {
   }
 
  private:
+  /// With the gates that every scenario has.
+  void advance() override {
+    world_.step();
+    const StepAudit& audit = world_.audit();
+    if (!audit.finite || !within(audit.residual, 1e-13) || !within(audit.split, 1e-14) ||
+        !std::ranges::equal(audit.laws.values, law_limits.values, std::less_equal{})) {
+      throw std::runtime_error("the audit failed in step " + std::to_string(world_.steps() - 1));
+    }
+  }
+
+  void add(const Body& body) override { ids_.push_back(world_.spawn(definition_of(body))); }
+  void add(const Hinge& hinge) override {
+    world_.add_joint({.type = JointType::hinge,
+                      .a = ids_[hinge.a],
+                      .b = hinge.b ? std::optional{ids_[*hinge.b]} : std::nullopt,
+                      .anchor = hinge.anchor,
+                      .limits = hinge.limits,
+                      .motor = hinge.motor});
+  }
+  void remove(std::size_t body) override { world_.remove(ids_[body]); }
+  void set_velocity(std::size_t body, const Vec2& velocity) override {
+    world_.set_velocity(ids_[body], velocity, 0);
+  }
+  [[nodiscard]] Motion motion_of(std::size_t body) const override {
+    const BodyState state = world_.state(ids_[body]);
+    return {state.position, state.velocity, state.spin, state.angle};
+  }
+
+  std::vector<BodyId> ids_ = [&] {
+    std::vector<BodyId> room;
+    room.reserve(scene().bodies.size());  // before the heap is measured
+    return room;
+  }();
   double heap_before_ = heap_bytes();
   World world_;
   bool staged_;
@@ -155,7 +169,9 @@ void time_laws(benchmark::State& state, const Workload& workload) {
 }
 
 void time_snapshot(benchmark::State& state, const Workload& workload, bool restoring) {
-  World world = make_world(make_scene(workload), {});
+  const Scene scene = make_scene(workload);
+  Invar2dEngine engine(scene, {});
+  World& world = engine.world();
   for (int step = 0; step < workload.untimed_steps; ++step) {
     world.step();
   }
@@ -192,13 +208,23 @@ void add_snapshots(const Workload& workload) {
 [[maybe_unused]] const bool invar2d_added = [] {
   for (const Workload& workload : workloads()) {
     add_variant(workload, "", {});
+    if (compares_threads(workload)) {
+      add_variant(workload, ":1_thread", {}, true);
+      add_variant(workload, ":2_threads", {.parallel_for = harness::make_parallel_for(2)}, true);
+    }
+    if (workload.kind == Workload::Kind::sleepers) {
+      continue;
+    }
+    // The thread's clock is too slow to read between the stages of a small world.
+    add_variant(workload, ":stages",
+                {.stopwatch = workload.count < 5'000 ? wall_seconds : thread_seconds});
+    if (workload.kind == Workload::Kind::crowd) {
+      continue;
+    }
     benchmark::RegisterBenchmark((workload.name + "/laws").c_str(), time_laws, workload)
         ->Iterations(4 * workload.repeats)
         ->UseManualTime()
         ->Unit(benchmark::kMillisecond);
-    // The thread's clock is too slow to read between the stages of a small world.
-    add_variant(workload, ":stages",
-                {.stopwatch = workload.count < 5'000 ? wall_seconds : thread_seconds});
     if (workload.count <= 100'000) {
       add_variant(workload, ":scalar", {.simd = false});
       add_variant(workload, ":grid", {.broad_phase = BroadPhase::grid});
@@ -207,10 +233,6 @@ void add_snapshots(const Workload& workload) {
     }
     if (workload.count <= 1'000) {
       add_variant(workload, ":brute", {.broad_phase = BroadPhase::brute});
-    }
-    if (workload.count == 100'000) {
-      add_variant(workload, ":1_thread", {}, true);
-      add_variant(workload, ":2_threads", {.parallel_for = harness::make_parallel_for(2)}, true);
     }
     if (workload.name == "gas_1k" || workload.name == "gas_10k" || workload.name == "rocks_1k") {
       add_snapshots(workload);

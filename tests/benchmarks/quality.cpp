@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <invar2d/world.hpp>
 
 namespace invar2d::benchmarks {
 namespace {
@@ -19,7 +20,7 @@ Sums sum_up(const Scene& scene, std::span<const Motion> motions) {
   Sums sums;
   for (std::size_t k = 0; k < motions.size(); ++k) {
     const Shape& shape = scene.bodies[k].shape;
-    const auto& [position, velocity, spin] = motions[k];
+    const auto& [position, velocity, spin, angle] = motions[k];
     const double mass = shape.area();
     sums.mass += mass;
     sums.height += mass * position.y();
@@ -81,6 +82,41 @@ Figures judge_rest(const Workload& workload, const Scene& scene, std::span<const
   return {{"energy_error", end.kinetic / (scene.gravity * first.height)},
           {"momentum_error", end.momentum.norm() / (first.mass * scene.gravity * seconds)},
           {"sinking", sinking}};
+}
+
+Figures judge_crowd(const Scene& scene, int steps, std::span<const Motion> last) {
+  World still({.restitution = 0});
+  std::map<std::size_t, std::pair<BodyId, Motion>> present;
+  double lowest = std::numeric_limits<double>::infinity();
+  for (std::size_t k = 0; k < scene.bodies.size(); ++k) {
+    if (Body body = scene.bodies[k]; body.arrives < steps && body.leaves >= steps) {
+      const Motion& motion = last[present.size()];
+      body.motion = {.position = motion.position, .angle = motion.angle};
+      present[k] = {still.spawn(definition_of(body)), motion};
+      lowest = body.type == BodyType::dynamic ? std::min(lowest, motion.position.y()) : lowest;
+    }
+  }
+  double widest = 0;
+  for (const Hinge& hinge : scene.hinges) {
+    const auto end_on = [&](std::size_t body) -> Vec2 {
+      const Motion& first = scene.bodies[body].motion;
+      const Motion& now = present.at(body).second;
+      return now.position + rotated(hinge.anchor - first.position, now.angle - first.angle);
+    };
+    if (present.contains(hinge.a)) {
+      widest =
+          std::max(widest, (end_on(hinge.a) - (hinge.b ? end_on(*hinge.b) : hinge.anchor)).norm());
+    }
+    // A spring with no stiffness to speak of keeps the pair from colliding, as its hinge did.
+    if (present.contains(hinge.a) && hinge.b && scene.bodies[hinge.a].family == 0) {
+      still.add_joint({.type = JointType::spring,
+                       .a = present[hinge.a].first,
+                       .b = present[*hinge.b].first,
+                       .stiffness = 1e-9});
+    }
+  }
+  still.step();
+  return {{"overlap", still.deepest_overlap()}, {"joint_gap", widest}, {"lowest", lowest}};
 }
 
 }  // namespace invar2d::benchmarks

@@ -22,4 +22,9 @@ inline constexpr int unwalled_steps = 20;
 [[nodiscard]] Figures judge_rest(const Workload& workload, const Scene& scene,
                                  std::span<const Motion> last);
 
+/// For a crowd after that many steps. `overlap` is the deepest that invar2d's narrow phase finds in
+/// those poses, and `joint_gap` the widest between the two ends of a hinge. `lowest` is the height
+/// of the lowest dynamic body.
+[[nodiscard]] Figures judge_crowd(const Scene& scene, int steps, std::span<const Motion> last);
+
 }  // namespace invar2d::benchmarks

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "crowds.hpp"
+
 namespace invar2d::benchmarks {
 namespace {
 
@@ -30,7 +32,7 @@ Scene swarm(std::size_t count, bool rocks, double area_fraction, Random& random)
     const double radius = random.between(0.4, largest_radius);
     body.shape = rocks ? Shape::rock(radius, 8, rock_roughness, random) : Shape::circle(radius);
     body.motion.velocity = rotated({5, 0}, random.angle());
-    body.angle = rocks ? random.angle() : 0;
+    body.motion.angle = rocks ? random.angle() : 0;
     body.motion.spin = rocks ? random.between(-2, 2) : 0;
     area += body.shape.area();
   }
@@ -72,19 +74,46 @@ Scene pyramid(std::size_t base) {
   return scene;
 }
 
+/// Pyramids of 55 boxes that soon sleep, and a hundred elastic discs that bounce beside them.
+Scene sleepers(std::size_t count) {
+  Scene scene = shelves_of_pyramids(static_cast<int>(count / 55));
+  scene.crowded = false;
+  scene.sleep = true;
+  const Material elastic{.restitution = 1, .friction = 0};
+  scene.bodies.push_back({Shape::box(220, 2), {{300, -1}}, BodyType::fixed, elastic});
+  for (int k = 0; k < 100; ++k) {
+    scene.bodies.push_back(
+        {Shape::circle(0.5), {{200 + 2 * k, 2 + k % 7}}, BodyType::dynamic, elastic});
+  }
+  return scene;
+}
+
 }  // namespace
 
 const std::vector<Workload>& workloads() {
   using Kind = Workload::Kind;
-  static const std::vector<Workload> all{{"gas_1k", Kind::gas, 1'000, 20, 600},
-                                         {"gas_10k", Kind::gas, 10'000, 20, 100},
-                                         {"gas_100k", Kind::gas, 100'000, 10, 30, 2},
-                                         {"gas_1M", Kind::gas, 1'000'000, 10, 30, 1, false},
-                                         {"rocks_1k", Kind::rocks, 1'000, 20, 580},
-                                         {"rocks_10k", Kind::rocks, 10'000, 20, 60},
-                                         {"small_world", Kind::small_world, 30, 20, 6'000},
-                                         {"pile", Kind::pile, 5'000, 300, 300, 2},
-                                         {"pyramid", Kind::pyramid, 20, 0, 600}};
+  static const std::vector<Workload> all{
+      {"gas_1k", Kind::gas, 1'000, 20, 600},
+      {"gas_10k", Kind::gas, 10'000, 20, 100},
+      {"gas_100k", Kind::gas, 100'000, 10, 30, 2},
+      {"gas_1M", Kind::gas, 1'000'000, 10, 30, 1, false},
+      {"rocks_1k", Kind::rocks, 1'000, 20, 580},
+      {"rocks_10k", Kind::rocks, 10'000, 20, 60},
+      {"small_world", Kind::small_world, 30, 20, 6'000},
+      {"pile", Kind::pile, 5'000, 300, 300, 2},
+      {"pyramid", Kind::pyramid, 20, 0, 600},
+      {"large_pyramid", Kind::crowd, 0, 0, 500, 1, false},
+      {"many_pyramids", Kind::crowd, 0, 0, 200, 1, false},
+      {"junkyard", Kind::crowd, 0, 0, 800, 1, false},
+      {"tumbler", Kind::crowd, 0, 0, 750, 1, false},
+      {"smash", Kind::crowd, 0, 0, 300, 1, false},
+      {"compounds", Kind::crowd, 0, 0, 500, 1, false},
+      {"washer", Kind::crowd, 0, 0, 500, 1, false},
+      {"spinner", Kind::crowd, 0, 0, 500, 1, false},
+      {"joint_grid", Kind::crowd, 0, 0, 500, 1, false},
+      {"rain", Kind::crowd, 0, 0, 1'000, 1, false},
+      {"sleepers_0", Kind::sleepers, 0, 100, 3'000, 3, false},
+      {"sleepers_22k", Kind::sleepers, 22'000, 100, 3'000, 3, false}};
   return all;
 }
 
@@ -99,10 +128,29 @@ Scene make_scene(const Workload& workload) {
       return swarm(workload.count, true, 0.1, random);
     case Workload::Kind::pile:
       return pile(workload.count, random);
+    case Workload::Kind::crowd:
+      return crowd_named(workload.name);
+    case Workload::Kind::sleepers:
+      return sleepers(workload.count);
     case Workload::Kind::pyramid:
       break;
   }
   return pyramid(workload.count);
+}
+
+BodyDef definition_of(const Body& body) {
+  BodyDef def{.type = body.type,
+              .shape = body.shape,
+              .position = body.motion.position,
+              .angle = body.motion.angle,
+              .velocity = body.motion.velocity,
+              .spin = body.motion.spin,
+              .material = body.material};
+  if (body.family != 0) {
+    def.group = std::to_string(body.family);
+    def.ignore = {def.group};
+  }
+  return def;
 }
 
 std::vector<Body> wall_bodies(const Scene& scene) {

@@ -15,7 +15,9 @@ json point_json(const Vec2& v) { return {{"x", v.x()}, {"y", v.y()}}; }
 
 json bodies_json(const std::vector<Body>& bodies) {
   json list = json::array();
-  for (const auto& [shape, motion, angle] : bodies) {
+  for (const Body& body : bodies) {
+    const Shape& shape = body.shape;
+    const Motion& motion = body.motion;
     std::vector<double> outline;
     for (const Vec2& vertex : shape.vertices()) {
       outline.insert(outline.end(), {vertex.x(), vertex.y()});
@@ -25,7 +27,7 @@ json bodies_json(const std::vector<Body>& bodies) {
                     {"mass", shape.area()},
                     {"inertia", shape.second_moment()},
                     {"position", point_json(motion.position)},
-                    {"angle", angle},
+                    {"angle", motion.angle},
                     {"velocity", point_json(motion.velocity)},
                     {"spin", motion.spin}});
   }

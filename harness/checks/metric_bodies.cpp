@@ -51,14 +51,13 @@ class Roster {
   Roster(const Subject& subject, bool with_groups) : subject_(subject), with_groups_(with_groups) {}
 
   [[nodiscard]] bool has(std::string_view name) const {
-    if (with_groups_ && (name == "walls" || name == "tiles" || is_part_or_later_group(name))) {
-      return true;
-    }
-    bool found = is_member(name);
-    each_body([&](const std::string& body, const std::string& group, bool repeats) {
-      found = found || body == name || (with_groups_ && !group.empty() && group == name) ||
-              (repeats && before_number(name, '#') == body);
-    });
+    const RollCall& roll = subject_.roll_call();
+    const std::optional<std::string_view> stem = before_number(name, '#');
+    const bool found =
+        (with_groups_ && (name == "walls" || name == "tiles" || roll.groups.contains(name) ||
+                          roll.parts.contains(name))) ||
+        is_member(name) || roll.bodies.contains(name) || (stem && roll.repeating.contains(*stem)) ||
+        subject_.world().find(name);
     const std::optional<std::string_view> parent = before_number(name, '/');
     return found || (parent && Roster(subject_, false).has(*parent));
   }
@@ -75,7 +74,7 @@ class Roster {
     }
     constexpr std::size_t most_candidates = 10'000;
     std::vector<std::string> known;
-    each_body([&](const std::string& body, const std::string& group, bool /*repeats*/) {
+    each_body([&](const std::string& body, const std::string& group) {
       if (known.size() < most_candidates) {
         known.push_back(body);
         known.push_back(with_groups_ && !group.empty() ? group : body);
@@ -102,26 +101,6 @@ class Roster {
   }
 
  private:
-  [[nodiscard]] bool is_part_or_later_group(std::string_view name) const {
-    const auto has_part = [&](const Shape& shape) {
-      return !name.empty() &&
-             std::ranges::find(shape.parts(), name, &Part::name) != shape.parts().end();
-    };
-    for (const ScriptEntry& entry : subject_.scenario().script) {
-      const auto* spawn = std::get_if<SpawnAction>(&entry.action);
-      const auto* set = std::get_if<SetAction>(&entry.action);
-      if ((spawn != nullptr && has_part(spawn->body.shape)) ||
-          (set != nullptr && set->change && set->change->group == name)) {
-        return true;
-      }
-    }
-    const World& world = subject_.world();
-    return std::ranges::any_of(subject_.scenario().bodies,
-                               [&](const ListedBody& body) { return has_part(body.def.shape); }) ||
-           std::ranges::any_of(world.bodies(),
-                               [&](BodyId body) { return has_part(world.shape(body)); });
-  }
-
   [[nodiscard]] bool is_member(std::string_view name) const {
     const std::optional<std::string_view> stem = before_number(name, '#');
     const std::vector<Population>& populations = subject_.scenario().populations;
@@ -134,16 +113,16 @@ class Roster {
   template <typename Visit>
   void each_body(const Visit& visit) const {
     for (const ListedBody& body : subject_.scenario().bodies) {
-      visit(body.def.name, body.def.group, false);
+      visit(body.def.name, body.def.group);
     }
     for (const ScriptEntry& entry : subject_.scenario().script) {
       if (const auto* spawn = std::get_if<SpawnAction>(&entry.action)) {
-        visit(spawn->body.name, spawn->body.group, entry.on.has_value());
+        visit(spawn->body.name, spawn->body.group);
       }
     }
     const World& world = subject_.world();
     for (const BodyId body : world.bodies()) {
-      visit(world.name(body), world.group(body), false);
+      visit(world.name(body), world.group(body));
     }
   }
 
@@ -210,7 +189,12 @@ VectorReader contact_force(const std::vector<std::string>& names) {
   return [names](const Subject& subject) {
     const World& world = subject.world();
     Vec2 sum(0, 0);
-    for (const Touch& touch : world.touches()) {
+    StepMentions& mentions = subject.mentions();
+    if (!mentions.touches) {
+      mentions.touches = world.touches();
+    }
+    for (const std::size_t place : mentions.in_touches.of(names, world, *mentions.touches)) {
+      const Touch& touch = (*mentions.touches)[place];
       const Identity a = identify(world, touch.a, touch.part_a);
       const Identity b = identify(world, touch.b, touch.part_b);
       // Within a group, the two cancel.
@@ -237,7 +221,9 @@ NumberReader contact_counter(ContactEventType type, const std::vector<std::strin
     const World& world = subject.world();
 
     const std::vector<ContactEvent>& events = world.events().contacts;
-    return static_cast<double>(std::count_if(events.begin(), events.end(), [&](const auto& event) {
+    const auto places = subject.mentions().in_contacts.of(names, world, events);
+    return static_cast<double>(std::ranges::count_if(places, [&](std::size_t place) {
+      const ContactEvent& event = events[place];
       if (event.type != type || names.empty()) {
         return event.type == type;
       }
@@ -252,7 +238,9 @@ NumberReader contact_counter(ContactEventType type, const std::vector<std::strin
 NumberReader body_event_counter(BodyEventType type, const std::vector<std::string>& names) {
   return [type, names](const Subject& subject) {
     const std::vector<BodyEvent>& events = subject.world().events().bodies;
-    return static_cast<double>(std::count_if(events.begin(), events.end(), [&](const auto& event) {
+    const auto places = subject.mentions().in_body_events.of(names, subject.world(), events);
+    return static_cast<double>(std::ranges::count_if(places, [&](std::size_t place) {
+      const BodyEvent& event = events[place];
       return event.type == type &&
              (names.empty() || Identity{event.name, event.group}.is(names[0]));
     }));

@@ -5,6 +5,8 @@
 #include <invar2d/world.hpp>
 #include <span>
 
+#include "checks/mentions.hpp"
+#include "checks/roll_call.hpp"
 #include "checks/run_report.hpp"
 #include "scenario/scenario.hpp"
 
@@ -25,6 +27,24 @@ class Subject {
   [[nodiscard]] virtual std::uint64_t hash() const = 0;
 
   [[nodiscard]] std::uint64_t steps() const { return world().steps(); }
+
+  // These are worked out when first asked for in a step.
+  [[nodiscard]] const RollCall& roll_call() const {
+    return roll_call_ ? *roll_call_ : roll_call_.emplace(scenario(), world());
+  }
+  [[nodiscard]] StepMentions& mentions() const {
+    return mentions_ ? *mentions_ : mentions_.emplace();
+  }
+
+ protected:
+  void forget_step() {
+    roll_call_.reset();
+    mentions_.reset();
+  }
+
+ private:
+  mutable std::optional<RollCall> roll_call_;
+  mutable std::optional<StepMentions> mentions_;
 };
 
 }  // namespace invar2d::harness

@@ -81,6 +81,11 @@ std::string nested_in(std::span<const std::string> parts, std::string json) {
 
 Document::Document(std::string text, std::string file)
     : text_(std::move(text)), file_(std::move(file)) {
+  for (std::size_t end = milestone_distance; end <= text_.size(); end += milestone_distance) {
+    milestones_.push_back(
+        past(milestones_.back(),
+             std::string_view(text_).substr(end - milestone_distance, milestone_distance)));
+  }
   if (const std::optional<SyntaxFault> fault = find_syntax_fault(text_)) {
     throw InputError(place_of(fault->offset), fault->cause);
   }
@@ -88,22 +93,29 @@ Document::Document(std::string text, std::string file)
 
 Value Document::root() const { return Value(this, 0).moved_to(skip_space(text_.c_str())); }
 
+Document::Milestone Document::past(Milestone start, std::string_view text) {
+  const std::size_t last_break = text.rfind('\n');
+  const std::string_view line = text.substr(last_break + 1);
+  return {start.line + static_cast<std::size_t>(std::ranges::count(text, '\n')),
+          (last_break == std::string_view::npos ? start.column : 1) +
+              static_cast<std::size_t>(std::ranges::count_if(line, starts_character))};
+}
+
 Place Document::place_of(std::size_t offset) const {
+  offset = std::min(offset, text_.size());
   // Lines are those of the file, so the edits are taken back first.
-  std::string undone;
-  std::string_view before = std::string_view(text_).substr(0, offset);
   for (auto edit = edits_.rbegin(); edit != edits_.rend(); ++edit) {
-    if (before.size() >= edit->offset + edit->inserted) {
-      undone = std::string(before).replace(edit->offset, edit->inserted, edit->removed);
-      before = undone;
-    } else if (before.size() >= edit->offset) {
+    if (offset >= edit->offset + edit->inserted) {
+      offset = offset - edit->inserted + edit->removed;
+    } else if (offset >= edit->offset) {
       return {edit->origin};
     }
   }
-  const std::string_view line = before.substr(before.rfind('\n') + 1);
-  const auto characters = std::count_if(line.begin(), line.end(), starts_character);
-  return {file_, static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n')) + 1,
-          static_cast<std::size_t>(characters) + 1};
+  const std::string_view text = edits_.empty() ? text_ : unedited_;
+  const std::size_t beyond = offset % milestone_distance;
+  const Milestone place =
+      past(milestones_[offset / milestone_distance], text.substr(offset - beyond, beyond));
+  return {file_, place.line, place.column};
 }
 
 Value Document::find(std::string_view path) const {
@@ -116,7 +128,10 @@ Value Document::find(std::string_view path) const {
 
 void Document::replace(std::size_t offset, std::size_t size, const std::string& text,
                        const std::string& origin) {
-  edits_.push_back({offset, text_.substr(offset, size), text.size(), origin});
+  if (edits_.empty()) {
+    unedited_ = text_;
+  }
+  edits_.push_back({offset, size, text.size(), origin});
   text_.replace(offset, size, text);
 }
 

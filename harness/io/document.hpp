@@ -118,11 +118,19 @@ class Document {
   friend class Value;
   struct Edit {
     std::size_t offset = 0;
-    std::string removed;
+    std::size_t removed = 0;
     std::size_t inserted = 0;
     std::string origin;
   };
 
+  /// The place of every so many bytes of the file, so that none is counted from its start.
+  struct Milestone {
+    std::size_t line = 1;
+    std::size_t column = 1;
+  };
+  static constexpr std::size_t milestone_distance = 1024;
+
+  static Milestone past(Milestone start, std::string_view text);
   [[nodiscard]] Place place_of(std::size_t offset) const;
   void replace(std::size_t offset, std::size_t size, const std::string& text,
                const std::string& origin);
@@ -130,6 +138,8 @@ class Document {
   std::string text_;
   std::string file_;
   std::vector<Edit> edits_;
+  std::string unedited_;  ///< once there are edits
+  std::vector<Milestone> milestones_ = std::vector<Milestone>(1);
 };
 
 /// For stored formats that need no places afterwards. Bad text is an `InputError`.

@@ -77,6 +77,7 @@ void read_seeded_parts(const ObjectFields& top, Scenario& scenario) {
   scenario.populations.clear();
   scenario.joints.clear();
   scenario.script.clear();
+  scenario.joins.clear();
   scenario.drawn = {};
   read_bodies(top, scenario);
   read_joints(top, scenario);

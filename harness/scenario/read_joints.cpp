@@ -77,17 +77,22 @@ bool joint_comes_first(const ListedJoint& x, const ListedJoint& y) {
 
 std::vector<const JointDef*> joints_called(const Scenario& scenario, std::string_view name) {
   std::vector<const JointDef*> found;
-  for (const ListedJoint& joint : scenario.joints) {
-    if (!name.empty() && joint.name == name) {
-      found.push_back(&joint.def);
-    }
+  const auto listed = std::ranges::partition_point(
+      scenario.joints, [&](const ListedJoint& joint) { return natural_less(joint.name, name); });
+  if (!name.empty() && listed != scenario.joints.end() && listed->name == name) {
+    found.push_back(&listed->def);
   }
-  for (const ScriptEntry& entry : scenario.script) {
-    const auto* const join = std::get_if<JoinAction>(&entry.action);
-    if (join != nullptr &&
-        (entry.on ? is_numbered_copy(name, join->joint.name) : name == join->joint.name)) {
-      found.push_back(&join->joint.def);
+  const auto add_joins = [&](std::string_view given, bool only_triggered) {
+    for (auto [each, end] = scenario.joins.equal_range(given); each != end; ++each) {
+      if (const ScriptEntry& entry = scenario.script[each->second]; entry.on || !only_triggered) {
+        found.push_back(&std::get<JoinAction>(entry.action).joint.def);
+      }
     }
+  };
+  add_joins(name, false);
+  if (const std::string_view stem = name.substr(0, name.rfind('#'));
+      stem != name && is_numbered_copy(name, stem)) {
+    add_joins(stem, true);
   }
   return found;
 }

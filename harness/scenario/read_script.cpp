@@ -297,6 +297,9 @@ void read_script(const ObjectFields& top, Scenario& scenario) {
       entry.step = when.value.whole();
     }
     entry.action = read_action(fields, entry, scenario);
+    if (const auto* join = std::get_if<JoinAction>(&entry.action)) {
+      scenario.joins.emplace(join->joint.name, scenario.script.size());
+    }
     scenario.script.push_back(std::move(entry));
   }
   check_joint_names(scenario);

@@ -54,6 +54,8 @@ struct Scenario {
   std::vector<ListedJoint> joints;
   std::optional<GameChoice> game;
   std::vector<ScriptEntry> script;  ///< in the order written
+  /// The entries of `script` that join, by the names that they give.
+  std::multimap<std::string, std::size_t, std::less<>> joins;
   std::vector<Check> checks;
   std::vector<MustFail> must_fail;
   DrawnNumbers drawn;

@@ -41,20 +41,15 @@ std::size_t action_index(std::span<const DeclaredAction> actions, const std::str
                     suggestion(name, names));
 }
 
-/// `name`, or else the first of "name#1", "name#2", … that no body or family of fragments has.
-std::string unused_name(const World& world, const std::string& name) {
-  std::set<std::string_view> taken;
+/// Those that start with `stem`, of bodies and of families of fragments.
+std::set<std::string> names_in_use(const World& world, const std::string& stem) {
+  std::set<std::string> taken;
   for (const BodyId body : world.bodies()) {
-    const std::string_view other = world.name(body);
-    if (other.starts_with(name)) {
-      taken.insert(other.substr(0, other.find('/', name.size())));
+    if (const std::string& name = world.name(body); name.starts_with(stem)) {
+      taken.insert(name.substr(0, name.find('/', stem.size())));
     }
   }
-  std::string candidate = name;
-  for (std::size_t number = 1; taken.contains(candidate); ++number) {
-    candidate = fmt::format("{}#{}", name, number);
-  }
-  return candidate;
+  return taken;
 }
 
 /// Puts a firing's point in the place of each "$point".
@@ -178,6 +173,7 @@ void Director::act(std::span<const ActionChange> input) {
   }
   // What these set off in turn waits for the next step, so that no chain of triggers is endless.
   due_.clear();
+  numbering_.reset();
   due_.swap(firings_);
   std::stable_sort(due_.begin(), due_.end(),
                    [](const Firing& a, const Firing& b) { return a.entry < b.entry; });
@@ -194,21 +190,28 @@ void Director::act(std::span<const ActionChange> input) {
 }
 
 void Director::listen() {
+  Mentions mentions;
   for (const std::size_t entry : contact_triggers_) {
     if (script_[entry].on->kind == Trigger::Kind::joint_break) {
       listen_for_breaks(entry);
     } else {
-      listen_for_contacts(entry);
+      listen_for_contacts(entry, mentions);
     }
   }
 }
 
-void Director::listen_for_contacts(std::size_t entry) {
+void Director::listen_for_contacts(std::size_t entry, Mentions& mentions) {
   const World& world = built_.world;
   const Trigger& trigger = *script_[entry].on;
   const bool is_crush = trigger.kind == Trigger::Kind::crush;
   std::set<std::pair<BodyId, BodyId>> met_by_parts;
-  for (const ContactEvent& event : world.events().contacts) {
+  const std::vector<ContactEvent>& events = world.events().contacts;
+  if (events.empty()) {
+    return;
+  }
+  const std::array words{trigger.a, is_crush ? trigger.a : trigger.b};
+  for (const std::size_t place : mentions.of(words, world, events)) {
+    const ContactEvent& event = events[place];
     if (!sets_off(event, trigger)) {
       continue;
     }
@@ -250,6 +253,10 @@ void Director::restore(const SessionState& state) {
   }
   firings_ = state.firings;
   casts_ = state.casts;
+  cast_places_.clear();
+  for (std::size_t place = 0; place < casts_.size(); ++place) {
+    cast_places_.emplace(casts_[place].name, place);
+  }
   if (state.joints) {
     built_.joints = *state.joints;
   }
@@ -287,15 +294,10 @@ std::optional<BodyId> Director::body_for(const Firing& firing, const std::string
     const bool there = body != walls_id && body != tiles_id && world.exists(body);
     return there ? std::optional(body) : std::nullopt;
   }
-  BodyId& known = links_[firing.entry].body;
-  if (world.exists(known) && world.name(known) == name) {
-    return known;
-  }
   const std::optional<BodyId> found = world.find(name);
   if (!found && !entry.on) {
     throw Error("there is no body " + in_quotes(name));
   }
-  known = found.value_or(BodyId{});
   return found;
 }
 
@@ -310,10 +312,16 @@ void Director::perform(const PressAction& action, const Firing& firing) {
   hold(links_[firing.entry].pressed_action, action.value);
 }
 
+/// A trigger's body takes its name, or else the first of "name#1", "name#2", … that is free.
 void Director::perform(const SpawnAction& action, const Firing& firing) {
   BodyDef body = action.body;
   if (script_[firing.entry].on) {
-    body.name = unused_name(built_.world, body.name);
+    if (!numbering_ || numbering_->entry != firing.entry) {
+      numbering_ = {firing.entry, names_in_use(built_.world, body.name)};
+    }
+    while (!numbering_->taken.insert(body.name).second) {
+      body.name = fmt::format("{}#{}", action.body.name, ++numbering_->last);
+    }
   } else if (built_.world.find(body.name)) {
     throw Error("there is a body " + in_quotes(body.name) + " already");
   }
@@ -400,10 +408,8 @@ void Director::perform(const CastAction& action, const Firing& /*firing*/) {
   if (hit) {
     result = {action.name, true, world.name(hit->body), hit->fraction, hit->point, hit->normal};
   }
-  const auto earlier = std::find_if(casts_.begin(), casts_.end(), [&](const CastResult& cast) {
-    return cast.name == action.name;
-  });
-  (earlier == casts_.end() ? casts_.emplace_back() : *earlier) = std::move(result);
+  const auto [place, is_new] = cast_places_.try_emplace(action.name, casts_.size());
+  (is_new ? casts_.emplace_back() : casts_[place->second]) = std::move(result);
 }
 
 }  // namespace invar2d::harness

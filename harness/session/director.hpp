@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
+#include "checks/mentions.hpp"
 #include "session/session.hpp"
 
 namespace invar2d::harness {
@@ -30,12 +33,17 @@ class Director {
   struct Links {
     std::size_t trigger_action = 0;
     std::size_t pressed_action = 0;
-    BodyId body;  ///< where its body was last found
+  };
+  /// Of the bodies that one entry spawns in a step. Its firings follow each other.
+  struct Numbering {
+    std::size_t entry = 0;
+    std::set<std::string> taken;
+    std::size_t last = 0;
   };
 
   void hold(std::size_t action, double value);
   void add_timed_entries();
-  void listen_for_contacts(std::size_t entry);
+  void listen_for_contacts(std::size_t entry, Mentions& mentions);
   void listen_for_breaks(std::size_t entry);
   [[nodiscard]] std::optional<JointId> living_joint(const std::string& name) const;
   [[nodiscard]] std::optional<BodyId> body_for(const Firing& firing, const std::string& name);
@@ -63,7 +71,9 @@ class Director {
 
   std::vector<Firing> firings_;
   std::vector<Firing> due_;
+  std::optional<Numbering> numbering_;
   std::vector<CastResult> casts_;
+  std::map<std::string, std::size_t> cast_places_;  ///< by name
 };
 
 [[nodiscard]] bool has_contact_triggers(const Scenario& scenario);

@@ -105,6 +105,7 @@ Session::Session(const Scenario& scenario, const InputSource& input,
 Session::~Session() = default;
 
 void Session::step() {
+  forget_step();
   World& world = built_.world;
   held_before_ = held_;
   last_input_ = feed_.changes_at(steps());
@@ -140,6 +141,7 @@ void Session::save(SessionState& state) const {
 }
 
 void Session::restore(const SessionState& state) {
+  forget_step();
   if (state.held.size() != held_.size()) {
     throw Error("the saved state has other actions than the scenario");
   }

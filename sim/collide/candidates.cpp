@@ -5,8 +5,57 @@
 
 #include "collide/contact.hpp"
 #include "collide/neighbours.hpp"
+#include "geometry/collider.hpp"
+#include "math/trigonometry.hpp"
 
 namespace invar2d::detail {
+namespace {
+
+constexpr std::size_t few_keys = 12;
+
+/// The bounding circle of a floor or a drum holds many bodies that are nowhere near it.
+class LargeShapes {
+ public:
+  LargeShapes(const Scene& scene, double growth, double lead)
+      : scene_(scene), growth_(growth), lead_(lead) {}
+
+  bool are_far_from(std::uint32_t large, std::uint32_t small) {
+    const Bodies& bodies = scene_.bodies;
+    if (!bodies.has(large, flag::polygon) || bodies.uses(large, feature::sensor_parts)) {
+      return false;
+    }
+    auto& [owner, shape] = seen_[large % seen_.size()];
+    if (std::exchange(owner, large) != large) {
+      shape = {scene_.catalog.polygon(large),
+               bodies.radius[large],
+               {{}, rotation_of(bodies.angle[large])}};
+    }
+    const V2 offset = bodies.position(small) - bodies.position(large);
+    const double way = lead_ * (length(bodies.velocity(small) - bodies.velocity(large)) +
+                                std::abs(bodies.spin[small]) * bodies.lever[small]);
+    const BoundingCircle bound{offset, growth_ * bodies.radius[small]};
+    const double farthest = length(offset) + way + bound.radius;
+    if (farthest < shape.polygon->hollow) {
+      return true;
+    }
+    // A turn moves a point on the way by at most this, also where it is taken as straight.
+    const double turn = lead_ * std::abs(bodies.spin[large]);
+    bool is_near = !(turn < 0.25 && way < shape.radius);
+    if (!is_near) {
+      for_each_collider_near(shape, bound, way + turn / (1 - turn) * farthest,
+                             [&](std::size_t /*index*/) { is_near = true; });
+    }
+    return !is_near;
+  }
+
+ private:
+  const Scene& scene_;
+  double growth_;
+  double lead_;
+  std::array<std::pair<std::uint32_t, PlacedShape>, 8> seen_{};
+};
+
+}  // namespace
 
 void Candidates::add_all_pairs(const Scene& scene, const Tasks& tasks, Counters& counters) {
   scene.neighbours.find({}, everyone_);
@@ -92,6 +141,32 @@ void Candidates::add_surroundings(const Scene& scene, double growth, double lead
   }
 }
 
+/// The circles cover each body's own way, which says little of two that go along together.
+void Candidates::sift(const Scene& scene, double growth, double lead) {
+  constexpr double size_ratio = 8;
+  const Bodies& bodies = scene.bodies;
+  LargeShapes large(scene, growth, lead);
+  const double half_lead = 0.5 * lead;
+  std::size_t kept = 0;
+  for (const std::uint64_t key : keys_) {
+    const std::uint32_t a = first_of(key);
+    const std::uint32_t b = second_of(key);
+    const double radius_a = bodies.radius[a];
+    const double radius_b = bodies.radius[b];
+    const V2 half_way = half_lead * (bodies.velocity(b) - bodies.velocity(a));
+    const V2 midway = (bodies.position(b) - bodies.position(a)) + half_way;
+    const double reach = growth * (radius_a + radius_b + length(half_way));
+    bool is_far = dot(midway, midway) > reach * reach;
+    if (std::max(radius_a, radius_b) > size_ratio * std::min(radius_a, radius_b)) [[unlikely]] {
+      is_far =
+          is_far || (radius_a > radius_b ? large.are_far_from(a, b) : large.are_far_from(b, a));
+    }
+    keys_[kept] = key;
+    kept += is_far ? 0 : 1;
+  }
+  keys_.resize(kept);
+}
+
 /// Spreads the keys over as many buckets by their first body, which leaves little to sort.
 void Candidates::spread_keys(std::uint32_t slots) {
   const std::size_t buckets = std::min<std::size_t>(2 * keys_.size(), slots);
@@ -107,13 +182,17 @@ void Candidates::spread_keys(std::uint32_t slots) {
   for (const std::uint64_t key : keys_) {
     sorted_[bucket_starts_[bucket_of(key)]++] = key;
   }
-  if (fullest > 64) {
-    std::sort(sorted_.begin(), sorted_.end());
+  std::uint32_t start = 0;
+  for (std::size_t bucket = 0; fullest > few_keys && bucket < buckets; ++bucket) {
+    const std::uint32_t end = bucket_starts_[bucket];
+    if (end - start > 2 * few_keys) {
+      std::sort(sorted_.begin() + start, sorted_.begin() + end);
+    }
+    start = end;
   }
 }
 
 void Candidates::sort_keys(std::uint32_t slots) {
-  constexpr std::size_t few_keys = 12;
   if (keys_.size() <= few_keys) {
     sorted_.swap(keys_);
   } else {
@@ -127,8 +206,8 @@ void Candidates::sort_keys(std::uint32_t slots) {
   sorted_.erase(std::unique(sorted_.begin(), sorted_.end()), sorted_.end());
 }
 
-std::vector<std::uint64_t>& Candidates::find(const Scene& scene, double margin_share, double lead,
-                                             const Tasks& tasks, Counters& counters) {
+std::vector<std::uint64_t>& Candidates::gather(const Scene& scene, double margin_share, double lead,
+                                               const Tasks& tasks, Counters& counters) {
   const double growth = 1.00001 + margin_share;
   const Ranges* ranges = scene.neighbours.ranges();
   circles_.place(scene.bodies, ranges != nullptr ? ranges->origin : V2{},
@@ -139,8 +218,16 @@ std::vector<std::uint64_t>& Candidates::find(const Scene& scene, double margin_s
   } else {
     add_neighbours(scene, tasks, counters);
   }
+  if (!scene.setup.wraps && keys_.size() > 4 * few_keys && (lead > 0 || scene.census.lossy > 0)) {
+    sift(scene, growth, lead);
+  }
   add_surroundings(scene, growth, lead);
-  if (keys_.size() < 2) {
+  return keys_;
+}
+
+std::vector<std::uint64_t>& Candidates::find(const Scene& scene, double margin_share, double lead,
+                                             const Tasks& tasks, Counters& counters) {
+  if (gather(scene, margin_share, lead, tasks, counters).size() < 2) {
     return keys_;
   }
   sort_keys(scene.bodies.count);

@@ -16,6 +16,9 @@ class Candidates {
   /// time `lead`: sorted, each once. The neighbour lists must cover that time.
   std::vector<std::uint64_t>& find(const Scene& scene, double margin_share, double lead,
                                    const Tasks& tasks, Counters& counters);
+  /// The same in any order, and with repeats.
+  std::vector<std::uint64_t>& gather(const Scene& scene, double margin_share, double lead,
+                                     const Tasks& tasks, Counters& counters);
 
  private:
   void add_all_pairs(const Scene& scene, const Tasks& tasks, Counters& counters);
@@ -23,6 +26,7 @@ class Candidates {
   template <class Reach>
   void add_walls(const Scene& scene, const Reach& reach_of);
   void add_surroundings(const Scene& scene, double growth, double lead);
+  void sift(const Scene& scene, double growth, double lead);
   void spread_keys(std::uint32_t slots);
   void sort_keys(std::uint32_t slots);
 

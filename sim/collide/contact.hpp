@@ -83,6 +83,16 @@ struct Contact {
   [[nodiscard]] double depth() const { return std::max(points[0].depth, points[1].depth); }
 };
 
+/// The contacts of a large world do not fit the cache, and are gone through many times in a step.
+[[gnu::always_inline]] inline void prefetch_ahead(const Contact& contact) {
+  constexpr std::uintptr_t lead = 12 * sizeof(Contact);
+  for (std::uintptr_t line = 0; line < sizeof(Contact); line += 64) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the last
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(&contact) + lead + line));
+  }
+}
+
 /// How fast the surfaces move apart at a point; negative when they approach.
 inline double parting_speed(V2 normal, const ContactPoint& point, const Motion& a,
                             const Motion& b) {

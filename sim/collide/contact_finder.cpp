@@ -65,66 +65,66 @@ bool is_crowd_pair(const Bodies& bodies, std::uint32_t a, std::uint32_t b, Surfa
   return surface.restitution == 0 ? crowded_a || crowded_b : crowded_a && crowded_b;
 }
 
-/// The share of its thickness within which a lossy pair gets contacts.
-double speculative_margin(const Scene& scene, std::uint32_t a, std::uint32_t b, Surface surface,
-                          double dt) {
-  const Bodies& bodies = scene.bodies;
-  if (scene.census.crowded == 0 || !is_crowd_pair(bodies, a, b, surface)) {
-    return speculative_share;
-  }
-  const double thickness = pair_thickness(bodies, a, b);
-  // Most pairs of a crowd are so slow that a loose bound settles it, without a square root.
-  const V2 way = bodies.velocity(b) - bodies.velocity(a);
-  const double loose_speed = terms_of(way) + turning_speed(bodies, a, b);
-  if (2 * dt * loose_speed < speculative_share * thickness) {
-    return speculative_share;
-  }
-  const double travel = dt * relative_speed(bodies, a, b);
-  if (!(travel > speculative_share * thickness) || !bounds_meet(scene, a, b, dt)) {
-    return speculative_share;
-  }
-  return std::min(travel, crowd_travel(bodies, a, b)) / thickness;
+/// In a throng on the move, the solve may send any body into a neighbour that it was not heading
+/// for.
+[[gnu::always_inline]] inline double jostling_margin(const Bodies& bodies, std::uint32_t a,
+                                                     std::uint32_t b, double thickness, double dt) {
+  return bodies.both_are(a, b, status::thronged)
+             ? std::min(0.5 * thickness, dt * terms_of(bodies.velocity(a)))
+             : 0;
 }
 
-/// Tells each contact of its past, and drops the speculative ones that will not close.
-void recall(const Scene& scene, const ContactFinder::Request& request,
-            std::vector<Contact>& contacts) {
+/// The width within which a lossy pair gets contacts. `recall` then sifts them.
+[[gnu::always_inline]] inline double speculative_margin(const Scene& scene, std::uint32_t a,
+                                                        std::uint32_t b, Surface surface,
+                                                        double thickness, double dt) {
   const Bodies& bodies = scene.bodies;
-  std::span<const WarmStart> rest = request.warm_starts;
-  std::span<const WarmStart> own;
-  std::uint64_t key = 0;
-  bool some_stay_open = false;
-  for (Contact& contact : contacts) {
-    if (contact.key() != key) {
-      key = contact.key();
-      own = take_warm_starts(rest, key);
-    }
-    for (const WarmStart& warm : own) {
-      if (warm.parts == contact.parts && contact.warm_start == 0) {
-        contact.warm_start = static_cast<std::uint32_t>(&warm - request.warm_starts.data()) + 1;
-      }
-    }
-    const double gap = -contact.depth();
-    if (contact.sensor || contact.surface.lossless()) {
-      // It was looked for as far off as the lossy parts of its pair.
-      if (!contact.sensor && bodies.either_uses(contact.a, contact.b, feature::part_materials) &&
-          gap > touching_margin(own) * contact.thickness) {
-        contact.count = 0;
-        some_stay_open = true;
-      }
-      continue;
-    }
-    contact.touching = gap <= 0 || gap <= touching_margin(own) * contact.thickness;
-    contact.crowded = is_crowd_pair(bodies, contact.a, contact.b, contact.surface);
-    if (gap > speculative_share * contact.thickness &&
-        !closes_within(contact, bodies.motion(contact.a), bodies.motion(contact.b), request.dt)) {
-      contact.count = 0;
-      some_stay_open = true;
+  const double least = speculative_share * thickness;
+  if (!is_crowd_pair(bodies, a, b, surface)) {
+    return least;
+  }
+  const double travel = dt * relative_speed(bodies, a, b);
+  const double most = crowd_travel(bodies, a, b);
+  // Such a pair is swept. To brake one limb ahead of that would set it spinning.
+  if (travel > most && bodies.is(a, status::thronged) && is_jointed(scene, a, b)) {
+    return least;
+  }
+  return std::max(std::max(least, jostling_margin(bodies, a, b, thickness, dt)),
+                  std::min(travel, most));
+}
+
+/// Tells a contact of its past. False if it is a speculative one that will not close.
+[[gnu::always_inline]] inline bool recall(const Scene& scene, const ContactFinder::Request& request,
+                                          std::span<const WarmStart> own, Contact& contact) {
+  const Bodies& bodies = scene.bodies;
+  for (const WarmStart& warm : own) {
+    if (warm.parts == contact.parts) {
+      contact.warm_start = static_cast<std::uint32_t>(&warm - request.warm_starts.data()) + 1;
+      break;
     }
   }
-  if (some_stay_open) {
-    std::erase_if(contacts, [](const Contact& contact) { return contact.count == 0; });
+  const double gap = -contact.depth();
+  const bool touches = gap <= touching_margin(own) * contact.thickness;
+  if (contact.sensor || contact.surface.lossless()) {
+    // It was looked for as far off as the lossy parts of its pair.
+    return touches || contact.sensor ||
+           !bodies.either_uses(contact.a, contact.b, feature::part_materials);
   }
+  contact.touching = touches;
+  contact.crowded = is_crowd_pair(bodies, contact.a, contact.b, contact.surface);
+  return !(gap > speculative_share * contact.thickness) ||
+         ((gap < jostling_margin(bodies, contact.a, contact.b, contact.thickness, request.dt) ||
+           closes_within(contact, bodies.motion(contact.a), bodies.motion(contact.b),
+                         request.dt)) &&
+          bounds_meet(scene, contact.a, contact.b, request.dt));
+}
+
+/// Its one core, or one around its few. Null if that has no corners, or many.
+const Convex* outer_core(const Polygon& polygon) {
+  const Convex& core = polygon.cores.size() == 1 ? polygon.cores.front() : polygon.wrap;
+  return !core.corners.empty() && core.corners.size() <= few_corners && polygon.sensors.empty()
+             ? &core
+             : nullptr;
 }
 
 }  // namespace
@@ -141,82 +141,267 @@ double load_of(std::span<const WarmStart> entries) {
   return load;
 }
 
-void ContactFinder::turn_polygons(const Bodies& bodies, std::span<const std::uint64_t> keys) {
-  turns_.resize(bodies.count);
-  turned_.resize(std::max(turned_.size(), 2 * keys.size()));
-  std::size_t count = 0;
-  // No predictor can tell which bodies have been seen, so this has no branch. The walls never turn.
-  const auto note = [&](std::uint32_t body) {
-    const std::uint32_t slot = bodies.has(body, flag::polygon) ? body : walls_slot;
-    const double angle = bodies.angle[slot];
-    turned_[count] = slot;
-    count += static_cast<std::size_t>(std::exchange(turns_[slot].angle, angle) != angle);
-  };
-  for (const std::uint64_t key : keys) {
-    note(first_of(key));
-    note(second_of(key));
+/// The exact test of some keys, in their order.
+class ContactFinder::Search {
+ public:
+  Search(const ContactFinder& finder, const Scene& scene, const Request& request, Worker& worker,
+         std::vector<Contact>& contacts)
+      : placed_(finder.placed_.data()),
+        scene_(scene),
+        bodies_(scene.bodies),
+        request_(request),
+        worker_(worker),
+        contacts_(contacts),
+        rest_(request.warm_starts),
+        has_margins_(scene.census.lossy > 0 || !rest_.empty()) {}
+
+  void run(bool simd) {
+    const std::span<const std::uint64_t> keys = request_.keys;
+    worker_.checks = 0;
+    if (scene_.census.polygons > 0) {
+      for (std::size_t first = 0; first < keys.size(); first += ConvexPairs::capacity) {
+        collide_together(keys.subspan(first, std::min(ConvexPairs::capacity, keys.size() - first)),
+                         simd);
+      }
+      return;
+    }
+    const std::size_t lead = bodies_.prefetch_lead();
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+      if (lead > 0 && index + lead < keys.size()) {
+        bodies_.prefetch_place(first_of(keys[index + lead]));
+        bodies_.prefetch_place(second_of(keys[index + lead]));
+      }
+      collide_alone(keys[index], take_past(keys[index]));
+    }
   }
-  for (std::size_t index = 0; index < count; index += 2) {
-    Turn& first = turns_[turned_[index]];
-    Turn& second = turns_[turned_[std::min(index + 1, count - 1)]];
+
+ private:
+  /// A pair that has its turn after the lanes have had theirs.
+  struct Waiting {
+    static constexpr std::size_t no_lane = ConvexPairs::capacity;
+
+    std::uint64_t key;
+    std::size_t lane;
+    const WarmStart* past;
+    std::size_t past_count;
+    double restitution;
+    double friction;
+    double thickness;
+    bool is_plain;
+  };
+
+  [[gnu::always_inline]] std::span<const WarmStart> take_past(std::uint64_t key) {
+    return rest_.empty() ? rest_ : take_warm_starts(rest_, key);
+  }
+
+  [[nodiscard]] Frame frame_for(std::uint32_t body) const {
+    return {bodies_.position(body),
+            bodies_.has(body, flag::polygon) ? placed_[body].rotation : Rotation{}};
+  }
+
+  [[nodiscard, gnu::always_inline]] double margin_of(std::uint32_t a, std::uint32_t b,
+                                                     Surface surface, double thickness,
+                                                     std::span<const WarmStart> past) const {
+    return bodies_.either_is_sensor(a, b) || surface.lossless()
+               ? touching_margin(past) * thickness
+               : speculative_margin(scene_, a, b, surface, thickness, request_.dt);
+  }
+
+  [[gnu::noinline]] void sense(Encounter pair) {
+    for_each_near_image(scene_, pair, touch_share * bodies_.thickness[pair.a], [&] {
+      ++worker_.checks;
+      worker_.narrow.sense(scene_, pair, contacts_);
+    });
+  }
+
+  [[gnu::always_inline]] void collide_alone(std::uint64_t key, std::span<const WarmStart> past) {
+    const std::uint32_t a = first_of(key);
+    const std::uint32_t b = second_of(key);
+    const std::size_t known = contacts_.size();
+    if (scene_.census.intricate > 0 && may_sense(scene_, a, b)) {
+      sense({a, b, frame_for(a), frame_for(b), {}});
+    }
+    if (may_touch(scene_, a, b)) {
+      double margin = touch_share;
+      if (has_margins_) {
+        const double thickness = pair_thickness(bodies_, a, b);
+        margin = margin_of(a, b, pair_surface(scene_, a, b), thickness, past) / thickness;
+        if (margin > 2 * speculative_share && !bounds_meet(scene_, a, b, request_.dt)) {
+          margin = speculative_share;
+        }
+      }
+      Encounter pair{a, b, frame_for(a), frame_for(b), {}};
+      for_each_near_image(scene_, pair, scene_.setup.wraps ? margin * bodies_.thickness[a] : 0,
+                          [&] {
+                            ++worker_.checks;
+                            worker_.narrow.collide(scene_, pair, margin, contacts_);
+                          });
+    }
+    if (has_margins_ && contacts_.size() > known) {
+      contacts_.erase(
+          std::remove_if(contacts_.begin() + static_cast<std::ptrdiff_t>(known), contacts_.end(),
+                         [&](Contact& each) { return !recall(scene_, request_, past, each); }),
+          contacts_.end());
+    }
+  }
+
+  /// False if the pair needs no turn. On a torus it gets no lane if it could meet twice.
+  [[gnu::always_inline]] bool find_lane(Waiting& pair) {
+    const std::uint32_t a = first_of(pair.key);
+    const std::uint32_t b = second_of(pair.key);
+    if (!may_touch(scene_, a, b)) {
+      return false;
+    }
+    const Surface surface = pair_surface(scene_, a, b);
+    const double thickness = pair_thickness(bodies_, a, b);
+    const double margin = margin_of(a, b, surface, thickness, {pair.past, pair.past_count});
+    const double probe = slop_share * thickness;
+    V2 offset = bodies_.position(b) - bodies_.position(a);
+    if (scene_.setup.wraps) {
+      const double reach = 1.1 * (bodies_.radius[a] + bodies_.radius[b]) + margin;
+      if (!(2 * reach < std::min(scene_.setup.size.x, scene_.setup.size.y))) {
+        return true;
+      }
+      offset += nearest_shift(scene_.setup, offset);
+    }
+    ++worker_.checks;
+    const Placed& of_a = placed_[a];
+    const Placed& of_b = placed_[b];
+    if (margin < probe &&
+        clearly_apart(of_a.core, of_a.rotation, of_b.core, of_b.rotation, offset, margin)) {
+      return false;
+    }
+    pair.lane = worker_.waiting.size++;
+    pair.restitution = surface.restitution;
+    pair.friction = surface.friction;
+    pair.thickness = thickness;
+    worker_.waiting.pairs[pair.lane] = {of_a.rotation, of_b.rotation, offset,   margin,
+                                        probe,         of_a.core,     of_b.core};
+    return true;
+  }
+
+  /// With the widest margin that its materials could give it.
+  void find_lane_to_rule_out(Waiting& pair) {
+    const std::uint32_t a = first_of(pair.key);
+    const std::uint32_t b = second_of(pair.key);
+    const Placed& of_a = placed_[a];
+    const Placed& of_b = placed_[b];
+    const double margin =
+        speculative_margin(scene_, a, b, {0, 0}, pair_thickness(bodies_, a, b), request_.dt);
+    const double rounding = 1e-9 * (bodies_.radius[a] + bodies_.radius[b]);
+    pair.lane = worker_.waiting.size++;
+    worker_.waiting.pairs[pair.lane] = {of_a.rotation,
+                                        of_b.rotation,
+                                        bodies_.position(b) - bodies_.position(a),
+                                        margin + (of_a.skin + of_b.skin) + rounding,
+                                        0,
+                                        of_a.core,
+                                        of_b.core};
+  }
+
+  [[gnu::always_inline]] void take_from_lane(const Waiting& pair) {
+    Contact& contact = contacts_.emplace_back();
+    prefetch_ahead(contact);
+    contact.a = first_of(pair.key);
+    contact.b = second_of(pair.key);
+    if (scene_.setup.wraps) {
+      contact.shift =
+          nearest_shift(scene_.setup, bodies_.position(contact.b) - bodies_.position(contact.a));
+    }
+    contact.surface = {pair.restitution, pair.friction};
+    contact.thickness = pair.thickness;
+    worker_.waiting.copy_to(pair.lane, contact);
+    if (has_margins_ && !recall(scene_, request_, {pair.past, pair.past_count}, contact)) {
+      contacts_.pop_back();
+    }
+  }
+
+  void collide_together(std::span<const std::uint64_t> keys, bool simd) {
+    std::array<Waiting, ConvexPairs::capacity> waiting;
+    std::size_t count = 0;
+    ConvexPairs& lanes = worker_.waiting;
+    lanes.size = 0;
+    for (const std::uint64_t key : keys) {
+      const std::span<const WarmStart> past = take_past(key);
+      Waiting& pair = waiting[count];
+      pair.key = key;
+      pair.lane = Waiting::no_lane;
+      pair.past = past.data();
+      pair.past_count = past.size();
+      const Placed& a = placed_[first_of(key)];
+      const Placed& b = placed_[second_of(key)];
+      pair.is_plain = a.is_plain && b.is_plain;
+      if (!pair.is_plain && !a.core.empty() && !b.core.empty() && !scene_.setup.wraps) {
+        find_lane_to_rule_out(pair);
+      }
+      count += !pair.is_plain || find_lane(pair) ? 1 : 0;
+    }
+    if (lanes.size > 0) {
+      collide_convex_pairs(lanes, simd);
+    }
+    for (const Waiting& pair : std::span(waiting).first(count)) {
+      if (pair.lane != Waiting::no_lane && lanes.gaps[pair.lane] > lanes.pairs[pair.lane].margin) {
+        continue;
+      }
+      if (pair.lane == Waiting::no_lane || !pair.is_plain) {
+        collide_alone(pair.key, {pair.past, pair.past_count});
+      } else if (lanes.counts[pair.lane] != 0) {
+        take_from_lane(pair);
+      }
+    }
+  }
+
+  const Placed* placed_;
+  const Scene& scene_;
+  const Bodies& bodies_;
+  const Request& request_;
+  Worker& worker_;
+  std::vector<Contact>& contacts_;
+  std::span<const WarmStart> rest_;  ///< of the warm starts
+  bool has_margins_;
+};
+
+void ContactFinder::place_polygons(const Scene& scene, std::span<const std::uint64_t> keys) {
+  const Bodies& bodies = scene.bodies;
+  placed_.resize(bodies.count);
+  is_listed_.resize(bodies.count);
+  listed_.resize(std::max(listed_.size(), 2 * keys.size()));
+  std::uint32_t* const listed = listed_.data();
+  std::uint8_t* const is_listed = is_listed_.data();
+  std::size_t count = 0;
+  // No predictor can tell which bodies have been seen, so this has no branch.
+  for (const std::uint64_t key : keys) {
+    for (const std::uint32_t body : {first_of(key), second_of(key)}) {
+      listed[count] = body;
+      count += 1 - std::exchange(is_listed[body], 1);
+    }
+  }
+  std::size_t turned = 0;
+  for (const std::uint32_t body : std::span(listed, count)) {
+    is_listed[body] = 0;
+    Placed& own = placed_[body];
+    const bool is_polygon = bodies.has(body, flag::polygon);
+    // A body keeps its shape for life.
+    if (const std::uint64_t tenant = is_polygon ? bodies.birth[body] + 1 : 0;
+        std::exchange(own.tenant, tenant) != tenant) {
+      const Convex* core =
+          is_polygon && !is_wound(scene, body) ? outer_core(*scene.catalog.polygon(body)) : nullptr;
+      own.core = core != nullptr ? Core{core->corners} : Core{};
+      own.is_convex = core != nullptr && scene.catalog.polygon(body)->cores.size() == 1;
+      own.skin = core != nullptr ? core->skin : 0;
+    }
+    own.is_plain = own.is_convex && !bodies.uses(body, feature::intricate) &&
+                   !bodies.has(body, flag::sensor) && !may_be_covered(scene, body);
+    listed[turned] = body;
+    turned +=
+        is_polygon && std::exchange(own.angle, bodies.angle[body]) != bodies.angle[body] ? 1 : 0;
+  }
+  for (std::size_t index = 0; index < turned; index += 2) {
+    Placed& first = placed_[listed[index]];
+    Placed& second = placed_[listed[std::min(index + 1, turned - 1)]];
     const std::array<Rotation, 2> both = rotations_of(first.angle + 0.0, second.angle + 0.0);
     first.rotation = both[0];
     second.rotation = both[1];
-  }
-}
-
-[[gnu::noinline]] void ContactFinder::sense(const Scene& scene, Encounter pair, Worker& worker,
-                                            std::vector<Contact>& contacts) {
-  for_each_near_image(scene, pair, touch_share * scene.bodies.thickness[pair.a], [&] {
-    ++worker.checks;
-    worker.narrow.sense(scene, pair, contacts);
-  });
-}
-
-void ContactFinder::collide(const Scene& scene, const Request& request, bool simd, Worker& worker,
-                            std::vector<Contact>& contacts) const {
-  const std::span<const std::uint64_t> keys = request.keys;
-  const Bodies& bodies = scene.bodies;
-  const auto frame = [&](std::uint32_t body) {
-    return Frame{bodies.position(body),
-                 bodies.has(body, flag::polygon) ? turns_[body].rotation : Rotation{}};
-  };
-  worker.checks = 0;
-  worker.narrow.start(simd);
-  std::span<const WarmStart> rest = request.warm_starts;
-  const bool some_may_sense = scene.census.intricate > 0;
-  const bool has_margins = scene.census.lossy > 0 || !rest.empty();
-  const std::size_t lead = bodies.prefetch_lead();
-  for (std::size_t index = 0; index < keys.size(); ++index) {
-    if (lead > 0 && index + lead < keys.size()) {
-      bodies.prefetch_place(first_of(keys[index + lead]));
-      bodies.prefetch_place(second_of(keys[index + lead]));
-    }
-    const std::uint64_t key = keys[index];
-    const std::uint32_t a = first_of(key);
-    const std::uint32_t b = second_of(key);
-    if (some_may_sense && may_sense(scene, a, b)) {
-      sense(scene, {a, b, frame(a), frame(b), {}}, worker, contacts);
-    }
-    if (!may_touch(scene, a, b)) {
-      continue;
-    }
-    double margin = touch_share;
-    if (has_margins) {
-      const Surface surface = pair_surface(scene, a, b);
-      const bool senses = bodies.either_is_sensor(a, b);
-      margin = senses || surface.lossless() ? touching_margin(take_warm_starts(rest, key))
-                                            : speculative_margin(scene, a, b, surface, request.dt);
-    }
-    Encounter pair{a, b, frame(a), frame(b), {}};
-    for_each_near_image(scene, pair, scene.setup.wraps ? margin * bodies.thickness[a] : 0, [&] {
-      ++worker.checks;
-      worker.narrow.collide_soon(scene, pair, margin, contacts);
-    });
-  }
-  worker.narrow.finish(contacts);
-  if (has_margins) {
-    recall(scene, request, contacts);
   }
 }
 
@@ -225,12 +410,12 @@ void ContactFinder::find(const Scene& scene, const Request& request, const Tasks
   const std::span<const std::uint64_t> keys = request.keys;
   constexpr std::size_t pairs_per_chunk = 1024;
   if (scene.census.polygons > 0) {
-    turn_polygons(scene.bodies, keys);
+    place_polygons(scene, keys);
   }
   contacts.clear();
   const std::size_t chunks = Tasks::chunks(keys.size(), pairs_per_chunk);
   if (!tasks.parallel_for || chunks < 2) {
-    collide(scene, request, tasks.simd, workers_.front(), contacts);
+    Search(*this, scene, request, workers_.front(), contacts).run(tasks.simd);
     counters.narrow_checks += workers_.front().checks;
     return;
   }
@@ -239,8 +424,8 @@ void ContactFinder::find(const Scene& scene, const Request& request, const Tasks
       keys.size(), pairs_per_chunk, [&](std::size_t chunk, std::size_t begin, std::size_t end) {
         Worker& worker = workers_[chunk];
         worker.contacts.clear();
-        collide(scene, {keys.subspan(begin, end - begin), request.warm_starts, request.dt},
-                tasks.simd, worker, worker.contacts);
+        const Request part{keys.subspan(begin, end - begin), request.warm_starts, request.dt};
+        Search(*this, scene, part, worker, worker.contacts).run(tasks.simd);
       });
   for (const Worker& worker : std::span(workers_).first(chunks)) {
     contacts.insert(contacts.end(), worker.contacts.begin(), worker.contacts.end());

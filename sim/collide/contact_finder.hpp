@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "collide/convex_pairs.hpp"
 #include "collide/narrow_phase.hpp"
 #include "math/tasks.hpp"
 
@@ -23,6 +24,9 @@ class ContactFinder {
   void find(const Scene& scene, const Request& request, const Tasks& tasks, Counters& counters,
             std::vector<Contact>& contacts);
 
+  /// The whole state was replaced.
+  void forget() { std::fill(placed_.begin(), placed_.end(), Placed{}); }
+
   /// Whether a pair, as it stands, is as near as one that rests.
   bool lie_together(const Scene& scene, std::uint64_t key);
 
@@ -31,24 +35,29 @@ class ContactFinder {
 
  private:
   struct alignas(64) Worker {
+    ConvexPairs waiting;
     NarrowPhase narrow;
     std::vector<Contact> contacts;
     std::uint64_t checks = 0;
   };
+  class Search;
 
-  void turn_polygons(const Bodies& bodies, std::span<const std::uint64_t> keys);
-  static void sense(const Scene& scene, Encounter pair, Worker& worker,
-                    std::vector<Contact>& contacts);
-  void collide(const Scene& scene, const Request& request, bool simd, Worker& worker,
-               std::vector<Contact>& contacts) const;
-
-  /// The last angle that was asked for, and its rotation.
-  struct Turn {
-    double angle = 0;
+  /// What the pairs of a polygon ask of it, gathered once.
+  struct Placed {
     Rotation rotation;
+    Core core;  ///< empty unless its pairs can go into vector lanes
+    double skin = 0;
+    std::uint64_t tenant = 0;  ///< the birth of the polygon that it is of, from 1
+    bool is_convex = false;
+    bool is_plain = false;  ///< the lanes can find its contacts, and not only rule them out
+    double angle = 0;       ///< of `rotation`
   };
-  std::vector<Turn> turns_;
-  std::vector<std::uint32_t> turned_;  ///< scratch space for the bodies whose angles are new
+
+  void place_polygons(const Scene& scene, std::span<const std::uint64_t> keys);
+
+  std::vector<Placed> placed_;
+  std::vector<std::uint8_t> is_listed_;
+  std::vector<std::uint32_t> listed_;
   std::vector<Worker> workers_{1};
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <span>
 
 #include "collide/contact.hpp"
 #include "collide/manifold.hpp"
@@ -12,30 +12,48 @@
 namespace invar2d::detail {
 
 struct ConvexPair {
-  struct Turns {
-    Rotation a;
-    Rotation b;
-  };
-  struct Lengths {
-    V2 offset;  ///< from a to b
-    double margin = 0;
-    double probe = 0;
-  };
-
-  Turns turns;
-  Lengths lengths;
-  std::span<const Convex::Corner> a;
-  std::span<const Convex::Corner> b;
-  std::size_t contact = 0;  ///< its index
+  Rotation turn_a;
+  Rotation turn_b;
+  V2 offset;  ///< from a to b
+  double margin = 0;
+  double probe = 0;  ///< if 0, only its gap is wanted
+  Core a;
+  Core b;
 };
 
-struct ConvexPairJob {
-  std::span<const ConvexPair> pairs;
-  Contact* contacts = nullptr;
-  bool some_apart = false;  ///< the result
+/// Pairs that wait for others to share a vector with, and then what came of each.
+struct ConvexPairs {
+  static constexpr std::size_t capacity = 64;
+  static constexpr std::size_t most_lanes = 8;
+  using Column = std::array<double, capacity>;
+  struct Points {
+    Column lever_a;
+    Column lever_b;
+    Column reach_a;
+    Column reach_b;
+    Column depth;
+  };
+
+  alignas(64) Column counts;  ///< of points: 0 if they are apart
+  Column gaps;                ///< the widest that a face shows
+  Column normal_x;
+  Column normal_y;
+  std::array<Points, 2> points;
+  std::array<ConvexPair, capacity> pairs;
+  std::size_t size = 0;
+
+  /// Gives a contact the normal and the points of that pair.
+  void copy_to(std::size_t pair, Contact& contact) const {
+    contact.count = static_cast<std::uint8_t>(counts[pair]);
+    contact.normal = {normal_x[pair], normal_y[pair]};
+    for (std::size_t k = 0; k < points.size(); ++k) {
+      const Points& own = points[k];
+      contact.points[k] = {own.lever_a[pair], own.lever_b[pair], own.reach_a[pair],
+                           own.reach_b[pair], own.depth[pair]};
+    }
+  }
 };
 
-/// Gives the contact of each pair its normal, points and count, which is 0 if they are apart.
-void collide_convex_pairs(ConvexPairJob& job, bool simd);
+void collide_convex_pairs(ConvexPairs& job, bool simd);
 
 }  // namespace invar2d::detail

@@ -70,15 +70,31 @@ struct LanePolygon {
   /// Takes `corners(lane)`, each as `placed` gives it.
   template <class Corners, class Placed>
   HWY_INLINE void load(const Corners& corners, const Placed& placed) {
-    HWY_UNROLL(4)
+    std::array<const Convex::Corner*, width> first{};
+    std::array<std::size_t, width> last{};
+    HWY_UNROLL(8)
     for (std::size_t lane = 0; lane < width; ++lane) {
-      count[lane] = static_cast<int>(corners(lane).size());
+      first[lane] = corners(lane).data();
+      last[lane] = corners(lane).size() - 1;
+    }
+    if (std::ranges::all_of(first, [&](const Convex::Corner* each) { return each == first[0]; })) {
+      Store(Set(Tag(), static_cast<int>(last[0] + 1)), Tag(), count);
+      for (std::size_t k = 0; k < size; ++k) {
+        const auto& [point, normal] = first[0][std::min(k, last[0])];
+        set(k, placed(Corner{{Set(Tag(), point.x), Set(Tag(), point.y)},
+                             {Set(Tag(), normal.x), Set(Tag(), normal.y)}}));
+      }
+      return;
+    }
+    HWY_UNROLL(8)
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      count[lane] = static_cast<int>(last[lane] + 1);
     }
     for (std::size_t k = 0; k < size; ++k) {
-      const auto row = load_rows(Tag(), [&](std::size_t lane) {
-        return &corners(lane)[std::min(k, corners(lane).size() - 1)];
-      });
-      set(k, placed(Corner{row.front, row.back}));
+      const auto corner = [&](std::size_t lane) { return first[lane] + std::min(k, last[lane]); };
+      set(k, placed(Corner{
+                 gather_points(Tag(), [&](std::size_t lane) { return &corner(lane)->point.x; }),
+                 gather_points(Tag(), [&](std::size_t lane) { return &corner(lane)->normal.x; })}));
     }
   }
 
@@ -123,8 +139,8 @@ struct LanePolygon {
     return deepest;
   }
 
-  alignas(32) double values[few_corners][4][width];
-  alignas(32) double count[width];
+  alignas(64) double values[few_corners][4][width];
+  alignas(64) double count[width];
   std::size_t size;
 };
 
@@ -184,63 +200,57 @@ HWY_INLINE LaneManifold<Vector> clip(const LanePolygon<Tag>& reference,
   return {base.normal, midway(first), midway(second), Neg(first.y), Neg(second.y), count};
 }
 
-/// Writes a manifold about a's centroid to the contacts, as `add_contact` does.
-template <class Tag, class Vector, class ContactOf>
-HWY_INLINE void fill_contacts(Tag tag, const LaneManifold<Vector>& manifold, LaneV2<Vector> offset,
-                              const ContactOf& contact_of) {
+/// Stores a manifold about a's centroid, as `add_contact` does.
+template <class Tag, class Vector>
+HWY_INLINE void store_manifold(Tag tag, const LaneManifold<Vector>& manifold, LaneV2<Vector> offset,
+                               ConvexPairs& job, std::size_t first) {
   const LaneV2<Vector> normal = manifold.normal;
   const auto rising = cross(manifold.second - manifold.first, normal) >= Zero(tag);
-  const auto fill_point = [&](std::size_t k, LaneV2<Vector> arm) HWY_ATTR {
+  const auto store_point = [&](ConvexPairs::Points& to, LaneV2<Vector> arm, Vector depth) HWY_ATTR {
     const Vector lever = cross(arm, normal);
     const Vector reach = dot(arm, normal);
-    store_rows(tag, {{lever, lever - cross(offset, normal)}, {reach, reach - dot(offset, normal)}},
-               [&](std::size_t lane) { return &contact_of(lane).points[k]; });
+    Store(lever, tag, &to.lever_a[first]);
+    Store(lever - cross(offset, normal), tag, &to.lever_b[first]);
+    Store(reach, tag, &to.reach_a[first]);
+    Store(reach - dot(offset, normal), tag, &to.reach_b[first]);
+    Store(depth, tag, &to.depth[first]);
   };
-  fill_point(0, choose(rising, manifold.first, manifold.second));
-  fill_point(1, choose(rising, manifold.second, manifold.first));
-
-  constexpr std::size_t width = MaxLanes(Tag());
-  alignas(32) double rest[5][width];
-  Store(normal.x, tag, rest[0]);
-  Store(normal.y, tag, rest[1]);
-  Store(IfThenElse(rising, manifold.first_depth, manifold.second_depth), tag, rest[2]);
-  Store(IfThenElse(rising, manifold.second_depth, manifold.first_depth), tag, rest[3]);
-  Store(manifold.count, tag, rest[4]);
-  HWY_UNROLL(4)
-  for (std::size_t lane = 0; lane < width; ++lane) {
-    Contact& contact = contact_of(lane);
-    contact.normal = {rest[0][lane], rest[1][lane]};
-    contact.points[0].depth = rest[2][lane];
-    contact.points[1].depth = rest[3][lane];
-    contact.count = static_cast<std::uint8_t>(rest[4][lane]);
-  }
+  store_point(job.points[0], choose(rising, manifold.first, manifold.second),
+              IfThenElse(rising, manifold.first_depth, manifold.second_depth));
+  store_point(job.points[1], choose(rising, manifold.second, manifold.first),
+              IfThenElse(rising, manifold.second_depth, manifold.first_depth));
+  Store(normal.x, tag, &job.normal_x[first]);
+  Store(normal.y, tag, &job.normal_y[first]);
+  Store(manifold.count, tag, &job.counts[first]);
 }
 
 /// As `ManifoldFinder::collide_faces`, in b's coordinates.
 template <class Tag>
-void collide_pairs(Tag tag, ConvexPairJob& job) {
+void collide_pairs(Tag tag, ConvexPairs& job) {
   using Corner = typename LanePolygon<Tag>::Corner;
   using Point = LaneV2<hn::Vec<Tag>>;
   constexpr std::size_t width = MaxLanes(Tag());
-  for (std::size_t first = 0; first < job.pairs.size(); first += width) {
+  for (std::size_t first = 0; first < job.size; first += width) {
     std::array<const ConvexPair*, width> pairs{};
     LanePolygon<Tag> a;
     LanePolygon<Tag> b;
-    a.size = 3;
-    HWY_UNROLL(4)
+    a.size = 2;
+    HWY_UNROLL(8)
     for (std::size_t lane = 0; lane < width; ++lane) {
-      pairs[lane] = &job.pairs[std::min(first + lane, job.pairs.size() - 1)];
+      pairs[lane] = &job.pairs[std::min(first + lane, job.size - 1)];
       a.size = std::max({a.size, pairs[lane]->a.size(), pairs[lane]->b.size()});
     }
     b.size = a.size;
-    const auto turns = load_rows(tag, [&](std::size_t lane) { return &pairs[lane]->turns; });
-    const auto lengths = load_rows(tag, [&](std::size_t lane) { return &pairs[lane]->lengths; });
-    const Point turn_b = turns.back;
-    const Point offset = lengths.front;
-    const auto margin = lengths.back.x;
-    const auto probe = lengths.back.y;
+    const Point turn_a =
+        gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->turn_a.c; });
+    const Point turn_b =
+        gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->turn_b.c; });
+    const Point offset =
+        gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->offset.x; });
+    const auto [margin, probe] =
+        gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->margin; });
 
-    const Point turn = unrotate(turn_b, turns.front);
+    const Point turn = unrotate(turn_b, turn_a);
     const Point origin = unrotate(turn_b, Point{Zero(tag), Zero(tag)} - offset);
     a.load([&](std::size_t lane) { return pairs[lane]->a; },
            [&](const Corner& own) HWY_ATTR {
@@ -250,6 +260,12 @@ void collide_pairs(Tag tag, ConvexPairJob& job) {
            [](const Corner& own) HWY_ATTR { return own; });
     const auto of_b = b.widest_axis(a);
     const auto of_a = a.widest_axis(b);
+    const auto gap = Max(of_a.gap, of_b.gap);
+    Store(gap, tag, &job.gaps[first]);
+    if (AllTrue(tag, Or(gap > margin, probe == Zero(tag)))) {
+      Store(Zero(tag), tag, &job.counts[first]);
+      continue;
+    }
     const auto a_wins = of_a.gap > of_b.gap + Set(tag, flat_face_share) * probe;
     b.swap_where(a_wins, a);
     auto manifold = clip(b, a, IfThenElse(a_wins, of_a.edge, of_b.edge),
@@ -258,13 +274,11 @@ void collide_pairs(Tag tag, ConvexPairJob& job) {
     manifold.normal = rotate(turn_b, choose(a_wins, manifold.normal, -manifold.normal));
     manifold.first = offset + rotate(turn_b, manifold.first);
     manifold.second = offset + rotate(turn_b, manifold.second);
-    fill_contacts(tag, manifold, offset,
-                  [&](std::size_t lane) -> Contact& { return job.contacts[pairs[lane]->contact]; });
-    job.some_apart = job.some_apart || !AllFalse(tag, manifold.count == Zero(tag));
+    store_manifold(tag, manifold, offset, job, first);
   }
 }
 
-INVAR2D_KERNEL(collide_pairs, ConvexPairJob)
+INVAR2D_KERNEL_OF(double, ConvexPairs::most_lanes, collide_pairs, ConvexPairs)
 
 }  // namespace invar2d::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -274,7 +288,7 @@ namespace invar2d::detail {
 
 HWY_EXPORT(collide_pairs_wide);
 
-void collide_convex_pairs(ConvexPairJob& job, bool simd) {
+void collide_convex_pairs(ConvexPairs& job, bool simd) {
   INVAR2D_DISPATCH(collide_pairs, simd, job);
 }
 

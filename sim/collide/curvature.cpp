@@ -11,6 +11,12 @@ Reaches radii_at(const Scene& scene, const Contact& contact) {
     if (body < first_body_slot) {
       return 0.0;
     }
+    if (part == 0) {
+      const Polygon* polygon = scene.catalog.polygon(body);
+      return polygon == nullptr                ? scene.bodies.radius[body]
+             : (contact.marks & off_face) != 0 ? polygon->skin
+                                               : 0;
+    }
     const Shape& shape = shape_of_part(scene.catalog, body, part);
     return shape.is_circle() || (contact.marks & off_face) != 0 ? ShapeAccess::skin(shape) : 0;
   };
@@ -20,32 +26,25 @@ Reaches radii_at(const Scene& scene, const Contact& contact) {
 
 }  // namespace
 
-Reaches skinned_reaches(const Scene& scene, const Contact& contact) {
+/// If neither has a face there, they part as two discs do.
+Bend skinned_bend(const Scene& scene, const Contact& contact) {
+  const Bodies& bodies = scene.bodies;
   const Reaches radius = radii_at(scene, contact);
   const bool face_a = (contact.marks & mark::off_face_a) == 0;
   const bool face_b = (contact.marks & mark::off_face_b) == 0;
   const ContactPoint& point = contact.points[0];
-  return {point.reach_a + (face_a ? radius.b : -radius.a),
-          point.reach_b + (face_b ? -radius.a : radius.b)};
-}
-
-/// If neither has a face there, they part as two discs do.
-double skinned_gap_curvature(const Scene& scene, const Contact& contact) {
-  const Bodies& bodies = scene.bodies;
+  const Reaches reach{point.reach_a + (face_a ? radius.b : -radius.a),
+                      point.reach_b + (face_b ? -radius.a : radius.b)};
   const double spin_a = bodies.spin[contact.a];
   const double spin_b = bodies.spin[contact.b];
-  const Reaches reach = skinned_reaches(scene, contact);
   const double slip =
       cross(contact.normal, bodies.velocity(contact.b) - bodies.velocity(contact.a)) +
       (spin_b * reach.b - spin_a * reach.a);
   const double centripetal = spin_a * spin_a * reach.a - spin_b * spin_b * reach.b;
-  const bool face_a = (contact.marks & mark::off_face_a) == 0;
-  const bool face_b = (contact.marks & mark::off_face_b) == 0;
   if (face_a || face_b) {
-    return nearest_to_flat(centripetal, face_a ? spin_a : 0, face_b ? spin_b : 0, slip);
+    return {reach, nearest_to_flat(centripetal, face_a ? spin_a : 0, face_b ? spin_b : 0, slip)};
   }
-  const Reaches radius = radii_at(scene, contact);
-  return centripetal + (radius.a + radius.b > 0 ? slip * slip / (radius.a + radius.b) : 0);
+  return {reach, centripetal + (radius.a + radius.b > 0 ? slip * slip / (radius.a + radius.b) : 0)};
 }
 
 double rolling_radius(const Scene& scene, const Contact& contact) {

@@ -16,37 +16,31 @@ struct Reaches {
   double b = 0;
 };
 
+struct Bend {
+  Reaches reach;
+  double curvature = 0;  ///< the second derivative of the gap while both bodies fly straight
+};
+
 /// For a contact that is `mark::skinned`.
-Reaches skinned_reaches(const Scene& scene, const Contact& contact);
-double skinned_gap_curvature(const Scene& scene, const Contact& contact);
+Bend skinned_bend(const Scene& scene, const Contact& contact);
 
 /// The radius of the round surface by which a dynamic body of the pair rolls, or the smaller of
 /// two; 0 if neither has one there.
 double rolling_radius(const Scene& scene, const Contact& contact);
 
-inline Reaches carrying_reaches(const Scene& scene, const Contact& contact) {
-  if ((contact.marks & mark::skinned) != 0) {
-    return skinned_reaches(scene, contact);
-  }
-  const bool disc_a = !scene.bodies.has(contact.a, flag::polygon);
-  const bool disc_b = !scene.bodies.has(contact.b, flag::polygon) && contact.b >= first_body_slot;
-  const ContactPoint& point = contact.points[0];
-  return {point.reach_a - (disc_b ? point.reach_b : 0),
-          point.reach_b - (disc_a ? point.reach_a : 0)};
-}
-
 inline double nearest_to_flat(double centripetal, double spin_a, double spin_b, double slip) {
-  const auto [least, most] = std::minmax({0.0, 2 * spin_a * slip, 2 * spin_b * slip});
-  return std::clamp(0.0, centripetal + least, centripetal + most);
+  const double least = std::min(std::min(0.0, 2 * spin_a * slip), 2 * spin_b * slip);
+  const double most = std::max(std::max(0.0, 2 * spin_a * slip), 2 * spin_b * slip);
+  return std::min(std::max(0.0, centripetal + least), centripetal + most);
 }
 
-/// The second derivative of the gap while both bodies fly straight. It is negative for a ball that
+/// The curvature is negative for a ball that
 /// a drum carries round. With r the arms and v the slip, it is ω_a²·r_a·n − ω_b²·r_b·n + 2·ω·v,
 /// where ω is that of whichever body has the face; as that is not known, this takes the value
 /// nearest to 0. A disc meets a face as its centre does, and two discs part at v²/d.
-inline double gap_curvature(const Scene& scene, const Contact& contact) {
+[[gnu::always_inline]] inline Bend bend_of(const Scene& scene, const Contact& contact) {
   if ((contact.marks & mark::skinned) != 0) {
-    return skinned_gap_curvature(scene, contact);
+    return skinned_bend(scene, contact);
   }
   const Bodies& bodies = scene.bodies;
   const bool flat_a = bodies.has(contact.a, flag::polygon);
@@ -54,14 +48,20 @@ inline double gap_curvature(const Scene& scene, const Contact& contact) {
   const double passing =
       cross(contact.normal, bodies.velocity(contact.b) - bodies.velocity(contact.a));
   if (!flat_a && !flat_b && contact.b >= first_body_slot) {
-    return passing * passing / (bodies.radius[contact.a] + bodies.radius[contact.b]);
+    return {{}, passing * passing / (bodies.radius[contact.a] + bodies.radius[contact.b])};
   }
   const double spin_a = flat_a ? bodies.spin[contact.a] : 0;
   const double spin_b = flat_b ? bodies.spin[contact.b] : 0;
-  const Reaches reach = carrying_reaches(scene, contact);
+  const ContactPoint& point = contact.points[0];
+  const Reaches reach{point.reach_a - (!flat_b && contact.b >= first_body_slot ? point.reach_b : 0),
+                      point.reach_b - (!flat_a ? point.reach_a : 0)};
   const double slip = passing + (spin_b * reach.b - spin_a * reach.a);
   const double centripetal = spin_a * spin_a * reach.a - spin_b * spin_b * reach.b;
-  return nearest_to_flat(centripetal, spin_a, spin_b, slip);
+  return {reach, nearest_to_flat(centripetal, spin_a, spin_b, slip)};
+}
+
+inline double gap_curvature(const Scene& scene, const Contact& contact) {
+  return bend_of(scene, contact).curvature;
 }
 
 }  // namespace invar2d::detail

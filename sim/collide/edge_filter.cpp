@@ -194,6 +194,27 @@ bool EdgeFilter::line_at(V2 point, double reach, V2 direction) const {
   });
 }
 
+bool EdgeFilter::may_hide(const Collider& collider, V2 normal, double probe) const {
+  if (scene != nullptr || period != nullptr || polygon == nullptr ||
+      polygon->wrap.corners.empty() || polygon->has_lines) {
+    return exists();
+  }
+  double own = -endless;
+  bool has_face = false;
+  for (const Convex::Corner& corner : collider.core) {
+    own = std::max(own, dot(corner.point, normal));
+    has_face = has_face || dot(corner.normal, normal) > same_direction;
+  }
+  double others = -endless;
+  for (const Convex& core : polygon->cores) {
+    if (core.corners.data() != collider.core.data()) {
+      others = std::max(others, project(core.corners, normal).high + core.skin);
+    }
+  }
+  // A face is covered only by what rises above it, but a corner by what lies flush.
+  return others > own + collider.radius + (has_face ? 0x1p-17 * probe : -probe);
+}
+
 bool EdgeFilter::hides(const Collider& collider, V2 normal, Projection span, double place,
                        double probe) const {
   if (!exists()) {

@@ -30,6 +30,8 @@ struct EdgeFilter {
   /// With no direction, any way will do.
   [[nodiscard]] bool line_at(V2 point, double reach, V2 direction = {}) const;
 
+  /// A quick look ahead of `hides`: nothing covers what stands out of all the rest of its body.
+  [[nodiscard]] bool may_hide(const Collider& collider, V2 normal, double probe) const;
   /// Whether that solid keeps a body from pressing on the collider from the direction `normal`.
   /// Along perp(normal) the body spans `span`, and touches at `place`. `probe` is a length too
   /// small to matter.

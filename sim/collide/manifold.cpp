@@ -14,6 +14,38 @@ bool nearly_inside(Core core, V2 point, double tolerance) {
   });
 }
 
+/// With no branch that depends on a gap, so that the loops are all that there is to predict.
+template <std::size_t corners>
+FaceGap widest_of_few(Core faces, const Convex::Corner* other) {
+  FaceGap widest;
+  for (std::uint32_t face = 0; face < faces.size(); ++face) {
+    const auto& [start, normal] = faces[face];
+    double least = dot(normal, other[0].point);
+#pragma GCC unroll 4
+    for (std::size_t k = 1; k < corners; ++k) {
+      least = std::min(least, dot(normal, other[k].point));
+    }
+    const double gap = least - dot(normal, start);
+    widest.face += (face - widest.face) * static_cast<std::uint32_t>(gap > widest.gap);
+    widest.gap = std::max(widest.gap, gap);
+  }
+  return widest;
+}
+
+/// As `widest_face`.
+FaceGap widest_of_faces(Core faces, Core other, double limit) {
+  switch (other.size()) {
+    case 2:
+      return widest_of_few<2>(faces, other.data());
+    case 3:
+      return widest_of_few<3>(faces, other.data());
+    case 4:
+      return widest_of_few<4>(faces, other.data());
+    default:
+      return widest_face(faces, other, limit);
+  }
+}
+
 void place(Manifold& manifold, const Frame& frame) {
   manifold.normal = rotate(frame.rotation, manifold.normal);
   for (int k = 0; k < manifold.count; ++k) {
@@ -187,11 +219,12 @@ bool ManifoldFinder::hidden(const Pair& pair) const {
   const auto& [of_a, of_b] = pair.filters;
   const V2 deepest =
       manifold_.points[manifold_.count == 2 && manifold_.depths[1] > manifold_.depths[0] ? 1 : 0];
-  return (of_b.exists() &&
+  const V2 normal_in_a = unrotate(a_in_b_.rotation, normal);
+  return (of_b.may_hide(pair.b, -normal, pair.probe) &&
           of_b.hides(pair.b, -normal, span_of(corners_, pair.a.radius, perp(-normal), {}),
                      dot(perp(-normal), deepest), pair.probe)) ||
-         (of_a.exists() &&
-          of_a.hides(pair.a, unrotate(a_in_b_.rotation, normal),
+         (of_a.may_hide(pair.a, normal_in_a, pair.probe) &&
+          of_a.hides(pair.a, normal_in_a,
                      span_of(pair.b.core, pair.b.radius, perp(normal), a_in_b_.origin),
                      dot(perp(normal), deepest - a_in_b_.origin), pair.probe));
 }
@@ -270,17 +303,17 @@ void ManifoldFinder::collide_faces(const Pair& pair) {
   std::transform(
       a.core.begin(), a.core.end(), corners_.begin(),
       [frame = a_in_b_](const Convex::Corner& own) { return placed_corner(frame, own); });
-  const FaceGap of_b = widest_face(b.core, corners_, limit);
+  const FaceGap of_b = widest_of_faces(b.core, corners_, limit);
   if (!(of_b.gap <= limit)) {
     return;
   }
-  const FaceGap of_a = widest_face(corners_, b.core, limit);
+  const FaceGap of_a = widest_of_faces(corners_, b.core, limit);
   if (!(of_a.gap <= limit)) {
     return;
   }
   const bool rounded = pair.radii() > 0 || (a.core.size() == 2 && b.core.size() == 2);
   const Separation way =
-      rounded ? separation({corners_, a.radius, {}}, {b.core, b.radius, {}}) : Separation{};
+      rounded ? separation_of_cores(corners_, of_a, b.core, of_b, pair.radii()) : Separation{};
   const double flat = flat_face_share * pair.probe;
   const Axis axis = of_a.gap > of_b.gap + flat ? Axis{of_a.gap, of_a.face, false}
                                                : Axis{of_b.gap, of_b.face, true};
@@ -298,7 +331,11 @@ void ManifoldFinder::collide_faces(const Pair& pair) {
     take_nearest_points(pair, way);
   } else if (manifold_.count > 0 && hidden(pair)) {
     note_hidden();
-    next_exposed(pair, axis.gap);
+    // Only a crowd looks so far ahead, and the line that hides this one has a contact too.
+    if (b.core.size() > 2 ||
+        axis.gap - pair.radii() <= pair.probe * (speculative_share / slop_share)) {
+      next_exposed(pair, axis.gap);
+    }
   }
   place(manifold_, b.frame);
 }

@@ -6,25 +6,9 @@
 
 #include "collide/one_way.hpp"
 #include "collide/surfaces.hpp"
-#include "geometry/own_images.hpp"
 
 namespace invar2d::detail {
 namespace {
-
-bool is_simple(const Polygon* polygon) {
-  return polygon != nullptr && polygon->cores.size() == 1 &&
-         polygon->cores.front().corners.size() <= few_corners;
-}
-
-/// Whether other fixed things may lie against a body, and hide some of its edges.
-bool may_be_covered(const Scene& scene, std::uint32_t body) {
-  return !scene.bodies.has(body, flag::moves) &&
-         (scene.census.fixed_bodies > 1 || scene.setup.tiles);
-}
-
-bool is_wound(const Scene& scene, std::uint32_t body) {
-  return scene.setup.wraps && may_meet_own_image(scene.bodies.radius[body], scene.setup.size);
-}
 
 /// The filter of a body by itself, without its fixed neighbours.
 EdgeFilter own_filter(const Scene& scene, std::uint32_t body, const PlacedShape& shape,
@@ -269,65 +253,6 @@ void NarrowPhase::sense(const Scene& scene, Encounter pair, std::vector<Contact>
     pair.sensor_b = of_b;
     collide(scene, pair, touch_share, contacts);
   });
-}
-
-void NarrowPhase::start(bool simd) {
-  waiting_count_ = 0;
-  some_apart_ = false;
-  simd_ = simd;
-}
-
-void NarrowPhase::collide_soon(const Scene& scene, const Encounter& pair, double margin_share,
-                               std::vector<Contact>& contacts) {
-  const double thickness = pair_thickness(scene.bodies, pair.a, pair.b);
-  if (scene.census.intricate > 0 && scene.bodies.either_uses(pair.a, pair.b, feature::intricate)) {
-    collide(scene, pair, margin_share, contacts);
-    return;
-  }
-  const Polygon* polygon_a = polygon_of(scene, pair.a);
-  const Polygon* polygon_b = polygon_of(scene, pair.b);
-  if (polygon_a == nullptr && polygon_b == nullptr && pair.b >= first_body_slot) {
-    collide_discs(scene, pair, margin_share * thickness, thickness, contacts);
-    return;
-  }
-  if (!is_simple(polygon_a) || !is_simple(polygon_b) || may_be_covered(scene, pair.b) ||
-      is_wound(scene, pair.a) || is_wound(scene, pair.b)) {
-    collide(scene, pair, margin_share, contacts);
-    return;
-  }
-  const Convex& a = polygon_a->cores.front();
-  const Convex& b = polygon_b->cores.front();
-  const ConvexPair::Lengths lengths{pair.offset(), margin_share * thickness,
-                                    slop_share * thickness};
-  if (lengths.margin < lengths.probe &&
-      clearly_apart(a.corners, pair.frame_a.rotation, b.corners, pair.frame_b.rotation,
-                    lengths.offset, lengths.margin)) {
-    return;
-  }
-  if (waiting_count_ == waiting_.size()) {
-    collide_waiting(contacts);
-  }
-  waiting_[waiting_count_++] = {{pair.frame_a.rotation, pair.frame_b.rotation},
-                                lengths,
-                                a.corners,
-                                b.corners,
-                                contacts.size()};
-  new_contact(scene, pair, {}, thickness, contacts);
-}
-
-void NarrowPhase::collide_waiting(std::vector<Contact>& contacts) {
-  ConvexPairJob job{std::span(waiting_).first(std::exchange(waiting_count_, 0)), contacts.data()};
-  collide_convex_pairs(job, simd_);
-  some_apart_ = some_apart_ || job.some_apart;
-}
-
-void NarrowPhase::finish(std::vector<Contact>& contacts) {
-  if (waiting_count_ > 0) {
-    collide_waiting(contacts);
-  }
-  if (some_apart_) {
-    std::erase_if(contacts, [](const Contact& contact) { return contact.count == 0; });
-  }
 }
 
 bool NarrowPhase::overlap(const Scene& scene, const Encounter& pair, double depth) {

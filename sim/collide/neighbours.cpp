@@ -111,22 +111,27 @@ void Neighbours::for_each_image_of(const Box& box, const Visit& visit) const {
 void Neighbours::choose_skin(const Bodies& bodies, double dt) {
   constexpr std::uint32_t samples = 32;
   double speed = 0;
-  double radius = 0;
+  double smallness = 0;
   double count = 0;
   for (std::uint32_t body = first_body_slot; body < bodies.count;
        body += 1 + bodies.count / samples) {
     if (bodies.has(body, flag::moves)) {
       speed += length(bodies.velocity(body));
-      radius += bodies.radius[body];
+      smallness += 1 / bodies.radius[body];
       ++count;
     }
   }
+  // By the harmonic mean, as a drum among its load says nothing of that.
+  const double radius = count * count / smallness;
+  // In a dense crowd the lists would cost more to read than to make anew.
+  const std::size_t pairs_each = valid_ ? built_pairs_ / bodies.count : 0;
+  tightness_ = !valid_ ? 1 : std::clamp(tightness_ * (pairs_each > 10 ? 1.25 : 0.9), 1.0, 6.0);
   lead_time_ = 0;
   longest_lead_ = skin_ = 0;
   if (speed > 0 && std::isfinite(speed)) {
     lead_time_ = std::clamp(0.7 * radius / speed, dt, 32 * dt);
     longest_lead_ = float_above(4 * radius / count);
-    skin_ = float_above(std::min(1.1 * speed * lead_time_, 2 * radius) / count);
+    skin_ = float_above(std::min(1.1 * speed * lead_time_, 2 * radius) / (count * tightness_));
   }
 }
 
@@ -184,6 +189,17 @@ void Neighbours::add(Proxies& proxies, const Bodies& bodies, std::uint32_t body,
   }
 }
 
+/// The limbs of a ragdoll are all near each other, and pass through each other.
+void Neighbours::drop_kin(const Scene& scene) {
+  clans_.assign(scene.bodies.count, 0);
+  for (std::uint32_t body = first_body_slot; body < scene.bodies.count; ++body) {
+    if (scene.bodies.has(body, flag::particular) && ignores_its_group(scene.catalog.traits(body))) {
+      clans_[body] = scene.catalog.traits(body).group_key;
+    }
+  }
+  std::erase_if(pairs_, [&](const IndexPair& pair) { return are_kin(pair.a, pair.b); });
+}
+
 void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double dt,
                          const Tasks& tasks) {
   const Bodies& bodies = scene.bodies;
@@ -196,6 +212,7 @@ void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double d
     proxies->owners.clear();
   }
   by_walls_.clear();
+  clans_.clear();
   choose_skin(bodies, dt);
   inside_ = {float_above(-ranges_.origin.x), float_above(-ranges_.origin.y),
              float_below(setup_.size.x - ranges_.origin.x),
@@ -234,12 +251,16 @@ void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double d
                                   : IndexPair{built_.owners[pair.a], built_.owners[pair.b]};
                      }
                    });
+  if (scene.census.clannish > 1) {
+    drop_kin(scene);
+  }
   if (setup_.wraps || scene.census.fixed_bodies > 1) {
     std::erase_if(pairs_, [&](const IndexPair& pair) {
       return pair.a == pair.b ||
              !(bodies.has(pair.a, flag::moves) || bodies.has(pair.b, flag::moves));
     });
   }
+  built_pairs_ = pairs_.size();
   late_indexed_ = age_ = 0;
   valid_ = true;
 }
@@ -266,7 +287,7 @@ void Neighbours::pair_up(std::span<const std::uint32_t> escaped, const Tasks& ta
                      for (std::size_t k = begin; k < end; ++k) {
                        own.compared += search(new_boxes_[k], own.found);
                        for (const std::uint32_t other : own.found) {
-                         if (other != escaped[k]) {
+                         if (other != escaped[k] && !are_kin(escaped[k], other)) {
                            own.pairs.push_back({escaped[k], other});
                          }
                        }
@@ -323,7 +344,7 @@ void Neighbours::follow(const Bodies& bodies, std::uint32_t body, V2 from, V2 to
   // needs no more, even if it goes a little farther each time.
   const V2 old_low{ranges_.low_x[body], ranges_.low_y[body]};
   const V2 old_high{ranges_.high_x[body], ranges_.high_y[body]};
-  const V2 spare = 0.5 * (old_high - old_low);
+  const V2 spare = 0.5 / tightness_ * (old_high - old_low);
   const V2 low = ranges_.origin + (old_low - spare);
   const V2 high = ranges_.origin + (old_high + spare);
   const Box box =
@@ -340,6 +361,9 @@ void Neighbours::add_proxy(const Bodies& bodies, std::uint32_t body, const Box& 
 }
 
 void Neighbours::insert(const Scene& scene, std::uint32_t body) {
+  if (body < clans_.size()) {
+    clans_[body] = 0;
+  }
   // So many at once are cheaper to take in together, in the next step.
   if (late_.boxes.size() > built_.boxes.size() + 64) {
     invalidate();

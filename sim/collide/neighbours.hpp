@@ -38,7 +38,7 @@ class Neighbours {
 
   /// The whole state was replaced.
   void invalidate() { valid_ = false; }
-  /// A body was born, or a fixed one was put somewhere.
+  /// A body was born or changed, or a fixed one was put somewhere.
   void insert(const Scene& scene, std::uint32_t body);
   /// A slot was freed. Its boxes and pairs stay until the next rebuild, as part of the superset.
   void erase(const Scene& scene, std::uint32_t body);
@@ -82,6 +82,10 @@ class Neighbours {
   };
 
   void rebuild(const Scene& scene, const Destinations& ahead, double dt, const Tasks& tasks);
+  void drop_kin(const Scene& scene);
+  [[nodiscard]] bool are_kin(std::uint32_t a, std::uint32_t b) const {
+    return std::max(a, b) < clans_.size() && clans_[a] == clans_[b] && clans_[a] != 0;
+  }
   void choose_skin(const Bodies& bodies, double dt);
   Box give_range(const Bodies& bodies, std::uint32_t body, V2 from, V2 to);
   Box pin(const Scene& scene, std::uint32_t body);
@@ -106,11 +110,14 @@ class Neighbours {
   std::vector<IndexPair> pairs_;
   std::vector<std::uint32_t> by_walls_;
   std::vector<std::uint32_t> moved_;
+  std::vector<std::uint64_t> clans_;  ///< by slot: its group if it ignores that, else 0
   std::vector<Searcher> searchers_;
   std::vector<Box> new_boxes_;
   bool valid_ = false;
   std::size_t age_ = 0;  ///< in drifts
   Box inside_;           ///< what is clear of the walls or the seams
+  std::size_t built_pairs_ = 0;
+  double tightness_ = 1;  ///< what skins are divided by
   double lead_time_ = 0;
   float longest_lead_ = 0;
   float skin_ = 0;

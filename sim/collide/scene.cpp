@@ -16,8 +16,8 @@ bool ignores(const Catalog& catalog, std::uint32_t a, std::uint32_t b) {
 }
 
 bool is_exempt(const Scene& scene, std::uint32_t a, std::uint32_t b) {
-  const bool particular =
-      scene.bodies.has(a, flag::particular) || scene.bodies.has(b, flag::particular);
+  const bool particular = scene.census.ignoring > 0 && (scene.bodies.has(a, flag::particular) ||
+                                                        scene.bodies.has(b, flag::particular));
   return (particular && ignores(scene.catalog, a, b)) || scene.joint_graph.links(a, b) ||
          std::binary_search(scene.entangled.begin(), scene.entangled.end(), pair_key(a, b));
 }

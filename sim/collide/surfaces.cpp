@@ -33,7 +33,7 @@ Surface surface_between(const Scene& scene, std::uint32_t a, const Material& of_
   const Surface usual = scene.setup.surface;
   Surface surface{mixed(of_a.restitution, of_b.restitution, usual.restitution, larger),
                   mixed(of_a.friction, of_b.friction, usual.friction,
-                        [](double p, double q) { return std::sqrt(p * q); })};
+                        [](double p, double q) { return p == q ? p : std::sqrt(p * q); })};
   for_each_pair_rule(scene, a, b, [&](const PairRule& rule) {
     surface = {rule.restitution.value_or(surface.restitution),
                rule.friction.value_or(surface.friction)};

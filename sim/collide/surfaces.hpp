@@ -18,6 +18,10 @@ inline Surface pair_surface(const Scene& scene, std::uint32_t a, std::uint32_t b
              : usual_surface(scene, a, b);
 }
 
+inline bool is_lossless(const Scene& scene, std::uint32_t a, std::uint32_t b) {
+  return scene.census.elastic > 0 && pair_surface(scene, a, b).lossless();
+}
+
 double find_rolling_lever(const Scene& scene, const Contact& contact);
 
 /// The most torque against rolling, for each unit of normal force.

@@ -15,10 +15,19 @@ constexpr double most_crowd_impacts = 8;
 /// Each of these is a solve of its mechanism. What is left goes to its island too.
 constexpr std::uint32_t most_jointed_impacts = 16;
 
+/// Within a throng a lossy pair bounces once in a substep, and only if it was apart.
+bool is_left_to_throng(const Bodies& bodies, const Contact& contact, std::uint32_t impacts_so_far) {
+  return contact.crowded && (contact.warm_start != 0 || impacts_so_far > 0) &&
+         bodies.both_are(contact.a, contact.b, status::thronged);
+}
+
 /// A pair with no restitution is left to its island, which stops all that it presses on at once. In
 /// a crowd, a pair that would meet within the substep bounces now, a little early.
 bool is_impact(const Context& context, const Contact& contact, std::uint32_t impacts_so_far) {
   if (contact.sensor || contact.surface.restitution == 0) {
+    return false;
+  }
+  if (is_left_to_throng(context.bodies, contact, impacts_so_far)) {
     return false;
   }
   const Motion a = context.bodies.motion(contact.a);
@@ -99,8 +108,9 @@ void Impacts::strike_simultaneous(Context& context, std::span<Contact> contacts)
 
 void Impacts::resolve(Context& context, std::span<Contact> contacts) {
   const Bodies& bodies = context.bodies;
-  if (std::all_of(contacts.begin(), contacts.end(),
-                  [](const Contact& contact) { return contact.surface.restitution == 0; })) {
+  if (context.scene.census.bouncy == 0 || std::ranges::all_of(contacts, [](const Contact& contact) {
+        return contact.surface.restitution == 0;
+      })) {
     return;
   }
   if (changed_.size() != bodies.count || clock_ > 1U << 30U) {
@@ -122,7 +132,7 @@ void Impacts::resolve(Context& context, std::span<Contact> contacts) {
       }
     }
     const Contact& contact = contacts[index];
-    if (contact.surface.restitution == 0) {
+    if (contact.surface.restitution == 0 || is_left_to_throng(bodies, contact, 0)) {
       continue;
     }
     Suspect suspect{index, contact.a, contact.b};

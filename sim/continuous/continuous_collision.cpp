@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "collide/contact_finder.hpp"
+#include "collide/fences.hpp"
 #include "collide/regions.hpp"
 #include "collide/surfaces.hpp"
 #include "integrate/integrate.hpp"
@@ -17,6 +18,11 @@ double travel_of(const Context& context, std::uint32_t body) {
   const Bodies& bodies = context.bodies;
   return context.dt *
          (length(bodies.velocity(body)) + std::abs(bodies.spin[body]) * bodies.lever[body]);
+}
+
+/// Whether their speculative contacts reach as far as they go in a substep.
+bool keep_together(const Context& context, std::uint32_t a, std::uint32_t b) {
+  return !(context.dt * relative_speed(context.bodies, a, b) > crowd_travel(context.bodies, a, b));
 }
 
 /// For a heap of events whose top is the first.
@@ -99,6 +105,19 @@ bool ContinuousCollision::is_fast(const Context& context, std::uint32_t a, std::
   return (tracks_[a].version > 0 && !bodies.is_dynamic(b)) || outruns(a, b) || outruns(b, a);
 }
 
+/// A throng may press its stout bodies deep into a fence, and sweeping each would take endless
+/// impacts. Their speculative contacts stop them, and only their middles are swept.
+bool ContinuousCollision::is_fenced(const Context& context, std::uint32_t a,
+                                    std::uint32_t b) const {
+  constexpr double stout = 0.45;
+  const Bodies& bodies = context.bodies;
+  return bodies.is(a, status::thronged) && is_fence(context.scene, b) &&
+         stoutness(bodies, a, b) > stout && !bodies.has(a, flag::sensor) &&
+         !is_jointed(context.scene, a, b) && !is_lossless(context.scene, a, b) &&
+         (travel_of(context, a) < crowd_travel(bodies, a, b) ||
+          !warm_starts_of(request_.warm_starts, pair_key(a, b)).empty());
+}
+
 /// A lossless pair that is not fast bounces as well from where the middle of the substep finds it.
 /// A lossy one would stay there. Within a crowd, speculative contacts see to all but the
 /// pairs that a blow has set on their way since.
@@ -106,7 +125,7 @@ bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
                                       std::uint32_t b) const {
   const Bodies& bodies = context.bodies;
   if (context.scene.census.lossy == 0 || bodies.either_is_sensor(a, b) ||
-      pair_surface(context.scene, a, b).lossless()) {
+      is_lossless(context.scene, a, b)) {
     return is_fast(context, a, b);
   }
   const double travel = context.dt * relative_speed(bodies, a, b);
@@ -116,10 +135,21 @@ bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
   if (!bodies.is(a, status::crowded)) {
     return true;
   }
-  return bodies.is_dynamic(b) ? !bodies.is(b, status::crowded) ||
-                                    travel > std::min(crowd_sink_share, stoutness(bodies, a, b)) *
-                                                 pair_thickness(bodies, a, b)
-                              : is_fast(context, a, b);
+  if (!bodies.is_dynamic(b)) {
+    const auto is_braked = [&] {
+      return bodies.is(a, status::thronged) && b >= first_body_slot &&
+             !bodies.uses(b, feature::lines | feature::one_way) &&
+             travel < crowd_travel(bodies, a, b) &&
+             !warm_starts_of(request_.warm_starts, pair_key(a, b)).empty();
+    };
+    return (is_fast(context, a, b) && !is_braked()) || is_fenced(context, a, b);
+  }
+  if (bodies.both_are(a, b, status::thronged)) {
+    return !keep_together(context, a, b);
+  }
+  return !bodies.is(b, status::crowded) ||
+         travel >
+             std::min(crowd_sink_share, stoutness(bodies, a, b)) * pair_thickness(bodies, a, b);
 }
 
 /// A body that another carries round flies along a chord, and comes back at the end of it by
@@ -136,9 +166,9 @@ double ContinuousCollision::chord_approach(const Context& context, std::uint64_t
       std::max(tracks_[first_of(key)].spent,
                bodies.is_dynamic(second_of(key)) ? tracks_[second_of(key)].spent : 0);
   const bool carried =
-      centrifugal > 0 && (!warm_starts_of(request_.warm_starts, key).empty() ||
-                          (spent > allowance / 4 &&
-                           !pair_surface(context.scene, first_of(key), second_of(key)).lossless()));
+      centrifugal > 0 &&
+      (!warm_starts_of(request_.warm_starts, key).empty() ||
+       (spent > allowance / 4 && !is_lossless(context.scene, first_of(key), second_of(key))));
   return carried ? centrifugal * context.dt : 0;
 }
 
@@ -154,8 +184,7 @@ std::optional<TimeOfImpact> ContinuousCollision::next_impact(const Context& cont
                                 left, speed);
   };
   // Nothing pushes a lossless pair apart again, so a driven one may not sink in bit by bit.
-  const bool driven =
-      (tracks_[a].driven || tracks_[b].driven) && pair_surface(context.scene, a, b).lossless();
+  const bool driven = (tracks_[a].driven || tracks_[b].driven) && is_lossless(context.scene, a, b);
   const double thickness = pair_thickness(bodies, a, b);
   const double slow = (driven ? 0.01 * slop_share : sink_share) * thickness / context.dt;
   const double chord = chord_approach(context, key);
@@ -202,7 +231,7 @@ void ContinuousCollision::predict(Context& context, std::uint64_t key, double ti
       may_sense(context.scene, a, b)) {
     predict_sensing(context, key, time);
   }
-  if (time > 0.5 * context.dt || !may_touch(context.scene, a, b) || !needs_sweep(context, a, b)) {
+  if (time > 0.5 * context.dt || !needs_sweep(context, a, b) || !may_touch(context.scene, a, b)) {
     return;
   }
   // A group looks out for strangers that are awake by its claims. By the world's own pass, it has
@@ -214,6 +243,20 @@ void ContinuousCollision::predict(Context& context, std::uint64_t key, double ti
     return;
   }
   ++context.counters.narrow_checks;
+  if (is_fenced(context, a, b)) {
+    const double left = 0.5 * context.dt - time;
+    if (const auto hit =
+            together ? middle_meets_fence(context.scene, a, sweep_of(bodies, a, time).position,
+                                          left * bodies.velocity(a), b)
+                     : std::nullopt) {
+      enqueue(bodies, {.impact = {time + hit->share * left},
+                       .key = key,
+                       .version_a = tracks_[a].version,
+                       .version_b = tracks_[b].version,
+                       .fence_normal = hit->normal});
+    }
+    return;
+  }
   auto impact = next_impact(context, key, time);
   if (impact && together) {
     impact->time += time;
@@ -295,7 +338,15 @@ void ContinuousCollision::resolve(Context& context, const Request& request) {
   for (const std::uint32_t body : request.bodies) {
     predict_all(context, body, 0);
   }
+  // Most pairs of a throng need no second look.
+  const bool are_lossy = context.scene.census.elastic == 0;
   for (const std::uint64_t key : request.pairs) {
+    const std::uint32_t a = first_of(key);
+    const std::uint32_t b = second_of(key);
+    if (are_lossy && bodies.both_are(a, b, status::thronged) && !bodies.either_is_sensor(a, b) &&
+        !bodies.either_uses(a, b, feature::sensor_parts) && keep_together(context, a, b)) {
+      continue;
+    }
     predict(context, key, 0);
   }
   for (const std::uint32_t body : request.jolted) {

@@ -92,6 +92,7 @@ class ContinuousCollision {
     bool delayed = false;
     std::uint16_t sensor_a = 0;  ///< as in `Encounter`
     std::uint16_t sensor_b = 0;
+    V2 fence_normal;  ///< zero unless only the middle of a was swept
   };
 
   /// Which contacts a cluster stops.
@@ -109,6 +110,7 @@ class ContinuousCollision {
   void collide_at(Context& context, std::uint64_t key, double time, double margin,
                   std::vector<Contact>& contacts);
   [[nodiscard]] bool is_fast(const Context& context, std::uint32_t a, std::uint32_t b) const;
+  [[nodiscard]] bool is_fenced(const Context& context, std::uint32_t a, std::uint32_t b) const;
   [[nodiscard]] bool needs_sweep(const Context& context, std::uint32_t a, std::uint32_t b) const;
   [[nodiscard]] double chord_approach(const Context& context, std::uint64_t key) const;
   std::optional<TimeOfImpact> next_impact(const Context& context, std::uint64_t key, double time);
@@ -125,6 +127,8 @@ class ContinuousCollision {
   void charge(std::uint64_t key, std::uint32_t cost);
   bool strike(Context& context, const Event& event, std::size_t index);
   bool delay_if_wedged(const Context& context, const Event& event, double speed);
+  void take_velocity(Context& context, const Event& event, const Motion& taken);
+  void stop_at_fence(Context& context, const Event& event);
   bool halt(Context& context, const Event& event);
   [[nodiscard]] std::uint32_t cost_of_settling(std::uint32_t spent, bool patient) const;
   bool meet(Context& context, const Event& event);

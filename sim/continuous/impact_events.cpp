@@ -166,34 +166,50 @@ bool ContinuousCollision::delay_if_wedged(const Context& context, const Event& e
   return true;
 }
 
-/// The last resort, for a body that would pass through something fixed: it sticks there.
-bool ContinuousCollision::halt(Context& context, const Event& event) {
+/// From a body that meets something fixed, by no law of contact.
+void ContinuousCollision::take_velocity(Context& context, const Event& event, const Motion& taken) {
   Bodies& bodies = context.bodies;
   const std::uint32_t body = first_of(event.key);
-  const std::uint32_t support = second_of(event.key);
-  if (bodies.has(support, flag::moves) || bodies.motion(body) == Motion{}) {
-    return true;
-  }
   bring_forward(context, body, event.impact.time);
   const double lag = lag_at(context, event.impact.time);
-  const Motion before = bodies.motion(body);
+  const Passage passage{bodies.motion(body), bodies.motion(body) - taken};
   const Exchange exchange{body,
-                          support,
+                          second_of(event.key),
                           event.impact.shift,
-                          bodies.mass[body] * before.velocity,
-                          -bodies.inertia[body] * before.spin,
+                          bodies.mass[body] * taken.velocity,
+                          -bodies.inertia[body] * taken.spin,
                           0};
-  book_exchange(context, exchange, {before, {}}, {});
+  book_exchange(context, exchange, passage, {});
   book_lag(context, exchange, lag);
   context.books.book_energy(Account::overlap,
-                            exchange.work(true_motion(context, body, 0.5 * before, lag), {}));
-  bodies.set_motion(body, {});
+                            exchange.work(true_motion(context, body, passage.mean(), lag), {}));
+  bodies.set_motion(body, passage.after);
   context.tell({exchange, Cause::numerical});
   context.conclude(Occasion::last_resort, lag);
-  contacts_.front().impulse = exchange.impulse;
-  with_.touches.push_back(touch_of(contacts_.front(), bodies.position(body)));
   shaken_.assign(1, body);
   change_courses(context, event.impact.time);
+}
+
+/// In a narrow corner it would go from line to line without end, and so stops dead.
+void ContinuousCollision::stop_at_fence(Context& context, const Event& event) {
+  const std::uint32_t body = first_of(event.key);
+  const V2 velocity = context.bodies.velocity(body);
+  const bool is_cornered = (track(body).spent += settling_cost) > allowance;
+  take_velocity(context, event,
+                {is_cornered ? velocity : dot(velocity, event.fence_normal) * event.fence_normal});
+}
+
+/// The last resort, for a body that would pass through something fixed: it sticks there.
+bool ContinuousCollision::halt(Context& context, const Event& event) {
+  const Bodies& bodies = context.bodies;
+  const std::uint32_t body = first_of(event.key);
+  const Motion motion = bodies.motion(body);
+  if (bodies.has(second_of(event.key), flag::moves) || motion == Motion{}) {
+    return true;
+  }
+  take_velocity(context, event, motion);
+  contacts_.front().impulse = bodies.mass[body] * motion.velocity;
+  with_.touches.push_back(touch_of(contacts_.front(), bodies.position(body)));
   return true;
 }
 
@@ -302,6 +318,10 @@ void ContinuousCollision::note_sensing(const Context& context, const Event& even
 void ContinuousCollision::handle(Context& context, const Event& event) {
   if (event.sensor_a != 0 || event.sensor_b != 0) {
     note_sensing(context, event);
+    return;
+  }
+  if (event.fence_normal != V2{}) {
+    stop_at_fence(context, event);
     return;
   }
   const Bodies& bodies = context.bodies;

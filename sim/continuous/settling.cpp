@@ -40,14 +40,14 @@ void solve_without_gain(Context& context, DirectSolver& solver, std::size_t most
 }  // namespace
 
 /// A body brings its mechanism along, unless that is part of a crowd, which the middle of the
-/// substep solves as a whole.
+/// substep solves as a whole. A limp ragdoll counts as a crowd by itself, and does come along.
 void ContinuousCollision::enlist(Context& context, std::uint32_t body) {
   if (!context.bodies.is_dynamic(body) || tracks_[body].place != 0) {
     return;
   }
   ++enlisted_;
   Mechanism* mechanism = holder_of(context, with_.mechanisms, body);
-  if (mechanism != nullptr && context.bodies.is(body, status::crowded)) {
+  if (mechanism != nullptr && !mechanism->is_limp() && context.bodies.is(body, status::crowded)) {
     mechanism = nullptr;
   }
   if (mechanism != nullptr) {

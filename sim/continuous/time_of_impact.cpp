@@ -107,16 +107,6 @@ std::size_t corners_of(const Polygon& polygon) {
   return polygon.outline.empty() ? 4 * polygon.cores.size() : polygon.outline.size();
 }
 
-/// The radius of the empty circle about a concave body's centroid, as in a drum. Not positive if
-/// there is none.
-double hollow_radius(const Polygon& polygon) {
-  double nearest = polygon.radius;
-  for (const Convex& part : polygon.cores) {
-    nearest = std::min(nearest, distance_to_core(part.corners, {}) - part.skin);
-  }
-  return nearest;
-}
-
 /// How far the first look reaches: about the size of the colliders of a body that has several, so
 /// that it finds few of them.
 double first_reach(const Scene& scene, std::uint32_t a, std::uint32_t b) {
@@ -218,8 +208,7 @@ struct ImpactSearch::Search {
           drum.shape.radius < inside.shape.radius) {
         return 0.0;
       }
-      work += corners_of(*drum.shape.polygon);
-      const double room = hollow_radius(*drum.shape.polygon) - inside.shape.radius + depth;
+      const double room = drum.shape.polygon->hollow - inside.shape.radius + depth;
       const auto times = length(pair.offset()) < room
                              ? times_within(pair.offset(), b.motion.velocity - a.motion.velocity,
                                             room, limits.horizon)

@@ -55,6 +55,20 @@ inline bool circles_within(const BoundingCircle& a, const BoundingCircle& b, dou
   return dot(offset, offset) <= limit * limit;
 }
 
+/// Whether a small circle is beyond `reach` of some face of a core. Errs toward no.
+inline bool is_clear_of(const Convex& core, const BoundingCircle& circle, double reach) {
+  constexpr std::size_t most_faces = 8;
+  if (core.radius < 2 * circle.radius || core.corners.size() > most_faces) {
+    return false;
+  }
+  double widest = 0;
+  for (const Convex::Corner& corner : core.corners) {
+    widest = std::max(widest, dot(corner.normal, circle.centre - corner.point));
+  }
+  return widest >
+         circle.radius + core.skin + reach + 1e-9 * (core.radius + terms_of(circle.centre));
+}
+
 /// A shape at one instant. It borrows the polygon.
 struct PlacedShape {
   const Polygon* polygon = nullptr;  ///< null for a disc
@@ -115,7 +129,8 @@ std::size_t for_each_collider_near(const PlacedShape& shape, const BoundingCircl
   const BoundingCircle own{to_local(shape.frame, circle.centre), circle.radius};
   const auto try_colliders = [&](std::size_t first, std::size_t count) {
     for (std::size_t index = first; index < first + count; ++index) {
-      if (circles_within(shape.own_bound(index), own, reach)) {
+      if (circles_within(shape.own_bound(index), own, reach) &&
+          (shape.polygon == nullptr || !is_clear_of(shape.polygon->cores[index], own, reach))) {
         visit(index);
       }
     }

@@ -196,11 +196,47 @@ void add_parts(Polygon& polygon) {
   group_cores(polygon);
 }
 
+Convex wrap_of(std::span<const Convex> cores) {
+  std::vector<V2> points;
+  double skin = 0;
+  for (const Convex& core : cores) {
+    skin = std::max(skin, core.skin);
+    for (const Convex::Corner& corner : core.corners) {
+      points.push_back(corner.point);
+    }
+  }
+  points = points.size() < 3 || points.size() > 4 * few_corners ? std::vector<V2>{}
+                                                                : hull_points(points, 0);
+  if (points.size() < 3 || points.size() > few_corners) {
+    return {};
+  }
+  Convex wrap = convex_around(points, 0);
+  wrap.skin = skin;
+  return wrap;
+}
+
+bool core_contains(const Convex& core, V2 point) {
+  if (core.skin > 0) {
+    return distance_to_core(core.corners, point) <= core.skin;
+  }
+  double widest = core.is_line() ? endless : 0;
+  for (const Convex::Corner& corner : core.corners) {
+    widest = std::max(widest, dot(corner.normal, point - corner.point));
+  }
+  return widest <= 0;
+}
+
 }  // namespace
 
 void group_cores(Polygon& polygon) {
+  polygon.hollow = polygon.cores.empty() ? 0 : endless;
+  for (const Convex& core : polygon.cores) {
+    polygon.hollow = std::min(polygon.hollow, distance_to_core(core.corners, {}) - core.skin);
+  }
   if (polygon.cores.size() > CoreGroup::small) {
     add_groups(polygon, 0, static_cast<std::uint32_t>(polygon.cores.size()));
+  } else if (polygon.cores.size() > 1) {
+    polygon.wrap = wrap_of(polygon.cores);
   }
 }
 
@@ -237,10 +273,15 @@ bool polygon_contains(const Polygon& polygon, V2 point) {
     return place_in(polygon.outline, point) != Place::outside;
   }
   bool inside = false;
-  for_each_collider_near({&polygon, polygon.radius}, {point, 0}, 0, [&](std::size_t index) {
-    const Convex& core = polygon.cores[index];
-    inside = inside || (!core.is_line() && distance_to_core(core.corners, point) <= core.skin);
-  });
+  const auto try_core = [&](std::size_t index) {
+    inside = inside || core_contains(polygon.cores[index], point);
+  };
+  if (!polygon.groups.empty() && polygon.area > 0) {
+    for_each_collider_near({&polygon, polygon.radius}, {point, 0}, 0, try_core);
+  }
+  for (std::size_t index = 0; polygon.groups.empty() && index < polygon.cores.size(); ++index) {
+    try_core(index);
+  }
   return inside;
 }
 

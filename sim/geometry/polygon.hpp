@@ -54,6 +54,8 @@ struct Polygon {
   std::vector<CoreGroup> groups;  ///< a bounding volume hierarchy; empty if the cores are few
   /// Empty if there is one core. That of a chain or a compound is only a box around it.
   Convex hull;
+  /// The convex hull of a few cores, with their thickest skin, if that has few corners. Else empty.
+  Convex wrap;
   /// Each part that is a sensor, in the same coordinates. Nothing else here has them but `radius`.
   std::vector<Polygon> sensors;
   double area = 0;
@@ -62,6 +64,9 @@ struct Polygon {
   /// How deep something can sink in and still be pushed out on the side where it entered: half of
   /// the narrowest limb's width. A chain has no such limit, and has its radius.
   double half_thickness = 0;
+  /// The radius of the empty circle about its centroid, as in a drum. Not positive if there is
+  /// none.
+  double hollow = 0;
   bool has_lines = false;  ///< some core has no area
 
   /// Whether its outline is all that there is to it.
@@ -72,7 +77,7 @@ inline const Convex& hull_of(const Polygon& polygon) {
   return polygon.cores.size() == 1 ? polygon.cores.front() : polygon.hull;
 }
 
-/// Gives it a hierarchy, if its cores are many.
+/// Gives it a hierarchy, if its cores are many, or else a wrap; and its hollow.
 void group_cores(Polygon& polygon);
 
 /// The most that any of its surface advances along its normal, for each radian that it turns.

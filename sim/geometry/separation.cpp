@@ -86,6 +86,17 @@ Separation separation_to_point(Core core, V2 point) {
   return best;
 }
 
+Separation separation_of_cores(Core a, const FaceGap& of_a, Core b, const FaceGap& of_b,
+                               double radii) {
+  const bool by_b = !(of_a.gap > of_b.gap);
+  const Core own = by_b ? b : a;
+  const FaceGap& widest = by_b ? of_b : of_a;
+  const Separation way =
+      separation_from_face(own[widest.face], own[next_corner(own, widest.face)].point, widest.gap,
+                           by_b ? a : b, a.size() == 2 && b.size() == 2);
+  return {way.gap - radii, by_b ? -way.normal : way.normal, way.point, by_b};
+}
+
 bool cores_are_within(Core a, Core b, double limit) {
   if (a.size() == 1) {
     return separation_to_point(b, a[0].point).gap < limit;

@@ -148,4 +148,8 @@ FaceGap widest_face(Core faces, Core other, double limit, const Place& place = {
   return widest;
 }
 
+/// `separation`, for two cores with faces in the same coordinates, whose widest faces are known.
+Separation separation_of_cores(Core a, const FaceGap& of_a, Core b, const FaceGap& of_b,
+                               double radii);
+
 }  // namespace invar2d::detail

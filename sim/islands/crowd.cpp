@@ -2,40 +2,32 @@
 
 #include <algorithm>
 
-#include "islands/small_island.hpp"
-#include "joints/joint_stages.hpp"
-#include "solver/iteration_schedule.hpp"
-#include "solver/row_books.hpp"
-
 namespace invar2d::detail {
 namespace {
 
-/// An iteration that changes no velocity by more than this share of what is at stake is the last.
-constexpr double converged_share = 1e-5;
-/// One that changes a step's travel by more than this share of the thinnest body is not the last.
-constexpr double squeeze_share = 0.005;
-constexpr std::size_t fewest_iterations = 2;
+/// Of the speed that a contact's whole impulse would give, what single precision leaves unsettled.
+constexpr double rounding_share = 0x1p-20;
 
-void copy_contact(const ColouredContacts::Slot& slot, double per_time, const Chord& chord,
-                  ContactBatch& batch) {
+void copy_contact(const ColouredContacts::Slot& slot, const LaneBodies::Scales& scales,
+                  double per_time, const Chord& chord, ContactBatch& batch) {
   const Contact& contact = *slot.contact;
   const std::size_t lane = slot.lane;
-  const ContactPoint& first = slot.point(0);
-  const ContactPoint& second = slot.point(1);
+  const auto& [first, second] = contact.points;
   const auto copy_point = [&](int k, ContactBatch::Point& lanes) {
-    const ContactPoint& point = slot.point(k);
-    lanes.lever_a[lane] = point.lever_a;
-    lanes.lever_b[lane] = point.lever_b;
-    lanes.target[lane] = per_time * std::min(point.depth, 0.0) + chord.parting[slot.place(k)];
+    const ContactPoint& point = contact.points[k];
+    lanes.lever_a[lane] = static_cast<float>(scales.length * point.lever_a);
+    lanes.lever_b[lane] = static_cast<float>(scales.length * point.lever_b);
+    lanes.target[lane] = static_cast<float>(
+        scales.speed * (per_time * std::min(point.depth, 0.0) + chord.parting[k]));
   };
-  batch.a[lane] = slot.a;
-  batch.b[lane] = slot.b;
-  batch.normal_x[lane] = contact.normal.x;
-  batch.normal_y[lane] = contact.normal.y;
-  batch.reach_a[lane] = 0.5 * (first.reach_a + second.reach_a);
-  batch.reach_b[lane] = 0.5 * (first.reach_b + second.reach_b);
-  batch.slip_target[lane] = chord.slip;
-  batch.friction[lane] = contact.surface.friction;
+  batch.a[lane] = LaneBodies::row_size * slot.a;
+  batch.b[lane] = LaneBodies::row_size * slot.b;
+  batch.normal_x[lane] = static_cast<float>(contact.normal.x);
+  batch.normal_y[lane] = static_cast<float>(contact.normal.y);
+  batch.reach_a[lane] = static_cast<float>(0.5 * scales.length * (first.reach_a + second.reach_a));
+  batch.reach_b[lane] = static_cast<float>(0.5 * scales.length * (first.reach_b + second.reach_b));
+  batch.slip_target[lane] = static_cast<float>(scales.speed * chord.slip);
+  batch.friction[lane] = static_cast<float>(std::min(contact.surface.friction, 1e18));
   copy_point(0, batch.first);
   if (slot.two_points) {
     copy_point(1, batch.second);
@@ -48,37 +40,49 @@ void copy_contact(const ColouredContacts::Slot& slot, double per_time, const Cho
 /// those say nothing, and could only add energy.
 void CrowdSolver::fill(const Context& context, const Island& island) {
   static constexpr WarmStart unloaded;
-  const double dt = context.dt;
-  const double per_time = 1 / dt;
-  const bool pressed = !island.mechanisms.empty() ||
-                       std::any_of(lanes_.members.begin(), lanes_.members.end(),
-                                   [](const SolverMember& each) { return each.gain != Motion{}; });
-  loads_.assign(lanes_.members.size(), {});
+  const LaneBodies::Scales scales = bodies_.scales;
+  const double per_time = 1 / context.dt;
+  const double per_force = scales.impulse * context.dt;
+  pressed_ = !island.mechanisms.empty() ||
+             std::any_of(bodies_.members.begin(), bodies_.members.end(),
+                         [](const Member& each) { return each.gain != Motion{}; });
   std::size_t loaded = 0;
-  thinnest_ = no_bound;
-  for (const ColouredContacts::Slot slot : lanes_.slots) {
+  double thinnest = no_bound;
+  bool some_deep = false;
+  chords_.resize(lanes_.slots.size());
+  auto kept_chord = chords_.begin();
+  for (const Slot slot : lanes_.slots) {
     const Contact& contact = *slot.contact;
+    prefetch_ahead(contact);
     ContactBatch& batch = lanes_.batches[slot.batch];
     Chord chord = chord_of(context, contact);
+    *kept_chord++ = chord.parting;
     chord.slip -= belt_speed(context.scene, contact);
-    copy_contact(slot, per_time, chord, batch);
-    const WarmStart* last = pressed ? island.last_load(contact) : nullptr;
+    copy_contact(slot, scales, per_time, chord, batch);
+    const WarmStart* last = pressed_ ? island.last_load(contact) : nullptr;
     const WarmStart& warm = last != nullptr ? *last : unloaded;
     loaded += last != nullptr ? 1 : 0;
-    thinnest_ = std::min(thinnest_, contact.thickness);
+    thinnest = std::min(thinnest, contact.thickness);
     const auto [low, high] = warm.normal_force;
-    batch.first.impulse.now[slot.lane] = dt * (slot.two_points ? low : low + high);
+    batch.first.impulse.now[slot.lane] =
+        static_cast<float>(per_force * (slot.two_points ? low : low + high));
     if (slot.two_points) {
-      batch.second.impulse.now[slot.lane] = dt * high;
+      batch.second.impulse.now[slot.lane] = static_cast<float>(per_force * high);
     }
-    batch.friction_impulse.now[slot.lane] = dt * warm.friction_force;
-    // The solve may take this impulse back, but not its rounding.
-    const V2 size = dt * (low + high) * V2{std::abs(contact.normal.x), std::abs(contact.normal.y)};
-    loads_[slot.a].impulses += size;
-    loads_[slot.b].impulses += size;
-    batch.tolerance[slot.lane] = velocity_tolerance(context, island, contact);
+    batch.friction_impulse.now[slot.lane] = static_cast<float>(per_force * warm.friction_force);
+    batch.tolerance[slot.lane] =
+        static_cast<float>(scales.speed * velocity_tolerance(context, island, contact));
+    some_deep = some_deep || is_deep(contact, slop_share);
   }
-  starts_cold_ = pressed && island.impacts == 0 && 16 * loaded < lanes_.slots.size();
+  some_deep_ = some_deep;
+  thinnest_ = thinnest;
+  starts_cold_ = pressed_ && island.impacts == 0 && 16 * loaded < lanes_.slots.size();
+}
+
+double CrowdSolver::sweep(Pass kind, const Tasks& tasks, float momentum) {
+  const float change = lanes_.sweep(kind, bodies_, tasks, momentum);
+  bodies_.merge_hubs();
+  return change / bodies_.scales.speed;
 }
 
 /// The last solve's impulses λ may be those of a blow that is over. They change velocities by Δv,
@@ -92,10 +96,10 @@ bool CrowdSolver::warm_start_overshoots(const Context& context) const {
   }
   double thrown = 0;
   double pressed = 0;
-  for (std::size_t index = 1; index < lanes_.members.size(); ++index) {
-    const SolverMember& member = lanes_.members[index];
-    if (is_loose(context, member)) {
-      const V2 change = motion_of(lanes_.motions[index]).velocity - member.before.velocity;
+  for (std::uint32_t index = 1; index < bodies_.members.size(); ++index) {
+    const Member& member = bodies_.members[index];
+    if (is_loose(context, index)) {
+      const V2 change = bodies_.change_of(index).velocity;
       const double mass = context.bodies.mass[member.body];
       thrown += mass * dot(change, change);
       pressed += mass * dot(member.gain.velocity, member.gain.velocity);
@@ -106,37 +110,35 @@ bool CrowdSolver::warm_start_overshoots(const Context& context) const {
     return false;
   }
   double gain = 0.5 * thrown;
-  for (const ColouredContacts::Slot& slot : lanes_.slots) {
+  for (const Slot& slot : lanes_.slots) {
     const ContactBatch& batch = lanes_.batches[slot.batch];
     for (int k = 0; k < slot.points(); ++k) {
-      gain += (k == 0 ? batch.first : batch.second).impulse.now[slot.lane] *
-              parting_speed(slot.contact->normal, slot.point(k), lanes_.members[slot.a].before,
-                            lanes_.members[slot.b].before);
+      gain += batch.point(k).impulse.now[slot.lane] / bodies_.scales.impulse *
+              parting_speed(slot.contact->normal, slot.contact->points[k],
+                            bodies_.members[slot.a].before, bodies_.members[slot.b].before);
     }
   }
   return gain > 0;
 }
 
 void CrowdSolver::start_cold() {
-  for (const ColouredContacts::Slot& slot : lanes_.slots) {
+  for (const Slot& slot : lanes_.slots) {
     ContactBatch& batch = lanes_.batches[slot.batch];
     for (int k = 0; k < slot.points(); ++k) {
       batch.point(k).impulse.now[slot.lane] = 0;
     }
     batch.friction_impulse.now[slot.lane] = 0;
   }
-  lanes_.rewind();
+  bodies_.rewind();
   starts_cold_ = true;
 }
 
-/// An iteration gives a body R times as heavy as those under it only 1/R of the impulse that it
-/// needs. With acceleration that takes some multiple of √R iterations.
 void CrowdSolver::find_heavy_bodies() {
   constexpr double heavy_ratio = 10;
   double count = 0;
   double inverse_masses = 0;
   double least = no_bound;
-  for (const SolverMember& member : lanes_.members) {
+  for (const Member& member : bodies_.members) {
     if (member.inverse_mass != 0) {
       ++count;
       inverse_masses += member.inverse_mass;
@@ -145,15 +147,15 @@ void CrowdSolver::find_heavy_bodies() {
   }
   const double typical = inverse_masses / count;
   heavy_.clear();
-  iterations_for_heavy_ = 0;
+  heavy_ratio_ = 0;
   if (!(typical > heavy_ratio * least)) {
     return;
   }
-  iterations_for_heavy_ =
-      static_cast<std::size_t>(std::min(12 * std::sqrt(typical / least), 1000.0));
-  for (std::uint32_t member = 1; member < lanes_.members.size(); ++member) {
-    const double inverse_mass = lanes_.members[member].inverse_mass;
-    if (inverse_mass != 0 && typical > heavy_ratio * inverse_mass) {
+  heavy_ratio_ = typical / least;
+  for (std::uint32_t member = 1; member < bodies_.members.size(); ++member) {
+    const double inverse_mass = bodies_.members[member].inverse_mass;
+    if (inverse_mass != 0 && bodies_.members[member].original == member &&
+        typical > heavy_ratio * inverse_mass) {
       heavy_.push_back({member});
     }
   }
@@ -163,157 +165,112 @@ void CrowdSolver::find_heavy_bodies() {
 double CrowdSolver::change_of_heavy_bodies() {
   double change = 0;
   for (HeavyBody& heavy : heavy_) {
-    const V2 now = motion_of(lanes_.motions[heavy.member]).velocity;
+    const V2 now = bodies_.change_of(heavy.member).velocity;
     change = std::max(change, terms_of(now - heavy.velocity));
     heavy.velocity = now;
   }
   return change;
 }
 
-void CrowdSolver::solve_joints(Context& context, const Island& island) {
-  for (Mechanism* mechanism : island.mechanisms) {
-    DirectSolver& solver = mechanism->solver();
-    for (Link& link : solver.links) {
-      if (const std::uint32_t member = lanes_.member_of(link.body)) {
-        link.free = link.free + (motion_of(lanes_.motions[member]) - link.motion);
-      }
-    }
-    solver.solve(context.counters);
-    for (const Link& link : solver.links) {
-      if (const std::uint32_t member = lanes_.member_of(link.body)) {
-        lanes_.impose(member, link.motion);
-      }
-    }
-  }
+Budget CrowdSolver::budget_for(const Context& context, const Island& island) const {
+  const auto is_ram = [&](const HeavyBody& heavy) { return is_loose(context, heavy.member); };
+  return Budget({.contacts = lanes_.slots.size(),
+                 .impacts = island.impacts,
+                 .crossing_speed = thinnest_ / context.dt,
+                 .noise = noise_,
+                 .heavy_ratio = heavy_ratio_,
+                 .is_rammed = std::ranges::any_of(heavy_, is_ram),
+                 .is_pressed = pressed_,
+                 .starts_cold = starts_cold_,
+                 .is_throng = bodies_.members.size() > throng_bodies,
+                 .is_of_ragdolls = only_ragdolls_,
+                 .must_converge = must_converge_});
 }
 
-void CrowdSolver::iterate(Context& context, const Island& island, double speed_scale) {
-  const std::size_t limit = starts_cold_ ? iterations_from_cold(lanes_.slots.size())
-                                         : most_iterations(lanes_.slots.size(), island.impacts);
+bool CrowdSolver::iterate(Context& context, const Island& island, double approach) {
+  Budget budget = budget_for(context, island);
   AccelerationSchedule schedule;
-  std::size_t done = 0;
   for (bool goes_on = true; goes_on;) {
-    const double share = schedule.share();
-    lanes_.carry_on(share, context.tasks);
-    if (done == 0) {
+    const float share = schedule.share();
+    bodies_.carry_on(share, context.tasks.simd);
+    if (budget.done() == 0) {
       apply_rollers();
     }
     solve_joints(context, island);
     const double heavy_change = change_of_heavy_bodies();
-    double change = lanes_.sweep(Pass::velocity, context.tasks, share);
+    double change = sweep(Pass::velocity, context.tasks, share);
     change = std::max(change, resist_rolling(context));
     schedule.note(change);
-    speed_scale = std::max(speed_scale, change);
-    ++done;
-    const double tolerance = converged_share * speed_scale;
-    goes_on = speed_scale != 0 && (done < fewest_iterations || change > tolerance) &&
-              (done < limit ||
-               (done < most_iterations_in_a_squeeze(lanes_.slots.size()) &&
-                change * context.dt > squeeze_share * thinnest_) ||
-               (done < iterations_for_heavy_ && heavy_change > tolerance));
+    goes_on = budget.iterates_again(approach, change, heavy_change);
   }
-  context.counters.solver_rows += (done + 1) * (lanes_.rows() + rollers_.size());
-  // Many accelerated iterations pile up rounding, so the velocities are made anew from the
-  // impulses.
-  if (done > 12 || !island.mechanisms.empty()) {
-    lanes_.rewind();
-    lanes_.sweep(Pass::warm_start, context.tasks);
-    apply_rollers();
-    context.counters.solver_rows += lanes_.rows();
-    for (Mechanism* mechanism : island.mechanisms) {
-      for (Link& link : mechanism->solver().links) {
-        link.free = link.motion = link.before;
-      }
-    }
-  }
-  solve_joints(context, island);
+  context.counters.solver_rows += (budget.done() + 1) * (lanes_.rows() + rollers_.size());
+  return budget.has_converged();
 }
 
-void CrowdSolver::solve(Context& context, const Island& island) {
-  for (Mechanism* mechanism : island.mechanisms) {
-    mechanism->solver().clear();
-    add_aimed_joints(context, *mechanism, mechanism->solver());
-    mechanism->solver().prepare(context.tasks.simd);
-  }
-  lanes_.build(context, island.contacts);
+bool CrowdSolver::solve(Context& context, const Island& island, bool must_converge) {
+  must_converge_ = must_converge;
+  aim_joints(context, island);
+  bodies_.clear(context.bodies);
+  lanes_.build(context.bodies, island.contacts, bodies_);
+  bodies_.load(context);
   fill(context, island);
   find_heavy_bodies();
-  const double speed_scale = lanes_.start(context.tasks);
+  const double approach = lanes_.set_up(bodies_, context.tasks) / bodies_.scales.speed;
+  noise_ = rounding_share * sweep(Pass::warm_start, context.tasks);
   if (warm_start_overshoots(context)) {
     start_cold();
   }
-  for (std::size_t member = 1; member < loads_.size(); ++member) {
-    loads_[member].warm_velocity = motion_of(lanes_.motions[member]).velocity;
+  motions_.resize(bodies_.members.size());
+  warm_changes_.resize(bodies_.members.size());
+  for (std::uint32_t member = 1; member < bodies_.members.size(); ++member) {
+    warm_changes_[member] = bodies_.change_of(member).velocity;
   }
   find_rollers(context, island);
-  iterate(context, island, speed_scale);
-  book(context, island);
-  for (std::size_t member = 1; member < lanes_.members.size(); ++member) {
-    if (context.bodies.is_dynamic(lanes_.members[member].body)) {
-      context.bodies.set_motion(lanes_.members[member].body, motion_of(lanes_.motions[member]));
-    }
+  if (!iterate(context, island, approach) && must_converge) {
+    return false;
   }
-  for (Mechanism* mechanism : island.mechanisms) {
-    commit_solve(context, mechanism->solver());
-  }
-  if (is_deep(island, slop_share)) {
+  commit(context, island);
+  if (some_deep_) {
     push_apart(context, island);
   }
+  return true;
 }
 
-/// The same rows once more, in which motions stand for displacements.
+/// The same rows once more, for the motions that would undo the overlaps within the substep.
 void CrowdSolver::push_apart(Context& context, const Island& island) {
   double deepest = 0;
   bool squeezed = false;
-  for (const ColouredContacts::Slot& slot : lanes_.slots) {
+  const double per_length = bodies_.scales.speed / context.dt;
+  for (std::size_t index = 0; index < lanes_.slots.size(); ++index) {
+    const Slot slot = lanes_.slots[index];
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
     for (int k = 0; k < slot.points(); ++k) {
-      const double speed =
-          parting_speed(contact.normal, slot.point(k), motion_of(lanes_.motions[slot.a]),
-                        motion_of(lanes_.motions[slot.b]));
-      const double target = push_target(context, contact, slot.place(k), speed, slop_share);
+      const ContactPoint& point = contact.points[k];
+      const double speed = parting_speed(contact.normal, point, motions_[slot.a], motions_[slot.b]);
+      const double target = push_target(context, contact, k, speed - chords_[index][k], slop_share);
       deepest = std::max(deepest, target);
-      squeezed = squeezed || slot.point(k).depth > push_share * contact.thickness;
-      batch.point(k).target[slot.lane] = target;
+      squeezed = squeezed || point.depth > push_share * contact.thickness;
+      batch.point(k).target[slot.lane] = static_cast<float>(per_length * target);
       batch.point(k).impulse.now[slot.lane] = 0;
     }
   }
   if (deepest == 0) {
     return;
   }
-  std::fill(lanes_.motions.begin(), lanes_.motions.end(), SolverBody{});
-  for (Mechanism* mechanism : island.mechanisms) {
-    mechanism->solver().stand_still();
-  }
-  const std::size_t limit = most_pushes(lanes_.slots.size(), squeezed);
+  bodies_.rewind();
+  stand_still(context, island);
+  Budget budget = budget_for(context, island);
   AccelerationSchedule schedule;
-  std::size_t done = 0;
   for (bool goes_on = true; goes_on;) {
-    lanes_.carry_on(schedule.share(), context.tasks);
-    const double change = lanes_.sweep(Pass::position, context.tasks, schedule.share());
+    bodies_.carry_on(schedule.share(), context.tasks.simd);
+    const double change = sweep(Pass::position, context.tasks, schedule.share());
     schedule.note(change);
-    solve_joints(context, island);
-    const bool lifts = change_of_heavy_bodies() > 1e-4 * deepest;
-    ++done;
-    goes_on =
-        change >= 1e-3 * deepest && (done < limit || (lifts && done < iterations_for_heavy_ / 3));
+    solve_joints(context, island, true);
+    goes_on = budget.pushes_again(deepest / context.dt, squeezed, change, change_of_heavy_bodies());
   }
-  context.counters.solver_rows += done * lanes_.rows();
-  const auto shift = [&](std::uint32_t body, const Motion& push) {
-    displace(context, body, allowed_share(context.bodies, body, push, no_bound) * push,
-             Account::overlap);
-  };
-  for (std::size_t member = 1; member < lanes_.members.size(); ++member) {
-    shift(lanes_.members[member].body, motion_of(lanes_.motions[member]));
-  }
-  for (Mechanism* mechanism : island.mechanisms) {
-    for (const Link& link : mechanism->solver().links) {
-      if (lanes_.member_of(link.body) == ColouredContacts::no_member) {
-        shift(link.body, link.motion);
-      }
-    }
-  }
+  context.counters.solver_rows += budget.done() * lanes_.rows();
+  shift_bodies(context, island);
 }
 
 }  // namespace invar2d::detail

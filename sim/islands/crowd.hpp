@@ -3,30 +3,48 @@
 #include <cstdint>
 #include <vector>
 
+#include "collide/fences.hpp"
 #include "islands/island.hpp"
 #include "solver/coloured_contacts.hpp"
+#include "solver/iteration_schedule.hpp"
 
 namespace invar2d::detail {
 
-/// Solves a large island by projected Gauss–Seidel, in vector lanes and threads. Each mechanism is
-/// one block of the iteration, which its own direct solver meets exactly.
+/// Solves a large island, or a heap of ragdolls, by projected Gauss–Seidel, in vector lanes and
+/// threads. Each mechanism is one block of the iteration, which its own solver meets exactly.
 class CrowdSolver {
  public:
-  void solve(Context& context, const Island& island);
+  /// With `must_converge`, it gives up if it does not: false, with nothing changed.
+  bool solve(Context& context, const Island& island, bool must_converge = false);
 
  private:
+  using Slot = ColouredContacts::Slot;
+  using Member = LaneBodies::Member;
+
   void fill(const Context& context, const Island& island);
+  double sweep(Pass kind, const Tasks& tasks, float momentum = 0);
   [[nodiscard]] bool warm_start_overshoots(const Context& context) const;
   void start_cold();
   void find_heavy_bodies();
   double change_of_heavy_bodies();
-  void solve_joints(Context& context, const Island& island);
-  void iterate(Context& context, const Island& island, double speed_scale);
-  [[nodiscard]] double lasting_share(const Context& context) const;
-  void book(Context& context, const Island& island);
-  template <bool rolls_or_conveys>
-  void book_contacts(Context& context, const Island& island);
+  [[nodiscard]] Budget budget_for(const Context& context, const Island& island) const;
+  bool iterate(Context& context, const Island& island, double approach);
   void push_apart(Context& context, const Island& island);
+
+  // In crowd_joints.cpp
+  void aim_joints(const Context& context, const Island& island);
+  void solve_joints(Context& context, const Island& island, bool displaces = false);
+  void commit_joints(Context& context, const Island& island);
+  void stand_still(const Context& context, const Island& island);
+  void shift_bodies(Context& context, const Island& island);
+
+  // In crowd_books.cpp
+  [[nodiscard]] double lasting_share(const Context& context) const;
+  template <bool rolls_or_conveys>
+  void sum_impulses(Context& context, const Island& island);
+  void give_impulses();
+  void book_impulses(Context& context);
+  void commit(Context& context, const Island& island);
 
   // In crowd_rolling.cpp
   struct Roller {
@@ -39,12 +57,25 @@ class CrowdSolver {
   void apply_rollers();
   double resist_rolling(const Context& context);
 
-  /// What a body of the solve took part in.
+  /// What the contacts gave a member.
   struct Load {
-    Motion midway;  ///< its mean motion, less half of what the forces gave it
-    V2 impulses;    ///< the sums of their magnitudes
+    Wrench pushes;
+    Wrench rubs;
+    V2 impulses;  ///< the sums of their magnitudes
     double torques = 0;
-    V2 warm_velocity;  ///< with the last solve's impulses alone
+
+    void take(double sign, const Wrench& push, const Wrench& rub, V2 size) {
+      pushes = {pushes.force + sign * push.force, pushes.torque + sign * push.torque};
+      rubs = {rubs.force + sign * rub.force, rubs.torque + sign * rub.torque};
+      impulses += size;
+      torques += std::abs(push.torque) + std::abs(rub.torque);
+    }
+  };
+  /// An impulse that is booked by itself, once the motions are known.
+  struct Transfer {
+    Exchange exchange;
+    std::uint32_t a = 0;  ///< among the members
+    std::uint32_t b = 0;
   };
   struct HeavyBody {
     std::uint32_t member = 0;
@@ -52,17 +83,31 @@ class CrowdSolver {
   };
 
   /// Dynamic and with no joint, so that the warm start of its contacts is all that it has had.
-  static bool is_loose(const Context& context, const SolverMember& member) {
-    return member.inverse_mass != 0 && !context.scene.joint_graph.holds(member.body);
+  [[nodiscard]] bool is_loose(const Context& context, std::uint32_t index) const {
+    const Member& member = bodies_.members[index];
+    return member.inverse_mass != 0 && member.original == index &&
+           !context.scene.joint_graph.holds(member.body);
   }
 
+  LaneBodies bodies_;
   ColouredContacts lanes_;
   std::vector<Load> loads_;
+  std::vector<V2> warm_changes_;  ///< of velocity, by the last solve's impulses alone
+  std::vector<Motion> motions_;   ///< in the end
+  std::vector<Transfer> transfers_;
+  double work_of_belts_ = 0;
+  bool only_ragdolls_ = false;  ///< it has joints, and all are theirs
+  bool must_converge_ = false;
+  bool pressed_ = false;
+  bool some_deep_ = false;
+  Fences fences_;
+  std::vector<std::array<double, 2>> chords_;  ///< by slot: `Chord::parting`
   std::vector<HeavyBody> heavy_;
   std::vector<Roller> rollers_;  ///< in the order of their slots
-  std::size_t iterations_for_heavy_ = 0;
-  bool starts_cold_ = false;  ///< a force presses on it, and hardly a contact has carried it yet
+  double heavy_ratio_ = 0;       ///< of the heaviest to the typical, if any is heavy
+  bool starts_cold_ = false;     ///< a force presses on it, and hardly a contact has carried it yet
   double thinnest_ = 0;
+  double noise_ = 0;  ///< a speed
 };
 
 }  // namespace invar2d::detail

@@ -27,12 +27,12 @@ void blend(WarmStart& now, const WarmStart& before, double share) {
 double CrowdSolver::lasting_share(const Context& context) const {
   double along = 0;
   double added = 0;
-  for (std::size_t index = 1; index < loads_.size(); ++index) {
-    const SolverMember& member = lanes_.members[index];
-    if (is_loose(context, member)) {
+  for (std::uint32_t index = 1; index < bodies_.members.size(); ++index) {
+    const Member& member = bodies_.members[index];
+    if (is_loose(context, index)) {
       const double mass = context.bodies.mass[member.body];
-      const V2 warm = loads_[index].warm_velocity - member.before.velocity + member.gain.velocity;
-      const V2 more = motion_of(lanes_.motions[index]).velocity - loads_[index].warm_velocity;
+      const V2 warm = warm_changes_[index] + member.gain.velocity;
+      const V2 more = bodies_.change_of(index).velocity - warm_changes_[index];
       along -= mass * dot(warm, more);
       added += mass * dot(more, more);
     }
@@ -40,35 +40,29 @@ double CrowdSolver::lasting_share(const Context& context) const {
   return added > 0 && along < added ? std::max(along, 0.0) / added : 1;
 }
 
-/// The law is that of `commit_solve`, summed body by body where that is quicker.
+/// Takes each contact's impulses out of its lane, into the loads of its members.
 template <bool rolls_or_conveys>
-void CrowdSolver::book_contacts(Context& context, const Island& island) {
-  const auto passage_of = [&](std::size_t member) {
-    return Passage{lanes_.members[member].before, motion_of(lanes_.motions[member])};
-  };
-  for (std::size_t member = 0; member < loads_.size(); ++member) {
-    const Motion average = passage_of(member).mean();
-    const Motion gain = lanes_.members[member].gain;
-    loads_[member].midway = {average.velocity - 0.5 * gain.velocity,
-                             average.spin - 0.5 * gain.spin};
-  }
-  RunningSum normal_work;
-  RunningSum friction_work;
+void CrowdSolver::sum_impulses(Context& context, const Island& island) {
   const double per_time = 1 / context.dt;
+  const double unit = 1 / bodies_.scales.impulse;
   const double lasting = lasting_share(context);
   auto roller = rollers_.begin();
-  for (const ColouredContacts::Slot slot : lanes_.slots) {
+  for (const Slot slot : lanes_.slots) {
     Contact& contact = *slot.contact;
+    prefetch_ahead(contact);
     const ContactBatch& batch = lanes_.batches[slot.batch];
     const std::size_t lane = slot.lane;
-    const double first = batch.first.impulse.now[lane];
-    const double second = slot.two_points ? batch.second.impulse.now[lane] : 0;
-    const double friction = batch.friction_impulse.now[lane];
+    const double first = unit * batch.first.impulse.now[lane];
+    const double second = slot.two_points ? unit * batch.second.impulse.now[lane] : 0;
+    // The lanes may have rounded it out of its cone.
+    const double most = contact.surface.friction * (first + second);
+    const double friction =
+        std::max(std::min(unit * batch.friction_impulse.now[lane], most), -most);
     const bool rolls = rolls_or_conveys && roller != rollers_.end() &&
                        lanes_.slots[roller->slot].contact == &contact;
     const double rolling = rolls ? roller++->impulse : 0;
     const double low = per_time * (slot.two_points ? first : 0.5 * first);
-    WarmStart& carried = island.carried[island.index_of(contact)];
+    WarmStart& carried = island.open_carried(contact, first + second != 0);
     carried.normal_force = {low, slot.two_points ? per_time * second : low};
     carried.friction_force = per_time * friction;
     carried.rolling_torque = per_time * rolling;
@@ -76,53 +70,87 @@ void CrowdSolver::book_contacts(Context& context, const Island& island) {
       const WarmStart* last = island.last_load(contact);
       blend(carried, last != nullptr && !starts_cold_ ? *last : WarmStart{}, lasting);
     }
-
-    Load& a = loads_[slot.a];
-    Load& b = loads_[slot.b];
-    Exchange exchange{contact.a, contact.b, contact.shift};
-    exchange.add({contact.normal, slot.point(0).lever_a, slot.point(0).lever_b}, first);
-    if (slot.two_points) {
-      exchange.add({contact.normal, slot.point(1).lever_a, slot.point(1).lever_b}, second);
+    if (first + second == 0) {
+      continue;
     }
-    normal_work += exchange.work(a.midway, b.midway);
-    const Jacobian across{perp(contact.normal), batch.reach_a[lane], batch.reach_b[lane]};
-    friction_work += friction * across.rate(a.midway, b.midway);
+
+    const auto& [p, q] = contact.points;
+    const V2 push = (first + second) * contact.normal;
+    const V2 rub = friction * perp(contact.normal);
+    const Wrench push_a{push, first * p.lever_a + second * q.lever_a};
+    const Wrench push_b{push, first * p.lever_b + second * q.lever_b};
+    const Wrench rub_a{rub, friction * (0.5 * (p.reach_a + q.reach_a)) + rolling};
+    const Wrench rub_b{rub, friction * (0.5 * (p.reach_b + q.reach_b)) + rolling};
+    const Exchange exchange{contact.a,
+                            contact.b,
+                            contact.shift,
+                            push + rub,
+                            -(push_a.torque + rub_a.torque),
+                            push_b.torque + rub_b.torque};
+    const V2 size{std::abs(push.x) + std::abs(rub.x), std::abs(push.y) + std::abs(rub.y)};
+    loads_[slot.a].take(-1, push_a, rub_a, size);
+    loads_[slot.b].take(1, push_b, rub_b, size);
     if (const double belt = rolls_or_conveys ? belt_speed(context.scene, contact) : 0; belt != 0) {
-      friction_work += book_belt(context, friction, belt);
+      work_of_belts_ += book_belt(context, friction, belt);
     }
-    exchange.add(across, friction);
-    if (rolls) {
-      friction_work += rolling * (b.midway.spin - a.midway.spin);
-      exchange.add({{}, 1, 1}, rolling);
-    }
-
-    const V2 size{std::abs(exchange.impulse.x), std::abs(exchange.impulse.y)};
-    a.impulses += size;
-    b.impulses += size;
-    a.torques += std::abs(exchange.torque_a);
-    b.torques += std::abs(exchange.torque_b);
     if (context.body_ledger != nullptr || leaves_pair(context.bodies, exchange)) {
-      book_transfer(context, exchange, passage_of(slot.a), passage_of(slot.b));
+      transfers_.push_back({exchange, slot.a, slot.b});
     }
     book_lag(context, exchange, -0.5 * context.dt);
     contact.impulse += exchange.impulse;
-    if (size != V2{}) {
-      context.tell({.exchange = exchange, .contact = &contact, .rolling = rolling});
+    context.tell({.exchange = exchange, .contact = &contact, .rolling = rolling});
+  }
+}
+
+/// The motions are made anew from the impulses.
+void CrowdSolver::give_impulses() {
+  for (std::size_t index = 1; index < loads_.size(); ++index) {
+    const Member& member = bodies_.members[index];
+    const Load& load = loads_[index];
+    Motion& motion = motions_[member.original];
+    motion = pushed(member.original == index ? member.before : motion,
+                    load.pushes.force + load.rubs.force, load.pushes.torque + load.rubs.torque,
+                    member.inverse_mass, member.inverse_inertia);
+  }
+}
+
+/// The law is that of `commit_solve`, summed body by body where that is quicker.
+void CrowdSolver::book_impulses(Context& context) {
+  RunningSum normal_work;
+  RunningSum friction_work{work_of_belts_};
+  Scale terms;
+  for (std::size_t index = 1; index < loads_.size(); ++index) {
+    const Member& member = bodies_.members[index];
+    const Load& load = loads_[index];
+    const Passage passage{member.before, motions_[index] = motions_[member.original]};
+    const Motion midway = passage.mean() - 0.5 * member.gain;
+    normal_work += power(load.pushes.force, load.pushes.torque, midway);
+    friction_work += power(load.rubs.force, load.rubs.torque, midway);
+    terms += impulse_terms(context, member.body, load.impulses, load.torques, passage);
+    if (member.inverse_mass != 0) {
+      context.bodies.set_motion(member.body, passage.after);
     }
   }
-  for (std::size_t member = 1; member < loads_.size(); ++member) {
-    context.books.weigh(impulse_terms(context, lanes_.members[member].body, loads_[member].impulses,
-                                      loads_[member].torques, passage_of(member)));
+  context.books.weigh(terms);
+  for (const auto& [exchange, a, b] : transfers_) {
+    book_transfer(context, exchange, {bodies_.members[a].before, motions_[a]},
+                  {bodies_.members[b].before, motions_[b]});
   }
   book_contact_work(context, normal_work.value(), friction_work.value());
 }
 
-void CrowdSolver::book(Context& context, const Island& island) {
+void CrowdSolver::commit(Context& context, const Island& island) {
+  loads_.assign(bodies_.members.size(), {});
+  transfers_.clear();
+  work_of_belts_ = 0;
   if (rollers_.empty() && context.scene.census.conveyors == 0) {
-    book_contacts<false>(context, island);
+    sum_impulses<false>(context, island);
   } else {
-    book_contacts<true>(context, island);
+    sum_impulses<true>(context, island);
   }
+  give_impulses();
+  commit_joints(context, island);
+  book_impulses(context);
 }
 
 }  // namespace invar2d::detail

@@ -23,9 +23,7 @@ void CrowdSolver::find_rollers(const Context& context, const Island& island) {
 void CrowdSolver::turn_roller(const Roller& roller, double impulse) {
   const ColouredContacts::Slot& slot = lanes_.slots[roller.slot];
   for (const auto& [member, sign] : {std::pair{slot.a, -1.0}, std::pair{slot.b, 1.0}}) {
-    Motion motion = motion_of(lanes_.motions[member]);
-    motion.spin += sign * impulse * lanes_.members[member].inverse_inertia;
-    lanes_.impose(member, motion);
+    bodies_.impose(member, {{}, sign * impulse * bodies_.members[member].inverse_inertia});
   }
 }
 
@@ -41,13 +39,15 @@ double CrowdSolver::resist_rolling(const Context& context) {
   for (Roller& roller : rollers_) {
     const ColouredContacts::Slot& slot = lanes_.slots[roller.slot];
     const ContactBatch& batch = lanes_.batches[slot.batch];
-    const double push = batch.first.impulse.now[slot.lane] +
-                        (slot.two_points ? batch.second.impulse.now[slot.lane] : 0);
+    const double push = (batch.first.impulse.now[slot.lane] +
+                         (slot.two_points ? batch.second.impulse.now[slot.lane] : 0)) /
+                        bodies_.scales.impulse;
     const double bound = roller.lever * std::max(push, 0.0);
-    const double give =
-        lanes_.members[slot.a].inverse_inertia + lanes_.members[slot.b].inverse_inertia;
-    const double spin =
-        motion_of(lanes_.motions[slot.b]).spin - motion_of(lanes_.motions[slot.a]).spin;
+    const Member& a = bodies_.members[slot.a];
+    const Member& b = bodies_.members[slot.b];
+    const double give = a.inverse_inertia + b.inverse_inertia;
+    const double spin = (b.before.spin - a.before.spin) +
+                        (bodies_.change_of(slot.b).spin - bodies_.change_of(slot.a).spin);
     const double impulse = std::clamp(roller.impulse - spin / give, -bound, bound);
     turn_roller(roller, impulse - roller.impulse);
     change = std::max(change, std::abs(impulse - roller.impulse) * give *

@@ -13,6 +13,9 @@ namespace invar2d::detail {
 /// Up to here a factoring costs no more than the iterations that it saves.
 inline constexpr std::uint32_t few_bodies = 32;
 
+/// A crowd of more is a throng, which cannot afford its impacts one by one.
+inline constexpr std::uint32_t throng_bodies = 256;
+
 /// Dynamic bodies that resting contacts and joints connect, in the middle of a substep. All its
 /// lists go by the ages of its own bodies, so nothing outside it bears on its solve.
 struct Island {
@@ -27,6 +30,14 @@ struct Island {
 
   [[nodiscard]] std::uint32_t index_of(const Contact& contact) const {
     return static_cast<std::uint32_t>(&contact - all_contacts.data());
+  }
+  /// With no forces yet. A contact that is apart and has had no impulse is marked as gone.
+  WarmStart& open_carried(const Contact& contact, bool is_pushed) const {
+    const bool lasts = contact.touching || is_pushed || contact.impulse != V2{};
+    return carried[index_of(contact)] = {.a = contact.a,
+                                         .b = contact.b,
+                                         .parts = contact.parts,
+                                         .gone = static_cast<std::uint8_t>(lasts ? 0 : 1)};
   }
   /// Null unless the contact carried a load in the last solve.
   [[nodiscard]] const WarmStart* last_load(const Contact& contact) const {
@@ -64,7 +75,7 @@ inline Chord turning_chord(const Context& context, const Contact& contact, doubl
     const double parting = -0.5 * context.dt * gap_curvature(context.scene, contact);
     return {{parting, parting}};
   }
-  const Reaches reach = carrying_reaches(context.scene, contact);
+  const auto [reach, curvature] = bend_of(context.scene, contact);
   const double bend_a = flat_a ? turn_a * bodies.spin[contact.a] : 0;
   const double bend_b = flat_b ? turn_b * bodies.spin[contact.b] : 0;
   const auto& [p, q] = contact.points;
@@ -76,8 +87,7 @@ inline Chord turning_chord(const Context& context, const Contact& contact, doubl
                           bodies.motion(contact.a) - context.gain_of(contact.a),
                           bodies.motion(contact.b) - context.gain_of(contact.b));
   const double turn = std::max(flat_a ? std::abs(turn_a) : 0, flat_b ? std::abs(turn_b) : 0);
-  const double parting = -0.5 * context.dt * gap_curvature(context.scene, contact) *
-                         std::max(1 - turn * turn / 12, 0.0);
+  const double parting = -0.5 * context.dt * curvature * std::max(1 - turn * turn / 12, 0.0);
   // A wheel of many corners must not dive after one that is leaving, as the next is about to land.
   const double steepest = -slop_share * contact.thickness / context.dt;
   const auto parting_at = [&](const ContactPoint& point) {
@@ -98,29 +108,23 @@ inline Chord turning_chord(const Context& context, const Contact& contact, doubl
              : Chord{};
 }
 
-/// Whether any overlap is worth a solve for positions, which leaves `slop` of the thickness.
-inline bool is_deep(const Island& island, double slop) {
-  return std::any_of(island.contacts.begin(), island.contacts.end(), [&](const Contact* contact) {
-    return contact->depth() > 1.5 * slop * contact->thickness;
-  });
+/// Whether an overlap is worth a solve for positions, which leaves `slop` of the thickness.
+inline bool is_deep(const Contact& contact, double slop) {
+  return contact.depth() > 1.5 * slop * contact.thickness;
 }
 
-/// How far a point of contact is to be pushed apart, if it parts at that speed. Below zero, how far
-/// it may close. Half of the excess goes in each substep, so that the errors of a linear step and
-/// of an unfinished solve do not overshoot.
+/// How far a point of contact is to be pushed apart, if it parts that much faster than its chord.
+/// Below zero, how far it may close. Half of the excess goes in each substep, so that the errors of
+/// a linear step and of an unfinished solve do not overshoot.
 inline double push_target(const Context& context, const Contact& contact, std::size_t point,
-                          double parting_speed, double slop) {
+                          double parting, double slop) {
   constexpr double steps_to_part = 10;  // a pair that parts sooner by itself is left alone
   const double excess = contact.points[point].depth - slop * contact.thickness;
-  if (excess <= 0) {
-    return excess;
-  }
   // Not a deep lossy one: between two blows it may part at every look, and sink all the same.
   const bool deep = excess > 0.5 * push_share * contact.thickness && !contact.surface.lossless();
-  const double parting = parting_speed - chord_of(context, contact).parting[point];
-  return !deep && steps_to_part * context.dt * parting > excess
-             ? 0
-             : std::min(0.5 * excess, push_share * contact.thickness);
+  const double wanted =
+      !deep && steps_to_part * context.dt * parting > excess ? 0 : push_share * contact.thickness;
+  return std::min(std::min(excess, 0.5 * excess), wanted);
 }
 
 /// The share of a push that a body may take, if no contact is to open by more than `longest`. A

@@ -30,6 +30,32 @@ double impact_speed_after_kicks(const Context& context, const Contact& contact) 
   return impact_speed(context, contact, -0.5 * context.dt);
 }
 
+/// Their limits and motors would keep the direct solver pivoting, and with masses so alike,
+/// iteration soon ends.
+bool is_heap_of_ragdolls(const Bodies& bodies, const Island& island) {
+  if (island.mechanisms.empty() ||
+      !std::ranges::all_of(island.mechanisms, &Mechanism::is_ragdoll)) {
+    return false;
+  }
+  double lightest = no_bound;
+  double heaviest = 0;
+  const auto weigh = [&](std::uint32_t body) {
+    lightest = bodies.is_dynamic(body) ? std::min(lightest, bodies.mass[body]) : lightest;
+    heaviest = std::max(heaviest, bodies.mass[body]);
+  };
+  for (const Contact* contact : island.contacts) {
+    if (contact->surface.lossless()) {
+      return false;
+    }
+    weigh(contact->a);
+    weigh(contact->b);
+  }
+  for (const Mechanism* mechanism : island.mechanisms) {
+    std::ranges::for_each(mechanism->bodies(), weigh);
+  }
+  return heaviest <= Ragdoll::most_mass_ratio * lightest;
+}
+
 }  // namespace
 
 /// A long chain with a few contacts is no crowd: its impacts can still go one by one.
@@ -46,30 +72,39 @@ bool Islands::Tally::suits_direct_solver() const {
 /// False if no contact rests. A lossy pair that is about to hit is left to meet at its true time,
 /// as a speculative contact would take the approach that its impact needs.
 bool Islands::choose_roles(const Context& context, std::span<const Contact> contacts) {
-  roles_.assign(contacts.size(), Role::none);
-  approaches_.clear();
+  const Bodies& bodies = context.bodies;
+  ties_.resize(contacts.size());
   approaches_.resize(census_.lossy > 0 ? contacts.size() : 0);
   bool some_rest = false;
-  const std::size_t lead = 2 * context.bodies.prefetch_lead();
+  bool some_approach = false;
+  const std::size_t lead = census_.crowded == 0 ? 2 * bodies.prefetch_lead() : 0;
   for (std::size_t index = 0; index < contacts.size(); ++index) {
     if (lead > 0 && index + lead < contacts.size()) {
-      context.bodies.prefetch_motion(contacts[index + lead].a);
-      context.bodies.prefetch_motion(contacts[index + lead].b);
+      bodies.prefetch_motion(contacts[index + lead].a);
+      bodies.prefetch_motion(contacts[index + lead].b);
     }
     const Contact& contact = contacts[index];
-    if (contact.sensor) {
-      continue;
-    }
-    if (contact.surface.lossless()) {
+    prefetch_ahead(contact);
+    Role role = Role::none;
+    double speed = 0;
+    if (!contact.sensor && contact.surface.lossless()) {
       const bool rests =
           is_jointed(context.scene, contact.a, contact.b) || is_stuck(context, contact);
-      roles_[index] = rests ? Role::resting : Role::passive;
-    } else if (const double speed = impact_speed_after_kicks(context, contact);
-               speed == 0 || contact.touching || contact.crowded) {
-      roles_[index] = Role::resting;
+      role = rests ? Role::resting : Role::passive;
+    } else if (!contact.sensor) {
+      speed = impact_speed_after_kicks(context, contact);
+      role = speed == 0 || contact.touching || contact.crowded ? Role::resting : Role::none;
+      speed = role == Role::resting ? speed : 0;
+    }
+    if (!approaches_.empty()) {
       approaches_[index] = speed;
     }
-    some_rest = some_rest || roles_[index] == Role::resting;
+    ties_[index] = {contact.a, contact.b, role, speed > 0 || contact.impulse != V2{}};
+    some_rest = some_rest || role == Role::resting;
+    some_approach = some_approach || speed > 0;
+  }
+  if (!some_approach) {
+    approaches_.clear();
   }
   return some_rest;
 }
@@ -80,22 +115,19 @@ inline std::uint32_t Islands::node_of(std::uint32_t body) const {
   return mechanism != nullptr ? mechanism->bodies().front() : body;
 }
 
-void Islands::connect(const Context& context, const Scope& scope,
-                      std::span<const Contact> contacts) {
+void Islands::connect(const Context& context, const Scope& scope) {
   const Bodies& bodies = context.bodies;
   sets_.clear(bodies.count);
-  for (std::size_t index = 0; index < contacts.size(); ++index) {
-    const Contact& contact = contacts[index];
-    if (roles_[index] != Role::none) {
-      sets_.unite(node_of(contact.a),
-                  node_of(bodies.is_dynamic(contact.b) ? contact.b : contact.a));
+  for (Tie& tie : ties_) {
+    if (tie.role != Role::none) {
+      tie.node = node_of(tie.node);
+      sets_.unite(tie.node, bodies.is_dynamic(tie.other) ? node_of(tie.other) : tie.node);
     }
   }
   for (const Mechanism* mechanism : scope.mechanisms) {
     sets_.root(mechanism->bodies().front());
   }
   tallies_.clear();
-  island_of_contact_.resize(contacts.size());
   tally_index_.resize(std::max<std::size_t>(tally_index_.size(), bodies.count));
   for (const std::uint32_t node : sets_.members()) {
     if (sets_.root(node) == node) {
@@ -110,15 +142,12 @@ void Islands::connect(const Context& context, const Scope& scope,
     tally.bodies += mechanism != nullptr ? mechanism->bodies().size() : 1;
     ++(mechanism != nullptr ? tally.mechanisms : tally.loose_bodies);
   }
-  for (std::size_t index = 0; index < contacts.size(); ++index) {
-    if (roles_[index] != Role::none) {
-      island_of_contact_[index] = tally_index_[node_of(contacts[index].a)];
-      Tally& tally = tallies_[island_of_contact_[index]];
+  for (const Tie& tie : ties_) {
+    if (tie.role != Role::none) {
+      Tally& tally = tallies_[tally_index_[tie.node]];
       ++tally.contacts;
-      tally.rests = tally.rests || roles_[index] == Role::resting;
-      const bool hit =
-          contacts[index].impulse != V2{} || (!approaches_.empty() && approaches_[index] > 0);
-      tally.impacts += hit ? 1 : 0;
+      tally.rests = tally.rests || tie.role == Role::resting;
+      tally.impacts += tie.is_hit ? 1 : 0;
     }
   }
 }
@@ -135,16 +164,14 @@ void Islands::sort_into_islands(const Scope& scope, std::span<Contact> contacts)
   }
   sorted_contacts_.resize(contact_count);
   sorted_mechanisms_.resize(mechanism_count);
-  carried_.resize(contacts.size());
   for (std::size_t index = 0; index < contacts.size(); ++index) {
-    Contact& contact = contacts[index];
-    if (roles_[index] == Role::none) {
+    Tie& tie = ties_[index];
+    if (tie.role == Role::none) {
       continue;
     }
-    if (Tally& tally = tallies_[island_of_contact_[index]]; tally.rests) {
-      roles_[index] = Role::resting;
-      sorted_contacts_[tally.first_contact + tally.contacts++] = &contact;
-      carried_[index] = {contact.a, contact.b, contact.parts};
+    if (Tally& tally = tallies_[tally_index_[tie.node]]; tally.rests) {
+      tie.role = Role::resting;
+      sorted_contacts_[tally.first_contact + tally.contacts++] = &contacts[index];
     }
   }
   for (Mechanism* mechanism : scope.mechanisms) {
@@ -153,17 +180,27 @@ void Islands::sort_into_islands(const Scope& scope, std::span<Contact> contacts)
   }
 }
 
+/// A limp ragdoll has so many impacts as it lands that it counts as a throng by itself.
 void Islands::mark_crowds(Bodies& bodies, const Scope& scope) {
-  const auto mark = [&](std::uint32_t body) {
-    const bool crowded = sets_.contains(node_of(body)) && tally_of(body).is_crowd() &&
-                         (tally_of(body).rests || tally_of(body).mechanisms > 0);
-    if (crowded != bodies.is(body, status::crowded)) {
-      bodies.status[body] ^= status::crowded;
-      census_.crowded += crowded ? 1 : -1;
+  constexpr std::uint8_t both = status::crowded | status::thronged;
+  bool some_crowd = false;
+  for (Tally& tally : tallies_) {
+    if (tally.is_crowd() && (tally.rests || tally.mechanisms > 0)) {
+      tally.status = tally.loose_bodies > throng_bodies ? both : status::crowded;
+      some_crowd = true;
     }
+  }
+  const auto mark = [&](std::uint32_t body) {
+    const Mechanism* mechanism = mechanisms_.of(body);
+    const std::uint8_t marks = mechanism != nullptr && mechanism->is_limp() ? both
+                               : sets_.contains(node_of(body))              ? tally_of(body).status
+                                                                            : 0;
+    census_.crowded += (marks != 0 ? 1 : 0) - (bodies.is(body, status::crowded) ? 1 : 0);
+    bodies.unmark(body, both);
+    bodies.mark(body, marks);
   };
-  if (census_.crowded == 0 && std::none_of(tallies_.begin(), tallies_.end(),
-                                           [](const Tally& tally) { return tally.is_crowd(); })) {
+  if (census_.crowded == 0 && !some_crowd &&
+      std::ranges::none_of(scope.mechanisms, &Mechanism::is_limp)) {
     return;
   }
   std::for_each(scope.bodies.begin(), scope.bodies.end(), mark);
@@ -196,20 +233,29 @@ void Islands::solve(Context& context, const Scope& scope, std::span<Contact> con
                     std::span<const WarmStart> warm_starts, std::vector<WarmStart>& carried) {
   if (!choose_roles(context, contacts)) {
     if (scope.mechanisms.empty() && census_.crowded == 0) {
+      carried.clear();
       return;
     }
     contacts = {};
+    ties_.clear();
   }
-  connect(context, scope, contacts);
+  connect(context, scope);
   sort_into_islands(scope, contacts);
+  // The tables take turns, and none should have to grow by itself.
+  carried.reserve(ties_.capacity());
+  carried.resize(contacts.size());
   for (const Tally& tally : tallies_) {
     const Island island{
         std::span(sorted_contacts_).subspan(tally.first_contact, tally.contacts),
         std::span(sorted_mechanisms_).subspan(tally.first_mechanism, tally.mechanisms),
         tally.impacts,
         contacts,
-        carried_,
+        carried,
         warm_starts};
+    for (std::size_t k = 0; k < tally.mechanisms; ++k) {
+      prefetch_after(context, std::span<Mechanism* const>(sorted_mechanisms_),
+                     tally.first_mechanism + k);
+    }
     if (!tally.rests) {
       for (Mechanism* mechanism : island.mechanisms) {
         solve_mechanism(context, *mechanism);
@@ -217,10 +263,12 @@ void Islands::solve(Context& context, const Scope& scope, std::span<Contact> con
       }
       continue;
     }
-    if (tally.suits_direct_solver()) {
-      solve_small_island(context, island, assembly_);
-    } else {
+    constexpr std::uint32_t heap = 32;
+    if (!tally.suits_direct_solver()) {
       crowd_.solve(context, island);
+    } else if (!is_heap_of_ragdolls(context.bodies, island) ||
+               !crowd_.solve(context, island, tally.contacts <= heap)) {
+      solve_small_island(context, island, assembly_, fences_);
     }
     if (context.witness != nullptr) {
       context.witness->overlapping = island.contacts;
@@ -232,13 +280,14 @@ void Islands::solve(Context& context, const Scope& scope, std::span<Contact> con
     return;
   }
   report_impacts(context, contacts, warm_starts);
+  std::size_t kept = 0;
   for (std::size_t index = 0; index < contacts.size(); ++index) {
-    Contact& contact = contacts[index];
-    contact.touching = contact.touching || contact.impulse != V2{};
-    if (roles_[index] == Role::resting && contact.touching) {
-      carried.push_back(carried_[index]);
+    if (kept != index) {
+      carried[kept] = carried[index];
     }
+    kept += ties_[index].role == Role::resting && carried[index].gone == 0 ? 1 : 0;
   }
+  carried.resize(kept);
 }
 
 }  // namespace invar2d::detail

@@ -18,7 +18,7 @@ class Islands {
   Islands(const Mechanisms& mechanisms, Census& census)
       : mechanisms_(mechanisms), census_(census) {}
 
-  /// `contacts` go by the ages of their bodies. Appends the forces that they carry to `carried`.
+  /// `contacts` go by the ages of their bodies. Replaces `carried` with the forces that they carry.
   void solve(Context& context, const Scope& scope, std::span<Contact> contacts,
              std::span<const WarmStart> warm_starts, std::vector<WarmStart>& carried);
 
@@ -27,6 +27,14 @@ class Islands {
     none,
     passive,  ///< it rests only if something presses on one of its bodies
     resting,
+  };
+
+  /// What the search for islands needs of a contact.
+  struct Tie {
+    std::uint32_t node = 0;  ///< its a, and then that one's node
+    std::uint32_t other = 0;
+    Role role = Role::none;
+    bool is_hit = false;
   };
 
   /// The island of a set of bodies.
@@ -39,6 +47,7 @@ class Islands {
     std::uint32_t first_mechanism = 0;
     std::uint32_t impacts = 0;
     bool rests = false;
+    std::uint8_t status = 0;  ///< that its bodies get
 
     [[nodiscard]] bool is_crowd() const;
     [[nodiscard]] bool suits_direct_solver() const;
@@ -47,7 +56,7 @@ class Islands {
   bool choose_roles(const Context& context, std::span<const Contact> contacts);
   [[nodiscard]] std::uint32_t node_of(std::uint32_t body) const;
   Tally& tally_of(std::uint32_t body) { return tallies_[tally_index_[node_of(body)]]; }
-  void connect(const Context& context, const Scope& scope, std::span<const Contact> contacts);
+  void connect(const Context& context, const Scope& scope);
   void sort_into_islands(const Scope& scope, std::span<Contact> contacts);
   void mark_crowds(Bodies& bodies, const Scope& scope);
   void report_impacts(Context& context, std::span<const Contact> contacts,
@@ -55,16 +64,16 @@ class Islands {
 
   const Mechanisms& mechanisms_;
   Census& census_;
-  std::vector<Role> roles_;
-  std::vector<double> approaches_;  ///< of the contacts that the solve is to stop dead; else 0
+  std::vector<Tie> ties_;
+  std::vector<double>
+      approaches_;  ///< of the contacts that the solve is to stop dead, if any; else 0
   DisjointSets sets_;
   std::vector<std::uint32_t> tally_index_;
-  std::vector<std::uint32_t> island_of_contact_;
   std::vector<Tally> tallies_;
   std::vector<Contact*> sorted_contacts_;
   std::vector<Mechanism*> sorted_mechanisms_;
-  std::vector<WarmStart> carried_;
   Assembly assembly_;
+  Fences fences_;
   CrowdSolver crowd_;
 };
 

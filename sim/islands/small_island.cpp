@@ -42,6 +42,9 @@ void add_resting_contact(const Context& context, const Island& island, const Con
 }
 
 void keep_contact_forces(const Context& context, const Island& island, const RowSystem& system) {
+  for (const Contact* contact : island.contacts) {
+    island.open_carried(*contact, false);
+  }
   for (const Row& row : system.rows) {
     const double force = row.impulse / context.dt;
     if (row.role == RowRole::friction) {
@@ -57,7 +60,8 @@ void keep_contact_forces(const Context& context, const Island& island, const Row
 }
 
 /// The same rows once more, in which motions stand for displacements.
-void push_small_island_apart(Context& context, const Island& island, DirectSolver& solver) {
+void push_small_island_apart(Context& context, const Island& island, DirectSolver& solver,
+                             Fences& fences) {
   const Bodies& bodies = context.bodies;
   // A body that is too large for its gap must not be pushed without end.
   constexpr double give = 1e-3;
@@ -70,9 +74,10 @@ void push_small_island_apart(Context& context, const Island& island, DirectSolve
   for (Row& row : solver.rows) {
     if (row.role == RowRole::contact) {
       const Contact& contact = island.all_contacts[row.source];
-      row.target = push_target(
-          context, contact, row.place,
-          row.jacobian.rate(bodies.motion(contact.a), bodies.motion(contact.b)), direct_slop);
+      const double parting = row.jacobian.rate(bodies.motion(contact.a), bodies.motion(contact.b));
+      row.target =
+          push_target(context, contact, row.place,
+                      parting - chord_of(context, contact).parting[row.place], direct_slop);
       row.compliance = give / mass;
       longest = std::max(longest, row.target);
     }
@@ -100,6 +105,12 @@ void push_small_island_apart(Context& context, const Island& island, DirectSolve
     }
     share = solve_for_share();
   }
+  fences.find(context.scene, island.contacts);
+  const double wanted = share;
+  for (const Link& link : solver.links) {
+    share = std::min(share, wanted * fences.share_within(context.scene, link.body,
+                                                         wanted * link.motion.velocity));
+  }
   for (const Link& link : solver.links) {
     displace(context, link.body, share * link.motion, Account::overlap);
   }
@@ -120,15 +131,26 @@ void solve_mechanism(Context& context, Mechanism& mechanism) {
   if (!mechanism.has_rows()) {
     return;
   }
+  if (Ragdoll* ragdoll = mechanism.ragdoll()) {
+    mechanism.lies_still = ragdoll->coast(context);
+    if (!mechanism.lies_still) {
+      ragdoll->aim(context);
+      ragdoll->solve(context.counters);
+      ragdoll->commit(context);
+    }
+    return;
+  }
   DirectSolver& solver = mechanism.solver();
   solver.clear();
   add_aimed_joints(context, mechanism, solver);
   solver.prepare(context.tasks.simd);
   solver.solve(context.counters);
   commit_solve(context, solver);
+  mechanism.lies_still = lies_still(context, mechanism);
 }
 
-void solve_small_island(Context& context, const Island& island, Assembly& assembly) {
+void solve_small_island(Context& context, const Island& island, Assembly& assembly,
+                        Fences& fences) {
   DirectSolver& solver = assembly.solver;
   assembly.clear(context.bodies);
   for (Mechanism* mechanism : island.mechanisms) {
@@ -143,8 +165,9 @@ void solve_small_island(Context& context, const Island& island, Assembly& assemb
   solver.solve(context.counters);
   commit_solve(context, solver, island.all_contacts);
   keep_contact_forces(context, island, solver);
-  if (is_deep(island, direct_slop)) {
-    push_small_island_apart(context, island, solver);
+  if (std::ranges::any_of(island.contacts,
+                          [](const Contact* contact) { return is_deep(*contact, direct_slop); })) {
+    push_small_island_apart(context, island, solver, fences);
   }
 }
 

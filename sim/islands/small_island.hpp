@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collide/fences.hpp"
 #include "contacts/assembly.hpp"
 #include "islands/island.hpp"
 
@@ -8,7 +9,7 @@ namespace invar2d::detail {
 /// Solves contacts, joints and dampers together, with the direct solver. Velocities come first,
 /// with no bias that could add energy. Overlaps are then pushed apart without giving any body
 /// speed.
-void solve_small_island(Context& context, const Island& island, Assembly& assembly);
+void solve_small_island(Context& context, const Island& island, Assembly& assembly, Fences& fences);
 
 /// The same for a mechanism that has no resting contact.
 void solve_mechanism(Context& context, Mechanism& mechanism);

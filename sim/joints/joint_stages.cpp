@@ -201,6 +201,9 @@ void project_jolts(Context& context, Mechanism& mechanism) {
   if (mechanism.is_rigid() && take_jolts(context, mechanism) != 0) {
     project_velocities(context, mechanism.load(context), 0, Account::restitution);
     context.conclude(Occasion::catching);
+    // It may be open too, which one that coasts would not see.
+    context.joints[mechanism.joints().front()].jolted |=
+        mechanism.is_ragdoll() ? jolt::numerical : 0;
   }
 }
 
@@ -208,6 +211,8 @@ void add_aimed_joints(const Context& context, Mechanism& mechanism, RowSystem& s
   const std::size_t first_link = system.links.size();
   const std::size_t first_row = system.rows.size();
   mechanism.append_to(context, system);
+  const double slight = mechanism.slight_travel() / context.dt;
+  double unrest = 0;
   for (Row& row : std::span(system.rows).subspan(first_row)) {
     const Joint& joint = context.joints[row.source];
     const double start =
@@ -215,8 +220,9 @@ void add_aimed_joints(const Context& context, Mechanism& mechanism, RowSystem& s
     row.impulse = context.dt * joint.forces[row.place];
     if (row.role == RowRole::hold) {
       // It reflects its rate, so that its impulse does no work. Solving for u_end = 0 would drain a
-      // pendulum.
-      row.target = -start;
+      // pendulum. But a vast one would then ring for ever from what it has let pass.
+      row.target = std::abs(start) < 4 * slight ? 0 : -start;
+      unrest = std::max(unrest, row.is_turn() ? 0 : std::abs(start));
       aim_give(context, joint, row);
     } else if (row.role == RowRole::damper) {
       aim_damper(system, joint.damping * context.dt, start, row);
@@ -234,6 +240,8 @@ void add_aimed_joints(const Context& context, Mechanism& mechanism, RowSystem& s
       row.impulse = std::clamp(row.impulse, row.low, row.high);
     }
   }
+  // Only what builds up gently may pass. Else the impulses that stopped it would start it again.
+  system.slight_speed = std::max(system.slight_speed, std::min(slight, slight / 32 + 8 * unrest));
   if (mechanism.overloaded) {
     add_stabilisers(context, mechanism, first_link, first_row, system);
   }
@@ -261,6 +269,15 @@ void keep_joint_forces(Context& context, const RowSystem& system) {
   }
 }
 
+bool lies_still(const Context& context, Mechanism& mechanism) {
+  const double slow = 10 * mechanism.slight_travel() / context.dt;
+  const auto is_slow = [&](const Link& link) {
+    return terms_of(link.motion.velocity) + std::abs(link.motion.spin) * link.radius < slow;
+  };
+  return slow > 0 && std::ranges::all_of(mechanism.solver().links, is_slow) &&
+         !widest_gap(context, mechanism.solver());
+}
+
 /// Without a jolt the rates are off by O(h²) only, and flip their sign in each substep. A tenth is
 /// enough to keep that from ringing, and drains next to nothing.
 void project_joints(Context& context, Mechanism& mechanism) {
@@ -268,6 +285,13 @@ void project_joints(Context& context, Mechanism& mechanism) {
     return;
   }
   const unsigned jolts = take_jolts(context, mechanism);
+  if (std::exchange(mechanism.lies_still, false) && jolts == 0) {
+    return;
+  }
+  if (Ragdoll* ragdoll = mechanism.ragdoll()) {
+    ragdoll->project(context, jolts);
+    return;
+  }
   DirectSolver& solver = mechanism.load(context);
   const auto is_calm = [&](const Row& row) {
     return row.role != RowRole::hold ||

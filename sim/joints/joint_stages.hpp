@@ -25,4 +25,7 @@ void brace_joints(const Context& context, double motor_share, RowSystem& system)
 /// What a row's error is measured in: the thickness of its joint's bodies, or a radian.
 double unit_of(const Context& context, const Row& row);
 
+/// Whether its own solver has just left it so calm that `project_joints` may pass it over.
+bool lies_still(const Context& context, Mechanism& mechanism);
+
 }  // namespace invar2d::detail

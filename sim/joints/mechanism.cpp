@@ -7,9 +7,10 @@
 
 namespace invar2d::detail {
 
-Mechanism::Mechanism(const Bodies& all_bodies, const std::vector<Joint>& all_joints,
+Mechanism::Mechanism(const Scene& scene, const std::vector<Joint>& all_joints,
                      std::span<const std::uint32_t> joints)
     : slots_{walls_slot}, joints_(joints.begin(), joints.end()) {
+  const Bodies& all_bodies = scene.bodies;
   for (const std::uint32_t slot : joints) {
     slots_.insert(slots_.end(), {all_joints[slot].a, all_joints[slot].b});
   }
@@ -33,6 +34,15 @@ Mechanism::Mechanism(const Bodies& all_bodies, const std::vector<Joint>& all_joi
     }
   }
   choose_compliance(all_bodies, all_joints);
+  if (joints.size() + 1 == dynamic_count_ &&
+      Ragdoll::suits(all_bodies, all_joints, bodies(), joints)) {
+    ragdoll_.emplace(all_bodies, all_joints, scene.joint_graph, bodies().front());
+    is_limp_ = std::ranges::all_of(bodies(), [&](std::uint32_t body) {
+      return !all_bodies.uses(body, feature::part_materials) &&
+             scene.catalog.traits(body).material.restitution.value_or(
+                 scene.setup.surface.restitution) == 0;
+    });
+  }
 }
 
 /// A tree of joints can always be met, and is rigid. A loop may not: a flat bridge between two pins
@@ -60,12 +70,17 @@ void Mechanism::choose_compliance(const Bodies& all_bodies, const std::vector<Jo
   }
   double mass = 0;
   double radius = 0;
+  double thinnest = no_bound;
   for (const std::uint32_t body : bodies()) {
+    thinnest = std::min(thinnest, all_bodies.thickness[body]);
     mass += all_bodies.mass[body];
     radius = std::max(radius, all_bodies.radius[body]);
   }
   give_ = epsilon / mass;
   turn_give_ = give_ / (radius * radius);
+  constexpr std::size_t vast = 1000;
+  constexpr double slight_share = 3e-5;
+  slight_travel_ = rigid_joints_ > vast ? slight_share * thinnest : 0;
 }
 
 /// Calls `visit(k, place, coordinate)` for each row of the k-th joint.
@@ -99,9 +114,16 @@ void Mechanism::append_to(const Context& context, RowSystem& system) {
     system.links.push_back(link_of(context.bodies, body));
   }
   for_each_row(context, [&](std::size_t k, std::uint8_t place, const JointRows::Coordinate& made) {
-    Row& row = system.rows.emplace_back(Row{made.role, made.jacobian, made.error,
-                                            first + ends_[k].a, first + ends_[k].b, joints_[k],
-                                            place, context.joints[joints_[k]].shift});
+    // Written in place, as a copy would wait for its parts.
+    Row& row = system.rows.emplace_back();
+    row.role = made.role;
+    row.jacobian = made.jacobian;
+    row.error = made.error;
+    row.a = first + ends_[k].a;
+    row.b = first + ends_[k].b;
+    row.source = joints_[k];
+    row.place = place;
+    row.shift = context.joints[joints_[k]].shift;
     row.target = system.rate(row);
     if (row.role == RowRole::hold) {
       row.bound_by(no_bound);

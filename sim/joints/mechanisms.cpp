@@ -17,14 +17,14 @@ void Mechanisms::dissolve() {
   std::erase_if(all_, [&](const auto& each) { return of(each->bodies().front()) == nullptr; });
 }
 
-void Mechanisms::gather(const Bodies& bodies, const std::vector<Joint>& joints,
-                        const JointGraph& graph, std::uint32_t first) {
+void Mechanisms::gather(const Scene& scene, const std::vector<Joint>& joints, std::uint32_t first) {
+  const Bodies& bodies = scene.bodies;
   std::vector<std::uint32_t> found;
   std::vector<std::uint32_t> members{first};
   reached_[first] = true;
   for (std::size_t next = 0; next < members.size(); ++next) {
     const std::uint32_t body = members[next];
-    graph.for_each_joint(body, [&](std::uint32_t slot) {
+    scene.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
       const std::uint32_t other = joints[slot].other_than(body);
       if (body == joints[slot].a || !bodies.is_dynamic(other)) {
         found.push_back(slot);
@@ -38,7 +38,7 @@ void Mechanisms::gather(const Bodies& bodies, const std::vector<Joint>& joints,
   if (!found.empty()) {
     std::sort(found.begin(), found.end(),
               [&](std::uint32_t p, std::uint32_t q) { return joints[p].birth < joints[q].birth; });
-    all_.push_back(std::make_unique<Mechanism>(bodies, joints, found));
+    all_.push_back(std::make_unique<Mechanism>(scene, joints, found));
   }
   for (const std::uint32_t body : members) {
     of_[body] = found.empty() ? nullptr : all_.back().get();
@@ -46,8 +46,8 @@ void Mechanisms::gather(const Bodies& bodies, const std::vector<Joint>& joints,
   }
 }
 
-void Mechanisms::update(const Bodies& bodies, const std::vector<Joint>& joints,
-                        const JointGraph& graph) {
+void Mechanisms::update(const Scene& scene, const std::vector<Joint>& joints) {
+  const Bodies& bodies = scene.bodies;
   if (!valid_) {
     all_.clear();
     of_.clear();
@@ -68,7 +68,7 @@ void Mechanisms::update(const Bodies& bodies, const std::vector<Joint>& joints,
   reached_.resize(bodies.count);
   for (const std::uint32_t body : changed_) {
     if (bodies.is_dynamic(body) && of_[body] == nullptr) {
-      gather(bodies, joints, graph, body);
+      gather(scene, joints, body);
     }
   }
   changed_.clear();

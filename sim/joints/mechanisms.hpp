@@ -16,7 +16,7 @@ class Mechanisms {
   /// A body gained or lost a joint, or its mass changed.
   void note_change(std::uint32_t body) { changed_.push_back(body); }
   /// Before any of the rest is asked for.
-  void update(const Bodies& bodies, const std::vector<Joint>& joints, const JointGraph& graph);
+  void update(const Scene& scene, const std::vector<Joint>& joints);
 
   /// By the age of their oldest joints.
   [[nodiscard]] const std::vector<std::unique_ptr<Mechanism>>& all() const { return all_; }
@@ -27,8 +27,7 @@ class Mechanisms {
 
  private:
   void dissolve();
-  void gather(const Bodies& bodies, const std::vector<Joint>& joints, const JointGraph& graph,
-              std::uint32_t first);
+  void gather(const Scene& scene, const std::vector<Joint>& joints, std::uint32_t first);
 
   std::vector<std::unique_ptr<Mechanism>> all_;
   std::vector<Mechanism*> of_;

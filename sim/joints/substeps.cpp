@@ -8,15 +8,32 @@
 namespace invar2d::detail {
 namespace {
 
-/// Position Verlet is stable for ω·h < 2, but loads are known only after the fact, and the rates
-/// that rigid rows reflect resonate far sooner: at 0.7 a whipping chain loses a tenth of its energy
-/// in ten seconds, and at 0.35 a thousandth. The give of a loop damps those rates.
-constexpr double most_phase = 0.35;
-constexpr double most_phase_in_a_loop = 0.7;
+/// What a mechanism may do in one substep.
+struct Stride {
+  /// Position Verlet is stable for ω·h < 2, but loads are known only after the fact, and the rates
+  /// that rigid rows reflect resonate far sooner: at 0.7 a whipping chain loses a tenth of its
+  /// energy in ten seconds, and at 0.35 a thousandth.
+  double phase = 0.35;
+  double turn = 0.1;       ///< of an arm, as the drifts are straight
+  double wild_turn = 0.5;  ///< after a blow, for which the step is taken again
+  /// Of its count of substeps, the share that lasts a step: a chain that snapped taut will soon do
+  /// so again. This halves it in 140 steps.
+  double memory = 0.995;
+};
+constexpr Stride stride_of_a_chain;
+/// Its give damps those rates.
+constexpr Stride stride_of_a_loop{.phase = 0.7};
+/// If it is limp, its limits and its contacts end any whip within a few steps.
+constexpr Stride stride_of_a_ragdoll{.phase = 1, .turn = 0.25, .wild_turn = 1, .memory = 0.5};
+
+const Stride& stride_of(const Mechanism& mechanism) {
+  return mechanism.is_limp()    ? stride_of_a_ragdoll
+         : mechanism.has_loop() ? stride_of_a_loop
+                                : stride_of_a_chain;
+}
+
 /// A spring's energy swings by (ω·h)²/4, which is then 4%.
 constexpr double most_spring_phase = 0.4;
-/// An arm must not turn far in a substep, as the drifts are straight.
-constexpr double most_turn = 0.1;
 /// The products of blocks that a step may spend on substeps: about 10 ms of them.
 constexpr double work_per_step = 200'000;
 /// A spring that is too stiff would blow up, so it gets these whatever they cost.
@@ -92,6 +109,10 @@ void note_pace(const Context& context, const Joint& joint, bool only_joint, Pace
 }
 
 Pace pace_of(const Context& context, const Mechanism& mechanism) {
+  if (const Ragdoll* ragdoll = mechanism.ragdoll()) {
+    const auto [stiffest, fastest] = ragdoll->pace(context);
+    return {2 * stiffest, fastest};
+  }
   const bool only_joint = mechanism.rigid_joints() == 1;
   Pace pace;
   for (const std::uint32_t slot : mechanism.joints()) {
@@ -103,10 +124,13 @@ Pace pace_of(const Context& context, const Mechanism& mechanism) {
 }
 
 double affordable_substeps(const Context& context, Mechanism& mechanism, std::size_t company) {
-  if (mechanism.work == 0) {
+  if (mechanism.work == 0 && mechanism.is_ragdoll()) {
+    mechanism.work = work_per_body * mechanism.bodies().size();
+  } else if (mechanism.work == 0) {
     DirectSolver& solver = mechanism.load(context);
     solver.prepare(context.tasks.simd);
     mechanism.work = solver.work();
+    mechanism.is_beyond_substeps = static_cast<double>(mechanism.work) > work_per_step;
   }
   const auto work =
       static_cast<double>(mechanism.work + work_per_body * company +
@@ -128,21 +152,21 @@ int substeps_needed(Context& context, Mechanism& mechanism, std::size_t company)
       at_most(step * *mechanism.spring_frequency / most_spring_phase, most_for_springs);
   if (mechanism.is_rigid()) {
     const Pace pace = pace_of(context, mechanism);
-    const double for_loads = step * std::sqrt(pace.frequency_squared) /
-                             (mechanism.has_loop() ? most_phase_in_a_loop : most_phase);
+    const double for_loads = step * std::sqrt(pace.frequency_squared) / stride_of(mechanism).phase;
     const double affordable = affordable_substeps(context, mechanism, company);
     double& remembered = context.joints[mechanism.joints().front()].substeps;
-    remembered =
-        at_most(std::max({remembered, for_loads, step * pace.turn_rate / most_turn}), affordable);
+    remembered = at_most(
+        std::max({remembered, for_loads, step * pace.turn_rate / stride_of(mechanism).turn}),
+        affordable);
     mechanism.overloaded =
-        step * std::sqrt(pace.frequency_squared) > most_phase_in_a_loop * affordable;
+        step * std::sqrt(pace.frequency_squared) > stride_of_a_loop.phase * affordable;
     substeps = std::max(substeps, remembered);
   }
   return std::max(static_cast<int>(std::ceil(substeps)), 1);
 }
 
 double substeps_missed(Context& context, Mechanism& mechanism, std::size_t company) {
-  constexpr double wild_turn = 5 * most_turn;
+  const Stride& stride = stride_of(mechanism);
   const double limit_pace = std::exchange(mechanism.limit_pace, 0);
   const auto is_jolted = [&](std::uint32_t slot) { return context.joints[slot].jolted != 0; };
   if (!mechanism.is_rigid() ||
@@ -150,20 +174,19 @@ double substeps_missed(Context& context, Mechanism& mechanism, std::size_t compa
     return 0;
   }
   const double turn_rate = pace_of(context, mechanism).turn_rate;
-  if (!(context.dt * turn_rate > wild_turn) && limit_pace == 0) {
+  if (!(context.dt * turn_rate > stride.wild_turn) && limit_pace == 0) {
     return 0;
   }
   const double step = context.scene.setup.def.dt;
-  const double needed = at_most(step * std::max(turn_rate / most_turn, limit_pace),
+  const double needed = at_most(step * std::max(turn_rate / stride.turn, limit_pace),
                                 affordable_substeps(context, mechanism, company));
   return needed * context.dt > 2 * step ? needed : 0;
 }
 
-/// A chain that snapped taut will soon do so again. This halves the memory of it in 140 steps.
 void relax_substeps(Context& context, const Mechanism& mechanism) {
   constexpr double most_remembered = 256;
   double& remembered = context.joints[mechanism.joints().front()].substeps;
-  remembered = 0.995 * std::min(remembered, most_remembered);
+  remembered = stride_of(mechanism).memory * std::min(remembered, most_remembered);
 }
 
 }  // namespace invar2d::detail

@@ -65,44 +65,28 @@ HWY_INLINE LaneV2<Vector> choose(Mask mask, LaneV2<Vector> yes, LaneV2<Vector> n
   return {IfThenElse(mask, yes.x, no.x), IfThenElse(mask, yes.y, no.y)};
 }
 
-/// Four doubles that stand side by side in memory, for each lane.
-template <class Vector>
-struct LaneRow {
-  LaneV2<Vector> front;
-  LaneV2<Vector> back;
-};
-
-/// Copies with whole vectors, so that the loads which follow find them in the store buffer.
-template <class Tag>
-HWY_INLINE void copy_row(Tag tag, const void* from, void* to) {
-  for (std::size_t k = 0; k < 4; k += MaxLanes(tag)) {
-    StoreU(LoadU(tag, static_cast<const double*>(from) + k), tag, static_cast<double*>(to) + k);
+/// Two doubles from `address(lane)` in each block, for every second lane from the `first`.
+template <class Tag, class Address>
+HWY_INLINE hwy::HWY_NAMESPACE::Vec<Tag> load_twins(Tag tag, const Address& address,
+                                                   std::size_t first) {
+  if constexpr (MaxLanes(Tag()) == 2) {
+    return LoadU(tag, address(first));
+  } else {
+    const hwy::HWY_NAMESPACE::Half<Tag> half;
+    return Combine(tag, load_twins(half, address, first + MaxLanes(half)),
+                   load_twins(half, address, first));
   }
 }
 
-/// `address(lane)` says where the row of a lane is.
+/// `address(lane)` says where the x of a lane is, which its y follows.
 template <class Tag, class Address>
-HWY_INLINE LaneRow<hwy::HWY_NAMESPACE::Vec<Tag>> load_rows(Tag tag, const Address& address) {
-  constexpr std::size_t width = MaxLanes(Tag());
-  alignas(32) double rows[4 * width];
-  HWY_UNROLL(4)
-  for (std::size_t lane = 0; lane < width; ++lane) {
-    copy_row(tag, address(lane), rows + 4 * lane);
-  }
-  LaneRow<hwy::HWY_NAMESPACE::Vec<Tag>> row{{Zero(tag), Zero(tag)}, {Zero(tag), Zero(tag)}};
-  LoadInterleaved4(tag, rows, row.front.x, row.front.y, row.back.x, row.back.y);
-  return row;
-}
-
-template <class Tag, class Address>
-HWY_INLINE void store_rows(Tag tag, const LaneRow<hwy::HWY_NAMESPACE::Vec<Tag>>& row,
-                           const Address& address) {
-  constexpr std::size_t width = MaxLanes(Tag());
-  alignas(32) double rows[4 * width];
-  StoreInterleaved4(row.front.x, row.front.y, row.back.x, row.back.y, tag, rows);
-  HWY_UNROLL(4)
-  for (std::size_t lane = 0; lane < width; ++lane) {
-    copy_row(tag, rows + 4 * lane, address(lane));
+HWY_INLINE LaneV2<hwy::HWY_NAMESPACE::Vec<Tag>> gather_points(Tag tag, const Address& address) {
+  if constexpr (MaxLanes(Tag()) == 1) {
+    return {Set(tag, address(0)[0]), Set(tag, address(0)[1])};
+  } else {
+    const auto even = load_twins(tag, address, 0);
+    const auto odd = load_twins(tag, address, 1);
+    return {InterleaveLower(tag, even, odd), InterleaveUpper(tag, even, odd)};
   }
 }
 

@@ -8,6 +8,9 @@ namespace invar2d::detail {
 /// group in several turns. So every sum has the same terms in the same order on every machine.
 inline constexpr std::size_t group_lanes = 4;
 
+/// The iterative solver's floats go in groups of this many. No sum crosses their lanes.
+inline constexpr std::size_t float_lanes = 16;
+
 /// The bodies of one task. Sums are combined chunk by chunk, so this is part of the results.
 inline constexpr std::size_t bodies_per_chunk = 4096;
 
@@ -15,12 +18,14 @@ inline constexpr std::size_t bodies_per_chunk = 4096;
 
 /// For *_simd.cpp files: defines the kernels `name_wide` and `name_narrow` from a template `name`
 /// whose first argument is a Highway tag. The narrow one, of a single lane, is the scalar path.
-#define INVAR2D_KERNEL(name, Job)                                                 \
+#define INVAR2D_KERNEL(name, Job) INVAR2D_KERNEL_OF(double, detail::group_lanes, name, Job)
+#define INVAR2D_FLOAT_KERNEL(name, Job) INVAR2D_KERNEL_OF(float, detail::float_lanes, name, Job)
+#define INVAR2D_KERNEL_OF(Number, lanes, name, Job)                               \
   void name##_wide(Job& job) { /* NOLINT(bugprone-macro-parentheses) */           \
-    name(hwy::HWY_NAMESPACE::CappedTag<double, detail::group_lanes>(), job);      \
+    name(hwy::HWY_NAMESPACE::CappedTag<Number, lanes>(), job);                    \
   }                                                                               \
   HWY_MAYBE_UNUSED inline void name##_narrow(Job& job) { /* NOLINT(bugprone-*) */ \
-    name(hwy::HWY_NAMESPACE::CappedTag<double, 1>(), job);                        \
+    name(hwy::HWY_NAMESPACE::CappedTag<Number, 1>(), job);                        \
   }
 
 /// Runs such a kernel: on the best target that the CPU has, or on one lane of the baseline.

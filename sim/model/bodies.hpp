@@ -55,6 +55,8 @@ inline constexpr std::uint8_t crowded = 2;
 inline constexpr std::uint8_t jolted = 4;
 /// It may be crushed, and has been, and is not yet free again.
 inline constexpr std::uint8_t crushed = 32;
+/// It is `crowded`, in a far larger island, whose pairs are hardly ever swept.
+inline constexpr std::uint8_t thronged = 64;
 // These two are clear between steps.
 /// It has taken this step already, in substeps of its own.
 inline constexpr std::uint8_t stepped = 8;
@@ -122,6 +124,9 @@ struct Bodies {
   }
   [[nodiscard]] bool is(std::uint32_t body, std::uint8_t any_of) const {
     return (status[body] & any_of) != 0;
+  }
+  [[nodiscard]] bool both_are(std::uint32_t a, std::uint32_t b, std::uint8_t any_of) const {
+    return (status[a] & status[b] & any_of) != 0;
   }
   [[nodiscard]] bool uses(std::uint32_t body, std::uint8_t any_of) const {
     return (features[body] & any_of) != 0;

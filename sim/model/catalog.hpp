@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "geometry/shape_access.hpp"
+#include "model/bodies.hpp"
+#include "model/name_index.hpp"
 #include "model/traits.hpp"
 
 namespace invar2d::detail {
@@ -21,12 +24,34 @@ struct CatalogEntry {
 /// which copies it before a change.
 struct Catalog {
   std::vector<CatalogEntry> entries;
+  NameIndex names;
 
-  [[nodiscard]] const Traits& traits(std::uint32_t body) const { return *entries[body].traits; }
+  /// Takes the place of what the slot held, or is the next one. `entries` changes in no other way
+  /// but for user data.
+  void put(std::uint32_t body, CatalogEntry entry) {
+    entries.resize(std::max<std::size_t>(entries.size(), body + 1));
+    shortcuts_.resize(entries.size());
+    if (body >= first_body_slot && entry.name != entries[body].name) {
+      names.remove(body, entries[body].name);
+      names.add(body, entry.name);
+    }
+    shortcuts_[body] = {entry.traits.get(), ShapeAccess::polygon(entry.shape)};
+    entries[body] = std::move(entry);
+  }
+
+  [[nodiscard]] const Traits& traits(std::uint32_t body) const { return *shortcuts_[body].traits; }
   /// Null for a disc.
   [[nodiscard]] const Polygon* polygon(std::uint32_t body) const {
-    return ShapeAccess::polygon(entries[body].shape);
+    return shortcuts_[body].polygon;
   }
+
+ private:
+  /// What contacts ask for, in a fifth of the cache that the entries would take.
+  struct Shortcut {
+    const Traits* traits = nullptr;
+    const Polygon* polygon = nullptr;
+  };
+  std::vector<Shortcut> shortcuts_;
 };
 
 /// Parts count from 1; 0 is the whole body.

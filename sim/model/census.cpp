@@ -32,6 +32,10 @@ void count_body(const Bodies& bodies, const Catalog& catalog, std::uint32_t body
     const Material& material = catalog.traits(body).material;
     count(census.lossy, can_lose(material.restitution, material.friction) ||
                             bodies.uses(body, feature::part_materials));
+    count(census.elastic, material.restitution == 1);
+    count(census.bouncy, material.restitution > 0 || bodies.uses(body, feature::part_materials));
+    count(census.ignoring, !catalog.traits(body).ignore.empty());
+    count(census.clannish, ignores_its_group(catalog.traits(body)));
     count(census.rolling, material.rolling_resistance > 0);
     for (const Part& part : catalog.entries[body].shape.parts()) {
       count(census.rolling, part.material.rolling_resistance > 0);
@@ -49,7 +53,12 @@ Census take_census(const Setup& setup, const Bodies& bodies, const Catalog& cata
   census.thinnest = setup.tiles ? bodies.thickness[tiles_slot] : std::numeric_limits<double>::max();
   census.thinnest_bodies = 1;
   census.lossy = setup.surface.lossless() ? 0 : 1;
+  census.elastic = setup.surface.restitution == 1 ? 1 : 0;
+  census.bouncy =
+      setup.surface.restitution > 0 || bodies.uses(tiles_slot, feature::part_materials) ? 1 : 0;
   for (const PairRule& pair : setup.pairs) {
+    census.bouncy += pair.restitution > 0 ? 1 : 0;
+    census.elastic += pair.restitution == 1 ? 1 : 0;
     census.lossy += can_lose(pair.restitution, pair.friction) ? 1 : 0;
     census.rolling += pair.rolling_resistance > 0 ? 1 : 0;
   }

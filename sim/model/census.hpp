@@ -16,6 +16,8 @@ struct Census {
   std::uint32_t polygons = 0;
   std::uint32_t damped = 0;
   std::uint32_t crushable = 0;
+  std::uint32_t ignoring = 0;  ///< the bodies that ignore some group
+  std::uint32_t clannish = 0;  ///< the bodies that ignore their own groups
   std::uint32_t intricate = 0;
   std::uint32_t conveyors = 0;
   std::uint32_t lines = 0;
@@ -27,7 +29,9 @@ struct Census {
   std::uint32_t crowded = 0;
   /// The world's material, its pairs and the bodies that can make a contact lose energy.
   std::uint32_t lossy = 0;
-  double thinnest = 0;  ///< no body and no tile is thinner
+  std::uint32_t elastic = 0;  ///< the same for a restitution of 1
+  std::uint32_t bouncy = 0;   ///< and for one above 0, which any part or tile may have
+  double thinnest = 0;        ///< no body and no tile is thinner
   /// How many are that thin. With none left, the census is worth taking again.
   std::uint32_t thinnest_bodies = 0;
 

@@ -21,6 +21,9 @@ void JointGraph::add(std::uint32_t joint) {
   first_.resize(slots, none);
   rigid_joints_.resize(slots);
   next_.resize(2 * joints_.size());
+  ignored_.resize(next_.size());
+  ignored_[2 * std::size_t{joint}] = added.collides == 0 ? added.b : none;
+  ignored_[2 * std::size_t{joint} + 1] = added.collides == 0 ? added.a : none;
   ++count_;
   breakables_ += added.can_break() ? 1 : 0;
   springs_ += added.has_spring() ? 1 : 0;
@@ -62,8 +65,7 @@ bool JointGraph::links(std::uint32_t a, std::uint32_t b) const {
   }
   for (std::uint32_t of_a = first_[a], of_b = first_[b]; of_a != none && of_b != none;
        of_a = next_[of_a], of_b = next_[of_b]) {
-    if ((body_at(of_a ^ 1U) == b && joints_[of_a / 2].collides == 0) ||
-        (body_at(of_b ^ 1U) == a && joints_[of_b / 2].collides == 0)) {
+    if (ignored_[of_a] == b || ignored_[of_b] == a) {
       return true;
     }
   }

@@ -50,6 +50,7 @@ class JointGraph {
   // Joint k has the ends 2k and 2k + 1.
   std::vector<std::uint32_t> first_;
   std::vector<std::uint32_t> next_;
+  std::vector<std::uint32_t> ignored_;  ///< the body at the other end, unless they collide
   std::vector<std::uint32_t> rigid_joints_;
   std::uint32_t count_ = 0;
   std::uint32_t springs_ = 0;

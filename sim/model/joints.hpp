@@ -21,7 +21,7 @@ inline constexpr std::size_t most_joint_rows = 6;
 inline constexpr double most_substeps = 4096;
 
 /// A slot for a joint. Anchors are in their body's own coordinates.
-struct Joint {
+struct alignas(64) Joint {
   std::uint32_t generation = 0;
   std::uint32_t a = 0;
   std::uint32_t b = 0;
@@ -32,7 +32,16 @@ struct Joint {
   std::uint8_t collides = 0;
   /// Why the velocities of its bodies may not fit it: bits of `jolt`.
   std::uint8_t jolted = 0;
-  std::uint64_t birth = 0;  ///< orders joints as `Bodies::birth` does bodies
+  // What each step reads comes first, in few lines of the cache.
+  double motor_speed = 0;
+  double strength = 0;  ///< the most torque or force of its motor, or force of a target
+  double substeps = 0;  ///< the most that its mechanism has needed of late
+  double tension = 0;   ///< the size of the force that its rows add up to
+  /// All that it gave a in the last step that a was awake. The second is about a's anchor.
+  V2 impulse;
+  double angular_impulse = 0;
+  std::array<double, most_joint_rows> forces{};  ///< of its rows, in the last substep
+  std::uint64_t birth = 0;                       ///< orders joints as `Bodies::birth` does bodies
   V2 anchor_a;
   V2 anchor_b;
   V2 shift;          ///< from b to the image of b that the joint holds
@@ -44,17 +53,9 @@ struct Joint {
   double damping = 0;
   double low = 0;
   double high = 0;
-  double motor_speed = 0;
-  double strength = 0;     ///< the most torque or force of its motor, or force of a target
   double break_force = 0;  ///< 0 for none
   double break_torque = 0;
-  std::array<double, most_joint_rows> forces{};     ///< of its rows, in the last substep
-  std::array<double, most_joint_rows> stretches{};  ///< how far those have given, in a loop
-  double tension = 0;                               ///< the size of the force that they add up to
-  double substeps = 0;  ///< the most that its mechanism has needed of late
-  /// All that it gave a in the last step that a was awake. The second is about a's anchor.
-  V2 impulse;
-  double angular_impulse = 0;
+  std::array<double, most_joint_rows> stretches{};  ///< how far its rows have given, in a loop
 
   [[nodiscard]] JointType type() const { return static_cast<JointType>(kind); }
   /// Whether it stores energy.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <invar2d/body.hpp>
 #include <optional>
@@ -30,6 +31,10 @@ struct Traits {
   std::vector<std::uint64_t> ignore_keys;
   std::uint64_t signature = 0;
 };
+
+inline bool ignores_its_group(const Traits& traits) {
+  return std::ranges::find(traits.ignore_keys, traits.group_key) != traits.ignore_keys.end();
+}
 
 /// Groups are compared by this hash of their name.
 std::uint64_t group_key(std::string_view group);

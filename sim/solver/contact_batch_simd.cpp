@@ -1,3 +1,4 @@
+#include "math/prefetch.hpp"
 #include "solver/contact_batch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -5,7 +6,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "math/lane_v2-inl.hpp"
+#include "math/lane_floats-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace invar2d::detail::HWY_NAMESPACE {
@@ -17,23 +18,15 @@ namespace hn = hwy::HWY_NAMESPACE;
 template <class Tag, bool two_points>
 class LaneSolver {
   using Vector = hn::Vec<Tag>;
-  using Field = ContactBatch::Lanes;
-
-  struct Side {
-    Vector x;
-    Vector y;
-    Vector spin;
-  };
+  using Side = LaneQuad<Vector>;
 
  public:
-  HWY_INLINE LaneSolver(ContactBatch& batch, std::size_t lane, SolverBody* bodies, double momentum)
+  HWY_INLINE LaneSolver(ContactBatch& batch, std::size_t lane, float* bodies, float momentum)
       : batch_(batch),
         lane_(lane),
         bodies_(bodies),
-        a_(gather(&batch.a[lane])),
-        b_(gather(&batch.b[lane])),
-        normal_x_(get(batch.normal_x)),
-        normal_y_(get(batch.normal_y)),
+        a_(gather_quads(Tag(), bodies, &batch.a[lane])),
+        b_(gather_quads(Tag(), bodies, &batch.b[lane])),
         momentum_(Set(Tag(), momentum)),
         change_(Zero(Tag())),
         found_(Zero(Tag())),
@@ -41,10 +34,8 @@ class LaneSolver {
 
   HWY_INLINE void warm_start() {
     push_along(get(batch_.friction_impulse.now));
-    push_apart(batch_.first, get(batch_.first.impulse.now));
-    if (two_points) {
-      push_apart(batch_.second, get(batch_.second.impulse.now));
-    }
+    push_apart(get(batch_.first.impulse.now),
+               two_points ? get(batch_.second.impulse.now) : Zero(Tag()));
   }
 
   HWY_INLINE void carry_normal_impulses() {
@@ -58,15 +49,13 @@ class LaneSolver {
   HWY_INLINE void find_friction() {
     carry_on(batch_.friction_impulse);
     const Vector slip =
-        (normal_x_ * (b_.y - a_.y) - normal_y_ * (b_.x - a_.x)) +
-        ((get(batch_.reach_b) * b_.spin - get(batch_.reach_a) * a_.spin) - get(batch_.slip_target));
-    const Vector load = two_points ? get(batch_.first.impulse.now) + get(batch_.second.impulse.now)
-                                   : get(batch_.first.impulse.now);
-    const Vector most = get(batch_.friction) * not_negative(load);
+        (get(batch_.normal_x) * (b_.y - a_.y) - get(batch_.normal_y) * (b_.x - a_.x)) +
+        ((get(batch_.reach_b) * b_.z - get(batch_.reach_a) * a_.z) - get(batch_.slip_target));
+    const Vector load = two_points ? found_ + second_found_ : found_;
+    const Vector most = get(batch_.friction) * load;
     const Vector wanted =
         get(batch_.friction_impulse.now) - slip * get(batch_.inverse_tangent_mobility);
-    const Vector size = Min(Abs(wanted), most);
-    found_ = CopySignToAbs(size, wanted);
+    found_ = CopySignToAbs(lesser(Abs(wanted), most), wanted);
   }
   HWY_INLINE void apply_friction() { push_along(replace(batch_.friction_impulse, found_)); }
 
@@ -77,56 +66,58 @@ class LaneSolver {
     found_ = not_negative(wanted);
   }
 
-  /// Finds λ ≥ 0 with K·λ + r ≥ 0 and λ·(K·λ + r) = 0, where r is the excess with no impulse: the
-  /// first point alone if that leaves the second parting, or the other way round, or else both.
+  /// Finds λ ≥ 0 at which no point approaches, and one that parts has none: the first point alone
+  /// if that leaves the second parting, or the other way round, or else both. Each is found as a
+  /// change, so that it ends when the excesses do.
   HWY_INLINE void find_two_points() {
     const Vector k1 = get(batch_.first_mobility);
     const Vector k2 = get(batch_.second_mobility);
     const Vector k12 = get(batch_.cross_mobility);
     const Vector old1 = get(batch_.first.impulse.now);
     const Vector old2 = get(batch_.second.impulse.now);
-    const Vector r1 = excess(batch_.first) - (k1 * old1 + k12 * old2);
-    const Vector r2 = excess(batch_.second) - (k12 * old1 + k2 * old2);
-    const Vector alone1 = not_negative(Neg(r1) * get(batch_.first.inverse_mobility));
-    const Vector alone2 = not_negative(Neg(r2) * get(batch_.second.inverse_mobility));
-    const Vector both1 = not_negative((k12 * r2 - k2 * r1) * get(batch_.inverse_determinant));
-    const Vector both2 = not_negative((k12 * r1 - k1 * r2) * get(batch_.inverse_determinant));
-    const auto first_only = k12 * alone1 + r2 >= Zero(Tag());
-    const auto second_only = k12 * alone2 + r1 >= Zero(Tag());
+    const Vector e1 = excess(batch_.first);
+    const Vector e2 = excess(batch_.second);
+    const Vector alone1 =
+        not_negative(old1 - (e1 - k12 * old2) * get(batch_.first.inverse_mobility));
+    const Vector alone2 =
+        not_negative(old2 - (e2 - k12 * old1) * get(batch_.second.inverse_mobility));
+    const Vector both1 =
+        not_negative(old1 + (k12 * e2 - k2 * e1) * get(batch_.inverse_determinant));
+    const Vector both2 =
+        not_negative(old2 + (k12 * e1 - k1 * e2) * get(batch_.inverse_determinant));
+    const auto first_only = k12 * (alone1 - old1) >= k2 * old2 - e2;
+    const auto second_only = k12 * (alone2 - old2) >= k1 * old1 - e1;
     found_ = IfThenElse(first_only, alone1, IfThenZeroElse(second_only, both1));
     second_found_ = IfThenZeroElse(first_only, IfThenElse(second_only, alone2, both2));
   }
 
   HWY_INLINE void apply_points() {
-    push_apart(batch_.first, replace(batch_.first.impulse, found_));
-    if (two_points) {
-      push_apart(batch_.second, replace(batch_.second.impulse, second_found_));
-    }
+    const Vector first = replace(batch_.first.impulse, found_);
+    push_apart(first, two_points ? replace(batch_.second.impulse, second_found_) : Zero(Tag()));
   }
 
   /// Returns how much the velocities changed.
   HWY_INLINE Vector finish() {
-    scatter(a_, &batch_.a[lane_]);
-    scatter(b_, &batch_.b[lane_]);
-    return change_ * (get(batch_.inverse_mass_a) + get(batch_.inverse_mass_b));
+    scatter_quads(Tag(), a_, bodies_, &batch_.a[lane_]);
+    scatter_quads(Tag(), b_, bodies_, &batch_.b[lane_]);
+    return change_ * (a_.w + b_.w);
   }
 
  private:
-  HWY_INLINE Vector get(const Field& field) const { return Load(Tag(), &field[lane_]); }
+  HWY_INLINE Vector get(const FloatLanes& field) const { return Load(Tag(), &field[lane_]); }
 
-  /// Not Max, whose result for a signed zero differs between CPUs.
   static HWY_INLINE Vector not_negative(Vector value) {
     return IfThenElseZero(value > Zero(Tag()), value);
   }
 
-  HWY_INLINE void carry_on(ContactBatch::Impulse& impulse) {
+  HWY_INLINE void carry_on(LaneImpulse& impulse) {
     const Vector now = get(impulse.now);
     Store(now + momentum_ * (now - get(impulse.before)), Tag(), &impulse.now[lane_]);
     Store(now, Tag(), &impulse.before[lane_]);
   }
 
   /// Stores a new impulse, and returns its change.
-  HWY_INLINE Vector replace(ContactBatch::Impulse& impulse, Vector value) {
+  HWY_INLINE Vector replace(LaneImpulse& impulse, Vector value) {
     const Vector change = value - get(impulse.now);
     Store(value, Tag(), &impulse.now[lane_]);
     change_ += Abs(change);
@@ -134,42 +125,33 @@ class LaneSolver {
   }
 
   HWY_INLINE Vector excess(const ContactBatch::Point& point) const {
-    return (normal_x_ * (b_.x - a_.x) + normal_y_ * (b_.y - a_.y)) +
-           ((get(point.lever_b) * b_.spin - get(point.lever_a) * a_.spin) - get(point.target));
+    return (get(batch_.normal_x) * (b_.x - a_.x) + get(batch_.normal_y) * (b_.y - a_.y)) +
+           ((get(point.lever_b) * b_.z - get(point.lever_a) * a_.z) - get(point.target));
   }
 
-  HWY_INLINE void push(Vector x, Vector y, Vector lever_a, Vector lever_b, Vector impulse) {
-    const Vector to_a = get(batch_.inverse_mass_a) * impulse;
-    const Vector to_b = get(batch_.inverse_mass_b) * impulse;
-    a_ = {a_.x - x * to_a, a_.y - y * to_a,
-          a_.spin - (get(batch_.inverse_inertia_a) * lever_a) * impulse};
-    b_ = {b_.x + x * to_b, b_.y + y * to_b,
-          b_.spin + (get(batch_.inverse_inertia_b) * lever_b) * impulse};
+  HWY_INLINE void push(Vector x, Vector y, Vector torque_a, Vector torque_b) {
+    a_ = {a_.x - a_.w * x, a_.y - a_.w * y, a_.z - a_.w * torque_a, a_.w};
+    b_ = {b_.x + b_.w * x, b_.y + b_.w * y, b_.z + b_.w * torque_b, b_.w};
   }
-  HWY_INLINE void push_apart(const ContactBatch::Point& point, Vector impulse) {
-    push(normal_x_, normal_y_, get(point.lever_a), get(point.lever_b), impulse);
+  HWY_INLINE void push_apart(Vector first, Vector second) {
+    const Vector sum = two_points ? first + second : first;
+    const auto torque = [&](FloatLanes ContactBatch::Point::*lever) HWY_ATTR {
+      const Vector of_first = get(batch_.first.*lever) * first;
+      return two_points ? of_first + get(batch_.second.*lever) * second : of_first;
+    };
+    push(get(batch_.normal_x) * sum, get(batch_.normal_y) * sum,
+         torque(&ContactBatch::Point::lever_a), torque(&ContactBatch::Point::lever_b));
   }
   HWY_INLINE void push_along(Vector impulse) {
-    push(Neg(normal_y_), normal_x_, get(batch_.reach_a), get(batch_.reach_b), impulse);
-  }
-
-  HWY_INLINE Side gather(const std::uint32_t* indices) const {
-    const auto row = load_rows(Tag(), [&](std::size_t k) { return &bodies_[indices[k]]; });
-    return {row.front.x, row.front.y, row.back.x};
-  }
-
-  HWY_INLINE void scatter(const Side& side, const std::uint32_t* indices) const {
-    store_rows(Tag(), {{side.x, side.y}, {side.spin, Zero(Tag())}},
-               [&](std::size_t k) { return &bodies_[indices[k]]; });
+    push(Neg(get(batch_.normal_y)) * impulse, get(batch_.normal_x) * impulse,
+         get(batch_.reach_a) * impulse, get(batch_.reach_b) * impulse);
   }
 
   ContactBatch& batch_;
   std::size_t lane_;
-  SolverBody* bodies_;
+  float* bodies_;
   Side a_;
   Side b_;
-  Vector normal_x_;
-  Vector normal_y_;
   Vector momentum_;
   Vector change_;
   Vector found_;
@@ -192,19 +174,30 @@ HWY_INLINE void solve_together(Vector& change, Solvers... solvers) {
       (solvers.apply_friction(), ...);
     }
   }
-  ((change = Max(change, solvers.finish())), ...);
+  ((change = greater(change, solvers.finish())), ...);
 }
 
-template <Pass kind, bool two_points, class Tag>
-void sweep_as(Tag tag, SweepJob& job) {
+template <bool two_points>
+HWY_INLINE void prefetch(const ContactBatch& batch) {
+  constexpr std::size_t size =
+      two_points ? offsetof(ContactBatch, tolerance) : offsetof(ContactBatch, second);
+  prefetch_bytes(&batch, size);
+}
+
+template <Pass kind, bool two_points, class Tag, class Vector>
+HWY_INLINE void sweep_run(Tag tag, const SweepJob& job, const BatchRun& run, Vector& change) {
   using Solver = LaneSolver<Tag, two_points>;
-  const std::span<ContactBatch> batches = job.batches;
-  SolverBody* const bodies = job.bodies;
-  const double momentum = job.momentum;
-  auto change = Zero(tag);
-  for (std::size_t k = 0; k < batches.size(); k += 2) {
-    for (std::size_t lane = 0; lane < group_lanes; lane += Lanes(tag)) {
-      if (k + 1 < batches.size()) {
+  ContactBatch* const batches = job.batches;
+  float* const bodies = job.bodies;
+  const float momentum = job.momentum;
+  const bool is_far_flung = run.end - run.first > 32;
+  for (std::size_t k = run.first, end = run.end; k < end; k += 2) {
+    if (is_far_flung && k + 4 <= end) {
+      prefetch<two_points>(batches[k + 2]);
+      prefetch<two_points>(batches[k + 3]);
+    }
+    for (std::size_t lane = 0; lane < float_lanes; lane += Lanes(tag)) {
+      if (k + 1 < end) {
         solve_together<kind, two_points>(change, Solver(batches[k], lane, bodies, momentum),
                                          Solver(batches[k + 1], lane, bodies, momentum));
       } else {
@@ -212,41 +205,43 @@ void sweep_as(Tag tag, SweepJob& job) {
       }
     }
   }
-  job.change = GetLane(MaxOfLanes(tag, change));
 }
 
-template <bool two_points, class Tag>
-void sweep_with(Tag tag, SweepJob& job) {
-  if (job.sweep == Pass::warm_start) {
-    sweep_as<Pass::warm_start, two_points>(tag, job);
-  } else if (job.sweep == Pass::velocity) {
-    sweep_as<Pass::velocity, two_points>(tag, job);
-  } else {
-    sweep_as<Pass::position, two_points>(tag, job);
+template <Pass kind, class Tag>
+void sweep_as(Tag tag, SweepJob& job) {
+  auto change = Zero(tag);
+  for (const BatchRun& run : job.runs) {
+    run.two_points ? sweep_run<kind, true>(tag, job, run, change)
+                   : sweep_run<kind, false>(tag, job, run, change);
   }
+  job.change = GetLane(MaxOfLanes(tag, change));
 }
 
 template <class Tag>
 void sweep(Tag tag, SweepJob& job) {
-  job.two_points ? sweep_with<true>(tag, job) : sweep_with<false>(tag, job);
+  if (job.sweep == Pass::warm_start) {
+    sweep_as<Pass::warm_start>(tag, job);
+  } else if (job.sweep == Pass::velocity) {
+    sweep_as<Pass::velocity>(tag, job);
+  } else {
+    sweep_as<Pass::position>(tag, job);
+  }
 }
 
 template <class Tag>
 void carry(Tag tag, CarryJob& job) {
   const auto momentum = Set(tag, job.momentum);
-  SolverBody* earlier = job.earlier;
-  for (SolverBody& body : job.bodies) {
-    for (std::size_t k = 0; k < body.values.size(); k += Lanes(tag)) {
-      const auto now = Load(tag, &body.values[k]);
-      Store(now + momentum * (now - Load(tag, &earlier->values[k])), tag, &body.values[k]);
-      Store(now, tag, &earlier->values[k]);
-    }
-    ++earlier;
+  float* const bodies = job.bodies.data();
+  float* const earlier = job.earlier;
+  for (std::size_t k = 0, end = job.bodies.size(); k < end; k += Lanes(tag)) {
+    const auto now = LoadU(tag, bodies + k);
+    StoreU(now + momentum * (now - LoadU(tag, earlier + k)), tag, bodies + k);
+    StoreU(now, tag, earlier + k);
   }
 }
 
-INVAR2D_KERNEL(sweep, SweepJob)
-INVAR2D_KERNEL(carry, CarryJob)
+INVAR2D_FLOAT_KERNEL(sweep, SweepJob)
+INVAR2D_FLOAT_KERNEL(carry, CarryJob)
 
 }  // namespace invar2d::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -104,7 +104,7 @@ void DirectSolver::pivot(std::size_t unknowns, double softening, Counters& count
     row.impulse = each.scale *
                   (lemke_.z(each.unknown) - (is_two_sided(row) ? lemke_.z(each.unknown + 1) : 0));
   }
-  meet_unbounded_rows(counters);
+  meet_joints(counters);
 }
 
 bool DirectSolver::mend_by_pivoting(const Misfit& misfit, std::size_t most_work,

@@ -1,6 +1,7 @@
 #include "solver/direct_solver.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace invar2d::detail {
@@ -397,28 +398,57 @@ void DirectSolver::end_within_cones(Counters& counters) {
   for (Row& row : rows) {
     row.impulse = within_bounds(row, row.impulse);
   }
-  meet_unbounded_rows(counters);
+  meet_joints(counters);
 }
 
-/// With the other rows' impulses as they are, so that no joint opens.
-void DirectSolver::meet_unbounded_rows(Counters& counters) {
+/// With the impulses of the rows that are `held` as they are.
+template <class Held, class Meet>
+void DirectSolver::meet_others(const Held& held, const Meet& meet) {
   apply_impulses();
-  kinks_.clear();
+  bounds_.clear();
   for (Row& row : rows) {
-    kinks_.insert(kinks_.end(), {row.low, row.high});
-    if (row.low != -no_bound) {
+    bounds_.emplace_back(row.low, row.high);
+    if (held(row)) {
       row.low = row.high = row.impulse;
     }
   }
-  measure();
-  solve_sides(counters);
+  meet();
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    rows[k].impulse = within_bounds(rows[k], terms_[k].trial);
-    rows[k].low = kinks_[2 * k];
-    rows[k].high = kinks_[2 * k + 1];
+    std::tie(rows[k].low, rows[k].high) = bounds_[k];
     terms_[k].side = Side::unknown;
   }
   apply_impulses();
+}
+
+/// So that no joint opens. Without the contacts, its motors and limits can mostly be met too.
+void DirectSolver::meet_joints(Counters& counters) {
+  bool are_met = false;
+  const auto is_bounded_joint = [](const Row& row) {
+    return !row.of_contact() && row.low != -no_bound;
+  };
+  if (std::ranges::any_of(rows, is_bounded_joint)) {
+    meet_others([](const Row& row) { return row.of_contact(); },
+                [&] {
+                  factors_left_ = 40;
+                  const auto round = [&] {
+                    apply_impulses();
+                    const Misfit misfit = measure();
+                    return improve(1e-5 * misfit.worst() + misfit.rounding, counters);
+                  };
+                  are_met = round() && round();
+                });
+  }
+  if (are_met) {
+    return;
+  }
+  meet_others([](const Row& row) { return row.low != -no_bound; },
+              [&] {
+                measure();
+                solve_sides(counters);
+                for (std::size_t k = 0; k < rows.size(); ++k) {
+                  rows[k].impulse = within_bounds(rows[k], terms_[k].trial);
+                }
+              });
 }
 
 /// The solution minimises ½·Δv·M·Δv + Σ λ·(u_free − target + ½·compliance·λ), which is 0 for λ = 0.
@@ -435,12 +465,25 @@ void DirectSolver::drop_harmful_impulses() {
   }
 }
 
+/// They keep no impulse from step to step, so each takes what it would by itself.
+void DirectSolver::guess_stabilisers() {
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (Row& row = rows[k]; row.role == RowRole::stabiliser && row.impulse == 0) {
+      row.impulse = (row.target - rate(row)) / (terms_[k].inverse_mass + row.compliance);
+      push(row, row.impulse);
+    }
+  }
+}
+
 void DirectSolver::solve(Counters& counters, std::size_t most_work) {
   factors_left_ = std::clamp<std::size_t>(most_work / (work() + 1), 6, 400);
   double earlier = no_bound;
   bool shrinks = false;
   for (int round = 0;; ++round) {
     apply_impulses();
+    if (round == 0 && slight_speed > 0) {
+      guess_stabilisers();
+    }
     counters.solver_rows += rows.size();
     if (round == most_multiplier_rounds) {
       end_within_cones(counters);
@@ -452,7 +495,7 @@ void DirectSolver::solve(Counters& counters, std::size_t most_work) {
     // Rows that contradict each other, as in a crush, keep their residuals.
     const bool met =
         !(misfit.rigid > 0x1p-50 * misfit.scale + misfit.rounding) || misfit.rigid > 0.25 * earlier;
-    if (settled && met) {
+    if (settled && (met || misfit.rigid < slight_speed)) {
       return;
     }
     const double worst = misfit.worst();

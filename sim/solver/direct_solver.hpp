@@ -86,9 +86,12 @@ class DirectSolver : public RowSystem {
   bool search_line();
   [[nodiscard]] double slope_at(double share) const;
   bool improve(double tolerance, Counters& counters);
+  void guess_stabilisers();
   void relax(Counters& counters);
   void end_within_cones(Counters& counters);
-  void meet_unbounded_rows(Counters& counters);
+  template <class Held, class Meet>
+  void meet_others(const Held& held, const Meet& meet);
+  void meet_joints(Counters& counters);
   std::size_t list_bounded_rows();
   void add_response_to(const BoundedRow& source, double softening);
   void add_bound_of(std::size_t index);
@@ -104,6 +107,7 @@ class DirectSolver : public RowSystem {
   std::vector<Vector> change_;       ///< δ, for the present sides
   std::vector<Vector> reached_;      ///< δ, as far as the line search has got
   std::vector<double> kinks_;
+  std::vector<std::pair<double, double>> bounds_;
   std::vector<BoundedRow> bounded_;
   Lemke lemke_;
   std::size_t factors_left_ = 0;

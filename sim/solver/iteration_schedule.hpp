@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <limits>
 
@@ -14,7 +13,7 @@ namespace invar2d::detail {
 class AccelerationSchedule {
  public:
   /// Of the last iteration's change, to be made again.
-  [[nodiscard]] double share() const { return count_ < 2 ? 0 : (count_ - 1) / (count_ + 0.5); }
+  [[nodiscard]] float share() const { return count_ < 2 ? 0 : (count_ - 1) / (count_ + 0.5F); }
 
   void note(double change) {
     const bool diverges = change > 2 * least_change_;
@@ -23,37 +22,48 @@ class AccelerationSchedule {
   }
 
  private:
-  double count_ = 0;
+  float count_ = 0;
   double least_change_ = std::numeric_limits<double>::infinity();
 };
 
-/// In bodies, of a pile that is about as wide as it is high.
-inline std::size_t height_of_pile(std::size_t contacts) {
-  return static_cast<std::size_t>(std::sqrt(static_cast<double>(contacts)));
-}
+/// Decides after each iteration of one solve whether there is to be another. A change is the most
+/// that one changed a velocity; a heavy change, that of a heavy body.
+class Budget {
+ public:
+  struct Island {
+    std::size_t contacts = 0;
+    std::size_t impacts = 0;
+    double crossing_speed = 0;  ///< of its thinnest body's thickness in a substep
+    double noise = 0;           ///< a change that is only rounding
+    double heavy_ratio = 0;     ///< of its heaviest body to a typical one; 0 unless that is large
+    bool is_rammed = false;     ///< no joint holds such a body
+    bool is_pressed = false;    ///< by a force that lasts
+    bool starts_cold = false;
+    bool is_throng = false;
+    bool is_of_ragdolls = false;
+    bool must_converge = false;  ///< it is small, and the direct solver takes over if it does not
+  };
 
-/// An island of few contacts can afford many iterations. A pile needs more while bodies crash into
-/// it, or it would be squeezed and spring back. Its slowest sway shrinks by about (k/height)² in a
-/// solve of k iterations, so k grows with the height.
-inline std::size_t most_iterations(std::size_t contacts, std::size_t impacts) {
-  const std::size_t steady = std::clamp<std::size_t>(height_of_pile(contacts) / 8, 9, 40);
-  return std::clamp<std::size_t>(20'000 / contacts, 100 * impacts > contacts ? 40 : steady, 256);
-}
+  explicit Budget(const Island& island);
 
-/// While its contacts are still far from agreeing, as when a whole pile lands at once.
-inline std::size_t most_iterations_in_a_squeeze(std::size_t contacts) {
-  return std::min<std::size_t>(500'000 / contacts, 512);
-}
+  /// `approach` is the fastest that any contact came with.
+  bool iterates_again(double approach, double change, double heavy_change);
+  /// For pushing apart, at up to the speed `fastest`. `squeezed` says that some overlap is deep.
+  bool pushes_again(double fastest, bool squeezed, double change, double heavy_change);
 
-/// Of pushing apart. A few would only hand a deep overlap on to the neighbours.
-inline std::size_t most_pushes(std::size_t contacts, bool squeezed) {
-  return std::max<std::size_t>(most_iterations(contacts, 0) / 3, squeezed ? 16 : 0);
-}
+  [[nodiscard]] bool has_converged() const { return calm_ >= (island_.must_converge ? 3 : 1); }
+  [[nodiscard]] std::size_t done() const { return done_; }
 
-/// A pile that is set down has no impulses to start from. If its weight were found over many steps,
-/// it would sag meanwhile and ring like a spring.
-inline std::size_t iterations_from_cold(std::size_t contacts) {
-  return std::max<std::size_t>(256, 12 * height_of_pile(contacts));
-}
+ private:
+  [[nodiscard]] bool is_squeezed(double change) const;
+
+  Island island_;
+  std::size_t limit_;
+  std::size_t limit_for_heavy_;
+  std::size_t done_ = 0;
+  std::size_t calm_ = 0;  ///< the last iterations that changed next to nothing
+  double at_stake_ = 0;   ///< a speed
+  double last_change_ = std::numeric_limits<double>::infinity();
+};
 
 }  // namespace invar2d::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 namespace invar2d::detail {
@@ -161,7 +162,10 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
                       lag, Account::integrator);
       continue;
     }
-    book_exchange(context, exchange, {a.before, a.motion}, {b.before, b.motion});
+    book_transfer(context, exchange, {a.before, a.motion}, {b.before, b.motion});
+    const V2 size{std::abs(exchange.impulse.x), std::abs(exchange.impulse.y)};
+    a.borne = {a.borne.force + size, a.borne.torque + std::abs(exchange.torque_a)};
+    b.borne = {b.borne.force + size, b.borne.torque + std::abs(exchange.torque_b)};
     const double work = exchange.work(true_motion(context, a.body, mean(a.before, a.motion), lag),
                                       true_motion(context, b.body, mean(b.before, b.motion), lag)) +
                         book_belt(context, row.impulse, row.belt);
@@ -178,6 +182,10 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
     add_to_source(context, row, exchange, contacts);
   }
   for (const Link& link : system.links) {
+    if (const Wrench borne = std::exchange(link.borne, {}); borne != Wrench{}) {
+      context.books.weigh(
+          impulse_terms(context, link.body, borne.force, borne.torque, {link.before, link.motion}));
+    }
     if (link.is_dynamic()) {
       context.bodies.set_motion(link.body, link.motion);
     }

@@ -5,6 +5,7 @@
 namespace invar2d::detail {
 
 void RowSystem::stand_still() {
+  slight_speed = 0;
   for (Link& link : links) {
     link.free = link.motion = {};
   }

@@ -21,8 +21,9 @@ struct Link {
   double inverse_mass = 0;
   double inverse_inertia = 0;
   Motion before;
-  Motion free;    ///< without the rows' impulses: `before`, and any pushes from elsewhere
-  Motion motion;  ///< with them
+  Motion free;           ///< without the rows' impulses: `before`, and any pushes from elsewhere
+  Motion motion;         ///< with them
+  mutable Wrench borne;  ///< scratch space for the books: the sums of their magnitudes
 
   [[nodiscard]] bool is_dynamic() const { return inverse_mass != 0; }
   [[nodiscard]] bool turns() const { return inverse_inertia != 0; }
@@ -85,8 +86,10 @@ struct Row {
 struct RowSystem {
   std::vector<Link> links;
   std::vector<Row> rows;
+  double slight_speed = 0;  ///< a misfit that is not worth another round
 
   void clear() {
+    slight_speed = 0;
     links.clear();
     rows.clear();
   }

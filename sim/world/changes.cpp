@@ -99,7 +99,9 @@ void rewrite_body(Engine& engine, std::uint32_t body, const BodyDef& def, const 
   Bodies& bodies = state.bodies;
   const bool dynamic = def.type == BodyType::dynamic;
   count_body(bodies, *state.catalog, body, -1, engine.census);
-  engine.edit_catalog().entries[body].traits = traits_of(engine, def);
+  CatalogEntry entry = state.catalog->entries[body];
+  entry.traits = traits_of(engine, def);
+  engine.edit_catalog().put(body, std::move(entry));
   bodies.set_motion(body, {piece.velocity, piece.spin});
   bodies.mass[body] = dynamic ? piece.mass : 0;
   bodies.inertia[body] = dynamic ? piece.inertia : 0;
@@ -165,6 +167,8 @@ void World::change(BodyId body, const BodyChange& change) {
   if (def.type != before.type) {
     reorder_pairs(engine, slot);
     engine.neighbours.invalidate();
+  } else if (def.group != before.group || def.ignore != before.ignore) {
+    engine.neighbours.insert(engine.context().scene, slot);
   }
   engine.some_frozen = true;
   if (def.type != before.type || def.spin != before.spin) {

@@ -46,6 +46,7 @@ void Engine::restart() {
   joint_graph.rebuild();
   mechanisms.invalidate();
   neighbours.invalidate();
+  contact_finder.forget();
   touch_index.invalidate();
   warm_start_index.invalidate();
   stored_energy.reset();

@@ -55,7 +55,7 @@ void break_joints(Engine& engine, const std::vector<JointBreak>& overloads) {
     remove_joint(engine, event.joint.index);
     engine.journal.note(event);
   }
-  engine.mechanisms.update(state.bodies, state.joints, engine.joint_graph);
+  engine.mechanisms.update(engine.context().scene, state.joints);
 }
 
 }  // namespace invar2d::detail

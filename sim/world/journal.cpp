@@ -25,6 +25,7 @@ double Journal::note_contacts(const Bodies& bodies, std::span<const Contact> con
   touching_.clear();
   double deepest = 0;
   for (const Contact& contact : contacts) {
+    prefetch_ahead(contact);
     if (!contact.touching && contact.impulse == V2{}) {
       continue;
     }

@@ -38,7 +38,7 @@ std::uint32_t take_slot(Engine& engine) {
     for_each_column(engine.state,
                     [&](auto& column) { column.resize(bodies.count + column_padding); });
   }
-  engine.edit_catalog().entries.emplace_back();
+  engine.edit_catalog().put(bodies.count, {});
   return bodies.count++;
 }
 
@@ -187,8 +187,8 @@ std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece,
   bodies.gravity_scale[body] = heritage.gravity_scale;
   bodies.birth[body] = bodies.births++;
   ++bodies.generation[body];
-  CatalogEntry& entry = engine.edit_catalog().entries[body];
-  entry = {std::move(name), piece.shape, std::move(traits), heritage.user_data};
+  engine.edit_catalog().put(body,
+                            {std::move(name), piece.shape, std::move(traits), heritage.user_data});
   classify(engine.state, body, kind);
   if (engine.options.body_books) {
     engine.body_ledger.open(bodies, body);
@@ -252,7 +252,7 @@ void erase_body(Engine& engine, std::uint32_t body) {
   for_each_column(state, [&](auto& column) { column[body] = 0; });
   state.bodies.generation[body] = generation;
   state.bodies.free_slots.push_back(body);
-  engine.edit_catalog().entries[body] = {};
+  engine.edit_catalog().put(body, {});
   if (engine.options.body_books) {
     engine.body_ledger.open(state.bodies, body);
   }

@@ -163,8 +163,8 @@ Catalog catalog_from(StoredCatalog stored) {
   Catalog catalog;
   for (StoredCatalog::Body& body : stored.bodies) {
     require(body.kind < kinds.size(), "the snapshot names a kind of body that it lacks");
-    catalog.entries.push_back(
-        {std::move(body.name), shape_of(body.shape), kinds[body.kind], body.user_data});
+    catalog.put(static_cast<std::uint32_t>(catalog.entries.size()),
+                {std::move(body.name), shape_of(body.shape), kinds[body.kind], body.user_data});
   }
   return catalog;
 }

@@ -52,7 +52,7 @@ void begin_step(Engine& engine, Context& context) {
   if (engine.census.thinnest_bodies == 0) {
     engine.census = take_census(engine.setup, bodies, *state.catalog);
   }
-  engine.mechanisms.update(bodies, state.joints, engine.joint_graph);
+  engine.mechanisms.update(context.scene, state.joints);
   for (std::size_t k = 0; engine.setup.def.sleep && k < state.forces.size(); ++k) {
     AppliedForce& applied = state.forces[k];
     if (std::exchange(applied.previous, applied.total()) != applied.total()) {
@@ -80,7 +80,10 @@ void begin_step(Engine& engine, Context& context) {
 /// Readies the mechanisms that are awake. Lists a body of each that needs substeps of its own.
 void begin_mechanisms(Engine& engine, Context& context, std::vector<std::uint32_t>& seeds) {
   seeds.clear();
-  for (const auto& mechanism : engine.mechanisms.all()) {
+  const std::span all(engine.mechanisms.all());
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    prefetch_after(context, all, index);
+    Mechanism* const mechanism = all[index].get();
     if (context.bodies.is(mechanism->bodies().front(), status::asleep)) {
       continue;
     }
@@ -141,7 +144,11 @@ void move_bodies(Engine& engine, Context& context, Laps& laps) {
   SubstepGroups& groups = engine.groups;
   groups.clear();
   engine.missed_substeps.clear();
-  if (!engine.joint_graph.empty()) {
+  // A vast mechanism cannot afford substeps, and so never misses any.
+  const auto may_miss_substeps = [](const auto& mechanism) {
+    return !mechanism->is_beyond_substeps;
+  };
+  if (!seeds.empty() || std::ranges::any_of(engine.mechanisms.all(), may_miss_substeps)) {
     save(engine, engine.checkpoint);
     if (engine.inspector) {
       engine.inspector->save_checkpoint();
@@ -244,7 +251,9 @@ void close_contacts(Engine& engine, const Scene& scene) {
     }
     engine.sleep.note_contacts_found();
   }
-  sort_warm_starts(engine.next_warm_starts);
+  if (engine.setup.def.sleep || !engine.groups.groups().empty()) {
+    sort_warm_starts(engine.next_warm_starts);
+  }
   state.warm_starts.swap(engine.next_warm_starts);
   engine.journal.close_contacts(state.bodies, state.touches);
   engine.touch_index.invalidate();

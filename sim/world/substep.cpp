@@ -69,8 +69,8 @@ void choose_sweeps(const Substep& step, ContinuousCollision::Request& request) {
   } else if (list_brisk_bodies(step)) {
     request.bodies = engine.listed;
   } else {
-    request.pairs = engine.candidates.find(context.scene, slop_share, 0.5 * context.dt,
-                                           context.tasks, context.counters);
+    request.pairs = engine.candidates.gather(context.scene, slop_share, 0.5 * context.dt,
+                                             context.tasks, context.counters);
   }
 }
 
@@ -184,7 +184,7 @@ void find_contacts(const Substep& step) {
     step.laps.end(&StageSeconds::broad_phase);
     engine.contact_finder.find(context.scene, {candidates, step.warm_starts, context.dt},
                                context.tasks, context.counters, engine.contacts);
-    if (engine.census.crowded > 0) {
+    if (engine.census.crowded > 0 && engine.census.crowded < engine.census.dynamic_bodies) {
       engine.continuous.drop_ghosts(context, engine.contacts);
     }
     step.laps.end(&StageSeconds::narrow_phase);
@@ -224,7 +224,6 @@ void advance(Substep& step) {
   engine.forces.second_kick(context, step.scope());
 
   engine.carried.swap(engine.carried_before);
-  engine.carried.clear();
   engine.islands.solve(context, step.scope(), engine.contacts, step.warm_starts, engine.carried);
   engine.forces.book_applied_work(context);
   if (context.bodies.in_birth_order == 0) {
@@ -239,12 +238,19 @@ void advance(Substep& step) {
   step.enter(Phase::second_drift);
   drift(step, false);
   note_wakers(step);
-  for (Mechanism* mechanism : step.scope().mechanisms) {
+  const std::span all(step.scope().mechanisms);
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    prefetch_after(context, all, index);
+    Mechanism* const mechanism = all[index];
     if (const double count = substeps_missed(context, *mechanism, company_of(step, *mechanism));
         count > 0) {
       engine.missed_substeps.emplace_back(mechanism->bodies().front(), count);
     }
     project_joints(context, *mechanism);
+    for (const std::uint32_t body : mechanism->bodies()) {
+      engine.neighbours.follow(context.bodies, body, context.bodies.position(body),
+                               context.bodies.position(body));
+    }
     step.laps.end(&StageSeconds::solver);
   }
 }
@@ -304,12 +310,6 @@ void take_substeps(Engine& engine, Context& context, SubstepGroups::Group* group
             : engine.census.dynamic_bodies - engine.census.asleep - engine.groups.members();
   }
   context.dt = dt;
-  for (const Mechanism* mechanism : step.scope().mechanisms) {
-    for (const std::uint32_t body : mechanism->bodies()) {
-      engine.neighbours.follow(context.bodies, body, context.bodies.position(body),
-                               context.bodies.position(body));
-    }
-  }
   if (engine.next_warm_starts.empty()) {
     engine.next_warm_starts.swap(engine.carried);
   } else {

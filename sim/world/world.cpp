@@ -38,13 +38,21 @@ std::vector<BodyId> World::bodies() const {
 std::size_t World::dynamic_body_count() const { return engine_->census.dynamic_bodies; }
 
 std::optional<BodyId> World::find(std::string_view name) const {
-  const auto& entries = engine_->state.catalog->entries;
-  for (std::uint32_t body = detail::first_body_slot; body < entries.size(); ++body) {
-    if (entries[body].traits && entries[body].name == name) {
-      return engine_->id_of(body);
+  const detail::Catalog& catalog = *engine_->state.catalog;
+  const auto slots = static_cast<std::uint32_t>(catalog.entries.size());
+  std::uint32_t first = slots;
+  const auto try_body = [&](std::uint32_t body) {
+    if (body < first && catalog.entries[body].traits && catalog.entries[body].name == name) {
+      first = body;
     }
+  };
+  if (!name.empty()) {
+    catalog.names.for_each_namesake(name, try_body);
   }
-  return std::nullopt;
+  for (std::uint32_t body = detail::first_body_slot; name.empty() && body < first; ++body) {
+    try_body(body);
+  }
+  return first < slots ? std::optional{engine_->id_of(first)} : std::nullopt;
 }
 
 BodyState World::state(BodyId body) const { return engine_->body_state(engine_->any_slot(body)); }

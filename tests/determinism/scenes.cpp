@@ -172,6 +172,33 @@ WorldDef room(Boundary boundary, double gravity, double restitution, double fric
           .friction = friction};
 }
 
+/// Free chains of limited hinges fall on a throng that a fence holds.
+void fill_throng(World& world, Random& random) {
+  world.spawn(
+      {.type = BodyType::fixed, .shape = Shape::segment({-9, 0}, {9, 0}), .position = {8, 0.5}});
+  for (int k = 0; k < 280; ++k) {
+    const int row = k / 28;
+    world.spawn({.shape = k % 3 == 0 ? Shape::circle(0.25) : Shape::box(0.5, 0.5),
+                 .position = {0.26 + 0.5 * (k % 28) + 0.1 * (row % 2), 0.75 + 0.5 * row}});
+  }
+  std::optional<BodyId> last;
+  for (int k = 0; k < 12; ++k) {
+    const Vec2 start(1 + k, k < 6 ? 6 : 9);
+    const BodyId limb = world.spawn({.shape = Shape::capsule(0.7, 0.2),
+                                     .position = start + Vec2(0.5, 0),
+                                     .velocity = {0, random.between(-6, -5)}});
+    if (k % 6 > 0) {
+      world.add_joint({.type = JointType::hinge,
+                       .a = limb,
+                       .b = last,
+                       .anchor = start,
+                       .limits = JointLimits{-0.2, 0.4},
+                       .motor = Motor{0, 0.3}});
+    }
+    last = limb;
+  }
+}
+
 }  // namespace
 
 std::vector<Scene> scenes() {
@@ -195,6 +222,7 @@ std::vector<Scene> scenes() {
           {"orbits", orbits, fill_gas, 60},
           {"tiles", tiles, add_shapes, 80},
           {"site", site, fill_site, 40},
+          {"throng", room(Boundary::walls, 10, 0, 0.4), fill_throng, 20},
           playground()};
 }
 

@@ -47,6 +47,50 @@ inline std::vector<BodyId> add_pyramid(World& world, int base, double left = 0) 
   return boxes;
 }
 
+/// Seven capsules, upright: a trunk, two legs of two bones, and two arms. `edit` may change a
+/// hinge.
+template <class Edit>
+std::vector<BodyId> add_ragdoll(World& world, const Vec2& feet, const Vec2& velocity,
+                                const Edit& edit) {
+  struct Bone {
+    std::size_t parent;
+    Vec2 hinge;
+    Vec2 end;
+    double radius;
+  };
+  const std::vector<Bone> bones{
+      {0, {0, 0.9}, {0, 1.5}, 0.1},         {0, {0, 0.9}, {0.1, 0.5}, 0.06},
+      {1, {0.1, 0.5}, {0.05, 0.05}, 0.05},  {0, {0, 0.9}, {-0.1, 0.5}, 0.06},
+      {3, {-0.1, 0.5}, {-0.2, 0.05}, 0.05}, {0, {0, 1.4}, {0.4, 1.1}, 0.04},
+      {0, {0, 1.4}, {-0.3, 1}, 0.04}};
+  const std::string group = "ragdoll" + std::to_string(world.dynamic_body_count());
+  std::vector<BodyId> limbs;
+  for (const Bone& bone : bones) {
+    const Vec2 span = bone.end - bone.hinge;
+    limbs.push_back(world.spawn({.shape = Shape::capsule(span.norm(), bone.radius),
+                                 .position = feet + bone.hinge + span / 2,
+                                 .angle = arctangent(span.y(), span.x()),
+                                 .velocity = velocity,
+                                 .group = group,
+                                 .ignore = {group}}));
+    if (limbs.size() > 1) {
+      const bool is_a = limbs.size() % 2 == 0;
+      JointDef joint = hinge(is_a ? limbs.back() : limbs[bone.parent], feet + bone.hinge,
+                             is_a ? limbs[bone.parent] : limbs.back());
+      joint.limits = {-0.5, 0.9};
+      joint.motor = Motor{0, 0.02};
+      edit(joint);
+      world.add_joint(joint);
+    }
+  }
+  return limbs;
+}
+
+inline std::vector<BodyId> add_ragdoll(World& world, const Vec2& feet,
+                                       const Vec2& velocity = {0, 0}) {
+  return add_ragdoll(world, feet, velocity, [](JointDef& /*joint*/) {});
+}
+
 /// A weight on a spring that needs 42 substeps.
 inline BodyId add_stiff_spring(World& world, const Vec2& place) {
   const BodyId weight = world.spawn(disc(0.1, place, {0, 0}, 1));

@@ -70,7 +70,7 @@ class World {
   /// In the order of their indices, without walls and tiles.
   [[nodiscard]] std::vector<BodyId> bodies() const;
   [[nodiscard]] std::size_t dynamic_body_count() const;
-  /// The first body of that name. Takes time in proportion to the number of bodies.
+  /// The first body of that name. Takes time in proportion to the number that share it.
   [[nodiscard]] std::optional<BodyId> find(std::string_view name) const;
   [[nodiscard]] BodyState state(BodyId body) const;
   // These references last until the next spawn, removal, split, change or restore.

@@ -24,6 +24,23 @@ std::string after_set(const std::string& text, std::string_view path, std::strin
   return dump(document.root().to_json());
 }
 
+TEST(Documents, APlaceFarIntoALongFileIsThatOfTheFileAlsoAfterAnEdit) {
+  std::string text = "{\"a\": 1, \"list\": [";
+  for (int line = 0; line < 3; ++line) {
+    text += "\n";
+    for (int k = 0; k < 700; ++k) {
+      text += "\"é\",";
+    }
+  }
+  Document document(text + "7]}", "f.json");
+  for (const bool edited : {false, true}) {
+    const Place place = document.find("list.2100").place();
+    EXPECT_EQ(place.line, 4U) << edited;
+    EXPECT_EQ(place.column, 2801U) << edited;
+    document.set("a", "[1,\n2]", "--set");
+  }
+}
+
 TEST(JsonDocument, TakesCommentsAndTrailingCommas) {
   const std::string text = R"(// head
     {"a" /* ] " */ : [1, /* [ */ +2.5, .5, # }

@@ -19,8 +19,15 @@ const Convex& convex_of(const Shape& shape) { return ShapeAccess::polygon(shape)
 
 std::vector<Contact> collide_all(const std::vector<ConvexPair>& pairs, bool simd) {
   std::vector<Contact> contacts(pairs.size());
-  ConvexPairJob job{pairs, contacts.data()};
-  collide_convex_pairs(job, simd);
+  ConvexPairs job{};
+  for (std::size_t first = 0; first < pairs.size(); first += job.size) {
+    job.size = std::min(ConvexPairs::capacity, pairs.size() - first);
+    std::copy_n(&pairs[first], job.size, job.pairs.begin());
+    collide_convex_pairs(job, simd);
+    for (std::size_t k = 0; k < job.size; ++k) {
+      job.copy_to(k, contacts[first + k]);
+    }
+  }
   return contacts;
 }
 
@@ -51,8 +58,8 @@ TEST(ConvexPairs, ABoxOnAnotherTouchesAtTheEndsOfWhatTheyShare) {
   const Shape box = Shape::box(2, 2);
   const auto& corners = convex_of(box).corners;
   const std::vector<Contact> contacts =
-      collide_all({{{}, {{0.5, 1.75}, 0, 0.01}, corners, corners, 0},
-                   {{}, {{0.5, 2.25}, 0, 0.01}, corners, corners, 1}},
+      collide_all({{{}, {}, {0.5, 1.75}, 0, 0.01, corners, corners},
+                   {{}, {}, {0.5, 2.25}, 0, 0.01, corners, corners}},
                   true);
   ASSERT_EQ(contacts[0].count, 2);
   EXPECT_EQ(contacts[0].normal, (V2{0, 1}));
@@ -94,7 +101,7 @@ TEST(ConvexPairs, HaveTheBitsOfTheManifoldFinderOnEveryTarget) {
     const Collider a = piece({});
     const Collider b = piece({place(), place()});
     pairs.push_back(
-        {{a.frame.rotation, b.frame.rotation}, {b.frame.origin, margin, probe}, a.core, b.core, k});
+        {a.frame.rotation, b.frame.rotation, b.frame.origin, margin, probe, a.core, b.core});
     expected.push_back(finder.collide(a, b, {}, margin, probe));
     ++counts[expected.back().count];
   }

@@ -1,0 +1,117 @@
+#include <thread>
+
+#include "support/extent.hpp"
+#include "support/laws.hpp"
+#include "support/structures.hpp"
+
+namespace invar2d::test {
+namespace {
+
+/// 324 bodies of four kinds in a round fence, and a blade that scrapes it. All lengths are times
+/// `unit`.
+World stirred_bowl(WorldOptions options, double unit = 1) {
+  World world(rough({.gravity = {0, -10 * unit}}, 0.2, 0.1), std::move(options));
+  std::vector<Vec2> rim(72);
+  for (std::size_t k = 0; k < rim.size(); ++k) {
+    rim[k] = rotated({9 * unit, 0}, static_cast<double>(k) * std::numbers::pi / 36);
+  }
+  world.spawn(fixed({.shape = Shape::chain(rim, true)}));
+  const BodyId blade =
+      world.spawn({.shape = Shape::box(4.4 * unit, 0.4 * unit), .position = {0, -6.7 * unit}});
+  JointDef axle = hinge(blade, {0, -6.7 * unit});
+  axle.motor = Motor{6, 1e9 * unit * unit * unit * unit};
+  world.add_joint(axle);
+  const Shape bar = Shape::box(0.55, 0.3);
+  const std::array shapes{Shape::circle(0.3), Shape::box(0.5, 0.5), Shape::capsule(0.2, 0.2),
+                          Shape::compound({{bar}, {bar, Vec2(0, 0), std::numbers::pi / 2}})};
+  for (int k = 0; k < 324; ++k) {
+    const int row = k / 18;
+    world.spawn({.shape = shapes[k % 4].scaled(unit),
+                 .position = unit * Vec2(0.64 * (k % 18) - 5.5 + 0.02 * row, 0.64 * row - 5.8)});
+  }
+  return world;
+}
+
+void on_two_threads(std::size_t count, const std::function<void(std::size_t)>& task) {
+  const auto take_every_second = [&](std::size_t first) {
+    for (std::size_t k = first; k < count; k += 2) {
+      task(k);
+    }
+  };
+  std::thread other(take_every_second, 1);
+  take_every_second(0);
+  other.join();
+}
+
+TEST(Throngs, NoBodyIsCrushedThroughAFence) {
+  World world = stirred_bowl({});
+  run(world, extent(600, 100));
+  for (const BodyId body : world.bodies()) {
+    EXPECT_LT(world.state(body).position.norm(), 9);
+  }
+}
+
+TEST(Throngs, HaveTheSameBitsWhateverTheOptionsAndAfterARollback) {
+  const auto play = [](WorldOptions options, bool rolls_back = false) {
+    World world = stirred_bowl(std::move(options));
+    add_ragdoll(world, {0, 6}, {0, -5});
+    run(world, extent(90, 60));
+    if (rolls_back) {
+      Snapshot snapshot;
+      world.save(snapshot);
+      run(world, 10);
+      world.restore(snapshot);
+    }
+    run(world, extent(40, 5));
+    return world.hash();
+  };
+  const std::uint64_t usual = play({});
+  EXPECT_EQ(play({}, true), usual);
+  EXPECT_EQ(play({.broad_phase = BroadPhase::brute, .parallel_for = on_two_threads}), usual);
+  EXPECT_EQ(play({.broad_phase = BroadPhase::tree, .simd = false, .body_books = true}), usual);
+}
+
+/// Floats reach only to 2^±126.
+TEST(Throngs, TheirUnitsChangeNoBit) {
+  const auto play = [](double unit) {
+    World world = stirred_bowl({}, unit);
+    run(world, extent(100, 60));
+    std::vector<double> heights;
+    for (const BodyId body : world.bodies()) {
+      heights.push_back(world.state(body).position.y() / unit);
+    }
+    return heights;
+  };
+  const std::vector<double> usual = play(1);
+  EXPECT_EQ(play(0x1p60), usual);
+  EXPECT_EQ(play(0x1p-60), usual);
+}
+
+TEST(Throngs, ARamScattersAWallByTheLaws) {
+  World world(rough({}), judged());
+  world.spawn(box(3, 3, {-3, 0}, {30, 0}, 72));
+  for (int k = 0; k < 600; ++k) {
+    const int column = k / 20;
+    world.spawn(box(0.4, 0.4, {0.4 * column, 0.4 * (k % 20) - 4}));
+  }
+  EXPECT_EQ(first_broken_laws(world, extent(90, 15)), "") << breach_in_last_step(world);
+}
+
+TEST(Throngs, ATrayCarriesAHundredContactsAtOnce) {
+  World world = on_a_floor();
+  const BodyId tray = world.spawn(box(120, 0.5, {0, 0.25}, {0, 0}, 20));
+  for (int k = 0; k < 100; ++k) {
+    world.spawn(box(1, 1, {1.1 * k - 55, 1}));
+  }
+  run(world, 60);
+  EXPECT_LT(fastest(world), 1e-4);
+  EXPECT_NEAR(world.state(tray).position.y(), 0.25, 1e-3);
+  double on_the_floor = 0;
+  for (const Touch& touch : world.touches()) {
+    on_the_floor += touch.a == tray && touch.b.index == 2 ? -touch.force.y() : 0;
+  }
+  EXPECT_NEAR(on_the_floor, 1200, 0.1);
+}
+
+}  // namespace
+}  // namespace invar2d::test

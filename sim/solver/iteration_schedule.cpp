@@ -79,8 +79,12 @@ bool Budget::iterates_again(double approach, double change, double heavy_change)
 
 /// A few would only hand a deep overlap on to the neighbours.
 bool Budget::pushes_again(double fastest, bool squeezed, double change, double heavy_change) {
+  // A ram leaves whole columns pressed together, which must lengthen from end to end.
+  const bool is_packed = island_.is_rammed && fastest > 0.01 * island_.crossing_speed;
   const std::size_t limit =
-      std::max<std::size_t>(most_iterations(island_.contacts, 0) / 3, squeezed ? 16 : 0);
+      std::max<std::size_t>(most_iterations(island_.contacts, 0) / 3, is_packed  ? 48
+                                                                      : squeezed ? 16
+                                                                                 : 0);
   const bool lifts = island_.is_pressed && heavy_change > 1e-4 * fastest;
   ++done_;
   return change >= (island_.is_of_ragdolls ? 0.03 : 1e-3) * fastest &&

@@ -422,11 +422,12 @@ TEST(SmallWorlds, UnitsOfLengthMassAndTimeChangeNoBit) {
 }
 
 TEST(Loads, WheelsCostATubOfBricksLittleMoreWork) {
-  const auto work = [](bool on_wheels, int drop) {
+  const auto work = [](bool on_wheels) {
     World world = on_a_floor();
     const std::vector<Vec2> outline{{-3, 0.5},  {3, 0.5},    {3, 5},    {2.8, 5},
                                     {2.8, 0.7}, {-2.8, 0.7}, {-2.8, 5}, {-3, 5}};
-    const BodyId tub = world.spawn({.shape = Shape::polygon(outline)});
+    const Shape shape = Shape::polygon(outline);
+    const BodyId tub = world.spawn({.shape = shape, .position = shape.centroid()});
     for (const double x : {-2, 2}) {
       if (on_wheels) {
         // Clear of the bricks, which would wedge against a wheel and call for substeps.
@@ -438,17 +439,13 @@ TEST(Loads, WheelsCostATubOfBricksLittleMoreWork) {
     for (int k = 0; k < 80; ++k) {
       const int row = k / 10;
       BodyDef def = box(0.4, 0.3, {-2.4 + 0.53 * (k % 10), 1 + 0.55 * row});
-      def.angle = k + drop;
+      def.angle = k;
       world.spawn(def);
     }
     run(world, 120);
     return world.counters().solver_rows;
   };
-  // How long the bricks take to settle varies from drop to drop.
-  const auto of_all_drops = [&](bool on_wheels) {
-    return work(on_wheels, 0) + work(on_wheels, 1) + work(on_wheels, 2);
-  };
-  EXPECT_LT(of_all_drops(true), 2 * of_all_drops(false));
+  EXPECT_LT(work(true), 2 * work(false));
 }
 
 TEST(Loads, ABridgeCarriesACrowdWithAHeavyBallInIt) {

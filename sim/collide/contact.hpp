@@ -87,9 +87,9 @@ struct Contact {
 [[gnu::always_inline]] inline void prefetch_ahead(const Contact& contact) {
   constexpr std::uintptr_t lead = 12 * sizeof(Contact);
   for (std::uintptr_t line = 0; line < sizeof(Contact); line += 64) {
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(&contact) + lead + line;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the last
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(&contact) + lead + line));
+    __builtin_prefetch(reinterpret_cast<const void*>(address));
   }
 }
 

@@ -430,12 +430,12 @@ void DirectSolver::meet_joints(Counters& counters) {
     meet_others([](const Row& row) { return row.of_contact(); },
                 [&] {
                   factors_left_ = 40;
-                  const auto round = [&] {
+                  are_met = true;
+                  for (int round = 0; are_met && round < 2; ++round) {
                     apply_impulses();
                     const Misfit misfit = measure();
-                    return improve(1e-5 * misfit.worst() + misfit.rounding, counters);
-                  };
-                  are_met = round() && round();
+                    are_met = improve(1e-5 * misfit.worst() + misfit.rounding, counters);
+                  }
                 });
   }
   if (are_met) {

@@ -19,7 +19,7 @@ class LargeShapes {
   LargeShapes(const Scene& scene, double growth, double lead)
       : scene_(scene), growth_(growth), lead_(lead) {}
 
-  bool are_far_from(std::uint32_t large, std::uint32_t small) {
+  [[gnu::always_inline]] bool are_far_from(std::uint32_t large, std::uint32_t small) {
     const Bodies& bodies = scene_.bodies;
     if (!bodies.has(large, flag::polygon) || bodies.uses(large, feature::sensor_parts)) {
       return false;
@@ -31,15 +31,19 @@ class LargeShapes {
                {{}, rotation_of(bodies.angle[large])}};
     }
     const V2 offset = bodies.position(small) - bodies.position(large);
-    const double way = lead_ * (length(bodies.velocity(small) - bodies.velocity(large)) +
+    const double way = lead_ * (terms_of(bodies.velocity(small) - bodies.velocity(large)) +
                                 std::abs(bodies.spin[small]) * bodies.lever[small]);
     const BoundingCircle bound{offset, growth_ * bodies.radius[small]};
-    const double farthest = length(offset) + way + bound.radius;
-    if (farthest < shape.polygon->hollow) {
-      return true;
-    }
-    // A turn moves a point on the way by at most this, also where it is taken as straight.
-    const double turn = lead_ * std::abs(bodies.spin[large]);
+    const double room = shape.polygon->hollow - (way + bound.radius);
+    return (room > 0 && dot(offset, offset) < room * room) ||
+           is_clear(shape, bound, way, lead_ * std::abs(bodies.spin[large]));
+  }
+
+ private:
+  [[gnu::noinline]] static bool is_clear(const PlacedShape& shape, const BoundingCircle& bound,
+                                         double way, double turn) {
+    const double farthest = length(bound.centre) + way + bound.radius;
+    // The turn moves a point on the way by at most this, also where it is taken as straight.
     bool is_near = !(turn < 0.25 && way < shape.radius);
     if (!is_near) {
       for_each_collider_near(shape, bound, way + turn / (1 - turn) * farthest,
@@ -48,7 +52,6 @@ class LargeShapes {
     return !is_near;
   }
 
- private:
   const Scene& scene_;
   double growth_;
   double lead_;
@@ -207,11 +210,15 @@ void Candidates::sort_keys(std::uint32_t slots) {
 }
 
 std::vector<std::uint64_t>& Candidates::gather(const Scene& scene, double margin_share, double lead,
-                                               const Tasks& tasks, Counters& counters) {
+                                               const Tasks& tasks, Counters& counters,
+                                               std::span<const std::uint32_t> calm) {
   const double growth = 1.00001 + margin_share;
   const Ranges* ranges = scene.neighbours.ranges();
   circles_.place(scene.bodies, ranges != nullptr ? ranges->origin : V2{},
                  scene.setup.wraps ? scene.setup.size : V2{}, growth, lead, tasks);
+  for (const std::uint32_t body : calm) {
+    circles_.calm(body);
+  }
   keys_.clear();
   if (scene.neighbours.exhaustive()) {
     add_all_pairs(scene, tasks, counters);

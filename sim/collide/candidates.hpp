@@ -16,9 +16,10 @@ class Candidates {
   /// time `lead`: sorted, each once. The neighbour lists must cover that time.
   std::vector<std::uint64_t>& find(const Scene& scene, double margin_share, double lead,
                                    const Tasks& tasks, Counters& counters);
-  /// The same in any order, and with repeats.
+  /// The same in any order, and with repeats. It may leave out a pair of which both are `calm`.
   std::vector<std::uint64_t>& gather(const Scene& scene, double margin_share, double lead,
-                                     const Tasks& tasks, Counters& counters);
+                                     const Tasks& tasks, Counters& counters,
+                                     std::span<const std::uint32_t> calm = {});
 
  private:
   void add_all_pairs(const Scene& scene, const Tasks& tasks, Counters& counters);

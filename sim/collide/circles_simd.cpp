@@ -1,6 +1,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "collide/circles.hpp"
 #include "math/lanes.hpp"
@@ -79,12 +80,12 @@ constexpr std::size_t round_size = 64;
 /// With more, each round asks ahead for the circles of the next.
 constexpr std::size_t most_cached_circles = 200'000;
 
-/// For each pair: its offset, and the sum of its radii.
+/// For each pair: its offset, the sum of its radii, and how many of it are calm.
 template <class Tag>
 HWY_INLINE void gather_offsets(Tag /*tag*/, const float* circles, std::span<const IndexPair> pairs,
                                float* offsets) {
   const hn::CappedTag<float, MaxLanes(Tag()) == 1 ? 1 : 4> fields;
-  constexpr std::array<float, 4> signs{-1, -1, 1, 0};
+  constexpr std::array<float, 4> signs{-1, -1, 1, 1};
   for (const IndexPair& pair : pairs) {
     for (std::size_t field = 0; field < 4; field += Lanes(fields)) {
       const auto a = LoadU(fields, circles + Circles::stride * pair.a + field);
@@ -110,14 +111,14 @@ HWY_INLINE std::uint64_t find_apart(Tag /*tag*/, const float* offsets, std::size
     auto x = Zero(floats);
     auto y = x;
     auto reach = x;
-    auto unused = x;
-    LoadInterleaved4(floats, offsets + 4 * k, x, y, reach, unused);
+    auto calm = x;
+    LoadInterleaved4(floats, offsets + 4 * k, x, y, reach, calm);
     if (period.x != 0) {
       x = nearest_image(x, period.x);
       y = nearest_image(y, period.y);
     }
     std::array<std::uint8_t, 8> bits{};
-    StoreMaskBits(floats, x * x + y * y > reach * reach, bits.data());
+    StoreMaskBits(floats, Or(x * x + y * y > reach * reach, calm > Set(floats, 1)), bits.data());
     apart |= std::uint64_t{bits[0]} << k;
   }
   return apart;
@@ -126,6 +127,10 @@ HWY_INLINE std::uint64_t find_apart(Tag /*tag*/, const float* offsets, std::size
 template <class Tag>
 void filter_pairs(Tag tag, FilterJob& job) {
   std::array<float, 4 * round_size> offsets{};
+  std::array<std::uint64_t, 4 * round_size> keys;
+  std::size_t count = 0;
+  const bool by_slot = job.bodies.in_birth_order != 0;
+  const std::uint8_t* const flags = job.bodies.flags.data();
   const bool far_flung = job.bodies.count > most_cached_circles;
   for (std::size_t first = 0; first < job.pairs.size(); first += round_size) {
     if (far_flung && first + 2 * round_size <= job.pairs.size()) {
@@ -139,7 +144,13 @@ void filter_pairs(Tag tag, FilterJob& job) {
                          ~std::uint64_t{0} >> (round_size - pairs.size());
     for (; near != 0; near &= near - 1) {
       const IndexPair& pair = pairs[static_cast<std::size_t>(std::countr_zero(near))];
-      job.keys.push_back(ordered_key(job.bodies, pair.a, pair.b));
+      // With no branch on which is the older.
+      keys[count++] = by_slot && (flags[pair.a] & flags[pair.b] & flag::dynamic) != 0
+                          ? pair_key(std::min(pair.a, pair.b), std::max(pair.a, pair.b))
+                          : ordered_key(job.bodies, pair.a, pair.b);
+    }
+    if (count > keys.size() - round_size || first + round_size >= job.pairs.size()) {
+      job.keys.insert(job.keys.end(), keys.begin(), keys.begin() + std::exchange(count, 0));
     }
   }
 }

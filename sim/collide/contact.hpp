@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "math/prefetch.hpp"
 #include "math/v2.hpp"
 #include "model/bodies.hpp"
 #include "model/setup.hpp"
@@ -62,17 +63,17 @@ inline constexpr std::uint8_t off_face_b = 16;
 struct Contact {
   std::uint32_t a = 0;  ///< dynamic, unless the pair has a sensor
   std::uint32_t b = 0;
-  std::uint64_t parts = 0;  ///< tells apart the contacts of one pair
-  V2 normal;                ///< from a to b
-  V2 shift;                 ///< from b to the image of b that a touches
-  Surface surface;
-  double thickness = 0;  ///< of the thinner moving body
   std::uint8_t count = 0;
   bool sensor = false;
   bool touching = true;  ///< otherwise it is speculative
   bool crowded = false;  ///< it may lie as far ahead as the pair goes in a step
   /// Its own entry among the warm starts, from 1.
   std::uint32_t warm_start = 0;
+  std::uint64_t parts = 0;  ///< tells apart the contacts of one pair
+  V2 normal;                ///< from a to b
+  V2 shift;                 ///< from b to the image of b that a touches
+  Surface surface;
+  double thickness = 0;      ///< of the thinner moving body
   std::uint16_t part_a = 0;  ///< as in `Collider`
   std::uint16_t part_b = 0;
   std::uint8_t marks = 0;
@@ -82,16 +83,6 @@ struct Contact {
   [[nodiscard]] std::uint64_t key() const { return pair_key(a, b); }
   [[nodiscard]] double depth() const { return std::max(points[0].depth, points[1].depth); }
 };
-
-/// The contacts of a large world do not fit the cache, and are gone through many times in a step.
-[[gnu::always_inline]] inline void prefetch_ahead(const Contact& contact) {
-  constexpr std::uintptr_t lead = 12 * sizeof(Contact);
-  for (std::uintptr_t line = 0; line < sizeof(Contact); line += 64) {
-    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(&contact) + lead + line;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the last
-    __builtin_prefetch(reinterpret_cast<const void*>(address));
-  }
-}
 
 /// How fast the surfaces move apart at a point; negative when they approach.
 inline double parting_speed(V2 normal, const ContactPoint& point, const Motion& a,

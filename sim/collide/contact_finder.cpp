@@ -67,11 +67,14 @@ bool is_crowd_pair(const Bodies& bodies, std::uint32_t a, std::uint32_t b, Surfa
 
 /// In a throng on the move, the solve may send any body into a neighbour that it was not heading
 /// for.
+double jostling_margin(bool are_thronged, V2 velocity_a, double thickness, double dt) {
+  return are_thronged ? std::min(0.5 * thickness, dt * terms_of(velocity_a)) : 0;
+}
+
 [[gnu::always_inline]] inline double jostling_margin(const Bodies& bodies, std::uint32_t a,
                                                      std::uint32_t b, double thickness, double dt) {
-  return bodies.both_are(a, b, status::thronged)
-             ? std::min(0.5 * thickness, dt * terms_of(bodies.velocity(a)))
-             : 0;
+  return jostling_margin(bodies.both_are(a, b, status::thronged), bodies.velocity(a), thickness,
+                         dt);
 }
 
 /// The width within which a lossy pair gets contacts. `recall` then sifts them.
@@ -93,18 +96,34 @@ bool is_crowd_pair(const Bodies& bodies, std::uint32_t a, std::uint32_t b, Surfa
                   std::min(travel, most));
 }
 
-/// Tells a contact of its past. False if it is a speculative one that will not close.
-[[gnu::always_inline]] inline bool recall(const Scene& scene, const ContactFinder::Request& request,
-                                          std::span<const WarmStart> own, Contact& contact) {
+/// Whether a contact of a lossy pair is near, or may close in the time `dt`.
+[[gnu::always_inline]] inline bool may_close(const Scene& scene, const Contact& contact,
+                                             double dt) {
   const Bodies& bodies = scene.bodies;
+  const double gap = -contact.depth();
+  return !(gap > speculative_share * contact.thickness) ||
+         ((gap < jostling_margin(bodies, contact.a, contact.b, contact.thickness, dt) ||
+           closes_within(contact, bodies.motion(contact.a), bodies.motion(contact.b), dt)) &&
+          bounds_meet(scene, contact.a, contact.b, dt));
+}
+
+/// Gives a contact its warm start. Returns whether it touches.
+[[gnu::always_inline]] inline bool take_up_past(const ContactFinder::Request& request,
+                                                std::span<const WarmStart> own, Contact& contact) {
   for (const WarmStart& warm : own) {
     if (warm.parts == contact.parts) {
       contact.warm_start = static_cast<std::uint32_t>(&warm - request.warm_starts.data()) + 1;
       break;
     }
   }
-  const double gap = -contact.depth();
-  const bool touches = gap <= touching_margin(own) * contact.thickness;
+  return -contact.depth() <= touching_margin(own) * contact.thickness;
+}
+
+/// Tells a contact of its past. False if it is a speculative one that will not close.
+[[gnu::always_inline]] inline bool recall(const Scene& scene, const ContactFinder::Request& request,
+                                          std::span<const WarmStart> own, Contact& contact) {
+  const Bodies& bodies = scene.bodies;
+  const bool touches = take_up_past(request, own, contact);
   if (contact.sensor || contact.surface.lossless()) {
     // It was looked for as far off as the lossy parts of its pair.
     return touches || contact.sensor ||
@@ -112,11 +131,7 @@ bool is_crowd_pair(const Bodies& bodies, std::uint32_t a, std::uint32_t b, Surfa
   }
   contact.touching = touches;
   contact.crowded = is_crowd_pair(bodies, contact.a, contact.b, contact.surface);
-  return !(gap > speculative_share * contact.thickness) ||
-         ((gap < jostling_margin(bodies, contact.a, contact.b, contact.thickness, request.dt) ||
-           closes_within(contact, bodies.motion(contact.a), bodies.motion(contact.b),
-                         request.dt)) &&
-          bounds_meet(scene, contact.a, contact.b, request.dt));
+  return may_close(scene, contact, request.dt);
 }
 
 /// Its one core, or one around its few. Null if that has no corners, or many.
@@ -178,16 +193,17 @@ class ContactFinder::Search {
  private:
   /// A pair that has its turn after the lanes have had theirs.
   struct Waiting {
-    static constexpr std::size_t no_lane = ConvexPairs::capacity;
+    /// What the lanes do for it.
+    enum class Kind : std::uint8_t { ordinary, plain, ruling_out, nothing };
 
     std::uint64_t key;
-    std::size_t lane;
     const WarmStart* past;
     std::size_t past_count;
+    double thickness;
     double restitution;
     double friction;
-    double thickness;
-    bool is_plain;
+    std::uint32_t lane;
+    Kind kind;
   };
 
   [[gnu::always_inline]] std::span<const WarmStart> take_past(std::uint64_t key) {
@@ -271,7 +287,8 @@ class ContactFinder::Search {
         clearly_apart(of_a.core, of_a.rotation, of_b.core, of_b.rotation, offset, margin)) {
       return false;
     }
-    pair.lane = worker_.waiting.size++;
+    pair.kind = Waiting::Kind::plain;
+    pair.lane = static_cast<std::uint32_t>(worker_.waiting.size++);
     pair.restitution = surface.restitution;
     pair.friction = surface.friction;
     pair.thickness = thickness;
@@ -289,7 +306,8 @@ class ContactFinder::Search {
     const double margin =
         speculative_margin(scene_, a, b, {0, 0}, pair_thickness(bodies_, a, b), request_.dt);
     const double rounding = 1e-9 * (bodies_.radius[a] + bodies_.radius[b]);
-    pair.lane = worker_.waiting.size++;
+    pair.kind = Waiting::Kind::ruling_out;
+    pair.lane = static_cast<std::uint32_t>(worker_.waiting.size++);
     worker_.waiting.pairs[pair.lane] = {of_a.rotation,
                                         of_b.rotation,
                                         bodies_.position(b) - bodies_.position(a),
@@ -316,37 +334,93 @@ class ContactFinder::Search {
     }
   }
 
+  /// As `find_lane`, for the bulk of a crowd.
+  [[gnu::always_inline]] void find_ordinary_lane(Waiting& pair, const Placed& a, const Placed& b) {
+    const double dt = request_.dt;
+    const double thickness = std::min(a.thickness, b.thickness);
+    const double travel = dt * (length(b.velocity - a.velocity) + (a.turning + b.turning));
+    const double jostling =
+        jostling_margin(a.is_thronged && b.is_thronged, a.velocity, thickness, dt);
+    const double margin =
+        std::max(std::max(speculative_share * thickness, jostling),
+                 std::min(travel, crowd_reach * std::max(a.thickness, b.thickness)));
+    ++worker_.checks;
+    pair.kind = Waiting::Kind::ordinary;
+    pair.lane = static_cast<std::uint32_t>(worker_.waiting.size++);
+    pair.thickness = thickness;
+    worker_.waiting.pairs[pair.lane] = {
+        a.rotation, b.rotation, b.position - a.position, margin, slop_share * thickness,
+        a.core,     b.core};
+  }
+
+  [[gnu::always_inline]] void take_from_ordinary_lane(const Waiting& pair) {
+    Contact& contact = contacts_.emplace_back();
+    prefetch_ahead(contact);
+    contact.a = first_of(pair.key);
+    contact.b = second_of(pair.key);
+    contact.surface = scene_.setup.surface;
+    contact.thickness = pair.thickness;
+    contact.crowded = true;
+    worker_.waiting.copy_to(pair.lane, contact);
+    contact.touching = take_up_past(request_, {pair.past, pair.past_count}, contact);
+    if (!may_close(scene_, contact, request_.dt)) {
+      contacts_.pop_back();
+    }
+  }
+
+  [[gnu::noinline]] bool find_other_lane(Waiting& pair, const Placed& a, const Placed& b) {
+    pair.kind = Waiting::Kind::nothing;
+    if (a.is_plain && b.is_plain) {
+      return find_lane(pair);
+    }
+    if (!a.core.empty() && !b.core.empty() && !scene_.setup.wraps) {
+      find_lane_to_rule_out(pair);
+    }
+    return true;
+  }
+
+  [[gnu::noinline]] void finish_other(const Waiting& pair) {
+    const ConvexPairs& lanes = worker_.waiting;
+    if (pair.kind == Waiting::Kind::plain) {
+      if (lanes.counts[pair.lane] != 0) {
+        take_from_lane(pair);
+      }
+    } else if (pair.kind == Waiting::Kind::nothing ||
+               !(lanes.gaps[pair.lane] > lanes.pairs[pair.lane].margin)) {
+      collide_alone(pair.key, {pair.past, pair.past_count});
+    }
+  }
+
   void collide_together(std::span<const std::uint64_t> keys, bool simd) {
     std::array<Waiting, ConvexPairs::capacity> waiting;
     std::size_t count = 0;
     ConvexPairs& lanes = worker_.waiting;
     lanes.size = 0;
+    std::span<const WarmStart> rest = rest_;
     for (const std::uint64_t key : keys) {
-      const std::span<const WarmStart> past = take_past(key);
+      const std::span<const WarmStart> past = take_warm_starts(rest, key);
       Waiting& pair = waiting[count];
       pair.key = key;
-      pair.lane = Waiting::no_lane;
       pair.past = past.data();
       pair.past_count = past.size();
       const Placed& a = placed_[first_of(key)];
       const Placed& b = placed_[second_of(key)];
-      pair.is_plain = a.is_plain && b.is_plain;
-      if (!pair.is_plain && !a.core.empty() && !b.core.empty() && !scene_.setup.wraps) {
-        find_lane_to_rule_out(pair);
+      if (a.is_ordinary && b.is_ordinary) {
+        find_ordinary_lane(pair, a, b);
+        ++count;
+      } else {
+        count += find_other_lane(pair, a, b) ? 1 : 0;
       }
-      count += !pair.is_plain || find_lane(pair) ? 1 : 0;
     }
+    rest_ = rest;
     if (lanes.size > 0) {
       collide_convex_pairs(lanes, simd);
     }
     for (const Waiting& pair : std::span(waiting).first(count)) {
-      if (pair.lane != Waiting::no_lane && lanes.gaps[pair.lane] > lanes.pairs[pair.lane].margin) {
-        continue;
-      }
-      if (pair.lane == Waiting::no_lane || !pair.is_plain) {
-        collide_alone(pair.key, {pair.past, pair.past_count});
+      if (pair.kind != Waiting::Kind::ordinary) {
+        finish_other(pair);
       } else if (lanes.counts[pair.lane] != 0) {
-        take_from_lane(pair);
+        take_from_ordinary_lane(pair);
       }
     }
   }
@@ -376,6 +450,8 @@ void ContactFinder::place_polygons(const Scene& scene, std::span<const std::uint
       count += 1 - std::exchange(is_listed[body], 1);
     }
   }
+  const bool may_be_ordinary =
+      !scene.setup.wraps && !scene.setup.surface.lossless() && scene.entangled.empty();
   std::size_t turned = 0;
   for (const std::uint32_t body : std::span(listed, count)) {
     is_listed[body] = 0;
@@ -392,6 +468,16 @@ void ContactFinder::place_polygons(const Scene& scene, std::span<const std::uint
     }
     own.is_plain = own.is_convex && !bodies.uses(body, feature::intricate) &&
                    !bodies.has(body, flag::sensor) && !may_be_covered(scene, body);
+    own.is_ordinary = may_be_ordinary && own.is_plain && bodies.is(body, status::crowded) &&
+                      bodies.is_dynamic(body) && !bodies.has(body, flag::particular) &&
+                      !scene.joint_graph.has_joints(body);
+    if (own.is_ordinary) {
+      own.is_thronged = bodies.is(body, status::thronged);
+      own.position = bodies.position(body);
+      own.velocity = bodies.velocity(body);
+      own.turning = std::abs(bodies.spin[body]) * bodies.lever[body];
+      own.thickness = bodies.thickness[body];
+    }
     listed[turned] = body;
     turned +=
         is_polygon && std::exchange(own.angle, bodies.angle[body]) != bodies.angle[body] ? 1 : 0;

@@ -43,14 +43,21 @@ class ContactFinder {
   class Search;
 
   /// What the pairs of a polygon ask of it, gathered once.
-  struct Placed {
+  struct alignas(64) Placed {
     Rotation rotation;
     Core core;  ///< empty unless its pairs can go into vector lanes
-    double skin = 0;
-    std::uint64_t tenant = 0;  ///< the birth of the polygon that it is of, from 1
+    V2 position;
+    V2 velocity;
+    double turning = 0;  ///< what its spin adds to the speed of its surface
+    double thickness = 0;
     bool is_convex = false;
     bool is_plain = false;  ///< the lanes can find its contacts, and not only rule them out
-    double angle = 0;       ///< of `rotation`
+    /// Plain, loose, in a crowd, and of the world's own material, which is lossy.
+    bool is_ordinary = false;
+    bool is_thronged = false;
+    double skin = 0;
+    std::uint64_t tenant = 0;  ///< the birth of the polygon that it is of, from 1
+    double angle = 0;          ///< of `rotation`
   };
 
   void place_polygons(const Scene& scene, std::span<const std::uint64_t> keys);

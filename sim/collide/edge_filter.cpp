@@ -24,6 +24,9 @@ bool holds_for_an_image(const Scene& scene, std::uint32_t body, V2 point, double
                         const Holds& holds) {
   const V2 offset = point - scene.bodies.position(body);
   const double radius = scene.bodies.radius[body] + reach;
+  if (!scene.setup.wraps && std::max(std::abs(offset.x), std::abs(offset.y)) > 1.001 * radius) {
+    return false;
+  }
   const Rotation rotation = rotation_of(scene.bodies.angle[body]);
   bool found = false;
   for_each_image(
@@ -66,7 +69,7 @@ bool has_line_at(const Polygon& polygon, V2 point, double reach, V2 direction) {
 template <class Holds>
 bool holds_for_a_neighbour(const EdgeFilter& filter, const Region& around, const Holds& holds) {
   const Scene& scene = *filter.scene;
-  scene.neighbours.find(around, *filter.scratch);
+  scene.neighbours.gather(around, *filter.scratch);
   return std::any_of(filter.scratch->begin(), filter.scratch->end(), [&](std::uint32_t body) {
     return body != filter.owner && scene.bodies.has(body, flag::alive) &&
            !scene.bodies.has(body, flag::moves | flag::sensor) && holds(body) &&

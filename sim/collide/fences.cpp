@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collide/neighbours.hpp"
 #include "geometry/collider.hpp"
 #include "math/trigonometry.hpp"
 
@@ -29,8 +30,7 @@ std::optional<FenceHit> middle_meets_fence(const Scene& scene, std::uint32_t bod
   if (length(from - bodies.position(fence)) + terms_of(way) + 2 * radius < shape.polygon->hollow) {
     return std::nullopt;
   }
-  const double angle = bodies.angle[fence];
-  const Rotation rotation = angle != 0 ? rotation_of(angle) : Rotation{};
+  const Rotation rotation = rotation_of(bodies.angle[fence]);
   const V2 start = unrotate(rotation, from - bodies.position(fence));
   const V2 path = unrotate(rotation, way);
   std::optional<FenceHit> first;
@@ -67,17 +67,18 @@ void Fences::find(const Scene& scene, std::span<Contact* const> contacts) {
       fences_.push_back(contacts[k]->b);
     }
   }
-  std::sort(fences_.begin(), fences_.end());
-  fences_.erase(std::unique(fences_.begin(), fences_.end()), fences_.end());
+  sort_uniquely(fences_);
 }
 
 double Fences::share_within(const Scene& scene, std::uint32_t body, V2 push) const {
   const Bodies& bodies = scene.bodies;
+  if (fences_.empty() || !bodies.is_dynamic(body)) {
+    return 1;
+  }
+  const BoundingCircle own{bodies.position(body), bodies.thickness[body]};
   double share = 1;
   for (const std::uint32_t fence : fences_) {
-    const BoundingCircle own{bodies.position(body), bodies.thickness[body]};
-    if (bodies.is_dynamic(body) &&
-        circles_within(own, {bodies.position(fence), bodies.radius[fence]}, terms_of(push))) {
+    if (circles_within(own, {bodies.position(fence), bodies.radius[fence]}, terms_of(push))) {
       const std::optional<FenceHit> hit = middle_meets_fence(scene, body, own.centre, push, fence);
       share = hit && may_touch(scene, body, fence) ? std::min(share, hit->share) : share;
     }

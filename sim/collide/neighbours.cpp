@@ -70,6 +70,11 @@ V2 middle_of(const Bodies& bodies) {
 
 }  // namespace
 
+void sort_uniquely(std::vector<std::uint32_t>& bodies) {
+  std::sort(bodies.begin(), bodies.end());
+  bodies.erase(std::unique(bodies.begin(), bodies.end()), bodies.end());
+}
+
 Neighbours::Neighbours(const Setup& setup, const Bodies& bodies, BroadPhase kind,
                        Counters& counters)
     : setup_(setup), bodies_(bodies), counters_(counters) {
@@ -414,7 +419,7 @@ std::uint64_t Neighbours::search(const Box& wanted, std::vector<std::uint32_t>& 
   return compared;
 }
 
-std::uint64_t Neighbours::find(const Region& bounds, std::vector<std::uint32_t>& found) const {
+std::uint64_t Neighbours::gather(const Region& bounds, std::vector<std::uint32_t>& found) const {
   if (exhaustive()) {
     found = built_.owners;
     return found.size();
@@ -422,19 +427,22 @@ std::uint64_t Neighbours::find(const Region& bounds, std::vector<std::uint32_t>&
   const std::uint64_t compared =
       search(box_around(bounds.low - ranges_.origin, bounds.high - ranges_.origin), found);
   std::erase_if(found, [&](std::uint32_t body) { return !bodies_.has(body, flag::alive); });
-  std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  return compared;
+}
+
+std::uint64_t Neighbours::find(const Region& bounds, std::vector<std::uint32_t>& found) const {
+  const std::uint64_t compared = gather(bounds, found);
+  sort_uniquely(found);
   return compared;
 }
 
 void Neighbours::find_between_steps(const Bodies& bodies, const Region& bounds,
                                     std::vector<std::uint32_t>& found) const {
   if (valid_) {
-    find(bounds, found);
+    gather(bounds, found);
     found.insert(found.end(), moved_.begin(), moved_.end());
     std::erase_if(found, [&](std::uint32_t body) { return !bodies.has(body, flag::alive); });
-    std::sort(found.begin(), found.end());
-    found.erase(std::unique(found.begin(), found.end()), found.end());
+    sort_uniquely(found);
     return;
   }
   found.clear();

@@ -29,6 +29,8 @@ struct Ranges {
   std::vector<float> high_y;
 };
 
+void sort_uniquely(std::vector<std::uint32_t>& bodies);
+
 /// Lists of the pairs that may touch, kept over several steps. Each body has a range that leads
 /// the way it moves; a body that leaves it gets a new one, and the lists are made anew when that
 /// has become the dearer way. They are a superset, with repeats: no result depends on them.
@@ -59,8 +61,10 @@ class Neighbours {
 
   /// Replaces `found` with at least the bodies that reach into `bounds` on their present paths.
   /// Returns the number of boxes compared. Only within a step.
+  std::uint64_t gather(const Region& bounds, std::vector<std::uint32_t>& found) const;
+  /// The same, sorted and each once.
   std::uint64_t find(const Region& bounds, std::vector<std::uint32_t>& found) const;
-  /// The same at any time, sorted.
+  /// And at any time.
   void find_between_steps(const Bodies& bodies, const Region& bounds,
                           std::vector<std::uint32_t>& found) const;
 

@@ -25,6 +25,15 @@ bool keep_together(const Context& context, std::uint32_t a, std::uint32_t b) {
   return !(context.dt * relative_speed(context.bodies, a, b) > crowd_travel(context.bodies, a, b));
 }
 
+/// The quick answer for most pairs of a throng: they need no second look.
+[[gnu::always_inline]] inline bool keep_to_throng(const Context& context, std::uint32_t a,
+                                                  std::uint32_t b) {
+  const Bodies& bodies = context.bodies;
+  return bodies.both_are(a, b, status::thronged) && context.scene.census.elastic == 0 &&
+         !bodies.either_is_sensor(a, b) && !bodies.either_uses(a, b, feature::sensor_parts) &&
+         keep_together(context, a, b);
+}
+
 /// For a heap of events whose top is the first.
 auto comes_later(const Bodies& bodies) {
   return [&bodies](const auto& p, const auto& q) {
@@ -39,6 +48,26 @@ auto comes_later(const Bodies& bodies) {
 }
 
 }  // namespace
+
+void list_calm_bodies(const Context& context, std::vector<std::uint32_t>& calm) {
+  const Bodies& bodies = context.bodies;
+  const double speed_per_thickness = 0.499 * crowd_reach / context.dt;
+  calm.resize(context.scene.census.elastic == 0 && context.scene.census.crowded > 0 ? bodies.count
+                                                                                    : 0);
+  std::size_t count = 0;
+  for (std::uint32_t body = first_body_slot; body < calm.size(); ++body) {
+    const V2 velocity = bodies.velocity(body);
+    const double room = speed_per_thickness * bodies.thickness[body] -
+                        std::abs(bodies.spin[body]) * bodies.lever[body];
+    calm[count] = body;
+    count += bodies.is(body, status::thronged) && bodies.is_dynamic(body) &&
+                     !bodies.has(body, flag::sensor) && !bodies.uses(body, feature::sensor_parts) &&
+                     dot(velocity, velocity) < room * std::abs(room)
+                 ? 1
+                 : 0;
+  }
+  calm.resize(count);
+}
 
 ContinuousCollision::Track& ContinuousCollision::track(std::uint32_t body) {
   if (!tracks_[body].listed) {
@@ -200,6 +229,22 @@ void ContinuousCollision::enqueue(const Bodies& bodies, const Event& event) {
   std::push_heap(queue_.begin(), queue_.end(), comes_later(bodies));
 }
 
+/// Whether their bounding circles do, for the rest of the drift. Errs toward no.
+[[gnu::always_inline]] inline bool ContinuousCollision::pass_apart(const Context& context,
+                                                                   std::uint32_t a, std::uint32_t b,
+                                                                   double time) const {
+  const Bodies& bodies = context.bodies;
+  if (b < first_body_slot || context.scene.setup.wraps) {
+    return false;
+  }
+  const V2 offset = sweep_of(bodies, b, time).position - sweep_of(bodies, a, time).position;
+  const V2 way = (0.5 * context.dt - time) * (bodies.velocity(b) - bodies.velocity(a));
+  const double closing = std::max(-dot(offset, way), 0.0);
+  const V2 nearest = offset + (closing < dot(way, way) ? closing / dot(way, way) : 1) * way;
+  const double reach = 1.001 * (bodies.radius[a] + bodies.radius[b]) + 1e-12 * terms_of(offset);
+  return dot(way, way) < 0x1p600 && dot(nearest, nearest) > reach * reach;
+}
+
 void ContinuousCollision::predict_sensing(Context& context, std::uint64_t key, double time) {
   Bodies& bodies = context.bodies;
   const std::uint32_t a = first_of(key);
@@ -273,14 +318,17 @@ void ContinuousCollision::predict_all(Context& context, std::uint32_t body, doub
   }
   const Region path = path_bounds(bodies.position(body), with_.destinations.position(body),
                                   (1 + slop_share) * bodies.radius[body]);
-  context.counters.pair_checks += with_.neighbours.find(path, near_);
+  context.counters.pair_checks += with_.neighbours.gather(path, near_);
+  std::erase_if(near_, [&](std::uint32_t other) {
+    return other == body || keep_to_throng(context, body, other) ||
+           pass_apart(context, body, other, time);
+  });
+  sort_uniquely(near_);
   if (bodies.is_dynamic(body)) {
     add_surroundings_near(context.scene.setup, path, near_);
   }
   for (const std::uint32_t other : near_) {
-    if (other != body) {
-      predict(context, ordered_key(bodies, body, other), time);
-    }
+    predict(context, ordered_key(bodies, body, other), time);
   }
 }
 
@@ -338,16 +386,12 @@ void ContinuousCollision::resolve(Context& context, const Request& request) {
   for (const std::uint32_t body : request.bodies) {
     predict_all(context, body, 0);
   }
-  // Most pairs of a throng need no second look.
-  const bool are_lossy = context.scene.census.elastic == 0;
   for (const std::uint64_t key : request.pairs) {
     const std::uint32_t a = first_of(key);
     const std::uint32_t b = second_of(key);
-    if (are_lossy && bodies.both_are(a, b, status::thronged) && !bodies.either_is_sensor(a, b) &&
-        !bodies.either_uses(a, b, feature::sensor_parts) && keep_together(context, a, b)) {
-      continue;
+    if (!keep_to_throng(context, a, b) && !pass_apart(context, a, b, 0)) {
+      predict(context, key, 0);
     }
-    predict(context, key, 0);
   }
   for (const std::uint32_t body : request.jolted) {
     if (request.before_kicks && context.scene.census.lossy > 0 && tracks_[body].version == 0 &&

@@ -22,6 +22,9 @@ inline double stoutness(const Bodies& bodies, std::uint32_t a, std::uint32_t b) 
   return std::min(of(a), of(b));
 }
 
+/// The bodies of throngs that are so slow that no two of them need a sweep.
+void list_calm_bodies(const Context& context, std::vector<std::uint32_t>& calm);
+
 /// The impacts within a drift, one after the other in the order of their times. A body is brought
 /// forward only when something happens to it.
 ///
@@ -115,6 +118,8 @@ class ContinuousCollision {
   [[nodiscard]] double chord_approach(const Context& context, std::uint64_t key) const;
   std::optional<TimeOfImpact> next_impact(const Context& context, std::uint64_t key, double time);
   void enqueue(const Bodies& bodies, const Event& event);
+  [[nodiscard]] bool pass_apart(const Context& context, std::uint32_t a, std::uint32_t b,
+                                double time) const;
   void predict_sensing(Context& context, std::uint64_t key, double time);
   void predict(Context& context, std::uint64_t key, double time);
   void predict_all(Context& context, std::uint32_t body, double time);

@@ -46,6 +46,7 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
   pressed_ = !island.mechanisms.empty() ||
              std::any_of(bodies_.members.begin(), bodies_.members.end(),
                          [](const Member& each) { return each.gain != Motion{}; });
+  const bool in_throng = is_throng();
   std::size_t loaded = 0;
   double thinnest = no_bound;
   bool some_deep = false;
@@ -55,7 +56,7 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
     const Contact& contact = *slot.contact;
     prefetch_ahead(contact);
     ContactBatch& batch = lanes_.batches[slot.batch];
-    Chord chord = chord_of(context, contact);
+    Chord chord = chord_of(context, contact, in_throng);
     *kept_chord++ = chord.parting;
     chord.slip -= belt_speed(context.scene, contact);
     copy_contact(slot, scales, per_time, chord, batch);
@@ -182,7 +183,7 @@ Budget CrowdSolver::budget_for(const Context& context, const Island& island) con
                  .is_rammed = std::ranges::any_of(heavy_, is_ram),
                  .is_pressed = pressed_,
                  .starts_cold = starts_cold_,
-                 .is_throng = bodies_.members.size() > throng_bodies,
+                 .is_throng = is_throng(),
                  .is_of_ragdolls = only_ragdolls_,
                  .must_converge = must_converge_});
 }
@@ -245,14 +246,19 @@ void CrowdSolver::push_apart(Context& context, const Island& island) {
     const Slot slot = lanes_.slots[index];
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
-    for (int k = 0; k < slot.points(); ++k) {
-      const ContactPoint& point = contact.points[k];
-      const double speed = parting_speed(contact.normal, point, motions_[slot.a], motions_[slot.b]);
+    prefetch_ahead(contact);
+    squeezed = squeezed || contact.depth() > push_share * contact.thickness;
+    const auto aim = [&](std::size_t k, ContactBatch::Point& lanes) {
+      const double speed =
+          parting_speed(contact.normal, contact.points[k], motions_[slot.a], motions_[slot.b]);
       const double target = push_target(context, contact, k, speed - chords_[index][k], slop_share);
       deepest = std::max(deepest, target);
-      squeezed = squeezed || point.depth > push_share * contact.thickness;
-      batch.point(k).target[slot.lane] = static_cast<float>(per_length * target);
-      batch.point(k).impulse.now[slot.lane] = 0;
+      lanes.target[slot.lane] = static_cast<float>(per_length * target);
+      lanes.impulse.now[slot.lane] = 0;
+    };
+    aim(0, batch.first);
+    if (slot.two_points) {
+      aim(1, batch.second);
     }
   }
   if (deepest == 0) {

@@ -40,7 +40,7 @@ class CrowdSolver {
 
   // In crowd_books.cpp
   [[nodiscard]] double lasting_share(const Context& context) const;
-  template <bool rolls_or_conveys>
+  template <bool is_plain>
   void sum_impulses(Context& context, const Island& island);
   void give_impulses();
   void book_impulses(Context& context);
@@ -82,6 +82,7 @@ class CrowdSolver {
     V2 velocity;  ///< an iteration ago
   };
 
+  [[nodiscard]] bool is_throng() const { return bodies_.members.size() > throng_bodies; }
   /// Dynamic and with no joint, so that the warm start of its contacts is all that it has had.
   [[nodiscard]] bool is_loose(const Context& context, std::uint32_t index) const {
     const Member& member = bodies_.members[index];

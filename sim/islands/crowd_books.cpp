@@ -40,17 +40,21 @@ double CrowdSolver::lasting_share(const Context& context) const {
   return added > 0 && along < added ? std::max(along, 0.0) / added : 1;
 }
 
-/// Takes each contact's impulses out of its lane, into the loads of its members.
-template <bool rolls_or_conveys>
+/// Takes each contact's impulses out of its lane, into the loads of its members. In a plain world
+/// only what leaves a pair is booked by itself.
+template <bool is_plain>
 void CrowdSolver::sum_impulses(Context& context, const Island& island) {
   const double per_time = 1 / context.dt;
   const double unit = 1 / bodies_.scales.impulse;
   const double lasting = lasting_share(context);
   auto roller = rollers_.begin();
+  Load* const loads = loads_.data();
+  const Member* const members = bodies_.members.data();
+  const ContactBatch* const batches = lanes_.batches.data();
   for (const Slot slot : lanes_.slots) {
     Contact& contact = *slot.contact;
     prefetch_ahead(contact);
-    const ContactBatch& batch = lanes_.batches[slot.batch];
+    const ContactBatch& batch = batches[slot.batch];
     const std::size_t lane = slot.lane;
     const double first = unit * batch.first.impulse.now[lane];
     const double second = slot.two_points ? unit * batch.second.impulse.now[lane] : 0;
@@ -58,8 +62,8 @@ void CrowdSolver::sum_impulses(Context& context, const Island& island) {
     const double most = contact.surface.friction * (first + second);
     const double friction =
         std::max(std::min(unit * batch.friction_impulse.now[lane], most), -most);
-    const bool rolls = rolls_or_conveys && roller != rollers_.end() &&
-                       lanes_.slots[roller->slot].contact == &contact;
+    const bool rolls =
+        !is_plain && roller != rollers_.end() && lanes_.slots[roller->slot].contact == &contact;
     const double rolling = rolls ? roller++->impulse : 0;
     const double low = per_time * (slot.two_points ? first : 0.5 * first);
     WarmStart& carried = island.open_carried(contact, first + second != 0);
@@ -79,25 +83,30 @@ void CrowdSolver::sum_impulses(Context& context, const Island& island) {
     const V2 rub = friction * perp(contact.normal);
     const Wrench push_a{push, first * p.lever_a + second * q.lever_a};
     const Wrench push_b{push, first * p.lever_b + second * q.lever_b};
-    const Wrench rub_a{rub, friction * (0.5 * (p.reach_a + q.reach_a)) + rolling};
-    const Wrench rub_b{rub, friction * (0.5 * (p.reach_b + q.reach_b)) + rolling};
+    Wrench rub_a{rub, friction * (0.5 * (p.reach_a + q.reach_a))};
+    Wrench rub_b{rub, friction * (0.5 * (p.reach_b + q.reach_b))};
+    if (rolls) {
+      rub_a.torque += rolling;
+      rub_b.torque += rolling;
+    }
+    const V2 size{std::abs(push.x) + std::abs(rub.x), std::abs(push.y) + std::abs(rub.y)};
+    loads[slot.a].take(-1, push_a, rub_a, size);
+    loads[slot.b].take(1, push_b, rub_b, size);
+    contact.impulse += push + rub;
+    if (is_plain && members[slot.a].inverse_inertia != 0 && members[slot.b].inverse_inertia != 0) {
+      continue;
+    }
     const Exchange exchange{contact.a,
                             contact.b,
                             contact.shift,
                             push + rub,
                             -(push_a.torque + rub_a.torque),
                             push_b.torque + rub_b.torque};
-    const V2 size{std::abs(push.x) + std::abs(rub.x), std::abs(push.y) + std::abs(rub.y)};
-    loads_[slot.a].take(-1, push_a, rub_a, size);
-    loads_[slot.b].take(1, push_b, rub_b, size);
-    if (const double belt = rolls_or_conveys ? belt_speed(context.scene, contact) : 0; belt != 0) {
-      work_of_belts_ += book_belt(context, friction, belt);
-    }
+    work_of_belts_ += book_belt(context, friction, belt_speed(context.scene, contact));
     if (context.body_ledger != nullptr || leaves_pair(context.bodies, exchange)) {
       transfers_.push_back({exchange, slot.a, slot.b});
     }
     book_lag(context, exchange, -0.5 * context.dt);
-    contact.impulse += exchange.impulse;
     context.tell({.exchange = exchange, .contact = &contact, .rolling = rolling});
   }
 }
@@ -143,10 +152,12 @@ void CrowdSolver::commit(Context& context, const Island& island) {
   loads_.assign(bodies_.members.size(), {});
   transfers_.clear();
   work_of_belts_ = 0;
-  if (rollers_.empty() && context.scene.census.conveyors == 0) {
-    sum_impulses<false>(context, island);
-  } else {
+  if (rollers_.empty() && context.scene.census.conveyors == 0 && !context.scene.setup.wraps &&
+      context.body_ledger == nullptr && context.witness == nullptr &&
+      context.accelerations.empty()) {
     sum_impulses<true>(context, island);
+  } else {
+    sum_impulses<false>(context, island);
   }
   give_impulses();
   commit_joints(context, island);

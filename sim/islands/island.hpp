@@ -99,13 +99,18 @@ inline Chord turning_chord(const Context& context, const Contact& contact, doubl
           behind + std::clamp(inward, std::min(back, 0.0), std::max(back, 0.0))};
 }
 
-[[gnu::always_inline]] inline Chord chord_of(const Context& context, const Contact& contact) {
+[[gnu::always_inline]] inline Chord chord_of(const Context& context, const Contact& contact,
+                                             bool in_throng = false) {
   const double turn_a = context.dt * context.bodies.spin[contact.a];
   const double turn_b = context.dt * context.bodies.spin[contact.b];
-  // Under a milliradian in a substep, a chord is within a millionth of its arc.
-  return std::abs(turn_a) + std::abs(turn_b) > 1e-3 && contact.warm_start != 0
-             ? turning_chord(context, contact, turn_a, turn_b)
-             : Chord{};
+  // Under a milliradian in a substep, a chord is within a millionth of its arc. A throng is allowed
+  // more than a turn of under a tenth of its thickness leaves.
+  const bool is_slight = in_throng ? std::abs(turn_a) * context.bodies.radius[contact.a] +
+                                             std::abs(turn_b) * context.bodies.radius[contact.b] <
+                                         0.1 * contact.thickness
+                                   : !(std::abs(turn_a) + std::abs(turn_b) > 1e-3);
+  return !is_slight && contact.warm_start != 0 ? turning_chord(context, contact, turn_a, turn_b)
+                                               : Chord{};
 }
 
 /// Whether an overlap is worth a solve for positions, which leaves `slop` of the thickness.
@@ -121,9 +126,11 @@ inline double push_target(const Context& context, const Contact& contact, std::s
   constexpr double steps_to_part = 10;  // a pair that parts sooner by itself is left alone
   const double excess = contact.points[point].depth - slop * contact.thickness;
   // Not a deep lossy one: between two blows it may part at every look, and sink all the same.
-  const bool deep = excess > 0.5 * push_share * contact.thickness && !contact.surface.lossless();
+  const double most = push_share * contact.thickness;
+  const double deep = contact.surface.lossless() ? no_bound : 0.5 * most;
+  // As a product, since no predictor can tell.
   const double wanted =
-      !deep && steps_to_part * context.dt * parting > excess ? 0 : push_share * contact.thickness;
+      most * static_cast<int>((excess > deep) | !(steps_to_part * context.dt * parting > excess));
   return std::min(std::min(excess, 0.5 * excess), wanted);
 }
 

@@ -215,6 +215,8 @@ void add_aimed_joints(const Context& context, Mechanism& mechanism, RowSystem& s
   double unrest = 0;
   for (Row& row : std::span(system.rows).subspan(first_row)) {
     const Joint& joint = context.joints[row.source];
+    prefetch_ahead(row);
+    prefetch_ahead(joint);
     const double start =
         system.rate(row) - row.jacobian.rate(context.gain_of(joint.a), context.gain_of(joint.b));
     row.impulse = context.dt * joint.forces[row.place];
@@ -254,6 +256,8 @@ void keep_joint_forces(Context& context, const RowSystem& system) {
       continue;
     }
     Joint& joint = context.joints[row.source];
+    prefetch_ahead(row);
+    prefetch_ahead(joint);
     const double force = row.impulse / context.dt;
     const bool swings = joint.type() == JointType::rope && joint.tension > 0;
     joint.forces[row.place] = force;

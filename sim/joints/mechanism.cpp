@@ -93,6 +93,7 @@ void Mechanism::for_each_row(const Context& context, const Visit& visit) {
   }
   for (std::size_t k = 0; k < joints_.size(); ++k) {
     const Joint& joint = context.joints[joints_[k]];
+    prefetch_ahead(joint);
     const Frame& b = frames_[ends_[k].b];
     const JointRows made =
         kind_of(joint.type())
@@ -116,6 +117,7 @@ void Mechanism::append_to(const Context& context, RowSystem& system) {
   for_each_row(context, [&](std::size_t k, std::uint8_t place, const JointRows::Coordinate& made) {
     // Written in place, as a copy would wait for its parts.
     Row& row = system.rows.emplace_back();
+    prefetch_ahead(row);
     row.role = made.role;
     row.jacobian = made.jacobian;
     row.error = made.error;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 namespace invar2d::detail {
 
 /// Asks ahead for each line of the cache that those bytes are in.
 [[gnu::always_inline]] inline void prefetch_bytes(const void* first, std::size_t size) {
+#pragma GCC unroll 4
   for (std::size_t line = 0; line < size; line += 64) {
     __builtin_prefetch(static_cast<const char*>(first) + line);
   }
@@ -15,6 +17,16 @@ namespace invar2d::detail {
 template <class Item>
 [[gnu::always_inline]] inline void prefetch_all(std::span<Item> items) {
   prefetch_bytes(items.data(), items.size_bytes());
+}
+
+/// For a loop over an array that does not fit the cache, which reads the first `size` bytes of each
+/// item.
+template <class Item>
+[[gnu::always_inline]] inline void prefetch_ahead(const Item& item,
+                                                  std::size_t size = sizeof(Item)) {
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(&item) + 12 * sizeof(Item);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the last
+  prefetch_bytes(reinterpret_cast<const void*>(address), size);
 }
 
 }  // namespace invar2d::detail

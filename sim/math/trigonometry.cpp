@@ -151,6 +151,9 @@ Wide arctangent_of_ratio(double ratio) {
 }  // namespace
 
 Rotation rotation_of(double angle) {
+  if (angle == 0) {
+    return {};
+  }
   if (const std::optional<Reduced> reduced = reduce_quickly(angle)) [[likely]] {
     return rotation_from(*reduced);
   }

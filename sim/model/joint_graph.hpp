@@ -34,6 +34,9 @@ class JointGraph {
 
   /// By a joint that keeps them from colliding.
   [[nodiscard]] bool links(std::uint32_t a, std::uint32_t b) const;
+  [[nodiscard]] bool has_joints(std::uint32_t body) const {
+    return body < first_.size() && first_[body] != none;
+  }
   /// Whether a rigid joint holds the body.
   [[nodiscard]] bool holds(std::uint32_t body) const {
     return body < rigid_joints_.size() && rigid_joints_[body] > 0;

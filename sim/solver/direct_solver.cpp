@@ -70,12 +70,15 @@ void DirectSolver::prepare(bool simd) {
     }
   }
   edges_.clear();
-  terms_.assign(rows.size(), {});
+  terms_.resize(rows.size());
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const Row& row = rows[k];
     Term& term = terms_[k];
+    prefetch_ahead(row);
+    prefetch_ahead(term);
     const Link& a = links[row.a];
     const Link& b = links[row.b];
+    term = {};
     term.inverse_mass = inverse_mass(row);
     term.unit = row.is_turn() ? (a.is_dynamic() ? a : b).radius : 1;
     const double per_mass = row.role == RowRole::motor ? motor_penalty_per_mass : penalty_per_mass;
@@ -131,6 +134,8 @@ DirectSolver::Misfit DirectSolver::measure() {
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const Row& row = rows[k];
     Term& term = terms_[k];
+    prefetch_ahead(row);
+    prefetch_ahead(term);
     const Link& a = links[row.a];
     const Link& b = links[row.b];
     term.residual = (rate(row) - row.target) + row.compliance * row.impulse;

@@ -148,6 +148,7 @@ RowWork commit_rows(Context& context, const RowSystem& system, double lag,
     return {};
   }
   for (const Row& row : system.rows) {
+    prefetch_ahead(row);
     if (row.impulse == 0) {
       continue;
     }

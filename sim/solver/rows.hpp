@@ -126,6 +126,7 @@ struct RowSystem {
       link.motion = link.free;
     }
     for (const Row& row : rows) {
+      prefetch_ahead(row);
       if (row.impulse != 0) {
         push(row, row.impulse);
       }

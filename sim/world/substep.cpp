@@ -69,8 +69,9 @@ void choose_sweeps(const Substep& step, ContinuousCollision::Request& request) {
   } else if (list_brisk_bodies(step)) {
     request.bodies = engine.listed;
   } else {
+    list_calm_bodies(context, engine.listed);
     request.pairs = engine.candidates.gather(context.scene, slop_share, 0.5 * context.dt,
-                                             context.tasks, context.counters);
+                                             context.tasks, context.counters, engine.listed);
   }
 }
 

@@ -400,6 +400,9 @@ class ContactFinder::Search {
     for (const std::uint64_t key : keys) {
       const std::span<const WarmStart> past = take_warm_starts(rest, key);
       Waiting& pair = waiting[count];
+      if (!rest.empty()) {
+        prefetch_ahead(rest.front());
+      }
       pair.key = key;
       pair.past = past.data();
       pair.past_count = past.size();
@@ -456,6 +459,7 @@ void ContactFinder::place_polygons(const Scene& scene, std::span<const std::uint
   for (const std::uint32_t body : std::span(listed, count)) {
     is_listed[body] = 0;
     Placed& own = placed_[body];
+    prefetch_ahead(own);
     const bool is_polygon = bodies.has(body, flag::polygon);
     // A body keeps its shape for life.
     if (const std::uint64_t tenant = is_polygon ? bodies.birth[body] + 1 : 0;

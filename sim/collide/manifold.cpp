@@ -331,8 +331,8 @@ void ManifoldFinder::collide_faces(const Pair& pair) {
     take_nearest_points(pair, way);
   } else if (manifold_.count > 0 && hidden(pair)) {
     note_hidden();
-    // Only a crowd looks so far ahead, and the line that hides this one has a contact too.
-    if (b.core.size() > 2 ||
+    // Only a crowd looks so far ahead, and the line or part that hides this one has a contact too.
+    if ((b.core.size() > 2 && (a.part == 0 || b.part == 0)) ||
         axis.gap - pair.radii() <= pair.probe * (speculative_share / slop_share)) {
       next_exposed(pair, axis.gap);
     }

@@ -21,7 +21,8 @@ double travel_of(const Context& context, std::uint32_t body) {
 }
 
 /// Whether their speculative contacts reach as far as they go in a substep.
-bool keep_together(const Context& context, std::uint32_t a, std::uint32_t b) {
+[[gnu::always_inline]] inline bool keep_together(const Context& context, std::uint32_t a,
+                                                 std::uint32_t b) {
   return !(context.dt * relative_speed(context.bodies, a, b) > crowd_travel(context.bodies, a, b));
 }
 
@@ -94,14 +95,23 @@ Frame ContinuousCollision::frame_at(const Bodies& bodies, std::uint32_t body, do
 }
 
 /// Fills `near_` with at least what the body may have a contact with at that time, oldest first.
-void ContinuousCollision::find_near(Context& context, std::uint32_t body, double time) {
+/// With `leaves_crowd`, it may leave out the loose bodies of a crowd that are in no cluster.
+void ContinuousCollision::find_near(Context& context, std::uint32_t body, double time,
+                                    bool leaves_crowd) {
   const Bodies& bodies = context.bodies;
   const V2 place = sweep_of(bodies, body, time).position;
   const Region bounds = grown({place, place}, (1 + speculative_share) * bodies.radius[body]);
-  context.counters.pair_checks += with_.neighbours.find(bounds, near_);
+  context.counters.pair_checks += with_.neighbours.gather(bounds, near_);
+  if (leaves_crowd) {
+    std::erase_if(near_, [&](std::uint32_t other) {
+      return bodies.is(other, status::crowded) && bodies.is_dynamic(other) &&
+             tracks_[other].place == 0 && !context.scene.joint_graph.holds(other);
+    });
+  }
   add_surroundings_near(context.scene.setup, bounds, near_);
   std::sort(near_.begin(), near_.end(),
             [&](std::uint32_t p, std::uint32_t q) { return bodies.is_older(p, q); });
+  near_.erase(std::unique(near_.begin(), near_.end()), near_.end());
 }
 
 /// Appends the pair's contacts at that time, across a gap of up to that share of its thickness.
@@ -237,7 +247,10 @@ void ContinuousCollision::enqueue(const Bodies& bodies, const Event& event) {
   if (b < first_body_slot || context.scene.setup.wraps) {
     return false;
   }
-  const V2 offset = sweep_of(bodies, b, time).position - sweep_of(bodies, a, time).position;
+  const auto place = [&](std::uint32_t body) {
+    return bodies.position(body) + (time - tracks_[body].time) * bodies.velocity(body);
+  };
+  const V2 offset = place(b) - place(a);
   const V2 way = (0.5 * context.dt - time) * (bodies.velocity(b) - bodies.velocity(a));
   const double closing = std::max(-dot(offset, way), 0.0);
   const V2 nearest = offset + (closing < dot(way, way) ? closing / dot(way, way) : 1) * way;
@@ -339,16 +352,38 @@ void ContinuousCollision::bring_forward(Context& context, std::uint32_t body, do
   }
   Track& own = track(body);
   const Sweep now = sweep_of(bodies, body, time);
+  own.foreseen = own.foreseen.value_or(now.motion);
   bodies.set_position(body, now.position);
   bodies.angle[body] = now.angle;
   own.time = time;
   own.travel = std::max(own.travel, travel_of(context, body));
 }
 
+/// A blade or a drum in a throng is near thousands of bodies, and hardly feels one. Until their
+/// blows add up to the slop, the impacts that were foreseen for it stand.
+bool ContinuousCollision::keeps_course(const Context& context, std::uint32_t body) const {
+  constexpr double size_ratio = 8;
+  const Bodies& bodies = context.bodies;
+  if (!bodies.is(body, status::thronged) || !tracks_[body].foreseen) {
+    return false;
+  }
+  const Motion change = bodies.motion(body) - *tracks_[body].foreseen;
+  const double strayed =
+      0.5 * context.dt * (terms_of(change.velocity) + std::abs(change.spin) * bodies.radius[body]);
+  const auto is_slight = [&](std::uint32_t other) {
+    return other == body || (size_ratio * bodies.radius[other] < bodies.radius[body] &&
+                             strayed < slop_share * bodies.thickness[other]);
+  };
+  return shaken_.size() > 1 && std::ranges::all_of(shaken_, is_slight);
+}
+
 void ContinuousCollision::change_courses(Context& context, double time) {
   const Bodies& bodies = context.bodies;
   for (const std::uint32_t body : shaken_) {
-    ++tracks_[body].version;
+    if (!keeps_course(context, body)) {
+      ++tracks_[body].version;
+      tracks_[body].foreseen.reset();
+    }
     const Sweep end = sweep_of(bodies, body, 0.5 * context.dt);
     with_.destinations.x[body] = end.position.x;
     with_.destinations.y[body] = end.position.y;
@@ -360,7 +395,9 @@ void ContinuousCollision::change_courses(Context& context, double time) {
     }
   }
   for (const std::uint32_t body : shaken_) {
-    predict_all(context, body, time);
+    if (!tracks_[body].foreseen) {
+      predict_all(context, body, time);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -83,6 +84,8 @@ class ContinuousCollision {
     std::uint32_t chatter = 0;  ///< impacts with next to no flight before them
     std::uint32_t place = 0;    ///< in the cluster, from 1
     std::array<std::uint32_t, 2> partners{};
+    /// The motion that its impacts were foreseen for, once a blow may have changed that.
+    std::optional<Motion> foreseen;
     bool listed = false;
     bool driven = false;  ///< its motion was just set, so it counts as fast
   };
@@ -109,7 +112,7 @@ class ContinuousCollision {
   [[nodiscard]] double lag_at(const Context& context, double time) const;
   [[nodiscard]] Sweep sweep_of(const Bodies& bodies, std::uint32_t body, double time) const;
   [[nodiscard]] Frame frame_at(const Bodies& bodies, std::uint32_t body, double time) const;
-  void find_near(Context& context, std::uint32_t body, double time);
+  void find_near(Context& context, std::uint32_t body, double time, bool leaves_crowd = false);
   void collide_at(Context& context, std::uint64_t key, double time, double margin,
                   std::vector<Contact>& contacts);
   [[nodiscard]] bool is_fast(const Context& context, std::uint32_t a, std::uint32_t b) const;
@@ -124,6 +127,7 @@ class ContinuousCollision {
   void predict(Context& context, std::uint64_t key, double time);
   void predict_all(Context& context, std::uint32_t body, double time);
   void bring_forward(Context& context, std::uint32_t body, double time);
+  [[nodiscard]] bool keeps_course(const Context& context, std::uint32_t body) const;
   void change_courses(Context& context, double time);
 
   void gather_face(Context& context, const Event& event);

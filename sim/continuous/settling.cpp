@@ -69,7 +69,7 @@ void ContinuousCollision::gather_around(Context& context, std::uint32_t body, do
                                         Firmness firmness) {
   Bodies& bodies = context.bodies;
   const Scene& scene = context.scene;
-  find_near(context, body, time);
+  find_near(context, body, time, bodies.is(body, status::crowded));
   for (const std::uint32_t other : near_) {
     const std::uint64_t key = ordered_key(bodies, body, other);
     const std::uint32_t a = first_of(key);

@@ -62,6 +62,7 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
     copy_contact(slot, scales, per_time, chord, batch);
     const WarmStart* last = pressed_ ? island.last_load(contact) : nullptr;
     const WarmStart& warm = last != nullptr ? *last : unloaded;
+    prefetch_ahead(warm);
     loaded += last != nullptr ? 1 : 0;
     thinnest = std::min(thinnest, contact.thickness);
     const auto [low, high] = warm.normal_force;

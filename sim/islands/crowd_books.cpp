@@ -67,6 +67,7 @@ void CrowdSolver::sum_impulses(Context& context, const Island& island) {
     const double rolling = rolls ? roller++->impulse : 0;
     const double low = per_time * (slot.two_points ? first : 0.5 * first);
     WarmStart& carried = island.open_carried(contact, first + second != 0);
+    prefetch_ahead(carried);
     carried.normal_force = {low, slot.two_points ? per_time * second : low};
     carried.friction_force = per_time * friction;
     carried.rolling_torque = per_time * rolling;

@@ -266,8 +266,15 @@ void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double d
     });
   }
   built_pairs_ = pairs_.size();
-  late_indexed_ = age_ = 0;
+  late_indexed_ = age_ = shelved_ = 0;
   valid_ = true;
+}
+
+void Neighbours::shelve_settled() {
+  const auto end =
+      std::partition(pairs_.begin() + static_cast<std::ptrdiff_t>(shelved_), pairs_.end(),
+                     [&](const IndexPair& pair) { return is_settled(bodies_, pair.a, pair.b); });
+  shelved_ = static_cast<std::size_t>(end - pairs_.begin());
 }
 
 /// Latecomers are searched one by one until there are enough to be worth an index.

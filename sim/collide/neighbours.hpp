@@ -68,7 +68,13 @@ class Neighbours {
   void find_between_steps(const Bodies& bodies, const Region& bounds,
                           std::vector<std::uint32_t>& found) const;
 
-  [[nodiscard]] std::span<const IndexPair> pairs() const { return pairs_; }
+  /// Leaves the settled pairs out of `pairs`, until they are unshelved or the lists are made anew.
+  void shelve_settled();
+  void unshelve() { shelved_ = 0; }
+
+  [[nodiscard]] std::span<const IndexPair> pairs() const {
+    return std::span(pairs_).subspan(shelved_);
+  }
   [[nodiscard]] std::span<const std::uint32_t> by_walls() const { return by_walls_; }
 
  private:
@@ -112,6 +118,7 @@ class Neighbours {
   std::size_t late_indexed_ = 0;
   Ranges ranges_;
   std::vector<IndexPair> pairs_;
+  std::size_t shelved_ = 0;  ///< the first of `pairs_`
   std::vector<std::uint32_t> by_walls_;
   std::vector<std::uint32_t> moved_;
   std::vector<std::uint64_t> clans_;  ///< by slot: its group if it ignores that, else 0

@@ -189,9 +189,9 @@ const double* Forces::scales_of_active(const Bodies& bodies, bool some_idle) {
     return bodies.gravity_scale.data();
   }
   scales_.resize(bodies.padded_count());
-  for (std::uint32_t body = 0; body < scales_.size(); ++body) {
-    scales_[body] = bodies.is(body, status::idle) ? 0 : bodies.gravity_scale[body];
-  }
+  std::ranges::transform(
+      bodies.status, bodies.gravity_scale, scales_.begin(),
+      [](std::uint8_t marks, double scale) { return (marks & status::idle) != 0 ? 0 : scale; });
   return scales_.data();
 }
 

@@ -75,6 +75,8 @@ void Sleep::wake(std::uint32_t body, const Visit& visit) {
   while (bodies_.is(body, status::asleep)) {
     bodies_.unmark(body, status::asleep);
     --census_.asleep;
+    unsettled_ = {};
+    neighbours_.unshelve();
     visit(body);
     graph_.for_each_joint(body, [&](std::uint32_t joint) {
       joints_[joint].impulse = {};
@@ -156,10 +158,13 @@ void Sleep::connect(const Context& context, std::span<const PairTouch> touches) 
   }
 }
 
-void Sleep::put_to_sleep(Context& context, std::span<const PairTouch> touches) {
+void Sleep::put_to_sleep(Context& context, const std::vector<PairTouch>& touches) {
+  if (census_.asleep > 0) {
+    neighbours_.shelve_settled();
+  }
   bool some_have_rested = false;
   for (std::uint32_t body = first_body_slot; body < bodies_.count; ++body) {
-    if (!bodies_.is_dynamic(body) || bodies_.is(body, status::asleep)) {
+    if (bodies_.is(body, status::asleep) || !bodies_.is_dynamic(body)) {
       continue;
     }
     std::uint32_t& steps = bodies_.steps_at_rest[body];
@@ -169,7 +174,7 @@ void Sleep::put_to_sleep(Context& context, std::span<const PairTouch> touches) {
   if (!some_have_rested) {
     return;
   }
-  connect(context, touches);
+  connect(context, unsettled_.keys.part_of(touches));
   const std::uint32_t restless = sets_.root(walls_slot);
   for (const std::uint32_t body : sets_.members()) {
     const std::uint32_t root = sets_.root(body);

@@ -4,8 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "collide/neighbours.hpp"
 #include "dynamics/context.hpp"
 #include "model/disjoint_sets.hpp"
+#include "model/pair_index.hpp"
 
 namespace invar2d::detail {
 
@@ -13,8 +15,15 @@ namespace invar2d::detail {
 /// contacts and joints keep the impulses of its last step awake.
 class Sleep {
  public:
-  Sleep(Bodies& bodies, std::vector<Joint>& joints, const JointGraph& graph, Census& census)
-      : bodies_(bodies), joints_(joints), graph_(graph), census_(census) {}
+  /// Where in the tables of contacts a step has work to do. All other entries are settled.
+  struct Unsettled {
+    KeyRange keys = KeyRange::all();
+    double deepest_of_others = 0;
+  };
+
+  Sleep(Bodies& bodies, std::vector<Joint>& joints, const JointGraph& graph, Census& census,
+        Neighbours& neighbours)
+      : bodies_(bodies), joints_(joints), graph_(graph), census_(census), neighbours_(neighbours) {}
 
   /// Something acts on the body. Its island wakes, and must rest anew before it sleeps again.
   void disturb(std::uint32_t body);
@@ -32,9 +41,14 @@ class Sleep {
   [[nodiscard]] bool is_dormant(std::uint32_t a, std::uint32_t b) const;
 
   /// At the end of a step: stops the islands that have rested long enough.
-  void put_to_sleep(Context& context, std::span<const PairTouch> touches);
+  void put_to_sleep(Context& context, const std::vector<PairTouch>& touches);
   /// The whole state was replaced.
-  void forget() { woke_late_.clear(); }
+  void forget() {
+    woke_late_.clear();
+    unsettled_ = {};
+  }
+  Unsettled& unsettled() { return unsettled_; }
+  [[nodiscard]] const Unsettled& unsettled() const { return unsettled_; }
 
  private:
   template <class Visit>
@@ -46,6 +60,8 @@ class Sleep {
   std::vector<Joint>& joints_;
   const JointGraph& graph_;
   Census& census_;
+  Neighbours& neighbours_;
+  Unsettled unsettled_;
   std::vector<std::uint32_t> woke_late_;
   DisjointSets sets_;
 };

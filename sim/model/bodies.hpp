@@ -201,6 +201,15 @@ struct Bodies {
   }
 };
 
+/// Whether a pair has a sleeper and nothing that can move. It stays as it is until some body wakes.
+inline bool is_settled(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
+  const auto is_still = [&](std::uint32_t body) {
+    return bodies.is(body, status::asleep) || !bodies.has(body, flag::moves);
+  };
+  return (bodies.is(a, status::asleep) || bodies.is(b, status::asleep)) && is_still(a) &&
+         is_still(b);
+}
+
 /// Two slots as one number, which sorts by the first and then the second.
 inline std::uint64_t pair_key(std::uint32_t a, std::uint32_t b) {
   return std::uint64_t{a} << 32U | b;

@@ -1,11 +1,33 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "model/bodies.hpp"
 
 namespace invar2d::detail {
+
+/// The keys from `low` to `high`, for tables that are sorted by key.
+struct KeyRange {
+  std::uint64_t low = ~std::uint64_t{0};
+  std::uint64_t high = 0;
+
+  static constexpr KeyRange all() { return {0, ~std::uint64_t{0}}; }
+
+  template <class Pair>
+  void take_in(const std::vector<Pair>& table) {
+    if (!table.empty()) {
+      *this = {std::min(low, table.front().key()), std::max(high, table.back().key())};
+    }
+  }
+  template <class Pair>
+  [[nodiscard]] std::span<const Pair> part_of(const std::vector<Pair>& table) const {
+    const auto first = std::ranges::lower_bound(table, low, {}, &Pair::key);
+    return {first, std::ranges::upper_bound(first, table.end(), high, {}, &Pair::key)};
+  }
+};
 
 /// Finds a body's entries in a table of pairs. It is made when first asked after a step, so a step
 /// that no operation follows does not pay for it. Entries that are `gone` keep their place.

@@ -70,6 +70,7 @@ void reorder_pairs(Engine& engine, std::uint32_t body) {
     std::erase_if(state.warm_starts, [](const WarmStart& warm) { return warm.gone != 0; });
     std::ranges::sort(state.touches, {}, &PairTouch::identity);
     sort_warm_starts(state.warm_starts);
+    engine.sleep.unsettled() = {};
     engine.touch_index.invalidate();
     engine.warm_start_index.invalidate();
   }

@@ -64,7 +64,7 @@ struct Engine {
   Striker striker{mechanisms, some_jolted};
   Impacts impacts{striker};
   Islands islands{mechanisms, census};
-  Sleep sleep{state.bodies, state.joints, joint_graph, census};
+  Sleep sleep{state.bodies, state.joints, joint_graph, census, neighbours};
   SubstepGroups groups{mechanisms, neighbours, sleep};
   ContinuousCollision continuous{{mechanisms, neighbours, drift.destinations(), striker, forces,
                                   census, sleep, groups, journal.passing_touches()}};

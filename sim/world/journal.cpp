@@ -107,7 +107,8 @@ void Journal::tell_missing(const Bodies& bodies, ContactEventType type,
       ++other;
     }
     if (touch.gone == 0 &&
-        (other == those.end() || by_identity(touch, *other) || other->gone != 0)) {
+        (other == those.end() || by_identity(touch, *other) || other->gone != 0) &&
+        !is_settled(bodies, touch.a, touch.b)) {
       tell(bodies, type, {type == ContactEventType::contact_end ? ended(touch) : touch});
     }
   }
@@ -122,20 +123,21 @@ void Journal::tell_missing(const Bodies& bodies, ContactEventType type,
   }
 }
 
-void Journal::close_contacts(const Bodies& bodies, std::vector<PairTouch>& touches) {
+std::vector<PairTouch>& Journal::gather_touches() {
   if (!passing_.empty()) {
     merge_passing();
   }
+  return touching_;
+}
+
+void Journal::tell_contacts(const Bodies& bodies, std::span<const PairTouch> before) {
   if (contact_events_) {
-    tell_missing(bodies, ContactEventType::contact_begin, touching_, touches);
+    tell_missing(bodies, ContactEventType::contact_begin, touching_, before);
     for (const Bounce& bounce : bounces_) {
       tell(bodies, ContactEventType::impact, bounce);
     }
-    tell_missing(bodies, ContactEventType::contact_end, touches, touching_);
-    bounces_.clear();
+    tell_missing(bodies, ContactEventType::contact_end, before, touching_);
   }
-  touches.swap(touching_);
-  touching_.clear();
 }
 
 void Journal::end_contact(const Bodies& bodies, const PairTouch& touch) {

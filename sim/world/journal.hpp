@@ -24,8 +24,10 @@ class Journal {
   /// The contacts in the middle of a substep. Returns the deepest overlap of solid bodies.
   double note_contacts(const Bodies& bodies, std::span<const Contact> contacts);
 
-  /// Replaces the last step's `touches` with this one's, and tells what began and ended.
-  void close_contacts(const Bodies& bodies, std::vector<PairTouch>& touches);
+  /// All that the step has found, sorted by identity. They are the caller's to take, once told.
+  std::vector<PairTouch>& gather_touches();
+  /// Tells what began and ended since the last step's touches, but for the settled ones.
+  void tell_contacts(const Bodies& bodies, std::span<const PairTouch> before);
   /// One of its bodies is about to go.
   void end_contact(const Bodies& bodies, const PairTouch& touch);
   /// Drops all that the step has found so far.

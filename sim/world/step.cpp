@@ -5,6 +5,7 @@
 #include "joints/joint_stages.hpp"
 #include "joints/substeps.hpp"
 #include "math/float_mode.hpp"
+#include "world/contact_tables.hpp"
 #include "world/crush.hpp"
 #include "world/joint_breaks.hpp"
 #include "world/substep.hpp"
@@ -212,52 +213,6 @@ StoredEnergy move_and_break(Engine& engine, Context& context, Laps& laps) {
     return_to(engine, engine.before_breaks);
     break_joints(engine, engine.overloads);
   }
-}
-
-/// A pair of which a change has left neither dynamic stays in touch while it lies together.
-void keep_frozen_touches(Engine& engine, const Scene& scene) {
-  engine.some_frozen = false;
-  for (PairTouch touch : engine.state.touches) {
-    const auto [a, b] = std::pair{touch.a, touch.b};
-    const bool is_sought =
-        b < first_body_slot ? scene.bodies.is_dynamic(a) : may_touch(scene, a, b);
-    if (touch.gone == 0 && !is_sought && !(touch.sensor != 0 && may_sense(scene, a, b)) &&
-        !is_exempt(scene, a, b) && engine.contact_finder.lie_together(scene, touch.key())) {
-      touch.impulse = {};
-      engine.journal.passing_touches().push_back(touch);
-      engine.some_frozen = true;
-    }
-  }
-}
-
-/// Replaces the tables of contacts. Those of sleeping islands stay as they were.
-void close_contacts(Engine& engine, const Scene& scene) {
-  State& state = engine.state;
-  if (engine.some_frozen) {
-    keep_frozen_touches(engine, scene);
-  }
-  if (engine.setup.def.sleep) {
-    const auto lasts = [&](const auto& pair) {
-      return pair.gone == 0 && engine.sleep.is_dormant(pair.a, pair.b);
-    };
-    std::copy_if(state.warm_starts.begin(), state.warm_starts.end(),
-                 std::back_inserter(engine.next_warm_starts), lasts);
-    for (const PairTouch& touch : state.touches) {
-      if (lasts(touch)) {
-        engine.journal.passing_touches().push_back(touch);
-        const bool senses = is_sensed(state.bodies, touch);
-        state.deepest_overlap = std::max(state.deepest_overlap, senses ? 0 : touch.depth);
-      }
-    }
-    engine.sleep.note_contacts_found();
-  }
-  if (engine.setup.def.sleep || !engine.groups.groups().empty()) {
-    sort_warm_starts(engine.next_warm_starts);
-  }
-  state.warm_starts.swap(engine.next_warm_starts);
-  engine.journal.close_contacts(state.bodies, state.touches);
-  engine.touch_index.invalidate();
-  engine.warm_start_index.invalidate();
 }
 
 void expire_forces(State& state) {

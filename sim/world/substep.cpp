@@ -49,8 +49,9 @@ bool list_brisk_bodies(const Substep& step) {
   const double speed = 0.49 * sink_share * step.engine.census.thinnest / step.context.dt;
   brisk.clear();
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
-    if (terms_of(bodies.velocity(body)) + std::abs(bodies.spin[body]) * bodies.lever[body] >
-        speed) {
+    if (!bodies.is(body, status::asleep) &&
+        terms_of(bodies.velocity(body)) + std::abs(bodies.spin[body]) * bodies.lever[body] >
+            speed) {
       brisk.push_back(body);
       if (16 * brisk.size() > bodies.count) {
         return false;

@@ -50,12 +50,24 @@ void validate_joints(const Engine& engine) {
   require_invariant(ends == 0 && joints == 0, "a joint is missing from the graph, or in it twice");
 }
 
+template <class Pair>
+void validate_settled(const Engine& engine, const std::vector<Pair>& table) {
+  const KeyRange keys = engine.sleep.unsettled().keys;
+  for (const Pair& pair : table) {
+    require_invariant((pair.key() >= keys.low && pair.key() <= keys.high) ||
+                          (pair.gone == 0 && is_settled(engine.state.bodies, pair.a, pair.b)),
+                      "a contact that is not settled would be passed over");
+  }
+}
+
 }  // namespace
 
 void validate(const Engine& engine) {
   check_state(engine.state);
   validate_census(engine);
   validate_joints(engine);
+  validate_settled(engine, engine.state.touches);
+  validate_settled(engine, engine.state.warm_starts);
 }
 
 }  // namespace invar2d::detail

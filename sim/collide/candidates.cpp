@@ -58,6 +58,36 @@ class LargeShapes {
   std::array<std::pair<std::uint32_t, PlacedShape>, 8> seen_{};
 };
 
+/// The circles cover each body's own way, which says little of two that go along together.
+void sift(const Scene& scene, double growth, double lead, std::vector<std::uint64_t>& keys) {
+  if (scene.setup.wraps || scene.census.dynamic_bodies <= 4 * few_keys ||
+      (lead == 0 && scene.census.lossy == 0)) {
+    return;
+  }
+  constexpr double size_ratio = 8;
+  const Bodies& bodies = scene.bodies;
+  LargeShapes large(scene, growth, lead);
+  const double half_lead = 0.5 * lead;
+  std::size_t kept = 0;
+  for (const std::uint64_t key : keys) {
+    const std::uint32_t a = first_of(key);
+    const std::uint32_t b = second_of(key);
+    const double radius_a = bodies.radius[a];
+    const double radius_b = bodies.radius[b];
+    const V2 half_way = half_lead * (bodies.velocity(b) - bodies.velocity(a));
+    const V2 midway = (bodies.position(b) - bodies.position(a)) + half_way;
+    const double reach = growth * (radius_a + radius_b + length(half_way));
+    bool is_far = dot(midway, midway) > reach * reach;
+    if (std::max(radius_a, radius_b) > size_ratio * std::min(radius_a, radius_b)) [[unlikely]] {
+      is_far =
+          is_far || (radius_a > radius_b ? large.are_far_from(a, b) : large.are_far_from(b, a));
+    }
+    keys[kept] = key;
+    kept += is_far ? 0 : 1;
+  }
+  keys.resize(kept);
+}
+
 }  // namespace
 
 void Candidates::add_all_pairs(const Scene& scene, const Tasks& tasks, Counters& counters) {
@@ -72,13 +102,15 @@ void Candidates::add_all_pairs(const Scene& scene, const Tasks& tasks, Counters&
   }
 }
 
-void Candidates::add_neighbours(const Scene& scene, const Tasks& tasks, Counters& counters) {
-  constexpr std::size_t pairs_per_chunk = 16384;
+void Candidates::add_neighbours(const Scene& scene, double growth, double lead, const Tasks& tasks,
+                                Counters& counters) {
+  constexpr std::size_t pairs_per_chunk = 4096;
   const std::span<const IndexPair> pairs = scene.neighbours.pairs();
   counters.pair_checks += pairs.size();
   const std::size_t chunks = Tasks::chunks(pairs.size(), pairs_per_chunk);
   if (!tasks.parallel_for || chunks < 2) {
     circles_.filter(scene.bodies, pairs, tasks.simd, keys_);
+    sift(scene, growth, lead, keys_);
     return;
   }
   chunk_keys_.resize(std::max(chunk_keys_.size(), chunks));
@@ -87,6 +119,7 @@ void Candidates::add_neighbours(const Scene& scene, const Tasks& tasks, Counters
                      chunk_keys_[chunk].clear();
                      circles_.filter(scene.bodies, pairs.subspan(begin, end - begin), tasks.simd,
                                      chunk_keys_[chunk]);
+                     sift(scene, growth, lead, chunk_keys_[chunk]);
                    });
   for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
     keys_.insert(keys_.end(), chunk_keys_[chunk].begin(), chunk_keys_[chunk].end());
@@ -144,32 +177,6 @@ void Candidates::add_surroundings(const Scene& scene, double growth, double lead
   }
 }
 
-/// The circles cover each body's own way, which says little of two that go along together.
-void Candidates::sift(const Scene& scene, double growth, double lead) {
-  constexpr double size_ratio = 8;
-  const Bodies& bodies = scene.bodies;
-  LargeShapes large(scene, growth, lead);
-  const double half_lead = 0.5 * lead;
-  std::size_t kept = 0;
-  for (const std::uint64_t key : keys_) {
-    const std::uint32_t a = first_of(key);
-    const std::uint32_t b = second_of(key);
-    const double radius_a = bodies.radius[a];
-    const double radius_b = bodies.radius[b];
-    const V2 half_way = half_lead * (bodies.velocity(b) - bodies.velocity(a));
-    const V2 midway = (bodies.position(b) - bodies.position(a)) + half_way;
-    const double reach = growth * (radius_a + radius_b + length(half_way));
-    bool is_far = dot(midway, midway) > reach * reach;
-    if (std::max(radius_a, radius_b) > size_ratio * std::min(radius_a, radius_b)) [[unlikely]] {
-      is_far =
-          is_far || (radius_a > radius_b ? large.are_far_from(a, b) : large.are_far_from(b, a));
-    }
-    keys_[kept] = key;
-    kept += is_far ? 0 : 1;
-  }
-  keys_.resize(kept);
-}
-
 /// Spreads the keys over as many buckets by their first body, which leaves little to sort.
 void Candidates::spread_keys(std::uint32_t slots) {
   const std::size_t buckets = std::min<std::size_t>(2 * keys_.size(), slots);
@@ -222,11 +229,9 @@ std::vector<std::uint64_t>& Candidates::gather(const Scene& scene, double margin
   keys_.clear();
   if (scene.neighbours.exhaustive()) {
     add_all_pairs(scene, tasks, counters);
+    sift(scene, growth, lead, keys_);
   } else {
-    add_neighbours(scene, tasks, counters);
-  }
-  if (!scene.setup.wraps && keys_.size() > 4 * few_keys && (lead > 0 || scene.census.lossy > 0)) {
-    sift(scene, growth, lead);
+    add_neighbours(scene, growth, lead, tasks, counters);
   }
   add_surroundings(scene, growth, lead);
   return keys_;

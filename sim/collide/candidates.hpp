@@ -23,11 +23,11 @@ class Candidates {
 
  private:
   void add_all_pairs(const Scene& scene, const Tasks& tasks, Counters& counters);
-  void add_neighbours(const Scene& scene, const Tasks& tasks, Counters& counters);
+  void add_neighbours(const Scene& scene, double growth, double lead, const Tasks& tasks,
+                      Counters& counters);
   template <class Reach>
   void add_walls(const Scene& scene, const Reach& reach_of);
   void add_surroundings(const Scene& scene, double growth, double lead);
-  void sift(const Scene& scene, double growth, double lead);
   void spread_keys(std::uint32_t slots);
   void sort_keys(std::uint32_t slots);
 

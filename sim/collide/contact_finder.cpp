@@ -438,26 +438,14 @@ class ContactFinder::Search {
   bool has_margins_;
 };
 
-void ContactFinder::place_polygons(const Scene& scene, std::span<const std::uint64_t> keys) {
+/// Uses up `listed`.
+void ContactFinder::place(const Scene& scene, std::span<std::uint32_t> listed) {
   const Bodies& bodies = scene.bodies;
-  placed_.resize(bodies.count);
-  is_listed_.resize(bodies.count);
-  listed_.resize(std::max(listed_.size(), 2 * keys.size()));
-  std::uint32_t* const listed = listed_.data();
-  std::uint8_t* const is_listed = is_listed_.data();
-  std::size_t count = 0;
-  // No predictor can tell which bodies have been seen, so this has no branch.
-  for (const std::uint64_t key : keys) {
-    for (const std::uint32_t body : {first_of(key), second_of(key)}) {
-      listed[count] = body;
-      count += 1 - std::exchange(is_listed[body], 1);
-    }
-  }
   const bool may_be_ordinary =
       !scene.setup.wraps && !scene.setup.surface.lossless() && scene.entangled.empty();
   std::size_t turned = 0;
-  for (const std::uint32_t body : std::span(listed, count)) {
-    is_listed[body] = 0;
+  for (const std::uint32_t body : listed) {
+    is_listed_[body] = 0;
     Placed& own = placed_[body];
     prefetch_ahead(own);
     const bool is_polygon = bodies.has(body, flag::polygon);
@@ -495,16 +483,37 @@ void ContactFinder::place_polygons(const Scene& scene, std::span<const std::uint
   }
 }
 
+void ContactFinder::place_polygons(const Scene& scene, std::span<const std::uint64_t> keys,
+                                   const Tasks& tasks) {
+  const Bodies& bodies = scene.bodies;
+  placed_.resize(bodies.count);
+  is_listed_.resize(bodies.count);
+  listed_.resize(std::max(listed_.size(), 2 * keys.size()));
+  std::uint32_t* const listed = listed_.data();
+  std::uint8_t* const is_listed = is_listed_.data();
+  std::size_t count = 0;
+  // No predictor can tell which bodies have been seen, so this has no branch.
+  for (const std::uint64_t key : keys) {
+    for (const std::uint32_t body : {first_of(key), second_of(key)}) {
+      listed[count] = body;
+      count += 1 - std::exchange(is_listed[body], 1);
+    }
+  }
+  tasks.for_chunks(count, 1024, [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
+    place(scene, {listed + begin, listed + end});
+  });
+}
+
 void ContactFinder::find(const Scene& scene, const Request& request, const Tasks& tasks,
                          Counters& counters, std::vector<Contact>& contacts) {
   const std::span<const std::uint64_t> keys = request.keys;
   constexpr std::size_t pairs_per_chunk = 1024;
   if (scene.census.polygons > 0) {
-    place_polygons(scene, keys);
+    place_polygons(scene, keys, tasks);
   }
-  contacts.clear();
   const std::size_t chunks = Tasks::chunks(keys.size(), pairs_per_chunk);
   if (!tasks.parallel_for || chunks < 2) {
+    contacts.clear();
     Search(*this, scene, request, workers_.front(), contacts).run(tasks.simd);
     counters.narrow_checks += workers_.front().checks;
     return;
@@ -517,10 +526,15 @@ void ContactFinder::find(const Scene& scene, const Request& request, const Tasks
         const Request part{keys.subspan(begin, end - begin), request.warm_starts, request.dt};
         Search(*this, scene, part, worker, worker.contacts).run(tasks.simd);
       });
-  for (const Worker& worker : std::span(workers_).first(chunks)) {
-    contacts.insert(contacts.end(), worker.contacts.begin(), worker.contacts.end());
+  std::size_t count = 0;
+  for (Worker& worker : std::span(workers_).first(chunks)) {
+    worker.first = std::exchange(count, count + worker.contacts.size());
     counters.narrow_checks += worker.checks;
   }
+  contacts.resize(count);
+  tasks.for_each(chunks, [&](std::size_t chunk) {
+    std::ranges::copy(workers_[chunk].contacts, contacts.data() + workers_[chunk].first);
+  });
 }
 
 bool ContactFinder::lie_together(const Scene& scene, std::uint64_t key) {

@@ -38,6 +38,7 @@ class ContactFinder {
     ConvexPairs waiting;
     NarrowPhase narrow;
     std::vector<Contact> contacts;
+    std::size_t first = 0;  ///< the place of those among all
     std::uint64_t checks = 0;
   };
   class Search;
@@ -60,7 +61,8 @@ class ContactFinder {
     double angle = 0;          ///< of `rotation`
   };
 
-  void place_polygons(const Scene& scene, std::span<const std::uint64_t> keys);
+  void place(const Scene& scene, std::span<std::uint32_t> listed);
+  void place_polygons(const Scene& scene, std::span<const std::uint64_t> keys, const Tasks& tasks);
 
   std::vector<Placed> placed_;
   std::vector<std::uint8_t> is_listed_;

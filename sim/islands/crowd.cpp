@@ -38,21 +38,16 @@ void copy_contact(const ColouredContacts::Slot& slot, const LaneBodies::Scales& 
 
 /// Puts each contact in its lane, with the impulses of the last solve. With no force that lasts,
 /// those say nothing, and could only add energy.
-void CrowdSolver::fill(const Context& context, const Island& island) {
+CrowdSolver::Survey CrowdSolver::fill(const Context& context, const Island& island,
+                                      std::size_t begin, std::size_t end) {
   static constexpr WarmStart unloaded;
   const LaneBodies::Scales scales = bodies_.scales;
   const double per_time = 1 / context.dt;
   const double per_force = scales.impulse * context.dt;
-  pressed_ = !island.mechanisms.empty() ||
-             std::any_of(bodies_.members.begin(), bodies_.members.end(),
-                         [](const Member& each) { return each.gain != Motion{}; });
   const bool in_throng = is_throng();
-  std::size_t loaded = 0;
-  double thinnest = no_bound;
-  bool some_deep = false;
-  chords_.resize(lanes_.slots.size());
-  auto kept_chord = chords_.begin();
-  for (const Slot slot : lanes_.slots) {
+  Survey survey;
+  auto* kept_chord = chords_.data() + begin;
+  for (const Slot slot : std::span(lanes_.slots).subspan(begin, end - begin)) {
     const Contact& contact = *slot.contact;
     prefetch_ahead(contact);
     ContactBatch& batch = lanes_.batches[slot.batch];
@@ -63,8 +58,8 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
     const WarmStart* last = pressed_ ? island.last_load(contact) : nullptr;
     const WarmStart& warm = last != nullptr ? *last : unloaded;
     prefetch_ahead(warm);
-    loaded += last != nullptr ? 1 : 0;
-    thinnest = std::min(thinnest, contact.thickness);
+    survey.loaded += last != nullptr ? 1 : 0;
+    survey.thinnest = std::min(survey.thinnest, contact.thickness);
     const auto [low, high] = warm.normal_force;
     batch.first.impulse.now[slot.lane] =
         static_cast<float>(per_force * (slot.two_points ? low : low + high));
@@ -74,11 +69,28 @@ void CrowdSolver::fill(const Context& context, const Island& island) {
     batch.friction_impulse.now[slot.lane] = static_cast<float>(per_force * warm.friction_force);
     batch.tolerance[slot.lane] =
         static_cast<float>(scales.speed * velocity_tolerance(context, island, contact));
-    some_deep = some_deep || is_deep(contact, slop_share);
+    survey.some_deep = survey.some_deep || is_deep(contact, slop_share);
   }
-  some_deep_ = some_deep;
-  thinnest_ = thinnest;
-  starts_cold_ = pressed_ && island.impacts == 0 && 16 * loaded < lanes_.slots.size();
+  return survey;
+}
+
+void CrowdSolver::fill(const Context& context, const Island& island) {
+  pressed_ = !island.mechanisms.empty() ||
+             std::any_of(bodies_.members.begin(), bodies_.members.end(),
+                         [](const Member& each) { return each.gain != Motion{}; });
+  const std::size_t count = lanes_.slots.size();
+  chords_.resize(count);
+  surveys_.resize(Tasks::chunks(count, contacts_per_chunk));
+  context.tasks.for_chunks(count, contacts_per_chunk,
+                           [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                             surveys_[chunk] = fill(context, island, begin, end);
+                           });
+  survey_ = {};
+  for (const Survey& part : surveys_) {
+    survey_ = {survey_.loaded + part.loaded, std::min(survey_.thinnest, part.thinnest),
+               survey_.some_deep || part.some_deep};
+  }
+  starts_cold_ = pressed_ && island.impacts == 0 && 16 * survey_.loaded < count;
 }
 
 double CrowdSolver::sweep(Pass kind, const Tasks& tasks, float momentum) {
@@ -178,7 +190,7 @@ Budget CrowdSolver::budget_for(const Context& context, const Island& island) con
   const auto is_ram = [&](const HeavyBody& heavy) { return is_loose(context, heavy.member); };
   return Budget({.contacts = lanes_.slots.size(),
                  .impacts = island.impacts,
-                 .crossing_speed = thinnest_ / context.dt,
+                 .crossing_speed = survey_.thinnest / context.dt,
                  .noise = noise_,
                  .heavy_ratio = heavy_ratio_,
                  .is_rammed = std::ranges::any_of(heavy_, is_ram),
@@ -205,12 +217,11 @@ bool CrowdSolver::iterate(Context& context, const Island& island, double approac
     schedule.note(change);
     goes_on = budget.iterates_again(approach, change, heavy_change);
   }
-  context.counters.solver_rows += (budget.done() + 1) * (lanes_.rows() + rollers_.size());
+  rows_ = (budget.done() + 1) * (lanes_.rows() + rollers_.size());
   return budget.has_converged();
 }
 
-bool CrowdSolver::solve(Context& context, const Island& island, bool must_converge) {
-  must_converge_ = must_converge;
+bool CrowdSolver::solve_velocities(Context& context, const Island& island) {
   aim_joints(context, island);
   bodies_.clear(context.bodies);
   lanes_.build(context.bodies, island.contacts, bodies_);
@@ -228,22 +239,15 @@ bool CrowdSolver::solve(Context& context, const Island& island, bool must_conver
     warm_changes_[member] = bodies_.change_of(member).velocity;
   }
   find_rollers(context, island);
-  if (!iterate(context, island, approach) && must_converge) {
-    return false;
-  }
-  commit(context, island);
-  if (some_deep_) {
-    push_apart(context, island);
-  }
-  return true;
+  return iterate(context, island, approach);
 }
 
-/// The same rows once more, for the motions that would undo the overlaps within the substep.
-void CrowdSolver::push_apart(Context& context, const Island& island) {
+CrowdSolver::Pushes CrowdSolver::aim_pushes(const Context& context, std::size_t begin,
+                                            std::size_t end) {
   double deepest = 0;
   bool squeezed = false;
   const double per_length = bodies_.scales.speed / context.dt;
-  for (std::size_t index = 0; index < lanes_.slots.size(); ++index) {
+  for (std::size_t index = begin; index < end; ++index) {
     const Slot slot = lanes_.slots[index];
     const Contact& contact = *slot.contact;
     ContactBatch& batch = lanes_.batches[slot.batch];
@@ -262,8 +266,23 @@ void CrowdSolver::push_apart(Context& context, const Island& island) {
       aim(1, batch.second);
     }
   }
-  if (deepest == 0) {
-    return;
+  return {deepest, squeezed};
+}
+
+/// The same rows once more, for the motions that would undo the overlaps within the substep.
+bool CrowdSolver::find_pushes(Context& context, const Island& island) {
+  const std::size_t count = survey_.some_deep ? lanes_.slots.size() : 0;
+  pushes_.resize(Tasks::chunks(count, contacts_per_chunk));
+  context.tasks.for_chunks(count, contacts_per_chunk,
+                           [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                             pushes_[chunk] = aim_pushes(context, begin, end);
+                           });
+  Pushes all;
+  for (const Pushes& part : pushes_) {
+    all = {std::max(all.longest, part.longest), all.squeezed || part.squeezed};
+  }
+  if (all.longest == 0) {
+    return false;
   }
   bodies_.rewind();
   stand_still(context, island);
@@ -274,10 +293,40 @@ void CrowdSolver::push_apart(Context& context, const Island& island) {
     const double change = sweep(Pass::position, context.tasks, schedule.share());
     schedule.note(change);
     solve_joints(context, island, true);
-    goes_on = budget.pushes_again(deepest / context.dt, squeezed, change, change_of_heavy_bodies());
+    goes_on = budget.pushes_again(all.longest / context.dt, all.squeezed, change,
+                                  change_of_heavy_bodies());
   }
-  context.counters.solver_rows += budget.done() * lanes_.rows();
-  shift_bodies(context, island);
+  rows_ += budget.done() * lanes_.rows();
+  return true;
+}
+
+bool CrowdSolver::solve(Context& context, const Island& island, bool must_converge) {
+  must_converge_ = must_converge;
+  const bool succeeds = solve_velocities(context, island) || !must_converge;
+  if (succeeds) {
+    give_impulses(context, island);
+    book_impulses(context);
+    if (find_pushes(context, island)) {
+      shift_bodies(context, island);
+    }
+  }
+  context.counters.solver_rows += rows_;
+  return succeeds;
+}
+
+void CrowdSolver::find_impulses(Context& context, const Island& island) {
+  must_converge_ = false;
+  solve_velocities(context, island);
+  give_impulses(context, island);
+  has_pushes_ = find_pushes(context, island);
+}
+
+void CrowdSolver::apply_impulses(Context& context, const Island& island) {
+  book_impulses(context);
+  if (has_pushes_) {
+    shift_bodies(context, island);
+  }
+  context.counters.solver_rows += rows_;
 }
 
 }  // namespace invar2d::detail

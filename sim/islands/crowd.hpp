@@ -17,10 +17,30 @@ class CrowdSolver {
   /// With `must_converge`, it gives up if it does not: false, with nothing changed.
   bool solve(Context& context, const Island& island, bool must_converge = false);
 
+  /// The same in two halves, for an island with no joints in a world that `is_plain`. The first
+  /// writes only to that island's contacts, so solvers may take it at the same time.
+  void find_impulses(Context& context, const Island& island);
+  void apply_impulses(Context& context, const Island& island);
+  /// Whether only what leaves a pair is booked by itself.
+  static bool is_plain(const Context& context);
+
  private:
   using Slot = ColouredContacts::Slot;
   using Member = LaneBodies::Member;
 
+  /// What `fill` finds of some contacts.
+  struct Survey {
+    std::size_t loaded = 0;
+    double thinnest = no_bound;
+    bool some_deep = false;
+  };
+  /// What `aim_pushes` does.
+  struct Pushes {
+    double longest = 0;
+    bool squeezed = false;  ///< some overlap is deep
+  };
+
+  Survey fill(const Context& context, const Island& island, std::size_t begin, std::size_t end);
   void fill(const Context& context, const Island& island);
   double sweep(Pass kind, const Tasks& tasks, float momentum = 0);
   [[nodiscard]] bool warm_start_overshoots(const Context& context) const;
@@ -29,7 +49,10 @@ class CrowdSolver {
   double change_of_heavy_bodies();
   [[nodiscard]] Budget budget_for(const Context& context, const Island& island) const;
   bool iterate(Context& context, const Island& island, double approach);
-  void push_apart(Context& context, const Island& island);
+  bool solve_velocities(Context& context, const Island& island);
+  Pushes aim_pushes(const Context& context, std::size_t begin, std::size_t end);
+  /// False if none is needed.
+  bool find_pushes(Context& context, const Island& island);
 
   // In crowd_joints.cpp
   void aim_joints(const Context& context, const Island& island);
@@ -40,11 +63,10 @@ class CrowdSolver {
 
   // In crowd_books.cpp
   [[nodiscard]] double lasting_share(const Context& context) const;
-  template <bool is_plain>
+  template <bool plain>
   void sum_impulses(Context& context, const Island& island);
-  void give_impulses();
+  void give_impulses(Context& context, const Island& island);
   void book_impulses(Context& context);
-  void commit(Context& context, const Island& island);
 
   // In crowd_rolling.cpp
   struct Roller {
@@ -100,15 +122,18 @@ class CrowdSolver {
   bool only_ragdolls_ = false;  ///< it has joints, and all are theirs
   bool must_converge_ = false;
   bool pressed_ = false;
-  bool some_deep_ = false;
+  bool has_pushes_ = false;
+  std::uint64_t rows_ = 0;  ///< for the counters
+  Survey survey_;
+  std::vector<Survey> surveys_;
+  std::vector<Pushes> pushes_;
   Fences fences_;
   std::vector<std::array<double, 2>> chords_;  ///< by slot: `Chord::parting`
   std::vector<HeavyBody> heavy_;
   std::vector<Roller> rollers_;  ///< in the order of their slots
   double heavy_ratio_ = 0;       ///< of the heaviest to the typical, if any is heavy
   bool starts_cold_ = false;     ///< a force presses on it, and hardly a contact has carried it yet
-  double thinnest_ = 0;
-  double noise_ = 0;  ///< a speed
+  double noise_ = 0;             ///< a speed
 };
 
 }  // namespace invar2d::detail

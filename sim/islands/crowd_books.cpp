@@ -40,9 +40,8 @@ double CrowdSolver::lasting_share(const Context& context) const {
   return added > 0 && along < added ? std::max(along, 0.0) / added : 1;
 }
 
-/// Takes each contact's impulses out of its lane, into the loads of its members. In a plain world
-/// only what leaves a pair is booked by itself.
-template <bool is_plain>
+/// Takes each contact's impulses out of its lane, into the loads of its members.
+template <bool plain>
 void CrowdSolver::sum_impulses(Context& context, const Island& island) {
   const double per_time = 1 / context.dt;
   const double unit = 1 / bodies_.scales.impulse;
@@ -63,7 +62,7 @@ void CrowdSolver::sum_impulses(Context& context, const Island& island) {
     const double friction =
         std::max(std::min(unit * batch.friction_impulse.now[lane], most), -most);
     const bool rolls =
-        !is_plain && roller != rollers_.end() && lanes_.slots[roller->slot].contact == &contact;
+        !plain && roller != rollers_.end() && lanes_.slots[roller->slot].contact == &contact;
     const double rolling = rolls ? roller++->impulse : 0;
     const double low = per_time * (slot.two_points ? first : 0.5 * first);
     WarmStart& carried = island.open_carried(contact, first + second != 0);
@@ -94,7 +93,7 @@ void CrowdSolver::sum_impulses(Context& context, const Island& island) {
     loads[slot.a].take(-1, push_a, rub_a, size);
     loads[slot.b].take(1, push_b, rub_b, size);
     contact.impulse += push + rub;
-    if (is_plain && members[slot.a].inverse_inertia != 0 && members[slot.b].inverse_inertia != 0) {
+    if (plain && members[slot.a].inverse_inertia != 0 && members[slot.b].inverse_inertia != 0) {
       continue;
     }
     const Exchange exchange{contact.a,
@@ -113,7 +112,15 @@ void CrowdSolver::sum_impulses(Context& context, const Island& island) {
 }
 
 /// The motions are made anew from the impulses.
-void CrowdSolver::give_impulses() {
+void CrowdSolver::give_impulses(Context& context, const Island& island) {
+  loads_.assign(bodies_.members.size(), {});
+  transfers_.clear();
+  work_of_belts_ = 0;
+  if (rollers_.empty() && is_plain(context)) {
+    sum_impulses<true>(context, island);
+  } else {
+    sum_impulses<false>(context, island);
+  }
   for (std::size_t index = 1; index < loads_.size(); ++index) {
     const Member& member = bodies_.members[index];
     const Load& load = loads_[index];
@@ -121,6 +128,10 @@ void CrowdSolver::give_impulses() {
     motion = pushed(member.original == index ? member.before : motion,
                     load.pushes.force + load.rubs.force, load.pushes.torque + load.rubs.torque,
                     member.inverse_mass, member.inverse_inertia);
+  }
+  commit_joints(context, island);
+  for (std::size_t index = 1; index < loads_.size(); ++index) {
+    motions_[index] = motions_[bodies_.members[index].original];
   }
 }
 
@@ -132,7 +143,7 @@ void CrowdSolver::book_impulses(Context& context) {
   for (std::size_t index = 1; index < loads_.size(); ++index) {
     const Member& member = bodies_.members[index];
     const Load& load = loads_[index];
-    const Passage passage{member.before, motions_[index] = motions_[member.original]};
+    const Passage passage{member.before, motions_[index]};
     const Motion midway = passage.mean() - 0.5 * member.gain;
     normal_work += power(load.pushes.force, load.pushes.torque, midway);
     friction_work += power(load.rubs.force, load.rubs.torque, midway);
@@ -149,20 +160,10 @@ void CrowdSolver::book_impulses(Context& context) {
   book_contact_work(context, normal_work.value(), friction_work.value());
 }
 
-void CrowdSolver::commit(Context& context, const Island& island) {
-  loads_.assign(bodies_.members.size(), {});
-  transfers_.clear();
-  work_of_belts_ = 0;
-  if (rollers_.empty() && context.scene.census.conveyors == 0 && !context.scene.setup.wraps &&
-      context.body_ledger == nullptr && context.witness == nullptr &&
-      context.accelerations.empty()) {
-    sum_impulses<true>(context, island);
-  } else {
-    sum_impulses<false>(context, island);
-  }
-  give_impulses();
-  commit_joints(context, island);
-  book_impulses(context);
+bool CrowdSolver::is_plain(const Context& context) {
+  return context.scene.census.conveyors == 0 && !context.scene.setup.wraps &&
+         context.body_ledger == nullptr && context.witness == nullptr &&
+         context.accelerations.empty();
 }
 
 }  // namespace invar2d::detail

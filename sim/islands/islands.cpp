@@ -69,16 +69,15 @@ bool Islands::Tally::suits_direct_solver() const {
   return bodies <= few_bodies || (contacts <= 300 && loose_bodies <= few_bodies);
 }
 
-/// False if no contact rests. A lossy pair that is about to hit is left to meet at its true time,
-/// as a speculative contact would take the approach that its impact needs.
-bool Islands::choose_roles(const Context& context, std::span<const Contact> contacts) {
+/// A lossy pair that is about to hit is left to meet at its true time, as a speculative contact
+/// would take the approach that its impact needs.
+Islands::Cast Islands::choose_roles(const Context& context, std::span<const Contact> contacts,
+                                    std::size_t begin, std::size_t end) {
   const Bodies& bodies = context.bodies;
-  ties_.resize(contacts.size());
-  approaches_.resize(census_.lossy > 0 ? contacts.size() : 0);
   bool some_rest = false;
   bool some_approach = false;
   const std::size_t lead = census_.crowded == 0 ? 2 * bodies.prefetch_lead() : 0;
-  for (std::size_t index = 0; index < contacts.size(); ++index) {
+  for (std::size_t index = begin; index < end; ++index) {
     if (lead > 0 && index + lead < contacts.size()) {
       bodies.prefetch_motion(contacts[index + lead].a);
       bodies.prefetch_motion(contacts[index + lead].b);
@@ -103,10 +102,22 @@ bool Islands::choose_roles(const Context& context, std::span<const Contact> cont
     some_rest = some_rest || role == Role::resting;
     some_approach = some_approach || speed > 0;
   }
-  if (!some_approach) {
+  return {some_rest, some_approach};
+}
+
+/// False if no contact rests.
+bool Islands::choose_roles(const Context& context, std::span<const Contact> contacts) {
+  ties_.resize(contacts.size());
+  approaches_.resize(census_.lossy > 0 ? contacts.size() : 0);
+  casts_.resize(Tasks::chunks(contacts.size(), contacts_per_chunk));
+  context.tasks.for_chunks(contacts.size(), contacts_per_chunk,
+                           [&](std::size_t chunk, std::size_t begin, std::size_t end) {
+                             casts_[chunk] = choose_roles(context, contacts, begin, end);
+                           });
+  if (std::ranges::none_of(casts_, &Cast::some_approach)) {
     approaches_.clear();
   }
-  return some_rest;
+  return std::ranges::any_of(casts_, &Cast::some_rest);
 }
 
 /// A mechanism is one node of the graph.
@@ -229,6 +240,46 @@ void Islands::report_impacts(Context& context, std::span<const Contact> contacts
   });
 }
 
+void Islands::solve_island(Context& context, const Tally& tally, const Island& island) {
+  for (std::size_t k = 0; k < tally.mechanisms; ++k) {
+    prefetch_after(context, std::span<Mechanism* const>(sorted_mechanisms_),
+                   tally.first_mechanism + k);
+  }
+  if (!tally.rests) {
+    for (Mechanism* mechanism : island.mechanisms) {
+      solve_mechanism(context, *mechanism);
+      context.conclude(Occasion::solve);
+    }
+    return;
+  }
+  constexpr std::uint32_t heap = 32;
+  if (!tally.suits_direct_solver()) {
+    crowd_.solve(context, island);
+  } else if (!is_heap_of_ragdolls(context.bodies, island) ||
+             !crowd_.solve(context, island, tally.contacts <= heap)) {
+    solve_small_island(context, island, assembly_, fences_);
+  }
+  if (context.witness != nullptr) {
+    context.witness->overlapping = island.contacts;
+  }
+  context.conclude(Occasion::solve);
+}
+
+/// They are booked in their order, so the bits are those of one thread.
+void Islands::solve_waiting(Context& context) {
+  if (waiting_.empty()) {
+    return;
+  }
+  side_by_side_.resize(std::max(side_by_side_.size(), waiting_.size()));
+  context.tasks.for_each(waiting_.size(), [&](std::size_t k) {
+    side_by_side_[k].find_impulses(context, waiting_[k]);
+  });
+  for (std::size_t k = 0; k < waiting_.size(); ++k) {
+    side_by_side_[k].apply_impulses(context, waiting_[k]);
+  }
+  waiting_.clear();
+}
+
 void Islands::solve(Context& context, const Scope& scope, std::span<Contact> contacts,
                     std::span<const WarmStart> warm_starts, std::vector<WarmStart>& carried) {
   if (!choose_roles(context, contacts)) {
@@ -244,6 +295,9 @@ void Islands::solve(Context& context, const Scope& scope, std::span<Contact> con
   // The tables take turns, and none should have to grow by itself.
   carried.reserve(ties_.capacity());
   carried.resize(contacts.size());
+  constexpr std::size_t most_waiting = 32;
+  const bool may_wait = context.tasks.parallel_for && CrowdSolver::is_plain(context);
+  waiting_.clear();
   for (const Tally& tally : tallies_) {
     const Island island{
         std::span(sorted_contacts_).subspan(tally.first_contact, tally.contacts),
@@ -252,29 +306,18 @@ void Islands::solve(Context& context, const Scope& scope, std::span<Contact> con
         contacts,
         carried,
         warm_starts};
-    for (std::size_t k = 0; k < tally.mechanisms; ++k) {
-      prefetch_after(context, std::span<Mechanism* const>(sorted_mechanisms_),
-                     tally.first_mechanism + k);
-    }
-    if (!tally.rests) {
-      for (Mechanism* mechanism : island.mechanisms) {
-        solve_mechanism(context, *mechanism);
-        context.conclude(Occasion::solve);
+    if (may_wait && tally.rests && tally.mechanisms == 0 && !tally.suits_direct_solver() &&
+        tally.contacts <= contacts_per_chunk) {
+      waiting_.push_back(island);
+      if (waiting_.size() == most_waiting) {
+        solve_waiting(context);
       }
-      continue;
+    } else {
+      solve_waiting(context);
+      solve_island(context, tally, island);
     }
-    constexpr std::uint32_t heap = 32;
-    if (!tally.suits_direct_solver()) {
-      crowd_.solve(context, island);
-    } else if (!is_heap_of_ragdolls(context.bodies, island) ||
-               !crowd_.solve(context, island, tally.contacts <= heap)) {
-      solve_small_island(context, island, assembly_, fences_);
-    }
-    if (context.witness != nullptr) {
-      context.witness->overlapping = island.contacts;
-    }
-    context.conclude(Occasion::solve);
   }
+  solve_waiting(context);
   mark_crowds(context.bodies, scope);
   if (contacts.empty()) {
     return;

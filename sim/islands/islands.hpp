@@ -53,11 +53,21 @@ class Islands {
     [[nodiscard]] bool suits_direct_solver() const;
   };
 
+  /// What `choose_roles` finds among some contacts.
+  struct Cast {
+    bool some_rest = false;
+    bool some_approach = false;
+  };
+
+  Cast choose_roles(const Context& context, std::span<const Contact> contacts, std::size_t begin,
+                    std::size_t end);
   bool choose_roles(const Context& context, std::span<const Contact> contacts);
   [[nodiscard]] std::uint32_t node_of(std::uint32_t body) const;
   Tally& tally_of(std::uint32_t body) { return tallies_[tally_index_[node_of(body)]]; }
   void connect(const Context& context, const Scope& scope);
   void sort_into_islands(const Scope& scope, std::span<Contact> contacts);
+  void solve_island(Context& context, const Tally& tally, const Island& island);
+  void solve_waiting(Context& context);
   void mark_crowds(Bodies& bodies, const Scope& scope);
   void report_impacts(Context& context, std::span<const Contact> contacts,
                       std::span<const WarmStart> warm_starts);
@@ -65,6 +75,7 @@ class Islands {
   const Mechanisms& mechanisms_;
   Census& census_;
   std::vector<Tie> ties_;
+  std::vector<Cast> casts_;
   std::vector<double>
       approaches_;  ///< of the contacts that the solve is to stop dead, if any; else 0
   DisjointSets sets_;
@@ -75,6 +86,8 @@ class Islands {
   Assembly assembly_;
   Fences fences_;
   CrowdSolver crowd_;
+  std::vector<Island> waiting_;  ///< for threads to solve side by side
+  std::vector<CrowdSolver> side_by_side_;
 };
 
 }  // namespace invar2d::detail

@@ -14,6 +14,9 @@ inline constexpr std::size_t float_lanes = 16;
 /// The bodies of one task. Sums are combined chunk by chunk, so this is part of the results.
 inline constexpr std::size_t bodies_per_chunk = 4096;
 
+/// The contacts of one task, which are no part of the results.
+inline constexpr std::size_t contacts_per_chunk = 1024;
+
 }  // namespace invar2d::detail
 
 /// For *_simd.cpp files: defines the kernels `name_wide` and `name_narrow` from a template `name`

@@ -18,23 +18,27 @@ struct Tasks {
     return (count + chunk_size - 1) / chunk_size;
   }
 
-  /// Calls `work(chunk, begin, end)` for each chunk of [0, count).
+  /// Calls `work(k)` for each k in [0, count).
   template <class Work>
-  void for_chunks(std::size_t count, std::size_t chunk_size, const Work& work) const {
-    const auto run = [&](std::size_t chunk) {
-      work(chunk, chunk * chunk_size, std::min(count, (chunk + 1) * chunk_size));
-    };
-    const std::size_t total = chunks(count, chunk_size);
-    if (parallel_for && total > 1) {
-      parallel_for(total, [&run](std::size_t chunk) {
+  void for_each(std::size_t count, const Work& work) const {
+    if (parallel_for && count > 1) {
+      parallel_for(count, [&work](std::size_t k) {
         const FloatMode mode;
-        run(chunk);
+        work(k);
       });
       return;
     }
-    for (std::size_t chunk = 0; chunk < total; ++chunk) {
-      run(chunk);
+    for (std::size_t k = 0; k < count; ++k) {
+      work(k);
     }
+  }
+
+  /// Calls `work(chunk, begin, end)` for each chunk of [0, count).
+  template <class Work>
+  void for_chunks(std::size_t count, std::size_t chunk_size, const Work& work) const {
+    for_each(chunks(count, chunk_size), [&](std::size_t chunk) {
+      work(chunk, chunk * chunk_size, std::min(count, (chunk + 1) * chunk_size));
+    });
   }
 };
 

@@ -10,9 +10,8 @@
 namespace invar2d::detail {
 namespace {
 
-/// Takes the entries of a pair off the front of the table. Pairs must be asked for in their order.
-[[gnu::always_inline]] inline std::span<const WarmStart> take_warm_starts(
-    std::span<const WarmStart>& rest, std::uint64_t key) {
+/// Takes the entries before a pair's off the front of the table.
+[[gnu::always_inline]] inline void skip_to(std::span<const WarmStart>& rest, std::uint64_t key) {
   // The pairs of the whole world are never far apart in the table, but those of a group are.
   constexpr std::size_t few = 8;
   if (rest.size() > few && rest[few].key() < key) {
@@ -22,6 +21,12 @@ namespace {
   while (!rest.empty() && rest.front().key() < key) {
     rest = rest.subspan(1);
   }
+}
+
+/// And then its own, which it returns. Pairs must be asked for in their order.
+[[gnu::always_inline]] inline std::span<const WarmStart> take_warm_starts(
+    std::span<const WarmStart>& rest, std::uint64_t key) {
+  skip_to(rest, key);
   std::size_t count = 0;
   while (count < rest.size() && rest[count].key() == key) {
     ++count;
@@ -31,12 +36,15 @@ namespace {
   return count > 0 && own.front().gone != 0 ? own.first(0) : own;
 }
 
-/// The share of its thickness within which a pair counts as touching.
+/// The share of its thickness within which a pair counts as touching. With no branch, as no
+/// predictor can tell.
+double touching_margin(bool rested, double load) {
+  constexpr std::array shares{touch_share, slop_share, speculative_share};
+  return shares[static_cast<std::size_t>(rested) << (load > 0 ? 1U : 0U)];
+}
+
 double touching_margin(std::span<const WarmStart> own) {
-  if (own.empty()) {
-    return touch_share;
-  }
-  return load_of(own) > 0 ? speculative_share : slop_share;
+  return touching_margin(!own.empty(), load_of(own));
 }
 
 /// Whether bounds meet within `dt`. This implies that every broad phase finds the pair.
@@ -107,23 +115,17 @@ double jostling_margin(bool are_thronged, V2 velocity_a, double thickness, doubl
           bounds_meet(scene, contact.a, contact.b, dt));
 }
 
-/// Gives a contact its warm start. Returns whether it touches.
-[[gnu::always_inline]] inline bool take_up_past(const ContactFinder::Request& request,
-                                                std::span<const WarmStart> own, Contact& contact) {
+/// Tells a contact of its past. False if it is a speculative one that will not close.
+[[gnu::always_inline]] inline bool recall(const Scene& scene, const ContactFinder::Request& request,
+                                          std::span<const WarmStart> own, Contact& contact) {
+  const Bodies& bodies = scene.bodies;
   for (const WarmStart& warm : own) {
     if (warm.parts == contact.parts) {
       contact.warm_start = static_cast<std::uint32_t>(&warm - request.warm_starts.data()) + 1;
       break;
     }
   }
-  return -contact.depth() <= touching_margin(own) * contact.thickness;
-}
-
-/// Tells a contact of its past. False if it is a speculative one that will not close.
-[[gnu::always_inline]] inline bool recall(const Scene& scene, const ContactFinder::Request& request,
-                                          std::span<const WarmStart> own, Contact& contact) {
-  const Bodies& bodies = scene.bodies;
-  const bool touches = take_up_past(request, own, contact);
+  const bool touches = -contact.depth() <= touching_margin(own) * contact.thickness;
   if (contact.sensor || contact.surface.lossless()) {
     // It was looked for as far off as the lossy parts of its pair.
     return touches || contact.sensor ||
@@ -353,7 +355,9 @@ class ContactFinder::Search {
         a.core,     b.core};
   }
 
-  [[gnu::always_inline]] void take_from_ordinary_lane(const Waiting& pair) {
+  /// Such a pair has one warm start at most. `rest` must not have passed it.
+  [[gnu::always_inline]] void take_from_ordinary_lane(const Waiting& pair,
+                                                      std::span<const WarmStart>& rest) {
     Contact& contact = contacts_.emplace_back();
     prefetch_ahead(contact);
     contact.a = first_of(pair.key);
@@ -362,14 +366,26 @@ class ContactFinder::Search {
     contact.thickness = pair.thickness;
     contact.crowded = true;
     worker_.waiting.copy_to(pair.lane, contact);
-    contact.touching = take_up_past(request_, {pair.past, pair.past_count}, contact);
+    static constexpr WarmStart none;
+    skip_to(rest, pair.key);
+    const WarmStart& next = rest.empty() ? none : rest.front();
+    prefetch_ahead(next);
+    const bool is_own = (next.key() == pair.key) & (next.gone == 0);
+    rest = rest.subspan(is_own);
+    contact.warm_start =
+        is_own * static_cast<std::uint32_t>(request_.warm_starts.size() - rest.size());
+    contact.touching = -contact.depth() <= touching_margin(is_own, next.load()) * pair.thickness;
     if (!may_close(scene_, contact, request_.dt)) {
       contacts_.pop_back();
     }
   }
 
   [[gnu::noinline]] bool find_other_lane(Waiting& pair, const Placed& a, const Placed& b) {
+    const std::span<const WarmStart> past = take_past(pair.key);
+    pair.past = past.data();
+    pair.past_count = past.size();
     pair.kind = Waiting::Kind::nothing;
+    pair.lane = 0;
     if (a.is_plain && b.is_plain) {
       return find_lane(pair);
     }
@@ -398,14 +414,8 @@ class ContactFinder::Search {
     lanes.size = 0;
     std::span<const WarmStart> rest = rest_;
     for (const std::uint64_t key : keys) {
-      const std::span<const WarmStart> past = take_warm_starts(rest, key);
       Waiting& pair = waiting[count];
-      if (!rest.empty()) {
-        prefetch_ahead(rest.front());
-      }
       pair.key = key;
-      pair.past = past.data();
-      pair.past_count = past.size();
       const Placed& a = placed_[first_of(key)];
       const Placed& b = placed_[second_of(key)];
       if (a.is_ordinary && b.is_ordinary) {
@@ -415,17 +425,24 @@ class ContactFinder::Search {
         count += find_other_lane(pair, a, b) ? 1 : 0;
       }
     }
-    rest_ = rest;
     if (lanes.size > 0) {
       collide_convex_pairs(lanes, simd);
     }
-    for (const Waiting& pair : std::span(waiting).first(count)) {
-      if (pair.kind != Waiting::Kind::ordinary) {
-        finish_other(pair);
-      } else if (lanes.counts[pair.lane] != 0) {
-        take_from_ordinary_lane(pair);
+    std::array<std::uint8_t, ConvexPairs::capacity> near;
+    std::size_t near_count = 0;
+    for (std::size_t k = 0; k < count; ++k) {
+      near[near_count] = static_cast<std::uint8_t>(k);
+      near_count +=
+          (waiting[k].kind != Waiting::Kind::ordinary) | (lanes.counts[waiting[k].lane] > 0);
+    }
+    for (const std::uint8_t k : std::span(near).first(near_count)) {
+      if (waiting[k].kind == Waiting::Kind::ordinary) {
+        take_from_ordinary_lane(waiting[k], rest);
+      } else {
+        finish_other(waiting[k]);
       }
     }
+    rest_ = rest.size() < rest_.size() ? rest : rest_;
   }
 
   const Placed* placed_;

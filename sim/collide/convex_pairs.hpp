@@ -34,8 +34,8 @@ struct ConvexPairs {
     Column depth;
   };
 
-  alignas(64) Column counts;  ///< of points: 0 if they are apart
-  Column gaps;                ///< the widest that a face shows
+  alignas(64) Column counts{};  ///< of points: 0 if they are apart
+  Column gaps;                  ///< the widest that a face shows
   Column normal_x;
   Column normal_y;
   std::array<Points, 2> points;

@@ -17,8 +17,9 @@ namespace invar2d::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// A polygon in each lane. One with fewer corners than `size` repeats its last.
-template <class Tag>
+/// A polygon in each lane. One with fewer corners than `size` repeats its last. A `known_size`
+/// other than 0 lets the loops unroll.
+template <class Tag, std::size_t known_size>
 struct LanePolygon {
   using Vector = hn::Vec<Tag>;
   using Point = LaneV2<Vector>;
@@ -34,6 +35,9 @@ struct LanePolygon {
     Vector edge;
   };
 
+  [[nodiscard]] HWY_INLINE std::size_t size() const {
+    return known_size != 0 ? known_size : most_corners;
+  }
   [[nodiscard]] HWY_INLINE Corner at(std::size_t k) const {
     return {{Load(Tag(), values[k][0]), Load(Tag(), values[k][1])},
             {Load(Tag(), values[k][2]), Load(Tag(), values[k][3])}};
@@ -52,7 +56,8 @@ struct LanePolygon {
   [[nodiscard]] HWY_INLINE Corner pick(Vector index) const {
     Corner picked = at(0);
     Vector number = Zero(Tag());
-    for (std::size_t k = 1; k < size; ++k) {
+    HWY_UNROLL(4)
+    for (std::size_t k = 1, end = size(); k < end; ++k) {
       number += Set(Tag(), 1);
       picked = either(index == number, at(k), picked);
     }
@@ -79,7 +84,8 @@ struct LanePolygon {
     }
     if (std::ranges::all_of(first, [&](const Convex::Corner* each) { return each == first[0]; })) {
       Store(Set(Tag(), static_cast<int>(last[0] + 1)), Tag(), count);
-      for (std::size_t k = 0; k < size; ++k) {
+      HWY_UNROLL(4)
+      for (std::size_t k = 0, end = size(); k < end; ++k) {
         const auto& [point, normal] = first[0][std::min(k, last[0])];
         set(k, placed(Corner{{Set(Tag(), point.x), Set(Tag(), point.y)},
                              {Set(Tag(), normal.x), Set(Tag(), normal.y)}}));
@@ -90,7 +96,8 @@ struct LanePolygon {
     for (std::size_t lane = 0; lane < width; ++lane) {
       count[lane] = static_cast<int>(last[lane] + 1);
     }
-    for (std::size_t k = 0; k < size; ++k) {
+    HWY_UNROLL(4)
+    for (std::size_t k = 0, end = size(); k < end; ++k) {
       const auto corner = [&](std::size_t lane) { return first[lane] + std::min(k, last[lane]); };
       set(k, placed(Corner{
                  gather_points(Tag(), [&](std::size_t lane) { return &corner(lane)->point.x; }),
@@ -99,7 +106,8 @@ struct LanePolygon {
   }
 
   HWY_INLINE void swap_where(hn::Mask<Tag> mask, LanePolygon& other) {
-    for (std::size_t k = 0; k < size; ++k) {
+    HWY_UNROLL(4)
+    for (std::size_t k = 0, end = size(); k < end; ++k) {
       const Corner mine = at(k);
       const Corner theirs = other.at(k);
       set(k, either(mask, theirs, mine));
@@ -113,10 +121,12 @@ struct LanePolygon {
   [[nodiscard]] HWY_INLINE Axis widest_axis(const LanePolygon& other) const {
     Axis widest{Set(Tag(), std::numeric_limits<double>::lowest()), Zero(Tag())};
     Vector number = Zero(Tag());
-    for (std::size_t edge = 0; edge < size; ++edge, number += Set(Tag(), 1)) {
+    HWY_UNROLL(4)
+    for (std::size_t edge = 0, edges = size(); edge < edges; ++edge, number += Set(Tag(), 1)) {
       const Corner corner = at(edge);
       Vector least = dot(corner.normal, other.at(0).point);
-      for (std::size_t k = 1; k < size; ++k) {
+      HWY_UNROLL(4)
+      for (std::size_t k = 1, end = size(); k < end; ++k) {
         least = Min(least, dot(corner.normal, other.at(k).point));
       }
       const Vector gap = least - dot(corner.normal, corner.point);
@@ -130,7 +140,8 @@ struct LanePolygon {
     Vector least = dot(normal, at(0).point);
     Vector deepest = Zero(Tag());
     Vector number = Zero(Tag());
-    for (std::size_t k = 1; k < size; ++k) {
+    HWY_UNROLL(4)
+    for (std::size_t k = 1, end = size(); k < end; ++k) {
       number += Set(Tag(), 1);
       const Vector height = dot(normal, at(k).point);
       deepest = IfThenElse(height < least, number, deepest);
@@ -141,7 +152,7 @@ struct LanePolygon {
 
   alignas(64) double values[few_corners][4][width];
   alignas(64) double count[width];
-  std::size_t size;
+  std::size_t most_corners;
 };
 
 template <class Vector>
@@ -155,10 +166,10 @@ struct LaneManifold {
 };
 
 /// As `ManifoldFinder::clip`, with the normal pointing out of `reference`.
-template <class Tag, class Vector = hn::Vec<Tag>>
-HWY_INLINE LaneManifold<Vector> clip(const LanePolygon<Tag>& reference,
-                                     const LanePolygon<Tag>& other, Vector edge, Vector gap,
-                                     Vector margin) {
+template <class Tag, std::size_t known_size, class Vector = hn::Vec<Tag>>
+HWY_INLINE LaneManifold<Vector> clip(const LanePolygon<Tag, known_size>& reference,
+                                     const LanePolygon<Tag, known_size>& other, Vector edge,
+                                     Vector gap, Vector margin) {
   using Point = LaneV2<Vector>;
   const Vector zero = Zero(Tag());
   const Vector one = Set(Tag(), 1);
@@ -225,56 +236,63 @@ HWY_INLINE void store_manifold(Tag tag, const LaneManifold<Vector>& manifold, La
 }
 
 /// As `ManifoldFinder::collide_faces`, in b's coordinates.
+template <std::size_t known_size, class Tag, class Pairs>
+HWY_INLINE void collide_lanes(Tag tag, std::size_t size, const Pairs& pairs, ConvexPairs& job,
+                              std::size_t first) {
+  using Corner = typename LanePolygon<Tag, known_size>::Corner;
+  using Point = LaneV2<hn::Vec<Tag>>;
+  LanePolygon<Tag, known_size> a;
+  LanePolygon<Tag, known_size> b;
+  a.most_corners = b.most_corners = size;
+  const Point turn_a = gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->turn_a.c; });
+  const Point turn_b = gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->turn_b.c; });
+  const Point offset = gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->offset.x; });
+  const auto [margin, probe] =
+      gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->margin; });
+
+  const Point turn = unrotate(turn_b, turn_a);
+  const Point origin = unrotate(turn_b, Point{Zero(tag), Zero(tag)} - offset);
+  a.load([&](std::size_t lane) { return pairs[lane]->a; },
+         [&](const Corner& own) HWY_ATTR {
+           return Corner{origin + rotate(turn, own.point), rotate(turn, own.normal)};
+         });
+  b.load([&](std::size_t lane) { return pairs[lane]->b; },
+         [](const Corner& own) HWY_ATTR { return own; });
+  const auto of_b = b.widest_axis(a);
+  const auto of_a = a.widest_axis(b);
+  const auto gap = Max(of_a.gap, of_b.gap);
+  Store(gap, tag, &job.gaps[first]);
+  if (AllTrue(tag, Or(gap > margin, probe == Zero(tag)))) {
+    Store(Zero(tag), tag, &job.counts[first]);
+    return;
+  }
+  const auto a_wins = of_a.gap > of_b.gap + Set(tag, flat_face_share) * probe;
+  b.swap_where(a_wins, a);
+  auto manifold = clip(b, a, IfThenElse(a_wins, of_a.edge, of_b.edge),
+                       IfThenElse(a_wins, of_a.gap, of_b.gap), margin);
+  manifold.count = IfThenElseZero(And(of_a.gap <= margin, of_b.gap <= margin), manifold.count);
+  manifold.normal = rotate(turn_b, choose(a_wins, manifold.normal, -manifold.normal));
+  manifold.first = offset + rotate(turn_b, manifold.first);
+  manifold.second = offset + rotate(turn_b, manifold.second);
+  store_manifold(tag, manifold, offset, job, first);
+}
+
 template <class Tag>
 void collide_pairs(Tag tag, ConvexPairs& job) {
-  using Corner = typename LanePolygon<Tag>::Corner;
-  using Point = LaneV2<hn::Vec<Tag>>;
   constexpr std::size_t width = MaxLanes(Tag());
   for (std::size_t first = 0; first < job.size; first += width) {
     std::array<const ConvexPair*, width> pairs{};
-    LanePolygon<Tag> a;
-    LanePolygon<Tag> b;
-    a.size = 2;
+    std::size_t size = 2;
     HWY_UNROLL(8)
     for (std::size_t lane = 0; lane < width; ++lane) {
       pairs[lane] = &job.pairs[std::min(first + lane, job.size - 1)];
-      a.size = std::max({a.size, pairs[lane]->a.size(), pairs[lane]->b.size()});
+      size = std::max({size, pairs[lane]->a.size(), pairs[lane]->b.size()});
     }
-    b.size = a.size;
-    const Point turn_a =
-        gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->turn_a.c; });
-    const Point turn_b =
-        gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->turn_b.c; });
-    const Point offset =
-        gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->offset.x; });
-    const auto [margin, probe] =
-        gather_points(tag, [&](std::size_t lane) { return &pairs[lane]->margin; });
-
-    const Point turn = unrotate(turn_b, turn_a);
-    const Point origin = unrotate(turn_b, Point{Zero(tag), Zero(tag)} - offset);
-    a.load([&](std::size_t lane) { return pairs[lane]->a; },
-           [&](const Corner& own) HWY_ATTR {
-             return Corner{origin + rotate(turn, own.point), rotate(turn, own.normal)};
-           });
-    b.load([&](std::size_t lane) { return pairs[lane]->b; },
-           [](const Corner& own) HWY_ATTR { return own; });
-    const auto of_b = b.widest_axis(a);
-    const auto of_a = a.widest_axis(b);
-    const auto gap = Max(of_a.gap, of_b.gap);
-    Store(gap, tag, &job.gaps[first]);
-    if (AllTrue(tag, Or(gap > margin, probe == Zero(tag)))) {
-      Store(Zero(tag), tag, &job.counts[first]);
-      continue;
+    if (size == 4) {
+      collide_lanes<4>(tag, size, pairs, job, first);
+    } else {
+      collide_lanes<0>(tag, size, pairs, job, first);
     }
-    const auto a_wins = of_a.gap > of_b.gap + Set(tag, flat_face_share) * probe;
-    b.swap_where(a_wins, a);
-    auto manifold = clip(b, a, IfThenElse(a_wins, of_a.edge, of_b.edge),
-                         IfThenElse(a_wins, of_a.gap, of_b.gap), margin);
-    manifold.count = IfThenElseZero(And(of_a.gap <= margin, of_b.gap <= margin), manifold.count);
-    manifold.normal = rotate(turn_b, choose(a_wins, manifold.normal, -manifold.normal));
-    manifold.first = offset + rotate(turn_b, manifold.first);
-    manifold.second = offset + rotate(turn_b, manifold.second);
-    store_manifold(tag, manifold, offset, job, first);
   }
 }
 

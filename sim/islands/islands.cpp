@@ -141,13 +141,12 @@ void Islands::connect(const Context& context, const Scope& scope) {
   tallies_.clear();
   tally_index_.resize(std::max<std::size_t>(tally_index_.size(), bodies.count));
   for (const std::uint32_t node : sets_.members()) {
-    if (sets_.root(node) == node) {
+    const std::uint32_t root = sets_.root(node);
+    if (root == node) {
       tally_index_[node] = static_cast<std::uint32_t>(tallies_.size());
       tallies_.emplace_back();
     }
-  }
-  for (const std::uint32_t node : sets_.members()) {
-    tally_index_[node] = tally_index_[sets_.root(node)];
+    tally_index_[node] = tally_index_[root];
     Tally& tally = tallies_[tally_index_[node]];
     const Mechanism* mechanism = mechanisms_.of(node);
     tally.bodies += mechanism != nullptr ? mechanism->bodies().size() : 1;

@@ -155,7 +155,7 @@ void BlockCholesky::add_to_edge(std::size_t edge, const Vector& u_a, const Vecto
 }
 
 /// Substitution throughout: the inverse of a stiff block would lose the square of its condition.
-void BlockCholesky::factor_column(std::uint32_t column) {
+void BlockCholesky::factor_column(std::uint32_t column, std::uint32_t origin) {
   Pivot& pivot = pivots_[column];
   PaddedBlock& own = diagonal_[column];
   const double across = own[1][0];
@@ -171,13 +171,13 @@ void BlockCholesky::factor_column(std::uint32_t column) {
 
   const std::uint32_t first = starts_[column];
   const std::uint32_t end = starts_[column + 1];
-  transposed_.resize(std::max<std::size_t>(transposed_.size(), end - first));
+  transposed_.resize(std::max<std::size_t>(transposed_.size(), end - origin));
   for (std::uint32_t k = first; k < end; ++k) {
     for (std::size_t row = 0; row < 3; ++row) {
       const Vector unscaled = forward(own, blocks_[k][row]);
 #pragma GCC unroll 3
       for (std::size_t place = 0; place < 3; ++place) {
-        transposed_[k - first][place][row] = unscaled[place];
+        transposed_[k - origin][place][row] = unscaled[place];
         blocks_[k][row][place] = unscaled[place] * pivot.inverse[place];
       }
     }
@@ -185,11 +185,16 @@ void BlockCholesky::factor_column(std::uint32_t column) {
 }
 
 void BlockCholesky::factor(bool simd) {
-  for (std::uint32_t column = 0; column < order_.size(); ++column) {
-    factor_column(column);
-    BlockUpdateJob job{column,           starts_.data(), rows_.data(), transposed_.data(),
-                       diagonal_.data(), blocks_.data()};
+  const auto size_of = [&](std::uint32_t column) { return starts_[column + 1] - starts_[column]; };
+  for (std::uint32_t first = 0, column = 0; column < order_.size(); ++column) {
+    factor_column(column, starts_[first]);
+    const bool goes_on = size_of(column) > 0 && rows_[starts_[column]] == column + 1 &&
+                         size_of(column) == size_of(column + 1) + 1 &&
+                         column + 1 - first < BlockUpdateJob::most_columns;
+    BlockUpdateJob job{first,        column + 1,         goes_on,          starts_.data(),
+                       rows_.data(), transposed_.data(), diagonal_.data(), blocks_.data()};
     update_blocks(job, simd);
+    first = goes_on ? first : column + 1;
   }
 }
 

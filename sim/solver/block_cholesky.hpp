@@ -49,7 +49,8 @@ class BlockCholesky {
   [[nodiscard]] std::uint64_t rank_of(std::uint32_t node) const;
   void eliminate();
   void join_neighbours(std::uint32_t node);
-  void factor_column(std::uint32_t column);
+  /// `transposed_` starts at the block `origin`.
+  void factor_column(std::uint32_t column, std::uint32_t origin);
 
   std::vector<Edge> edges_;
   std::vector<std::uint32_t> order_;  ///< the node of each column

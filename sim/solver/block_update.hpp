@@ -9,13 +9,18 @@ namespace invar2d::detail {
 using BlockRow = std::array<double, 4>;
 struct alignas(sizeof(BlockRow)) PaddedBlock : std::array<BlockRow, 3> {};
 
-/// Takes one factored column out of those to its right: A_ij ← A_ij − L_i·(L_j·D)ᵀ, for each two of
-/// its rows i ≥ j.
+/// Takes some factored columns, one after the other, out of those to their right:
+/// A_ij ← A_ij − L_i·(L_j·D)ᵀ, for each two rows i ≥ j of the last. Each has the next as its first
+/// row, and then that one's rows, so a block is loaded once for all of them.
 struct BlockUpdateJob {
-  std::uint32_t column = 0;
+  static constexpr std::uint32_t most_columns = 12;
+
+  std::uint32_t first_column = 0;
+  std::uint32_t end_column = 0;
+  bool next_only = false;                 ///< for the first j alone
   const std::uint32_t* starts = nullptr;  ///< of each column among `rows` and `blocks`
   const std::uint32_t* rows = nullptr;
-  const PaddedBlock* transposed = nullptr;  ///< (L_j·D)ᵀ, for each of the column's rows
+  const PaddedBlock* transposed = nullptr;  ///< (L_j·D)ᵀ, for each block of those columns
   PaddedBlock* diagonal = nullptr;
   PaddedBlock* blocks = nullptr;
 };

@@ -25,22 +25,34 @@ std::size_t iterations_from_cold(std::size_t contacts) {
   return std::max<std::size_t>(256, 12 * height_of_pile(contacts));
 }
 
-/// In a heap of ragdolls each iteration carries a load through whole figures, and costs as much.
-std::size_t usual_limit(const Budget::Island& island) {
-  if (island.is_of_ragdolls && !island.is_throng && island.heavy_ratio == 0) {
-    return island.must_converge ? 128 : 24;
-  }
-  return island.starts_cold ? iterations_from_cold(island.contacts)
-                            : most_iterations(island.contacts, island.impacts);
-}
-
 }  // namespace
+
+Budget::Rules Budget::rules_for(const Island& island) {
+  Rules rules{.limit = island.starts_cold ? iterations_from_cold(island.contacts)
+                                          : most_iterations(island.contacts, island.impacts)};
+  if (island.is_throng) {
+    rules.squeezing = 0.04;
+  }
+  // In a heap of ragdolls each iteration carries a load through whole figures, and costs as much.
+  if (island.is_of_ragdolls) {
+    rules.slight = 2e-4;
+    rules.slight_push = 0.03;
+    if (!island.is_throng && island.heavy_ratio == 0) {
+      rules.limit = island.must_converge ? 128 : 24;
+    }
+  }
+  if (island.must_converge) {
+    rules.slight = 5e-5;
+    rules.calm_iterations = 3;
+  }
+  return rules;
+}
 
 /// An iteration gives a body R times as heavy as those under it only 1/R of the impulse that it
 /// needs. With acceleration that takes some multiple of √R iterations.
 Budget::Budget(const Island& island)
     : island_(island),
-      limit_(usual_limit(island)),
+      rules_(rules_for(island)),
       limit_for_heavy_(
           static_cast<std::size_t>(std::min(12 * std::sqrt(island.heavy_ratio), 1000.0))) {}
 
@@ -49,7 +61,7 @@ Budget::Budget(const Island& island)
 bool Budget::is_squeezed(double change) const {
   const auto exceeds = [&](double share) { return change > share * island_.crossing_speed; };
   const std::size_t affordable = std::min<std::size_t>(500'000 / island_.contacts, 512);
-  return (done_ < affordable && exceeds(island_.is_throng ? 0.04 : 0.005)) ||
+  return (done_ < affordable && exceeds(rules_.squeezing)) ||
          (island_.is_rammed && done_ < 400 && exceeds(0.02));
 }
 
@@ -58,11 +70,8 @@ bool Budget::iterates_again(double approach, double change, double heavy_change)
   // With no load to carry, an error does not add up from step to step.
   const double converged_share = island_.is_pressed ? 1e-5 : 1e-3;
   at_stake_ = std::max({at_stake_, approach, change});
-  const double tolerance = converged_share * at_stake_ + island_.noise +
-                           (island_.must_converge    ? 5e-5
-                            : island_.is_of_ragdolls ? 2e-4
-                                                     : 0) *
-                               island_.crossing_speed;
+  const double tolerance =
+      converged_share * at_stake_ + island_.noise + rules_.slight * island_.crossing_speed;
   // Redundant contacts that disagree by a rounding hand their load round for ever.
   const bool stalls =
       change > 0.8 * std::exchange(last_change_, change) && change < 1e-3 * at_stake_ &&
@@ -70,10 +79,10 @@ bool Budget::iterates_again(double approach, double change, double heavy_change)
   ++done_;
   calm_ = change > tolerance ? 0 : calm_ + 1;
   if (island_.must_converge) {
-    return !has_converged() && done_ < limit_;
+    return !has_converged() && done_ < rules_.limit;
   }
   return at_stake_ != 0 && (done_ < fewest || !has_converged()) && !stalls &&
-         (done_ < limit_ || is_squeezed(change) ||
+         (done_ < rules_.limit || is_squeezed(change) ||
           (done_ < limit_for_heavy_ && heavy_change > tolerance));
 }
 
@@ -87,7 +96,7 @@ bool Budget::pushes_again(double fastest, bool squeezed, double change, double h
                                                                                  : 0);
   const bool lifts = island_.is_pressed && heavy_change > 1e-4 * fastest;
   ++done_;
-  return change >= (island_.is_of_ragdolls ? 0.03 : 1e-3) * fastest &&
+  return change >= rules_.slight_push * fastest &&
          (done_ < limit || (lifts && done_ < limit_for_heavy_ / 3));
 }
 

@@ -51,14 +51,24 @@ class Budget {
   /// For pushing apart, at up to the speed `fastest`. `squeezed` says that some overlap is deep.
   bool pushes_again(double fastest, bool squeezed, double change, double heavy_change);
 
-  [[nodiscard]] bool has_converged() const { return calm_ >= (island_.must_converge ? 3 : 1); }
+  [[nodiscard]] bool has_converged() const { return calm_ >= rules_.calm_iterations; }
   [[nodiscard]] std::size_t done() const { return done_; }
 
  private:
+  /// What the kind of island calls for.
+  struct Rules {
+    std::size_t limit = 0;
+    std::size_t calm_iterations = 1;  ///< in a row, to have converged
+    double slight = 0;                ///< a change that is none, over the crossing speed
+    double squeezing = 0.005;         ///< and one that shows a squeeze
+    double slight_push = 1e-3;        ///< over the fastest push
+  };
+
+  static Rules rules_for(const Island& island);
   [[nodiscard]] bool is_squeezed(double change) const;
 
   Island island_;
-  std::size_t limit_;
+  Rules rules_;
   std::size_t limit_for_heavy_;
   std::size_t done_ = 0;
   std::size_t calm_ = 0;  ///< the last iterations that changed next to nothing

@@ -35,7 +35,9 @@ double Journal::note_contacts(const Bodies& bodies, std::span<const Contact> con
       continue;
     }
     if (touching_.empty() || touching_.back().key() != contact.key()) {
-      prefetch_ahead(touching_.emplace_back(touch_of(contact, bodies.position(contact.a))));
+      PairTouch& touch = touching_.emplace_back();
+      prefetch_ahead(touch);
+      touch = touch_of(contact, bodies.position(contact.a));
       continue;
     }
     PairTouch& touch = touching_.back();

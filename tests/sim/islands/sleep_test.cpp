@@ -1,5 +1,6 @@
 #include <functional>
 
+#include "support/extent.hpp"
 #include "support/structures.hpp"
 
 namespace invar2d::test {
@@ -33,6 +34,67 @@ TEST(Sleep, ComesAfterHalfASecondAtRestAndCostsAndBooksNothing) {
   EXPECT_EQ(world.counters().body_substeps, counted.body_substeps);
   EXPECT_EQ(world.ledger()[Account::gravity].momentum, booked[Account::gravity].momentum);
   EXPECT_EQ(fastest(world), 0);
+}
+
+TEST(Sleep, SparesTheChecksOfPairsBesideABodyThatIsAwake) {
+  const auto checks_beside = [](int pyramids) {
+    World world({.gravity = {0, -10}, .restitution = 0, .friction = 0.6, .sleep = true});
+    world.spawn(fixed(box(1000, 2, {450, -1})));
+    for (int k = 0; k < pyramids; ++k) {
+      add_pyramid(world, 5, 7.0 * k);
+    }
+    world.spawn(
+        {.shape = Shape::circle(0.5), .position = {-100, 0}, .spin = 1, .gravity_scale = 0});
+    run(world, 40);
+    EXPECT_EQ(sleepers(world), 15U * pyramids);
+    const std::uint64_t before = world.counters().pair_checks;
+    run(world, 20);
+    return world.counters().pair_checks - before;
+  };
+  EXPECT_EQ(checks_beside(30), checks_beside(3));
+}
+
+/// A restored world knows nothing of which contacts it could pass over.
+TEST(Sleep, PassesOverNoContactThatChanges) {
+  for (std::uint64_t seed = 0; seed < extent(12U, 2U); ++seed) {
+    Random random = Random::stream(seed, "sleepers");
+    World world = sleepy_world();
+    for (int k = 0; k < 6; ++k) {
+      add_pyramid(world, 3, 4.0 * k - 12);
+      world.spawn(
+          fixed({.shape = Shape::circle(0.7), .position = {4.0 * k - 11, 1}, .sensor = true}));
+    }
+    World twin(world.def());
+    Snapshot snapshot;
+    std::size_t most_sleepers = 0;
+    for (int step = 0; step < 400; ++step) {
+      const std::vector<BodyId> all = world.bodies();
+      const BodyId body = all[random.integer(1, std::ssize(all) - 1)];
+      const std::int64_t act = step % 12 == 0 ? random.integer(0, 4) : -1;
+      if (act == 0) {
+        world.remove(body);
+      } else if (act == 1) {
+        world.spawn(disc(0.3, {random.between(-12, 12), 5}));
+      } else if (act == 2) {
+        world.change(body, {.type = static_cast<BodyType>(random.integer(0, 2))});
+      } else if (act == 3) {
+        world.move(body, {{random.between(-12, 12), 4}});
+      }
+      world.save(snapshot);
+      twin.restore(snapshot);
+      world.step();
+      twin.step();
+      ASSERT_EQ(world.hash(), twin.hash()) << seed << " " << step;
+      ASSERT_EQ(world.touches().size(), twin.touches().size()) << seed << " " << step;
+      ASSERT_EQ(world.deepest_overlap(), twin.deepest_overlap()) << seed << " " << step;
+      if (act < 0) {
+        ASSERT_EQ(world.events().contacts.size(), twin.events().contacts.size())
+            << seed << " " << step;
+      }
+      most_sleepers = std::max(most_sleepers, sleepers(world));
+    }
+    EXPECT_GT(most_sleepers, 12U);
+  }
 }
 
 TEST(Sleep, BooksWhatStoppingTakes) {

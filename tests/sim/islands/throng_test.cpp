@@ -87,6 +87,35 @@ TEST(Throngs, TheirUnitsChangeNoBit) {
   EXPECT_EQ(play(0x1p-60), usual);
 }
 
+/// A group takes a body's pairs off the short way through the narrow phase. One elastic body,
+/// however far away, has all pairs looked at for sweeps.
+TEST(Throngs, TheirShortWaysChangeNoBit) {
+  const auto play = [](const std::string& group, double restitution) {
+    World world(rough(walled(12, 40, {0, -10})));
+    world.spawn(fixed({.shape = Shape::circle(0.1),
+                       .position = {6, 39},
+                       .material = {.restitution = restitution, .friction = 0}}));
+    Random random = Random::stream(1, "rubble");
+    for (int k = 0; k < 400; ++k) {
+      const int row = k / 20;
+      world.spawn({.shape = k % 3 == 0 ? Shape::rock(0.25, 5, 0.05, random) : Shape::box(0.5, 0.45),
+                   .position = {0.58 * (k % 20) + 0.5, 0.52 * row + 0.3},
+                   .group = group});
+    }
+    run(world, 40);
+    world.set_velocity(world.bodies()[210], {150, -20}, 40);
+    run(world, extent(60, 10));
+    std::vector<double> heights;
+    for (const BodyId body : world.bodies()) {
+      heights.push_back(world.state(body).position.y());
+    }
+    return heights;
+  };
+  const std::vector<double> usual = play("", 0);
+  EXPECT_EQ(play("rubble", 0), usual);
+  EXPECT_EQ(play("", 1), usual);
+}
+
 TEST(Throngs, ARamScattersAWallByTheLaws) {
   World world(rough({}), judged());
   world.spawn(box(3, 3, {-3, 0}, {30, 0}, 72));

@@ -7,6 +7,7 @@
 
 #include "support/extent.hpp"
 #include "support/jumble.hpp"
+#include "support/structures.hpp"
 
 namespace {
 std::atomic<std::size_t> allocations{0};
@@ -78,6 +79,23 @@ TEST(SameBits, OnAnyNumberOfThreads) {
     };
     EXPECT_EQ(play({.parallel_for = from_both_ends}), play({}));
   }
+}
+
+TEST(SameBits, OnAnyNumberOfThreadsAmongManyCrowds) {
+  const auto play = [](WorldOptions options) {
+    World world(rough(walled(500, 60, {0, -10})), std::move(options));
+    for (int k = 0; k < 40; ++k) {
+      const std::vector<BodyId> boxes = add_pyramid(world,
+                                                    k == 35   ? 30
+                                                    : k == 37 ? 3
+                                                              : 9,
+                                                    11.0 * k + (k > 35 ? 25 : 1));
+      world.move(boxes.back(), {world.state(boxes.back()).position - Vec2(0.1, 0.2)});
+    }
+    run(world, extent(30, 4));
+    return std::pair{fingerprint(world), world.counters().solver_rows};
+  };
+  EXPECT_EQ(play({.parallel_for = from_both_ends}), play({}));
 }
 
 TEST(SameBits, WhateverTheHostsRoundingMode) {

@@ -1,6 +1,7 @@
 #include "collide/contact_finder.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "collide/regions.hpp"
@@ -414,6 +415,9 @@ class ContactFinder::Search {
     lanes.size = 0;
     std::span<const WarmStart> rest = rest_;
     for (const std::uint64_t key : keys) {
+      prefetch_bytes(&placed_[second_of(key)], sizeof(Placed));
+    }
+    for (const std::uint64_t key : keys) {
       Waiting& pair = waiting[count];
       pair.key = key;
       const Placed& a = placed_[first_of(key)];
@@ -507,13 +511,18 @@ void ContactFinder::place_polygons(const Scene& scene, std::span<const std::uint
   is_listed_.resize(bodies.count);
   listed_.resize(std::max(listed_.size(), 2 * keys.size()));
   std::uint32_t* const listed = listed_.data();
-  std::uint8_t* const is_listed = is_listed_.data();
   std::size_t count = 0;
-  // No predictor can tell which bodies have been seen, so this has no branch.
-  for (const std::uint64_t key : keys) {
-    for (const std::uint32_t body : {first_of(key), second_of(key)}) {
-      listed[count] = body;
-      count += 1 - std::exchange(is_listed[body], 1);
+  if (keys.size() > bodies.count) {
+    count = bodies.count;
+    std::iota(listed, listed + count, 0);
+  } else {
+    std::uint8_t* const is_listed = is_listed_.data();
+    // No predictor can tell which bodies have been seen, so this has no branch.
+    for (const std::uint64_t key : keys) {
+      for (const std::uint32_t body : {first_of(key), second_of(key)}) {
+        listed[count] = body;
+        count += 1 - std::exchange(is_listed[body], 1);
+      }
     }
   }
   tasks.for_chunks(count, 1024, [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {

@@ -288,7 +288,9 @@ void collide_pairs(Tag tag, ConvexPairs& job) {
       pairs[lane] = &job.pairs[std::min(first + lane, job.size - 1)];
       size = std::max({size, pairs[lane]->a.size(), pairs[lane]->b.size()});
     }
-    if (size == 4) {
+    if (size == 2) {
+      collide_lanes<2>(tag, size, pairs, job, first);
+    } else if (size <= 4) {
       collide_lanes<4>(tag, size, pairs, job, first);
     } else {
       collide_lanes<0>(tag, size, pairs, job, first);

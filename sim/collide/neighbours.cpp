@@ -202,7 +202,12 @@ void Neighbours::drop_kin(const Scene& scene) {
       clans_[body] = scene.catalog.traits(body).group_key;
     }
   }
-  std::erase_if(pairs_, [&](const IndexPair& pair) { return are_kin(pair.a, pair.b); });
+  std::size_t kept = 0;
+  for (const IndexPair pair : pairs_) {
+    pairs_[kept] = pair;
+    kept += (clans_[pair.a] != clans_[pair.b]) | (clans_[pair.a] == 0);
+  }
+  pairs_.resize(kept);
 }
 
 void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double dt,

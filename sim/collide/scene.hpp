@@ -37,7 +37,7 @@ bool ignores(const Catalog& catalog, std::uint32_t a, std::uint32_t b);
 bool is_exempt(const Scene& scene, std::uint32_t a, std::uint32_t b);
 
 /// Whether a pair, in its order, may have contacts at all.
-inline bool may_touch(const Scene& scene, std::uint32_t a, std::uint32_t b) {
+[[gnu::always_inline]] inline bool may_touch(const Scene& scene, std::uint32_t a, std::uint32_t b) {
   const auto either = static_cast<std::uint8_t>(scene.bodies.flags[a] | scene.bodies.flags[b]);
   const bool sensed = (either & flag::sensor) != 0 && (either & flag::moves) != 0;
   const bool plain =

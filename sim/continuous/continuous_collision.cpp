@@ -248,7 +248,8 @@ void ContinuousCollision::enqueue(const Bodies& bodies, const Event& event) {
     return false;
   }
   const auto place = [&](std::uint32_t body) {
-    return bodies.position(body) + (time - tracks_[body].time) * bodies.velocity(body);
+    return time == 0 ? bodies.position(body)
+                     : bodies.position(body) + (time - tracks_[body].time) * bodies.velocity(body);
   };
   const V2 offset = place(b) - place(a);
   const V2 way = (0.5 * context.dt - time) * (bodies.velocity(b) - bodies.velocity(a));
@@ -457,9 +458,10 @@ void ContinuousCollision::drop_ghosts(const Context& context, std::vector<Contac
     return Sweep{body, bodies.position(body), bodies.angle[body], bodies.motion(body)};
   };
   std::erase_if(contacts, [&](const Contact& contact) {
-    return contact.crowded && -contact.depth() > speculative_share * contact.thickness &&
+    prefetch_ahead(contact, 1);
+    return bodies.is(contact.a, status::crowded) != bodies.is(contact.b, status::crowded) &&
+           contact.crowded && -contact.depth() > speculative_share * contact.thickness &&
            bodies.is_dynamic(contact.b) &&
-           bodies.is(contact.a, status::crowded) != bodies.is(contact.b, status::crowded) &&
            !search_.first_impact(context.scene, from_here(contact.a), from_here(contact.b),
                                  context.dt, 0);
   });

@@ -128,6 +128,7 @@ std::optional<double> widest_gap(const Context& context, const RowSystem& system
   bool met = true;
   double widest = 0;
   for (const Row& row : system.rows) {
+    prefetch_ahead(row);
     const double error = row.role == RowRole::hold    ? std::abs(correction_of(context, row))
                          : row.role == RowRole::limit ? correction_of(context, row)
                                                       : 0;

@@ -196,17 +196,19 @@ Ragdoll::Work Ragdoll::give_impulses(Context& context, double lag) {
     const HingeTree::Limb& limb = tree_.limbs[k];
     Joint& joint = context.joints[bone.joint];
     const bool is_a = bone.side > 0;
+    const V2 shift =
+        context.scene.setup.wraps ? joint.shift : V2{};  // which is seldom in the cache
     const V2 impulse = -bone.side * limb.impulse;
     const Exchange hold{joint.a,
                         joint.b,
-                        joint.shift,
+                        shift,
                         impulse,
                         -cross(is_a ? limb.arm : limb.parent_arm, impulse),
                         cross(is_a ? limb.parent_arm : limb.arm, impulse)};
     const double torque = bone.side * limb.torque;
     const double motor = bone.side * limb.motor_torque();
     const auto tell = [&](Cause cause, double couple) {
-      context.tell({{joint.a, joint.b, joint.shift, {}, couple, -couple}, cause, bone.joint});
+      context.tell({{joint.a, joint.b, shift, {}, couple, -couple}, cause, bone.joint});
     };
     if (limb.strength > 0) {
       tell(Cause::motor, motor);
@@ -223,7 +225,7 @@ Ragdoll::Work Ragdoll::give_impulses(Context& context, double lag) {
     const Passage& a = is_a ? own : parent;
     const Passage& b = is_a ? parent : own;
     const Exchange all{
-        joint.a, joint.b, joint.shift, impulse, hold.torque_a + torque, hold.torque_b - torque};
+        joint.a, joint.b, shift, impulse, hold.torque_a + torque, hold.torque_b - torque};
     book_lag(context, all, lag);
     book_exchange(context, all, a, b);
     const Motion of_a = true_motion(context, joint.a, a.mean(), lag);

@@ -116,6 +116,7 @@ Pace pace_of(const Context& context, const Mechanism& mechanism) {
   const bool only_joint = mechanism.rigid_joints() == 1;
   Pace pace;
   for (const std::uint32_t slot : mechanism.joints()) {
+    prefetch_ahead(context.joints[slot], offsetof(Joint, shift));
     if (context.joints[slot].is_rigid()) {
       note_pace(context, context.joints[slot], only_joint, pace);
     }

@@ -70,6 +70,7 @@ void DirectSolver::prepare(bool simd) {
     }
   }
   edges_.clear();
+  first_bounded_ = first_stabiliser_ = rows.size();
   terms_.resize(rows.size());
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const Row& row = rows[k];
@@ -79,6 +80,11 @@ void DirectSolver::prepare(bool simd) {
     const Link& a = links[row.a];
     const Link& b = links[row.b];
     term = {};
+    if (row.role == RowRole::stabiliser) {
+      first_stabiliser_ = std::min(first_stabiliser_, k);
+    } else if (row.role >= RowRole::pull) {
+      first_bounded_ = std::min(first_bounded_, k);
+    }
     term.inverse_mass = inverse_mass(row);
     term.unit = row.is_turn() ? (a.is_dynamic() ? a : b).radius : 1;
     const double per_mass = row.role == RowRole::motor ? motor_penalty_per_mass : penalty_per_mass;
@@ -99,7 +105,7 @@ void DirectSolver::prepare(bool simd) {
 
 /// Also the second row of a target, which has what the first leaves of their circle.
 void DirectSolver::bound_friction(int round, bool shrinks) {
-  for (std::size_t k = 0; k < rows.size(); ++k) {
+  for (std::size_t k = first_bounded_; k < rows.size(); ++k) {
     Row& row = rows[k];
     if (row.role < RowRole::pull) {
       continue;
@@ -472,7 +478,7 @@ void DirectSolver::drop_harmful_impulses() {
 
 /// They keep no impulse from step to step, so each takes what it would by itself.
 void DirectSolver::guess_stabilisers() {
-  for (std::size_t k = 0; k < rows.size(); ++k) {
+  for (std::size_t k = first_stabiliser_; k < rows.size(); ++k) {
     if (Row& row = rows[k]; row.role == RowRole::stabiliser && row.impulse == 0) {
       row.impulse = (row.target - rate(row)) / (terms_[k].inverse_mass + row.compliance);
       push(row, row.impulse);

@@ -110,6 +110,8 @@ class DirectSolver : public RowSystem {
   std::vector<std::pair<double, double>> bounds_;
   std::vector<BoundedRow> bounded_;
   Lemke lemke_;
+  std::size_t first_bounded_ = 0;  ///< no earlier row has its bounds from another
+  std::size_t first_stabiliser_ = 0;
   std::size_t factors_left_ = 0;
   bool factored_ = false;
   bool simd_ = false;

@@ -31,14 +31,15 @@ void LaneBodies::clear(const Bodies& bodies) {
 std::uint32_t LaneBodies::add(const Bodies& bodies, std::uint32_t body) {
   const auto index = static_cast<std::uint32_t>(nodes_.size());
   const std::uint32_t last = member_of_[body];
+  Node& node = nodes_.emplace_back();
   if (last == no_member) {
-    nodes_.push_back({body, index, no_member, 0, rows_of_an_original - 1});
+    node = {body, index, no_member, 0, rows_of_an_original - 1};
   } else {
     if (nodes_[last].original == last) {
       hubs_.push_back({last});
     }
     nodes_[last].next_copy = index;
-    nodes_.push_back({body, nodes_[last].original, no_member, 0, rows_of_a_copy - 1});
+    node = {body, nodes_[last].original, no_member, 0, rows_of_a_copy - 1};
   }
   member_of_[body] = bodies.is_dynamic(body) ? index : no_member;
   return index;

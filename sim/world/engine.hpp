@@ -14,6 +14,7 @@
 #include "islands/islands.hpp"
 #include "laws/inspector.hpp"
 #include "model/pair_index.hpp"
+#include "model/shape_pool.hpp"
 #include "world/journal.hpp"
 #include "world/state.hpp"
 
@@ -87,6 +88,7 @@ struct Engine {
   std::vector<WarmStart> next_warm_starts;
 
   std::shared_ptr<const Traits> last_traits;  ///< of the last body made, for the next to share
+  ShapePool shapes;
 
   /// Valid until the catalog is edited.
   Context context();

@@ -187,8 +187,8 @@ std::uint32_t insert_body(Engine& engine, std::string name, const Piece& piece,
   bodies.gravity_scale[body] = heritage.gravity_scale;
   bodies.birth[body] = bodies.births++;
   ++bodies.generation[body];
-  engine.edit_catalog().put(body,
-                            {std::move(name), piece.shape, std::move(traits), heritage.user_data});
+  engine.edit_catalog().put(body, {std::move(name), engine.shapes.shared(piece.shape),
+                                   std::move(traits), heritage.user_data});
   classify(engine.state, body, kind);
   if (engine.options.body_books) {
     engine.body_ledger.open(bodies, body);

@@ -13,14 +13,13 @@ namespace {
 
 /// Takes the entries before a pair's off the front of the table.
 [[gnu::always_inline]] inline void skip_to(std::span<const WarmStart>& rest, std::uint64_t key) {
-  // The pairs of the whole world are never far apart in the table, but those of a group are.
-  constexpr std::size_t few = 8;
-  if (rest.size() > few && rest[few].key() < key) {
-    const auto is_before = [&](const WarmStart& warm) { return warm.key() < key; };
-    rest = {std::partition_point(rest.begin(), rest.end(), is_before), rest.end()};
+  // The next pair is mostly close by.
+  std::size_t stride = 1;
+  for (; stride <= rest.size() && rest[stride - 1].key() < key; stride *= 2) {
+    rest = rest.subspan(stride);
   }
-  while (!rest.empty() && rest.front().key() < key) {
-    rest = rest.subspan(1);
+  while ((stride /= 2) > 0) {
+    rest = rest.subspan(stride <= rest.size() && rest[stride - 1].key() < key ? stride : 0);
   }
 }
 
@@ -148,6 +147,7 @@ const Convex* outer_core(const Polygon& polygon) {
 }  // namespace
 
 std::span<const WarmStart> warm_starts_of(std::span<const WarmStart> table, std::uint64_t key) {
+  table = {std::ranges::lower_bound(table, key, {}, &WarmStart::key), table.end()};
   return take_warm_starts(table, key);
 }
 

@@ -24,7 +24,7 @@ template <class Item>
 template <class Item>
 [[gnu::always_inline]] inline void prefetch_ahead(const Item& item,
                                                   std::size_t size = sizeof(Item)) {
-  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(&item) + 12 * sizeof(Item);
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(&item) + 20 * sizeof(Item);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the last
   prefetch_bytes(reinterpret_cast<const void*>(address), size);
 }

@@ -14,7 +14,8 @@ void ColouredContacts::build(const Bodies& bodies, std::span<Contact* const> con
   for (std::size_t k = 0; k < contacts.size(); ++k) {
     Slot& slot = slots[k];
     slot.contact = contacts[k];
-    prefetch_ahead(*slot.contact, 1);
+    contacts.size() > contacts_per_chunk ? prefetch_ahead(*slot.contact, 1)
+                                         : prefetch_ahead(*slot.contact);
     slot.a = members.enlist(bodies, slot.contact->a);
     slot.b = members.enlist(bodies, slot.contact->b);
     slot.two_points = slot.contact->count == 2;

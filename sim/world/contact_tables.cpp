@@ -107,6 +107,8 @@ void close_contacts(Engine& engine, const Scene& scene) {
     engine.journal.tell_contacts(state.bodies, state.touches);
     state.touches.swap(touches);
   }
+  // For the next step to write over, while it is in the cache.
+  engine.carried.swap(engine.next_warm_starts);
   engine.journal.forget_contacts();
   engine.touch_index.invalidate();
   engine.warm_start_index.invalidate();

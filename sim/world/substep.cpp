@@ -225,7 +225,9 @@ void advance(Substep& step) {
   step.laps.end(&StageSeconds::impacts);
   engine.forces.second_kick(context, step.scope());
 
-  engine.carried.swap(engine.carried_before);
+  if (step.start > 0) {
+    engine.carried.swap(engine.carried_before);
+  }
   engine.islands.solve(context, step.scope(), engine.contacts, step.warm_starts, engine.carried);
   engine.forces.book_applied_work(context);
   if (context.bodies.in_birth_order == 0) {

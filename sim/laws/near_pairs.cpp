@@ -1,10 +1,27 @@
 #include "laws/near_pairs.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <numeric>
 
 namespace invar2d::detail::laws {
+namespace {
+
+/// The median of a sample, which neither tall walls nor level lines change.
+double usual_height(std::span<const NearPairs::Item> items) {
+  std::array<double, 31> heights{};
+  const std::size_t count = std::min(heights.size(), items.size());
+  for (std::size_t k = 0; k < count; ++k) {
+    const Box& box = items[k * items.size() / count].box;
+    heights[k] = std::max(box.high.y - box.low.y, 0.25 * (box.high.x - box.low.x));
+  }
+  std::nth_element(heights.begin(), heights.begin() + count / 2, heights.begin() + count);
+  return heights[count / 2];
+}
+
+}  // namespace
 
 /// Each box starts within the torus, and has a copy one lap back for each seam that it crosses.
 void NearPairs::add_images(V2 period) {
@@ -137,15 +154,12 @@ std::span<const std::pair<std::uint32_t, std::uint32_t>> NearPairs::find(V2 peri
     add_images(period);
   }
 
-  // The harmonic mean, which a few tall walls do not change.
-  double flatness = 0;
   Box all;
   for (const Item& item : items) {
     all.add(item.box.low);
-    flatness += 1 / std::max(item.box.high.y - item.box.low.y, 1e-9 * std::abs(item.box.low.y));
   }
   bottom_ = items.front().box.low.y;
-  per_height_ = flatness / (3 * static_cast<double>(items.size()));
+  per_height_ = 1 / (3 * usual_height(items));
   for (bands_ = 1; bands_ * bands_ < items.size() && items.size() > 32;) {
     bands_ *= 2;
   }

@@ -22,6 +22,8 @@ class NearPairs {
   /// The pairs of bodies whose boxes meet, of which at least one is wanted; some may come twice.
   /// `period` is the size of a torus, or zero.
   std::span<const std::pair<std::uint32_t, std::uint32_t>> find(V2 period);
+  /// How many boxes that put into bands.
+  [[nodiscard]] std::size_t work() const { return entries_.size(); }
 
  private:
   /// Those that an item lies in. There are at most 2¹⁶, the root of the most items.

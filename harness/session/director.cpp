@@ -174,6 +174,7 @@ void Director::act(std::span<const ActionChange> input) {
   // What these set off in turn waits for the next step, so that no chain of triggers is endless.
   due_.clear();
   numbering_.reset();
+  joining_.reset();
   due_.swap(firings_);
   std::stable_sort(due_.begin(), due_.end(),
                    [](const Firing& a, const Firing& b) { return a.entry < b.entry; });
@@ -356,6 +357,20 @@ void Director::perform(const MotorAction& action, const Firing& firing) {
   }
 }
 
+Director::Joining& Director::joining_of(std::size_t entry, const std::string& name) {
+  if (!joining_ || joining_->entry != entry) {
+    joining_ = {entry};
+    for (auto named = built_.joints.lower_bound(name);
+         named != built_.joints.end() && named->first.starts_with(name); ++named) {
+      if (is_numbered_copy(named->first, name) && built_.world.exists(named->second)) {
+        const JointState made = built_.world.state(named->second);
+        joining_->joined.insert({made.a, made.b});
+      }
+    }
+  }
+  return *joining_;
+}
+
 void Director::perform(const JoinAction& action, const Firing& firing) {
   World& world = built_.world;
   const ListedJoint& joint = action.joint;
@@ -373,22 +388,17 @@ void Director::perform(const JoinAction& action, const Firing& firing) {
   if (is_triggered && (def.b == a || !(moves(def.a) || moves(def.b.value_or(def.a))))) {
     return;
   }
-  for (auto named = built_.joints.lower_bound(joint.name);
-       is_triggered && named != built_.joints.end() && named->first.starts_with(joint.name);
-       ++named) {
-    if (is_numbered_copy(named->first, joint.name) && world.exists(named->second)) {
-      const JointState made = world.state(named->second);
-      if ((made.a == def.a && made.b == def.b) || (made.a == def.b && made.b == def.a)) {
-        return;
-      }
-    }
-  }
   std::string name = joint.name;
-  for (std::size_t number = 1; living_joint(name); ++number) {
-    if (!is_triggered) {
-      throw Error("there is a joint " + in_quotes(name) + " already");
+  if (is_triggered) {
+    Joining& joining = joining_of(firing.entry, joint.name);
+    if (!joining.joined.insert({def.a, def.b}).second) {
+      return;
     }
-    name = fmt::format("{}#{}", joint.name, number);
+    while (living_joint(name)) {
+      name = fmt::format("{}#{}", joint.name, ++joining.last);
+    }
+  } else if (living_joint(name)) {
+    throw Error("there is a joint " + in_quotes(name) + " already");
   }
   built_.joints[name] = world.add_joint(def);
 }

@@ -41,11 +41,21 @@ class Director {
     std::size_t last = 0;
   };
 
+  /// The same for the joints that one entry makes.
+  struct Joining {
+    using Ends = std::set<std::optional<BodyId>>;
+
+    std::size_t entry = 0;
+    std::set<Ends> joined;
+    std::size_t last = 0;
+  };
+
   void hold(std::size_t action, double value);
   void add_timed_entries();
   void listen_for_contacts(std::size_t entry, Mentions& mentions);
   void listen_for_breaks(std::size_t entry);
   [[nodiscard]] std::optional<JointId> living_joint(const std::string& name) const;
+  Joining& joining_of(std::size_t entry, const std::string& name);
   [[nodiscard]] std::optional<BodyId> body_for(const Firing& firing, const std::string& name);
 
   void perform(const PressAction& action, const Firing& firing);
@@ -72,6 +82,7 @@ class Director {
   std::vector<Firing> firings_;
   std::vector<Firing> due_;
   std::optional<Numbering> numbering_;
+  std::optional<Joining> joining_;
   std::vector<CastResult> casts_;
   std::map<std::string, std::size_t> cast_places_;  ///< by name
 };

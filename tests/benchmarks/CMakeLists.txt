@@ -1,6 +1,8 @@
 find_package(benchmark REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(TBB REQUIRED)
+# Only version 2.4 has this header.
+find_path(BOX2D_2_INCLUDE_DIR box2d/b2_world.h)
 find_library(BOX2D_LIBRARY box2d)
 find_library(CHIPMUNK_LIBRARY chipmunk)
 
@@ -24,7 +26,7 @@ add_executable(benchmark_engines)
 invar2d_configure(benchmark_engines)
 target_link_libraries(benchmark_engines PRIVATE
   benchmark_common benchmark_ours benchmark::benchmark_main)
-if(BOX2D_LIBRARY)
+if(BOX2D_2_INCLUDE_DIR AND BOX2D_LIBRARY)
   target_sources(benchmark_engines PRIVATE box2d_engine.cpp)
   target_link_libraries(benchmark_engines PRIVATE ${BOX2D_LIBRARY})
 endif()

@@ -56,6 +56,23 @@ TEST_F(ScriptedJoints, ATriggerJoinsEachPairOnceAndWallsStandForTheWorld) {
                {"metric": "body.b.position.x", "equals": 9.5, "within": 0.01}])");
 }
 
+TEST_F(ScriptedJoints, ManyThatOneStepMakesAreNumberedInTurn) {
+  std::string burrs;
+  for (int k = 0; k < 300; ++k) {
+    burrs +=
+        std::string(k > 0 ? "," : "") +
+        R"({"group": "burrs", "velocity": [3, 0], "shape": {"circle": 0.5}, "position": [9, )" +
+        std::to_string(2 * k + 1) + "]}";
+  }
+  report(
+      0,
+      R"("steps": 30, "world": {"boundary": "walls", "size": [10, 600]}, "material": {"restitution": 0},
+    "script": [{"on": {"impact": ["burrs", "walls"]}, "join": {"name": "j", "type": "weld", "a": "$a", "b": "$b"}}],
+    "checks": [{"metric": "joint.j#299.exists", "equals": true}, {"metric": "joint.j#300.exists", "equals": false}],
+    "bodies": [)" +
+          burrs + "]");
+}
+
 TEST_F(ScriptedJoints, ABreakIsToldByNameAndSetsOffATrigger) {
   report(0, R"("steps": 60, "world": {"gravity": [0, -10]},
     "bodies": [{"name": "lamp", "group": "lights", "position": [0, -2], "mass": 2}],

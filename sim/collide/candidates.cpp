@@ -33,7 +33,10 @@ class LargeShapes {
     const V2 offset = bodies.position(small) - bodies.position(large);
     const double way = lead_ * (terms_of(bodies.velocity(small) - bodies.velocity(large)) +
                                 std::abs(bodies.spin[small]) * bodies.lever[small]);
-    const BoundingCircle bound{offset, growth_ * bodies.radius[small]};
+    const double jostling = bodies.both_are(large, small, status::thronged)
+                                ? jostling_share * bodies.thickness[small]
+                                : 0;
+    const BoundingCircle bound{offset, growth_ * bodies.radius[small] + jostling};
     const double room = shape.polygon->hollow - (way + bound.radius);
     return (room > 0 && dot(offset, offset) < room * room) ||
            is_clear(shape, bound, way, lead_ * std::abs(bodies.spin[large]));

@@ -29,6 +29,8 @@ inline constexpr double sink_share = 0.015;
 inline constexpr double push_share = 0.2;
 /// The speculative contacts of a crowd reach at most this many times the thicker body's thickness.
 inline constexpr double crowd_reach = 4;
+/// In a throng they reach this far in any direction, as the solve may send a body any way.
+inline constexpr double jostling_share = 0.5;
 /// A pair in a crowd that closes by more than this in a step is swept too.
 inline constexpr double crowd_sink_share = 0.5;
 

@@ -76,7 +76,7 @@ bool is_crowd_pair(const Bodies& bodies, std::uint32_t a, std::uint32_t b, Surfa
 /// In a throng on the move, the solve may send any body into a neighbour that it was not heading
 /// for.
 double jostling_margin(bool are_thronged, V2 velocity_a, double thickness, double dt) {
-  return are_thronged ? std::min(0.5 * thickness, dt * terms_of(velocity_a)) : 0;
+  return are_thronged ? std::min(jostling_share * thickness, dt * terms_of(velocity_a)) : 0;
 }
 
 [[gnu::always_inline]] inline double jostling_margin(const Bodies& bodies, std::uint32_t a,

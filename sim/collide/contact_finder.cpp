@@ -66,11 +66,15 @@ bool bounds_meet(const Scene& scene, std::uint32_t a, std::uint32_t b, double dt
 }
 
 /// Whether a pair's contacts look a step ahead: within a crowd, and for what lands on one without
-/// a bounce. A visitor that bounces is swept, and so meets the crowd at its true time.
+/// a bounce. A visitor that bounces is swept, and so meets the crowd at its true time. But in a
+/// throng a slight bounce is not worth the body that it drives into the next.
 bool is_crowd_pair(const Bodies& bodies, std::uint32_t a, std::uint32_t b, Surface surface) {
   const bool crowded_a = bodies.is(a, status::crowded);
   const bool crowded_b = bodies.is_dynamic(b) ? bodies.is(b, status::crowded) : crowded_a;
-  return surface.restitution == 0 ? crowded_a || crowded_b : crowded_a && crowded_b;
+  constexpr double slight_restitution = 0.25;
+  const bool at_throng = bodies.is(a, status::thronged) || bodies.is(b, status::thronged);
+  return surface.restitution <= (at_throng ? slight_restitution : 0) ? crowded_a || crowded_b
+                                                                     : crowded_a && crowded_b;
 }
 
 /// In a throng on the move, the solve may send any body into a neighbour that it was not heading

@@ -184,7 +184,9 @@ bool ContinuousCollision::needs_sweep(const Context& context, std::uint32_t a,
     return (is_fast(context, a, b) && !is_braked()) || is_fenced(context, a, b);
   }
   if (bodies.both_are(a, b, status::thronged)) {
-    return !keep_together(context, a, b);
+    return tracks_[a].surprised || tracks_[b].surprised
+               ? travel > crowd_sink_share * pair_thickness(bodies, a, b)
+               : !keep_together(context, a, b);
   }
   return !bodies.is(b, status::crowded) ||
          travel >
@@ -334,7 +336,9 @@ void ContinuousCollision::predict_all(Context& context, std::uint32_t body, doub
                                   (1 + slop_share) * bodies.radius[body]);
   context.counters.pair_checks += with_.neighbours.gather(path, near_);
   std::erase_if(near_, [&](std::uint32_t other) {
-    return other == body || keep_to_throng(context, body, other) ||
+    return other == body ||
+           (!tracks_[body].surprised && !tracks_[other].surprised &&
+            keep_to_throng(context, body, other)) ||
            pass_apart(context, body, other, time);
   });
   sort_uniquely(near_);
@@ -380,10 +384,19 @@ bool ContinuousCollision::keeps_course(const Context& context, std::uint32_t bod
 
 void ContinuousCollision::change_courses(Context& context, double time) {
   const Bodies& bodies = context.bodies;
+  const bool surprises = std::ranges::any_of(shaken_, [&](std::uint32_t body) {
+    return tracks_[body].surprised || !bodies.is(body, status::thronged);
+  });
   for (const std::uint32_t body : shaken_) {
     if (!keeps_course(context, body)) {
-      ++tracks_[body].version;
-      tracks_[body].foreseen.reset();
+      Track& own = tracks_[body];
+      const Motion change = bodies.motion(body) - own.foreseen.value_or(Motion{});
+      const double travel =
+          context.dt * (terms_of(change.velocity) + std::abs(change.spin) * bodies.lever[body]);
+      own.surprised =
+          own.surprised || (surprises && travel > crowd_sink_share * bodies.thickness[body]);
+      ++own.version;
+      own.foreseen.reset();
     }
     const Sweep end = sweep_of(bodies, body, 0.5 * context.dt);
     with_.destinations.x[body] = end.position.x;

@@ -87,6 +87,8 @@ class ContinuousCollision {
     /// The motion that its impacts were foreseen for, once a blow may have changed that.
     std::optional<Motion> foreseen;
     bool listed = false;
+    /// A hard blow from outside any throng has reached it, which its contacts know nothing of.
+    bool surprised = false;
     bool driven = false;  ///< its motion was just set, so it counts as fast
   };
 

@@ -5,9 +5,6 @@
 namespace invar2d::detail {
 namespace {
 
-/// Of the speed that a contact's whole impulse would give, what single precision leaves unsettled.
-constexpr double rounding_share = 0x1p-20;
-
 void copy_contact(const ColouredContacts::Slot& slot, const LaneBodies::Scales& scales,
                   double per_time, const Chord& chord, ContactBatch& batch) {
   const Contact& contact = *slot.contact;
@@ -191,7 +188,7 @@ Budget CrowdSolver::budget_for(const Context& context, const Island& island) con
   return Budget({.contacts = lanes_.slots.size(),
                  .impacts = island.impacts,
                  .crossing_speed = survey_.thinnest / context.dt,
-                 .noise = noise_,
+
                  .heavy_ratio = heavy_ratio_,
                  .is_rammed = std::ranges::any_of(heavy_, is_ram),
                  .is_pressed = pressed_,
@@ -229,7 +226,7 @@ bool CrowdSolver::solve_velocities(Context& context, const Island& island) {
   fill(context, island);
   find_heavy_bodies();
   const double approach = lanes_.set_up(bodies_, context.tasks) / bodies_.scales.speed;
-  noise_ = rounding_share * sweep(Pass::warm_start, context.tasks);
+  sweep(Pass::warm_start, context.tasks);
   if (warm_start_overshoots(context)) {
     start_cold();
   }

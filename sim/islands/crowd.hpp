@@ -133,7 +133,6 @@ class CrowdSolver {
   std::vector<Roller> rollers_;  ///< in the order of their slots
   double heavy_ratio_ = 0;       ///< of the heaviest to the typical, if any is heavy
   bool starts_cold_ = false;     ///< a force presses on it, and hardly a contact has carried it yet
-  double noise_ = 0;             ///< a speed
 };
 
 }  // namespace invar2d::detail

@@ -56,12 +56,16 @@ Budget::Budget(const Island& island)
       limit_for_heavy_(
           static_cast<std::size_t>(std::min(12 * std::sqrt(island.heavy_ratio), 1000.0))) {}
 
+/// As by a motor that drives a wedge home. Its forces would throw a body far within a step, so a
+/// small share of them is no small error.
+bool Budget::is_jammed() const { return at_stake_ > 10 * island_.crossing_speed; }
+
 /// Its contacts are still far from agreeing, as when a whole pile lands at once or a ram drives
 /// into it: an iteration changes a step's travel by some of the thinnest body.
 bool Budget::is_squeezed(double change) const {
   const auto exceeds = [&](double share) { return change > share * island_.crossing_speed; };
   const std::size_t affordable = std::min<std::size_t>(500'000 / island_.contacts, 512);
-  return (done_ < affordable && exceeds(rules_.squeezing)) ||
+  return (done_ < affordable && exceeds(is_jammed() ? 0.005 : rules_.squeezing)) ||
          (island_.is_rammed && done_ < 400 && exceeds(0.02));
 }
 
@@ -70,12 +74,12 @@ bool Budget::iterates_again(double approach, double change, double heavy_change)
   // With no load to carry, an error does not add up from step to step.
   const double converged_share = island_.is_pressed ? 1e-5 : 1e-3;
   at_stake_ = std::max({at_stake_, approach, change});
-  const double tolerance =
-      converged_share * at_stake_ + island_.noise + rules_.slight * island_.crossing_speed;
+  const double tolerance = converged_share * at_stake_ + rules_.slight * island_.crossing_speed;
   // Redundant contacts that disagree by a rounding hand their load round for ever.
-  const bool stalls =
-      change > 0.8 * std::exchange(last_change_, change) && change < 1e-3 * at_stake_ &&
-      heavy_change * island_.heavy_ratio <= 1e-3 * at_stake_ && !island_.starts_cold;
+  const bool stalls = change > 0.8 * std::exchange(last_change_, change) &&
+                      change < 1e-3 * at_stake_ &&
+                      heavy_change * island_.heavy_ratio <= 1e-3 * at_stake_ &&
+                      !island_.starts_cold && !is_jammed();
   ++done_;
   calm_ = change > tolerance ? 0 : calm_ + 1;
   if (island_.must_converge) {

@@ -34,7 +34,6 @@ class Budget {
     std::size_t contacts = 0;
     std::size_t impacts = 0;
     double crossing_speed = 0;  ///< of its thinnest body's thickness in a substep
-    double noise = 0;           ///< a change that is only rounding
     double heavy_ratio = 0;     ///< of its heaviest body to a typical one; 0 unless that is large
     bool is_rammed = false;     ///< no joint holds such a body
     bool is_pressed = false;    ///< by a force that lasts
@@ -65,6 +64,7 @@ class Budget {
   };
 
   static Rules rules_for(const Island& island);
+  [[nodiscard]] bool is_jammed() const;
   [[nodiscard]] bool is_squeezed(double change) const;
 
   Island island_;

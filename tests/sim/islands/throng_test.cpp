@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "solver/iteration_schedule.hpp"
 #include "support/extent.hpp"
 #include "support/laws.hpp"
 #include "support/structures.hpp"
@@ -124,6 +125,44 @@ TEST(Throngs, ARamScattersAWallByTheLaws) {
     world.spawn(box(0.4, 0.4, {0.4 * column, 0.4 * (k % 20) - 4}));
   }
   EXPECT_EQ(first_broken_laws(world, extent(90, 15)), "") << breach_in_last_step(world);
+}
+
+/// A box that is hit from outside must not be driven into its neighbours.
+TEST(Throngs, BoxesFallInADrumByTheLaws) {
+  for (const double restitution : {0.1, 0.4}) {
+    World world(rough({.gravity = {0, -10}}, 0.5, restitution), judged());
+    const Shape across = Shape::box(20.5, 0.5);
+    const Shape upright = Shape::box(0.5, 19.5);
+    world.spawn(kinematic({.shape = Shape::compound({{across, Vec2(0, 10)},
+                                                     {across, Vec2(0, -10)},
+                                                     {upright, Vec2(10, 0)},
+                                                     {upright, Vec2(-10, 0)}}),
+                           .spin = 1}));
+    Random random = Random::stream(2, "drum");
+    for (int k = 0; k < 625; ++k) {
+      const int row = k / 25;
+      const double x = 0.72 * (k % 25) + random.between(-9, -8.6);
+      world.spawn(box(0.3, 0.3, {x, 0.72 * row + random.between(-9, -8.6)}));
+    }
+    EXPECT_EQ(first_broken_laws(world, extent(130, 10)), "")
+        << restitution << breach_in_last_step(world);
+  }
+}
+
+TEST(Throngs, AJamIsIteratedLongerThanAPileThatSways) {
+  const auto iterations_after = [](double first_change) {
+    detail::Budget budget({.contacts = 1000,
+                           .impacts = 100,
+                           .crossing_speed = 15,
+                           .is_pressed = true,
+                           .is_throng = true});
+    for (double change = first_change; budget.iterates_again(0, change, 0);) {
+      change = 0.3;
+    }
+    return budget.done();
+  };
+  EXPECT_EQ(iterations_after(10), 40U);
+  EXPECT_EQ(iterations_after(1000), 500U);
 }
 
 TEST(Throngs, ATrayCarriesAHundredContactsAtOnce) {

@@ -4,120 +4,12 @@
 #include <numeric>
 #include <utility>
 
-#include "collide/regions.hpp"
+#include "collide/margins.hpp"
 #include "collide/surfaces.hpp"
 #include "model/joints.hpp"
 
 namespace invar2d::detail {
 namespace {
-
-/// Takes the entries before a pair's off the front of the table.
-[[gnu::always_inline]] inline void skip_to(std::span<const WarmStart>& rest, std::uint64_t key) {
-  // The next pair is mostly close by.
-  std::size_t stride = 1;
-  for (; stride <= rest.size() && rest[stride - 1].key() < key; stride *= 2) {
-    rest = rest.subspan(stride);
-  }
-  while ((stride /= 2) > 0) {
-    rest = rest.subspan(stride <= rest.size() && rest[stride - 1].key() < key ? stride : 0);
-  }
-}
-
-/// And then its own, which it returns. Pairs must be asked for in their order.
-[[gnu::always_inline]] inline std::span<const WarmStart> take_warm_starts(
-    std::span<const WarmStart>& rest, std::uint64_t key) {
-  skip_to(rest, key);
-  std::size_t count = 0;
-  while (count < rest.size() && rest[count].key() == key) {
-    ++count;
-  }
-  const std::span<const WarmStart> own = rest.first(count);
-  rest = rest.subspan(count);
-  return count > 0 && own.front().gone != 0 ? own.first(0) : own;
-}
-
-/// The share of its thickness within which a pair counts as touching. With no branch, as no
-/// predictor can tell.
-double touching_margin(bool rested, double load) {
-  constexpr std::array shares{touch_share, slop_share, speculative_share};
-  return shares[static_cast<std::size_t>(rested) << (load > 0 ? 1U : 0U)];
-}
-
-double touching_margin(std::span<const WarmStart> own) {
-  return touching_margin(!own.empty(), load_of(own));
-}
-
-/// Whether bounds meet within `dt`. This implies that every broad phase finds the pair.
-bool bounds_meet(const Scene& scene, std::uint32_t a, std::uint32_t b, double dt) {
-  const Bodies& bodies = scene.bodies;
-  const V2 place = bodies.position(a);
-  const Region path = path_bounds(place, place + dt * bodies.velocity(a), bodies.radius[a]);
-  if (b < first_body_slot) {
-    return b == tiles_slot || reaches_a_wall(scene.setup, path);
-  }
-  V2 offset = bodies.position(b) - place;
-  offset += nearest_shift(scene.setup, offset);
-  const V2 way = dt * (bodies.velocity(b) - bodies.velocity(a));
-  const double closing = -dot(offset, way);
-  const V2 nearest = closing > 0 ? offset + std::min(closing / dot(way, way), 1.0) * way : offset;
-  const double reach = bodies.radius[a] + bodies.radius[b];
-  return dot(nearest, nearest) <= reach * reach &&
-         (bodies.has(b, flag::moves) || regions_overlap(scene.setup, path, bounds_of(scene, b)));
-}
-
-/// Whether a pair's contacts look a step ahead: within a crowd, and for what lands on one without
-/// a bounce. A visitor that bounces is swept, and so meets the crowd at its true time. But in a
-/// throng a slight bounce is not worth the body that it drives into the next.
-bool is_crowd_pair(const Bodies& bodies, std::uint32_t a, std::uint32_t b, Surface surface) {
-  const bool crowded_a = bodies.is(a, status::crowded);
-  const bool crowded_b = bodies.is_dynamic(b) ? bodies.is(b, status::crowded) : crowded_a;
-  constexpr double slight_restitution = 0.25;
-  const bool at_throng = bodies.is(a, status::thronged) || bodies.is(b, status::thronged);
-  return surface.restitution <= (at_throng ? slight_restitution : 0) ? crowded_a || crowded_b
-                                                                     : crowded_a && crowded_b;
-}
-
-/// In a throng on the move, the solve may send any body into a neighbour that it was not heading
-/// for.
-double jostling_margin(bool are_thronged, V2 velocity_a, double thickness, double dt) {
-  return are_thronged ? std::min(jostling_share * thickness, dt * terms_of(velocity_a)) : 0;
-}
-
-[[gnu::always_inline]] inline double jostling_margin(const Bodies& bodies, std::uint32_t a,
-                                                     std::uint32_t b, double thickness, double dt) {
-  return jostling_margin(bodies.both_are(a, b, status::thronged), bodies.velocity(a), thickness,
-                         dt);
-}
-
-/// The width within which a lossy pair gets contacts. `recall` then sifts them.
-[[gnu::always_inline]] inline double speculative_margin(const Scene& scene, std::uint32_t a,
-                                                        std::uint32_t b, Surface surface,
-                                                        double thickness, double dt) {
-  const Bodies& bodies = scene.bodies;
-  const double least = speculative_share * thickness;
-  if (!is_crowd_pair(bodies, a, b, surface)) {
-    return least;
-  }
-  const double travel = dt * relative_speed(bodies, a, b);
-  const double most = crowd_travel(bodies, a, b);
-  // Such a pair is swept. To brake one limb ahead of that would set it spinning.
-  if (travel > most && bodies.is(a, status::thronged) && is_jointed(scene, a, b)) {
-    return least;
-  }
-  return std::max(std::max(least, jostling_margin(bodies, a, b, thickness, dt)),
-                  std::min(travel, most));
-}
-
-/// Whether a contact of a lossy pair is near, or may close in the time `dt`.
-[[gnu::always_inline]] inline bool may_close(const Scene& scene, const Contact& contact,
-                                             double dt) {
-  const Bodies& bodies = scene.bodies;
-  const double gap = -contact.depth();
-  return !(gap > speculative_share * contact.thickness) ||
-         ((gap < jostling_margin(bodies, contact.a, contact.b, contact.thickness, dt) ||
-           closes_within(contact, bodies.motion(contact.a), bodies.motion(contact.b), dt)) &&
-          bounds_meet(scene, contact.a, contact.b, dt));
-}
 
 /// Tells a contact of its past. False if it is a speculative one that will not close.
 [[gnu::always_inline]] inline bool recall(const Scene& scene, const ContactFinder::Request& request,
@@ -149,19 +41,6 @@ const Convex* outer_core(const Polygon& polygon) {
 }
 
 }  // namespace
-
-std::span<const WarmStart> warm_starts_of(std::span<const WarmStart> table, std::uint64_t key) {
-  table = {std::ranges::lower_bound(table, key, {}, &WarmStart::key), table.end()};
-  return take_warm_starts(table, key);
-}
-
-double load_of(std::span<const WarmStart> entries) {
-  double load = 0;
-  for (const WarmStart& warm : entries) {
-    load += warm.load();
-  }
-  return load;
-}
 
 /// The exact test of some keys, in their order.
 class ContactFinder::Search {
@@ -440,8 +319,8 @@ class ContactFinder::Search {
     std::size_t near_count = 0;
     for (std::size_t k = 0; k < count; ++k) {
       near[near_count] = static_cast<std::uint8_t>(k);
-      near_count +=
-          (waiting[k].kind != Waiting::Kind::ordinary) | (lanes.counts[waiting[k].lane] > 0);
+      near_count += static_cast<unsigned>(waiting[k].kind != Waiting::Kind::ordinary) |
+                    static_cast<unsigned>(lanes.counts[waiting[k].lane] > 0);
     }
     for (const std::uint8_t k : std::span(near).first(near_count)) {
       if (waiting[k].kind == Waiting::Kind::ordinary) {

@@ -6,6 +6,7 @@
 
 #include "collide/convex_pairs.hpp"
 #include "collide/narrow_phase.hpp"
+#include "collide/warm_starts.hpp"
 #include "math/tasks.hpp"
 
 namespace invar2d::detail {
@@ -91,11 +92,5 @@ void for_each_near_image(const Scene& scene, Encounter& pair, double margin, con
                    visit();
                  });
 }
-
-/// The entries of one pair.
-std::span<const WarmStart> warm_starts_of(std::span<const WarmStart> table, std::uint64_t key);
-
-/// The normal force that those carried.
-double load_of(std::span<const WarmStart> entries);
 
 }  // namespace invar2d::detail

@@ -205,7 +205,8 @@ void Neighbours::drop_kin(const Scene& scene) {
   std::size_t kept = 0;
   for (const IndexPair pair : pairs_) {
     pairs_[kept] = pair;
-    kept += (clans_[pair.a] != clans_[pair.b]) | (clans_[pair.a] == 0);
+    kept += static_cast<unsigned>(clans_[pair.a] != clans_[pair.b]) |
+            static_cast<unsigned>(clans_[pair.a] == 0);
   }
   pairs_.resize(kept);
 }

@@ -23,6 +23,13 @@ inline double stoutness(const Bodies& bodies, std::uint32_t a, std::uint32_t b) 
   return std::min(of(a), of(b));
 }
 
+/// The most that its surface advances in a substep.
+inline double travel_of(const Context& context, std::uint32_t body) {
+  const Bodies& bodies = context.bodies;
+  return context.dt *
+         (length(bodies.velocity(body)) + std::abs(bodies.spin[body]) * bodies.lever[body]);
+}
+
 /// The bodies of throngs that are so slow that no two of them need a sweep.
 void list_calm_bodies(const Context& context, std::vector<std::uint32_t>& calm);
 
@@ -117,14 +124,9 @@ class ContinuousCollision {
   void find_near(Context& context, std::uint32_t body, double time, bool leaves_crowd = false);
   void collide_at(Context& context, std::uint64_t key, double time, double margin,
                   std::vector<Contact>& contacts);
-  [[nodiscard]] bool is_fast(const Context& context, std::uint32_t a, std::uint32_t b) const;
-  [[nodiscard]] bool is_fenced(const Context& context, std::uint32_t a, std::uint32_t b) const;
-  [[nodiscard]] bool needs_sweep(const Context& context, std::uint32_t a, std::uint32_t b) const;
   [[nodiscard]] double chord_approach(const Context& context, std::uint64_t key) const;
   std::optional<TimeOfImpact> next_impact(const Context& context, std::uint64_t key, double time);
   void enqueue(const Bodies& bodies, const Event& event);
-  [[nodiscard]] bool pass_apart(const Context& context, std::uint32_t a, std::uint32_t b,
-                                double time) const;
   void predict_sensing(Context& context, std::uint64_t key, double time);
   void predict(Context& context, std::uint64_t key, double time);
   void predict_all(Context& context, std::uint32_t body, double time);
@@ -132,6 +134,17 @@ class ContinuousCollision {
   [[nodiscard]] bool keeps_course(const Context& context, std::uint32_t body) const;
   void change_courses(Context& context, double time);
 
+  // In sweep_choice.cpp
+  [[nodiscard]] bool pass_apart(const Context& context, std::uint32_t a, std::uint32_t b,
+                                double time) const;
+  /// The quick answer for most pairs, in either order.
+  [[nodiscard]] bool is_plainly_clear(const Context& context, std::uint32_t a, std::uint32_t b,
+                                      double time) const;
+  [[nodiscard]] bool is_fast(const Context& context, std::uint32_t a, std::uint32_t b) const;
+  [[nodiscard]] bool is_fenced(const Context& context, std::uint32_t a, std::uint32_t b) const;
+  [[nodiscard]] bool needs_sweep(const Context& context, std::uint32_t a, std::uint32_t b) const;
+
+  // In impact_events.cpp
   void gather_face(Context& context, const Event& event);
   bool gather_near_bounce(Context& context, const Event& event);
   bool gather_simultaneous(Context& context, const Event& event);

@@ -228,27 +228,31 @@ void Neighbours::rebuild(const Scene& scene, const Destinations& ahead, double d
   inside_ = {float_above(-ranges_.origin.x), float_above(-ranges_.origin.y),
              float_below(setup_.size.x - ranges_.origin.x),
              float_below(setup_.size.y - ranges_.origin.y)};
-  new_boxes_.resize(bodies.padded_count());
+  // Mostly the boxes are those of all slots in turn, which saves copying them one by one.
+  const bool in_turn = !setup_.wraps && bodies.free_slots.empty();
+  std::vector<Box>& boxes = in_turn ? built_.boxes : new_boxes_;
+  boxes.resize(bodies.count - first_body_slot);
   tasks.for_chunks(bodies.padded_count(), bodies_per_chunk,
                    [&](std::size_t /*chunk*/, std::size_t begin, std::size_t end) {
                      for (auto body = static_cast<std::uint32_t>(begin); body < end; ++body) {
-                       new_boxes_[body] = bodies.has(body, flag::moves)
-                                              ? give_range(bodies, body, bodies.position(body),
-                                                           ahead.position(body))
-                                              : pin(scene, body);
+                       const Box box = bodies.has(body, flag::moves)
+                                           ? give_range(bodies, body, bodies.position(body),
+                                                        ahead.position(body))
+                                           : pin(scene, body);
+                       if (body - first_body_slot < boxes.size()) {
+                         boxes[body - first_body_slot] = box;
+                       }
                      }
                    });
-  // Mostly the boxes are those of all slots in turn, which saves copying them one by one.
-  const bool in_turn = !setup_.wraps && bodies.free_slots.empty();
   if (in_turn) {
-    built_.boxes.assign(new_boxes_.begin() + first_body_slot, new_boxes_.begin() + bodies.count);
-    built_.owners.resize(built_.boxes.size());
+    built_.owners.resize(boxes.size());
     std::iota(built_.owners.begin(), built_.owners.end(), first_body_slot);
   }
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+    const Box& box = boxes[body - first_body_slot];
     if (!in_turn && bodies.has(body, flag::alive)) {
-      add(built_, bodies, body, new_boxes_[body]);
-    } else if (in_turn && nears_a_wall(bodies, body, new_boxes_[body])) {
+      add(built_, bodies, body, box);
+    } else if (in_turn && nears_a_wall(bodies, body, box)) {
       by_walls_.push_back(body);
     }
   }

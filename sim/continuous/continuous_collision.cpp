@@ -227,11 +227,22 @@ void ContinuousCollision::bring_forward(Context& context, std::uint32_t body, do
   }
   Track& own = track(body);
   const Sweep now = sweep_of(bodies, body, time);
-  own.foreseen = own.foreseen.value_or(now.motion);
+  if (own.foreseen == 0 && bodies.is(body, status::thronged)) {
+    foreseen_.push_back(now.motion);
+    own.foreseen = static_cast<std::uint32_t>(foreseen_.size());
+  }
   bodies.set_position(body, now.position);
   bodies.angle[body] = now.angle;
   own.time = time;
   own.travel = std::max(own.travel, travel_of(context, body));
+}
+
+/// Of a body of a throng, since its impacts were foreseen: by how much more a point at that arm
+/// goes in a substep.
+double ContinuousCollision::change_of_travel(const Context& context, std::uint32_t body,
+                                             double arm) const {
+  const Motion change = context.bodies.motion(body) - foreseen_[tracks_[body].foreseen - 1];
+  return context.dt * (terms_of(change.velocity) + std::abs(change.spin) * arm);
 }
 
 /// A blade or a drum in a throng is near thousands of bodies, and hardly feels one. Until their
@@ -239,12 +250,10 @@ void ContinuousCollision::bring_forward(Context& context, std::uint32_t body, do
 bool ContinuousCollision::keeps_course(const Context& context, std::uint32_t body) const {
   constexpr double size_ratio = 8;
   const Bodies& bodies = context.bodies;
-  if (!bodies.is(body, status::thronged) || !tracks_[body].foreseen) {
+  if (tracks_[body].foreseen == 0) {
     return false;
   }
-  const Motion change = bodies.motion(body) - *tracks_[body].foreseen;
-  const double strayed =
-      0.5 * context.dt * (terms_of(change.velocity) + std::abs(change.spin) * bodies.radius[body]);
+  const double strayed = 0.5 * change_of_travel(context, body, bodies.radius[body]);
   const auto is_slight = [&](std::uint32_t other) {
     return other == body || (size_ratio * bodies.radius[other] < bodies.radius[body] &&
                              strayed < slop_share * bodies.thickness[other]);
@@ -260,13 +269,11 @@ void ContinuousCollision::change_courses(Context& context, double time) {
   for (const std::uint32_t body : shaken_) {
     if (!keeps_course(context, body)) {
       Track& own = tracks_[body];
-      const Motion change = bodies.motion(body) - own.foreseen.value_or(Motion{});
-      const double travel =
-          context.dt * (terms_of(change.velocity) + std::abs(change.spin) * bodies.lever[body]);
-      own.surprised =
-          own.surprised || (surprises && travel > crowd_sink_share * bodies.thickness[body]);
+      own.surprised = own.surprised || (surprises && own.foreseen != 0 &&
+                                        change_of_travel(context, body, bodies.lever[body]) >
+                                            crowd_sink_share * bodies.thickness[body]);
       ++own.version;
-      own.foreseen.reset();
+      own.foreseen = 0;
     }
     const Sweep end = sweep_of(bodies, body, 0.5 * context.dt);
     with_.destinations.x[body] = end.position.x;
@@ -279,7 +286,7 @@ void ContinuousCollision::change_courses(Context& context, double time) {
     }
   }
   for (const std::uint32_t body : shaken_) {
-    if (!tracks_[body].foreseen) {
+    if (tracks_[body].foreseen == 0) {
       predict_all(context, body, time);
     }
   }
@@ -292,6 +299,7 @@ void ContinuousCollision::resolve(Context& context, const Request& request) {
     tracks_[body] = {};
   }
   tracked_.clear();
+  foreseen_.clear();
   queue_.clear();
   tracks_.resize(std::max<std::size_t>(tracks_.size(), bodies.count));
   request_ = request;

@@ -91,8 +91,8 @@ class ContinuousCollision {
     std::uint32_t chatter = 0;  ///< impacts with next to no flight before them
     std::uint32_t place = 0;    ///< in the cluster, from 1
     std::array<std::uint32_t, 2> partners{};
-    /// The motion that its impacts were foreseen for, once a blow may have changed that.
-    std::optional<Motion> foreseen;
+    /// Among `foreseen_`, from 1, once a blow may have changed its motion.
+    std::uint32_t foreseen = 0;
     bool listed = false;
     /// A hard blow from outside any throng has reached it, which its contacts know nothing of.
     bool surprised = false;
@@ -131,6 +131,8 @@ class ContinuousCollision {
   void predict(Context& context, std::uint64_t key, double time);
   void predict_all(Context& context, std::uint32_t body, double time);
   void bring_forward(Context& context, std::uint32_t body, double time);
+  [[nodiscard]] double change_of_travel(const Context& context, std::uint32_t body,
+                                        double arm) const;
   [[nodiscard]] bool keeps_course(const Context& context, std::uint32_t body) const;
   void change_courses(Context& context, double time);
 
@@ -172,6 +174,7 @@ class ContinuousCollision {
   ImpactSearch search_;
   std::vector<Track> tracks_;
   std::vector<std::uint32_t> tracked_;
+  std::vector<Motion> foreseen_;  ///< that the impacts of a body were foreseen for
   std::vector<Event> queue_;
   std::vector<Contact> contacts_;
   std::vector<Contact> together_;

@@ -11,10 +11,16 @@
 namespace invar2d::detail {
 namespace {
 
+/// Of `crowd_reach`. Discs slip through a pile and through each other, and are cheap to sweep.
+constexpr double share_for_discs = 0.25;
+
 /// Whether their speculative contacts reach as far as they go in a substep.
 [[gnu::always_inline]] inline bool keep_together(const Context& context, std::uint32_t a,
                                                  std::uint32_t b) {
-  return !(context.dt * relative_speed(context.bodies, a, b) > crowd_travel(context.bodies, a, b));
+  const Bodies& bodies = context.bodies;
+  const double share =
+      ((bodies.flags[a] | bodies.flags[b]) & flag::polygon) != 0 ? 1 : share_for_discs;
+  return !(context.dt * relative_speed(bodies, a, b) > share * crowd_travel(bodies, a, b));
 }
 
 /// The quick answer for most pairs of a throng: they need no second look.
@@ -36,7 +42,8 @@ void list_calm_bodies(const Context& context, std::vector<std::uint32_t>& calm) 
   std::size_t count = 0;
   for (std::uint32_t body = first_body_slot; body < calm.size(); ++body) {
     const V2 velocity = bodies.velocity(body);
-    const double room = speed_per_thickness * bodies.thickness[body] -
+    const double share = bodies.has(body, flag::polygon) ? 1 : share_for_discs;
+    const double room = share * speed_per_thickness * bodies.thickness[body] -
                         std::abs(bodies.spin[body]) * bodies.lever[body];
     calm[count] = body;
     count += bodies.is(body, status::thronged) && bodies.is_dynamic(body) &&

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "collide/surfaces.hpp"
+#include "joints/joint_kind.hpp"
 #include "joints/joint_stages.hpp"
 #include "joints/substeps.hpp"
 #include "math/float_mode.hpp"

@@ -14,7 +14,7 @@ invar2d_configure(invar2d_harness)
 # Of a template that both have, the linker keeps the copy that it meets first. So `run_cli`, which
 # it looks for first, is in the optimised unit.
 invar2d_add_folders(invar2d_harness platform io level scenario scenario/placement rules games checks
-                    session recording trace verify audit diff cli/cli.cpp UNIT hot)
+                    session recording host trace verify audit diff cli/cli.cpp UNIT hot)
 invar2d_add_folders(invar2d_harness sweep shrink profile report/text report/plot report/ci
                     report/html cli UNIT cold RELEASE_OPTIONS -Og)
 if(NOT INVAR2D_UNITY)

@@ -24,7 +24,7 @@ jobs:
           apt-get install -y --no-install-recommends ca-certificates git g++ cmake ninja-build \
             libeigen3-dev libhwy-dev librandom123-dev libxxhash-dev nlohmann-json3-dev \
             libcli11-dev libfmt-dev libtbb-dev zlib1g-dev libzstd-dev
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           submodules: true
       - name: Build invar2d
@@ -32,7 +32,7 @@ jobs:
           cmake -S third_party/invar2d -B build -G Ninja
           cmake --build build
           tar -cf program.tar -C build invar2d
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: program
           path: program.tar
@@ -41,7 +41,7 @@ jobs:
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('check.md') != '' }}
         run: cat check.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: check-report
@@ -56,8 +56,8 @@ jobs:
       matrix:
         shard: [0, 1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with:
           name: program
       - name: Unpack invar2d
@@ -71,7 +71,7 @@ jobs:
           GITHUB_ACTIONS=false invar2d sweep physics/level.json --seeds 1..1000 --input random
           --shard ${{ strategy.job-index }}/${{ strategy.job-total }}
           --out 'runs-{shard}.jsonl' || test $? = 1
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: runs-${{ matrix.shard }}
@@ -83,7 +83,7 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - name: Unpack invar2d
@@ -96,7 +96,7 @@ jobs:
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('sweep.md') != '' }}
         run: cat sweep.md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: sweep-report

@@ -24,26 +24,35 @@ double or_wholly_wrong(double error, double worst = 1) {
   return std::isfinite(error) ? error : worst;
 }
 
-/// True the first time that the check fails.
-bool fails_first(CheckResult& check, double error, const TraceStep& step) {
-  check.value = std::max(check.value, error);
-  if (error <= check.max || !check.passed) {
-    return false;
+/// Takes one error of a step. `blame` gives its bodies, and `explain` the note of a first failure.
+void judge_error(CheckResult& check, double error, const TraceStep& step, const auto& blame,
+                 const auto& explain) {
+  const double worst_before = check.value;
+  check.value = std::max(worst_before, error);
+  if (error <= check.max || (!check.passed && error <= worst_before)) {
+    return;
   }
-  check.passed = false;
-  check.step = step.step;
-  check.line = step.line;
-  return true;
+  if (check.passed || check.step == step.step) {
+    check.passed = false;
+    check.step = step.step;
+    check.line = step.line;
+    check.bodies = blame();
+    check.note = explain();
+  } else {
+    check.worsening = {check.worsening ? check.worsening->first_value : worst_before, step.step,
+                       blame()};
+  }
 }
 
-bool fails_first(CheckResult& check, const Breach& breach, const TraceStep& step) {
-  if (!fails_first(check, or_wholly_wrong(breach.value, std::numeric_limits<double>::max()),
-                   step)) {
-    return false;
-  }
-  check.bodies = {breach.track.last().id};
-  check.line = breach.track.last().line;
-  return true;
+void judge_breach(CheckResult& check, const Breach& breach, const TraceStep& step,
+                  const auto& explain) {
+  judge_error(
+      check, or_wholly_wrong(breach.value, std::numeric_limits<double>::max()), step,
+      [&] { return std::vector<std::string>{breach.track.last().id}; },
+      [&] {
+        check.line = breach.track.last().line;
+        return explain();
+      });
 }
 
 /// A wall or a static body may take any momentum and angular momentum.
@@ -116,14 +125,17 @@ RelativeErrors TraceGates::judge_whole(const StepPair& steps, Balance& whole) {
   for (std::size_t k = 0; k < all_quantities.size(); ++k) {
     const Quantity quantity = all_quantities[k];
     CheckResult& check = residuals_[k];
-    if (options_.checks(quantity) &&
-        fails_first(check, judged_error(imbalance, quantity), steps.after)) {
-      const FailedStep step = failed(steps);
-      check.bodies = blame_in_trace(steps, quantity, imbalance.excess, options_.noise());
-      check.note = residual_note(
-          step, quantity, {error_in(imbalance.error, quantity), imbalance.excess, step.all_tracks},
-          check.bodies);
+    if (!options_.checks(quantity)) {
+      continue;
     }
+    judge_error(
+        check, judged_error(imbalance, quantity), steps.after,
+        [&] { return blame_in_trace(steps, quantity, imbalance.excess, options_.noise()); },
+        [&] {
+          const FailedStep step = failed(steps);
+          const Miss miss{error_in(imbalance.error, quantity), imbalance.excess, step.all_tracks};
+          return residual_note(step, quantity, miss, check.bodies);
+        });
   }
   return imbalance.error;
 }
@@ -175,10 +187,14 @@ StepErrors TraceGates::judge_groups(const StepPair& steps) {
   for (std::size_t k = 0; k < all_quantities.size(); ++k) {
     const Quantity quantity = all_quantities[k];
     CheckResult& check = residuals_[k];
-    if (options_.checks(quantity) && fails_first(check, worst[k].error, steps.after)) {
-      check.bodies =
-          blame_in_group(steps, worst[k].tracks, quantity, worst[k].excess, options_.noise());
-      check.note = residual_note(failed(steps), quantity, worst[k], check.bodies);
+    const Miss& miss = worst[k];
+    if (options_.checks(quantity)) {
+      judge_error(
+          check, miss.error, steps.after,
+          [&] {
+            return blame_in_group(steps, miss.tracks, quantity, miss.excess, options_.noise());
+          },
+          [&] { return residual_note(failed(steps), quantity, miss, check.bodies); });
     }
   }
   judge_motion(steps, travel);
@@ -205,27 +221,24 @@ void TraceGates::judge_families(const StepPair& steps) {
     }
     for (std::size_t k = 0; k < all_quantities.size(); ++k) {
       const Quantity quantity = all_quantities[k];
-      CheckResult& check = family_checks_[k];
-      if (options_.checks(quantity) &&
-          fails_first(check, judged_error(imbalance, quantity), steps.after)) {
-        check.bodies.assign(family.ids.begin(),
-                            family.ids.begin() + std::min(family.ids.size(), max_blamed_ids));
-        check.note = split_note(failed(steps), quantity, imbalance, family);
+      if (options_.checks(quantity)) {
+        const auto blamed =
+            std::span(family.ids).first(std::min(family.ids.size(), max_blamed_ids));
+        judge_error(
+            family_checks_[k], judged_error(imbalance, quantity), steps.after,
+            [&] { return std::vector<std::string>(blamed.begin(), blamed.end()); },
+            [&] { return split_note(failed(steps), quantity, imbalance, family); });
       }
     }
   }
 }
 
 void TraceGates::judge_motion(const StepPair& steps, const Breach& breach) {
-  if (fails_first(motion_, breach, steps.after)) {
-    motion_.note = motion_note(failed(steps), breach);
-  }
+  judge_breach(motion_, breach, steps.after, [&] { return motion_note(failed(steps), breach); });
 }
 
 void TraceGates::judge_tunnelling(const StepPair& steps, const Breach& breach) {
-  if (fails_first(tunnelling_, breach, steps.after)) {
-    tunnelling_.note = tunnelling_note(options_, breach);
-  }
+  judge_breach(tunnelling_, breach, steps.after, [&] { return tunnelling_note(options_, breach); });
 }
 
 std::vector<CheckResult> TraceGates::checks(const TraceColumns& columns) const {

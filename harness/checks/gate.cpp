@@ -113,6 +113,14 @@ std::string why_no_value(const Check& check, const Metric& metric, const CheckMe
                      check.when == Check::When::step ? check.step : steps);
 }
 
+/// Adds to a failure, if its value is of a later step than its first.
+void add_worsening(const FailureCourse& course, bool is_end, CheckResult& result) {
+  if (!result.passed && !result.text && !result.is_flag && course.value_since > result.step + 1 &&
+      course.first_value != result.value) {
+    result.worsening = {course.first_value, course.value_since - 1, result.bodies, is_end};
+  }
+}
+
 }  // namespace
 
 Gate::Gate(const Subject& subject)
@@ -146,8 +154,17 @@ Gate::Gate(const Subject& subject)
 void Gate::update() {
   const StepAudit& audit = subject_.world().audit();
   for (const DefaultGate& gate : default_gates()) {
-    if (!gate.holds(audit) && broken(gate) == nullptr) {
-      state_.broken.push_back({std::string(gate.metric), subject_.steps()});
+    if (gate.holds(audit)) {
+      continue;
+    }
+    const double value = gate.value(audit);
+    const std::uint64_t steps = subject_.steps();
+    const auto known = std::ranges::find(state_.broken, gate.metric, &BrokenGate::metric);
+    if (known == state_.broken.end()) {
+      state_.broken.push_back({std::string(gate.metric), steps, value, {value, steps}});
+    } else if (!(value <= known->worst)) {
+      known->worst = value;
+      known->course.value_since = steps;
     }
   }
   for (std::size_t index = 0; index < checks_.size(); ++index) {
@@ -190,6 +207,10 @@ void Gate::follow(std::size_t index) {
     if (over > 0 && !memory.failing) {
       // An `end` check that has never held has no step in which it went wrong, but the last.
       memory.since = check.when == Check::When::end && !memory.seen ? 0 : subject_.steps();
+      memory.course.first_value = value.value_or(0);
+    }
+    if (!memory.failing || memory.value != value) {
+      memory.course.value_since = subject_.steps();
     }
     memory.failing = over > 0;
     memory.seen = true;
@@ -214,23 +235,27 @@ void Gate::note_names(std::size_t index) {
   }
 }
 
-const BrokenGate* Gate::broken(const DefaultGate& gate) const {
-  const auto found = std::ranges::find(state_.broken, gate.metric, &BrokenGate::metric);
-  return found != state_.broken.end() ? &*found : nullptr;
+std::size_t Gate::failing() const {
+  return state_.broken.size() + std::ranges::count_if(state_.checks, &CheckMemory::failing);
 }
 
 CheckResult Gate::default_result(const DefaultGate& gate, const RunReport& report) const {
   const StepAudit worst{
       report.ledger.residual, report.ledger.split, report.ledger.finite, {}, report.ledger.laws};
-  const BrokenGate* failure = broken(gate);
-  return {.metric = std::string(gate.metric),
-          .value = gate.value(worst),
-          .passed = failure == nullptr && gate.holds(worst),
-          .min = gate.is_flag ? std::optional(gate.limit) : std::nullopt,
-          .max = gate.limit,
-          .is_default = true,
-          .is_flag = gate.is_flag,
-          .step = failure == nullptr ? 0 : std::max<std::uint64_t>(failure->since, 1) - 1};
+  CheckResult result{.metric = std::string(gate.metric),
+                     .value = gate.value(worst),
+                     .passed = gate.holds(worst),
+                     .min = gate.is_flag ? std::optional(gate.limit) : std::nullopt,
+                     .max = gate.limit,
+                     .is_default = true,
+                     .is_flag = gate.is_flag};
+  const auto failure = std::ranges::find(state_.broken, gate.metric, &BrokenGate::metric);
+  if (failure != state_.broken.end()) {
+    result.passed = false;
+    result.step = std::max<std::uint64_t>(failure->since, 1) - 1;
+    add_worsening(failure->course, false, result);
+  }
+  return result;
 }
 
 CheckResult Gate::own_result(std::size_t index, const RunReport& report, bool lenient) const {
@@ -275,6 +300,11 @@ CheckResult Gate::own_result(std::size_t index, const RunReport& report, bool le
   if (!result.passed) {
     result.bodies = metric.names;
     result.line = check.source.place().line;
+  }
+  if (!at_last_step && result.note.empty()) {
+    const bool is_end = check.when == Check::When::end && !limits_a_worst_value(check, metric);
+    add_worsening({memory.course.first_value, is_end ? report.steps : memory.course.value_since},
+                  is_end, result);
   }
   return result;
 }

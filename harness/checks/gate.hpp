@@ -7,6 +7,13 @@
 
 namespace invar2d::harness {
 
+/// How a failure's value has come about.
+struct FailureCourse {
+  double first_value = 0;
+  /// The steps that had run when the value became what it is; 0 in a keyframe of format 1.
+  std::uint64_t value_since = 0;
+};
+
 /// What one check remembers of the steps so far.
 struct CheckMemory {
   std::uint64_t events = 0;  ///< counted, for an `events.*` metric
@@ -16,12 +23,15 @@ struct CheckMemory {
   std::uint64_t since = 0;  ///< the steps that had run when it began to fail
   double value = 0;
   std::string text;
+  FailureCourse course;
 };
 
 /// A default gate that has failed.
 struct BrokenGate {
   std::string metric;
   std::uint64_t since = 0;  ///< the steps that had run when it first did
+  double worst = 0;
+  FailureCourse course;
 };
 
 /// All that a `Gate` remembers.
@@ -47,6 +57,9 @@ class Gate {
   /// passes, or leave one without a value.
   [[nodiscard]] bool needs_steps_after(const CheckResult& failure) const;
 
+  /// How many gates and checks are failing, whether or not later steps may mend that.
+  [[nodiscard]] std::size_t failing() const;
+
   [[nodiscard]] const GateState& state() const { return state_; }
   /// Throws `Error` if it is of other checks, or of a gate that this program lacks.
   void restore(const GateState& state);
@@ -54,7 +67,6 @@ class Gate {
  private:
   void follow(std::size_t index);
   void note_names(std::size_t index);
-  [[nodiscard]] const BrokenGate* broken(const DefaultGate& gate) const;
   [[nodiscard]] CheckResult default_result(const DefaultGate& gate, const RunReport& report) const;
   [[nodiscard]] CheckResult own_result(std::size_t index, const RunReport& report,
                                        bool lenient) const;

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "checks/default_gates.hpp"
+#include "io/numbers.hpp"
 #include "io/quoting.hpp"
 
 namespace invar2d::harness {
@@ -15,35 +16,47 @@ namespace {
 
 /// With as few digits as tell it from `other`, but at least `digits`.
 std::string distinct_text(double value, double other, int digits) {
-  constexpr int most_digits = 17;
-  while (digits < most_digits && value != other &&
-         fmt::format("{:.{}g}", value, digits - 1) == fmt::format("{:.{}g}", other, digits - 1)) {
-    ++digits;
-  }
-  return fmt::format("{:.{}g}", value, digits);
+  return fmt::format("{:.{}g}", value, digits_to_tell(value, other, digits));
 }
 
-std::string value_against_limit(const CheckResult& check) {
+/// The value alone, and its relation to the limit that it breaks, if any.
+std::pair<std::string, std::string> value_and_limit(const CheckResult& check, double value) {
+  const bool low = check.min && value < *check.min;
+  const bool high = check.max && value > *check.max;
+  const int digits = std::abs(value) < 1e-3 ? 2 : 6;
+  if (!low && !high) {
+    const int enough =
+        check.min && check.max ? digits_to_tell(*check.min, *check.max, digits) : digits;
+    return {std::isnan(value) ? "NaN" : fmt::format("{:.{}g}", value, enough), ""};
+  }
+  const double limit = low ? *check.min : *check.max;
+  return {distinct_text(value, limit, digits),
+          fmt::format(" {} {}", check.min == check.max ? "!=" : (low ? "<" : ">"),
+                      distinct_text(limit, value, 6))};
+}
+
+std::string first_reading(const CheckResult& check) {
   if (check.text) {
     return in_quotes(*check.text) +
            (check.text == check.expected_text ? "" : ", not " + in_quotes(*check.expected_text));
   }
-  if (std::isnan(check.value)) {
-    return "has no value";
+  const double value = check.first_value();
+  if (std::isnan(value)) {
+    return check.is_default || check.note.empty() ? "is NaN" : "has no value";
   }
   if (check.is_flag) {
-    return check.value != 0 ? "is true" : "is false";
+    return value != 0 ? "is true" : "is false";
   }
-  const bool low = check.min && check.value < *check.min;
-  const bool high = check.max && check.value > *check.max;
-  const int digits = std::abs(check.value) < 1e-3 ? 2 : 6;
-  if (!low && !high) {
-    return fmt::format("{:.{}g}", check.value, digits);
+  const auto [number, limit] = value_and_limit(check, value);
+  return number + limit;
+}
+
+std::string step_and_bodies(std::uint64_t step, const std::vector<std::string>& bodies) {
+  std::string text = fmt::format(" at step {}", step);
+  for (std::size_t k = 0; k < bodies.size(); ++k) {
+    text += (k > 0 ? ", " : (bodies.size() == 1 ? ", body " : ", bodies ")) + bodies[k];
   }
-  const double limit = low ? *check.min : *check.max;
-  return fmt::format("{} {} {}", distinct_text(check.value, limit, digits),
-                     check.min == check.max ? "!=" : (low ? "<" : ">"),
-                     distinct_text(limit, check.value, 6));
+  return text;
 }
 
 }  // namespace
@@ -86,14 +99,19 @@ std::vector<std::string> warning_texts(const RunReport& report) {
   return texts;
 }
 
+bool fails_as_it_must(const RunReport& report) {
+  return report.passed && std::ranges::any_of(report.checks, &CheckResult::must_fail);
+}
+
 std::string describe(const CheckResult& check) {
-  std::string text = check.metric + " " + value_against_limit(check);
+  std::string text = check.metric + " " + first_reading(check);
   if (check.passed) {
     return check.must_fail ? text + " passed, but must fail" : text;
   }
-  text += fmt::format(" at step {}", check.step);
-  for (std::size_t k = 0; k < check.bodies.size(); ++k) {
-    text += (k > 0 ? ", " : (check.bodies.size() == 1 ? ", body " : ", bodies ")) + check.bodies[k];
+  text += step_and_bodies(check.step, check.bodies);
+  if (const std::optional<Worsening>& worst = check.worsening) {
+    text += (worst->is_end ? "; last " : "; worst ") + value_and_limit(check, check.value).first +
+            step_and_bodies(worst->step, worst->bodies);
   }
   return text;
 }

@@ -12,6 +12,14 @@
 
 namespace invar2d::harness {
 
+/// Of a failure whose value belongs to a later step than its first.
+struct Worsening {
+  double first_value = 0;
+  std::uint64_t step = 0;
+  std::vector<std::string> bodies;
+  bool is_end = false;  ///< the check takes the run's last value, which need not be its worst
+};
+
 struct CheckResult {
   std::string metric;
   double value = 0;  ///< the worst, for a check that looks at many steps
@@ -33,7 +41,17 @@ struct CheckResult {
   std::string note;       ///< what the numbers do not say, such as how much mass went missing
   std::string reproduce;  ///< a shell command
   std::size_t line = 0;   ///< of the check in its file, or 0
+  std::optional<Worsening> worsening;
+
+  [[nodiscard]] double first_value() const { return worsening ? worsening->first_value : value; }
+  [[nodiscard]] std::uint64_t worst_step() const { return worsening ? worsening->step : step; }
+  [[nodiscard]] const std::vector<std::string>& worst_bodies() const {
+    return worsening ? worsening->bodies : bodies;
+  }
 };
+
+/// The check that a run fails if bad input stops it.
+inline constexpr std::string_view finishes_metric = "finishes";
 
 struct CastResult {
   std::string name;
@@ -73,6 +91,7 @@ struct RunReport {
   std::uint64_t asleep = 0;    ///< dynamic bodies, at the end
   std::vector<Warning> warnings;
   bool has_laws = false;  ///< they were checked
+  bool stopped = false;   ///< by bad input, after `steps`
 };
 
 /// Whether one failure is a better clue than another. It came earlier or, within a step, it is
@@ -86,7 +105,11 @@ struct RunReport {
 
 [[nodiscard]] std::vector<std::string> warning_texts(const RunReport& report);
 
-/// One line, such as "split.mass 1.9e-05 > 1e-14 at step 41, body rock#2". Without `note`.
+/// Whether the run passes because checks fail that the scenario says must.
+[[nodiscard]] bool fails_as_it_must(const RunReport& report);
+
+/// One line, such as "split.mass 1.9e-05 > 1e-14 at step 41, body rock#2; worst 0.33 at step 90,
+/// body rock#5". Without `note`.
 [[nodiscard]] std::string describe(const CheckResult& check);
 
 /// Sixteen hexadecimal digits.

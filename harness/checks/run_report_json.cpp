@@ -84,6 +84,9 @@ Json check_json(const CheckResult& check) {
   if (!check.passed) {
     json["step"] = check.step;
     json["bodies"] = check.bodies;
+    json["first_value"] = check.text ? Json(*check.text) : check_number(check, check.first_value());
+    json["worst_step"] = check.worst_step();
+    json["worst_bodies"] = check.worst_bodies();
     if (!check.note.empty()) {
       json["note"] = check.note;
     }

@@ -112,11 +112,12 @@ RunReport check_scenario(const Invocation& invocation, const std::string& file, 
 
 RunReport check_recording(const Invocation& invocation, const std::string& file, CheckPage* page) {
   const Recording recording = read_recording(file);
-  if (recording.cut_short) {
+  if (recording.cut_short && !recording.made_by.live) {
     throw InputError({file}, fmt::format("it is cut short after {} steps", recording.steps()));
   }
-  const RunSpec spec = read_replay_spec(invocation, recording);
-  RunReport report = replay(recording, spec).report;
+  Replay replay(recording, read_replay_options(invocation, recording));
+  const RunSpec spec = read_replay_spec(invocation, replay);
+  RunReport report = replay.play(spec);
   if (page != nullptr) {
     page->illustrate(file, spec, report);
   }
@@ -181,13 +182,13 @@ Exit check_paths(const Invocation& invocation) {
 }  // namespace
 
 Command check_command() {
-  return {
-      .name = "check",
-      .operands = "PATH...",
-      .summary = "run scenarios, recordings and audits, and all that folders hold",
-      .example = "check scenarios",
-      .flags = joined({seed_flags(), scenario_flags(), engine_flags(), ci_flags(), page_flags()}),
-      .run = check_paths};
+  return {.name = "check",
+          .operands = "PATH...",
+          .summary = "run scenarios, recordings and audits, and all that folders hold",
+          .example = "check scenarios",
+          .flags = joined({seed_flags(), scenario_flags(), tolerance_flags(), engine_flags(),
+                           ci_flags(), page_flags()}),
+          .run = check_paths};
 }
 
 }  // namespace invar2d::harness

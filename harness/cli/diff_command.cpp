@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cli/ci_outputs.hpp"
@@ -11,7 +12,6 @@
 #include "diff/trace_diff.hpp"
 #include "report/html/diff_page.hpp"
 #include "report/text/diff_text.hpp"
-#include "report/text/terminal.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -26,8 +26,8 @@ Flags trace_diff_flags() {
 }
 
 DiffResult diff_recordings(const Invocation& invocation, PageOutput& html) {
-  const Recording a = open_recording(invocation.arguments.operands[0]);
-  const Recording b = open_recording(invocation.arguments.operands[1]);
+  const Recording a = read_recording(invocation.arguments.operands[0]);
+  const Recording b = read_recording(invocation.arguments.operands[1]);
   for (const Flag& flag : trace_diff_flags()) {
     if (invocation.arguments.has(flag.name)) {
       throw InputError(
@@ -36,9 +36,8 @@ DiffResult diff_recordings(const Invocation& invocation, PageOutput& html) {
                       flag.name));
     }
   }
-  DiffResult result{.files = {a.file, b.file},
-                    .divergence = compare_recordings(a, b, invocation.games,
-                                                     read_law_mode(invocation.arguments))};
+  DiffResult result =
+      compare_recordings(a, b, invocation.games, read_law_mode(invocation.arguments));
   html.write([&] { return recording_diff_page(a, b, invocation.games, result); });
   return result;
 }
@@ -47,13 +46,10 @@ DiffResult diff_trace_files(const Arguments& arguments, PageOutput& html) {
   TraceDiffOptions options{.format = read_trace_format(arguments),
                            .tolerance = arguments.number("--tolerance", 0).value_or(0)};
   options.format.use = arguments.has("--compare") ? TraceUse::diff_all : TraceUse::diff;
-  if (read_law_mode(arguments) == LawMode::all) {
-    warn("traces are compared as they are, so no law is checked");
-  }
   DiffResult result = diff_traces(arguments.operands[0], arguments.operands[1], options);
   result.precision = arguments.has("--float32") ? Precision::float32 : Precision::float64;
-  for (const std::string& warning : result.warnings) {
-    warn(printable(warning));
+  if (read_law_mode(arguments) == LawMode::all) {
+    result.warnings.emplace_back("traces are compared as they are, so no law is checked");
   }
   html.write([&] { return trace_diff_page(result, options.format); });
   return result;
@@ -66,6 +62,7 @@ Exit diff_files(const Invocation& invocation) {
   const DiffResult result = is_recording(files[0]) || is_recording(files[1])
                                 ? diff_recordings(invocation, html)
                                 : diff_trace_files(invocation.arguments, html);
+  std::ranges::for_each(result.warnings, warn);
   invocation.console.show(diff_json(result), diff_text(result, invocation.console.colour()));
   ci.write(ci_report(result, repeat_invocation(invocation)));
   return result.divergence ? Exit::failed : Exit::passed;

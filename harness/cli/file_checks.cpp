@@ -42,9 +42,11 @@ std::string result_text(const FileResult& result, bool colour) {
   }
   constexpr std::string_view indent = "      ";
   return fmt::format(
-      "{}  {}\n{}{}",
+      "{}  {}{}\n{}{}",
       result.passed() ? painted("ok  ", Tone::good, colour) : painted("FAIL", Tone::bad, colour),
-      printable(result.file), failures_text(result.failures(), colour, indent),
+      printable(result.file),
+      result.report && fails_as_it_must(*result.report) ? " fails as it must" : "",
+      failures_text(result.failures(), colour, indent),
       result.audit ? notes_text(*result.audit, colour, indent)
                    : warnings_text(*result.report, colour, indent));
 }

@@ -18,7 +18,6 @@
 #include "report/html/summary_pages.hpp"
 #include "report/plot/plot.hpp"
 #include "report/text/profile_text.hpp"
-#include "report/text/terminal.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -69,7 +68,7 @@ std::vector<BroadPhase> read_profile_phases(const Arguments& arguments,
 Flags profiled_case_flags() {
   return {
       {"--bodies", "N,N,...", Flag::Kind::text,
-       "the sizes to scale the populations to; required without --from"},
+       "the sizes to scale the populations to; without it, the scenario as it is"},
       {"--broadphase", "A,B,...", Flag::Kind::text,
        "some of brute, grid, sweep, tree and auto; all by default, or auto under --max-exponent"}};
 }
@@ -117,15 +116,22 @@ void request_table(const Arguments& arguments, ProfileRequest& request) {
 
 void request_runs(const Invocation& invocation, ProfileRequest& request) {
   const Arguments& arguments = invocation.arguments;
-  if (!arguments.has("--bodies")) {
-    throw InputError("profile needs --bodies N,N,..., or --from FILE for another engine's counts");
+  const bool is_scaled = arguments.has("--bodies");
+  if (!is_scaled && arguments.operands.empty()) {
+    throw InputError(
+        "profile needs a scenario, --bodies N,N,..., or --from FILE for another engine's counts");
   }
   Invocation one_run = invocation;
   one_run.arguments.values.erase("--broadphase");
   one_run.arguments.values.try_emplace("--laws", std::vector<std::string>{"off"});
   request.spec = read_run_spec(one_run, arguments.operands.empty() ? "gas" : arguments.operands[0]);
-  request.plan = {read_profile_sizes(arguments), read_profile_phases(arguments, request.baseline),
-                  request.spec.scenario.steps};
+  request.plan = {
+      is_scaled ? read_profile_sizes(arguments) : std::vector{count_bodies(request.spec)},
+      read_profile_phases(arguments, request.baseline), request.spec.scenario.steps, is_scaled};
+  if (request.plan.sizes[0] == 0) {
+    throw InputError({arguments.operands[0]},
+                     "it starts without a body, so it has no size to profile");
+  }
   if (request.plan.steps == 0) {
     throw InputError("a profile needs one step at least; raise --steps");
   }
@@ -188,10 +194,10 @@ Exit report_profile(const Invocation& invocation) {
   CiOutputs ci(invocation.arguments);
   PageOutput html(invocation.arguments);
 
-  const Profile profile = run_profile_request(request);
-  for (const std::string& warning : profile.warnings) {
-    warn(printable(warning));
-  }
+  Profile profile = run_profile_request(request);
+  std::ranges::for_each(profile.warnings, warn);
+  // The terminal has had these before the work.
+  std::ranges::copy(request.spec.scenario.warnings, std::back_inserter(profile.warnings));
   if (invocation.console.json()) {
     for (const ProfileCase& subject : profile.skipped) {
       note(fmt::format("skipped {}: it would take minutes", describe(subject)));

@@ -36,12 +36,16 @@ void read_range(const Arguments& arguments, const Recording& recording, RunSpec&
 
 Exit replay_recording(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  const Recording recording = open_recording(arguments.operands[0]);
-  RunSpec spec = read_replay_spec(invocation, recording);
+  const Recording recording = read_recording(arguments.operands[0]);
+  ReplayOptions options = read_replay_options(invocation, recording);
+  // No keyframe has the count of a watched event.
+  options.from_the_start = std::ranges::any_of(arguments.texts("--watch"), is_event_metric);
+  Replay replay(recording, std::move(options));
+  RunSpec spec = read_replay_spec(invocation, replay);
   spec.sync_test = arguments.whole("--sync-test", 1).value_or(0);
   read_range(arguments, recording, spec);
   CiOutputs ci(arguments);
-  const std::vector<std::unique_ptr<Observer>> outputs = open_outputs(invocation, spec);
+  const std::vector<std::unique_ptr<Observer>> outputs = open_outputs(invocation, spec, &replay);
 
   if (const auto path = arguments.text("--write-inputs")) {
     const auto last = std::partition_point(
@@ -50,20 +54,13 @@ Exit replay_recording(const Invocation& invocation) {
     write_file(*path, input_text({recording.inputs.begin(), last}));
   }
 
-  // No keyframe has the count of a watched event.
-  const std::vector<std::string> watched = arguments.texts("--watch");
-  const bool from_the_start = std::any_of(watched.begin(), watched.end(),
-                                          [](const auto& path) { return is_event_metric(path); });
-  const Replay result = replay(recording, spec, observers_of(outputs), from_the_start);
-  if (!result.stopped_by.empty()) {
-    warn("after it diverged the replay could not go on, and wrote no outputs: " +
-         result.stopped_by);
-  }
-  invocation.console.show(replay_json(recording, result),
-                          replay_text(recording, result, invocation.console.colour()));
-  const FileResult outcome{recording.file, result.report};
+  const RunReport report = replay.play(spec, observers_of(outputs));
+  const std::string renewed = report.stopped ? "" : arguments.text("--record").value_or("");
+  invocation.console.show(replay_json(replay, report, renewed),
+                          replay_text(replay, report, renewed, invocation.console.colour()));
+  const FileResult outcome{recording.file, report};
   ci.write(ci_report({&outcome, 1}, "replay"));
-  return result.report.passed ? Exit::passed : Exit::failed;
+  return report.passed ? Exit::passed : Exit::failed;
 }
 
 }  // namespace
@@ -73,6 +70,9 @@ Command replay_command() {
       {"--from", "N", Flag::Kind::whole,
        "seek to the state after N steps, from the nearest keyframe"},
       {"--to", "N", Flag::Kind::whole, "end after N steps"},
+      {"--set", "PATH=VALUE", Flag::Kind::text, "play the recorded input on a changed scenario",
+       true},
+      {"--compare", "all|bodies", Flag::Kind::choice, "bodies leaves the game's own state out"},
       {"--write-inputs", "FILE", Flag::Kind::output_file,
        "write the recorded keys as an input file"},
   };
@@ -80,7 +80,7 @@ Command replay_command() {
           .operands = "RECORDING",
           .summary = "run a recording again, and verify every step",
           .example = "replay bug.rec --from 2300 --to 2345 --state moment.json",
-          .flags = joined({own, engine_flags(), output_flags(), ci_flags()}),
+          .flags = joined({own, tolerance_flags(), engine_flags(), output_flags(), ci_flags()}),
           .run = replay_recording};
 }
 

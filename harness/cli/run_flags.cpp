@@ -1,6 +1,7 @@
 #include "cli/run_flags.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "cli/console.hpp"
 #include "io/quoting.hpp"
@@ -43,6 +44,11 @@ Flags scenario_flags() {
       {"--input", "FILE|random", Flag::Kind::input_file,
        "take the keys from an input file, or from a bot that plays by the seed"},
   };
+}
+
+Flags tolerance_flags() {
+  return {{"--tolerance", "X", Flag::Kind::number,
+           "pass a recording whose bodies stay within X of each keyframe, whatever its bits"}};
 }
 
 Flags seed_flags() { return {{"--seed", "N", Flag::Kind::whole, "use this seed"}}; }
@@ -110,6 +116,10 @@ std::string repeat_command(const Invocation& invocation, std::string_view comman
   std::vector<std::string_view> flags{"--broadphase", "--laws", "--sync-test"};
   if (command != "replay") {
     flags.insert(flags.begin(), {"--set", "--input"});
+  } else if (invocation.command.name == command) {
+    flags.insert(flags.begin(), {"--set", "--compare", "--tolerance"});
+  } else {
+    flags.insert(flags.begin(), "--tolerance");
   }
   return command_line(invocation, command, {&source, 1}, flags);
 }
@@ -138,18 +148,27 @@ RunSpec read_run_spec(const Invocation& invocation, const std::string& source) {
   return spec;
 }
 
-Recording open_recording(const std::string& path) {
-  Recording recording = read_recording(path);
-  if (recording.cut_short) {
-    warn(cut_short_message(recording));
+ReplayOptions read_replay_options(const Invocation& invocation, const Recording& recording) {
+  const Arguments& arguments = invocation.arguments;
+  ReplayOptions options{.bodies_only = arguments.text("--compare") == "bodies",
+                        .tolerance = arguments.number("--tolerance", 0)};
+  // Those of `check` are for its scenarios.
+  if (invocation.command.name == "replay") {
+    options.sets = arguments.texts("--set");
   }
-  return recording;
+  if (!arguments.has("--record")) {
+    const std::filesystem::path renewed =
+        std::filesystem::path(recording.file).replace_extension(".new.rec");
+    options.renew_command = repeat_command(invocation, "replay", recording.file) + " --record " +
+                            shell_word(renewed.string());
+  }
+  return options;
 }
 
-RunSpec read_replay_spec(const Invocation& invocation, const Recording& recording) {
-  RunSpec spec = recorded_run(recording, invocation.games);
+RunSpec read_replay_spec(const Invocation& invocation, const Replay& replay) {
+  RunSpec spec = recorded_run(replay.recording(), invocation.games, replay.options().sets);
   spec.options = read_engine_options(invocation.arguments);
-  spec.command = repeat_command(invocation, "replay", recording.file);
+  spec.command = repeat_command(invocation, "replay", replay.recording().file);
   spec.command_replays = true;
   std::ranges::for_each(spec.scenario.warnings, warn);
   return spec;

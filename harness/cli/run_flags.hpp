@@ -3,7 +3,7 @@
 #include <string>
 
 #include "cli/command.hpp"
-#include "recording/recording.hpp"
+#include "recording/replay.hpp"
 #include "session/run.hpp"
 
 // The flags that several commands share, and what they come to.
@@ -12,6 +12,8 @@ namespace invar2d::harness {
 
 /// --steps, --set and --input.
 [[nodiscard]] Flags scenario_flags();
+/// --tolerance, for recordings.
+[[nodiscard]] Flags tolerance_flags();
 /// --seed.
 [[nodiscard]] Flags seed_flags();
 /// --laws, with what it does for one command.
@@ -34,9 +36,9 @@ namespace invar2d::harness {
 /// Loads the scenario at `source` under those of the flags above that were given. Prints its
 /// warnings, and refuses an output that would overwrite one of its files.
 [[nodiscard]] RunSpec read_run_spec(const Invocation& invocation, const std::string& source);
-/// Warns if it is cut short.
-[[nodiscard]] Recording open_recording(const std::string& path);
-/// The recorded run, under the engine's flags.
-[[nodiscard]] RunSpec read_replay_spec(const Invocation& invocation, const Recording& recording);
+[[nodiscard]] ReplayOptions read_replay_options(const Invocation& invocation,
+                                                const Recording& recording);
+/// The recorded run, under the engine's flags. Prints its warnings.
+[[nodiscard]] RunSpec read_replay_spec(const Invocation& invocation, const Replay& replay);
 
 }  // namespace invar2d::harness

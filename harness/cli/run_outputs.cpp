@@ -58,7 +58,7 @@ Flags output_flags() {
 }
 
 std::vector<std::unique_ptr<Observer>> open_outputs(const Invocation& invocation,
-                                                    const RunSpec& spec) {
+                                                    const RunSpec& spec, const Replay* replay) {
   const Arguments& arguments = invocation.arguments;
   require_with(arguments, "--every", "--log");
   require_with(arguments, "--keyframe-every", "--record");
@@ -85,7 +85,7 @@ std::vector<std::unique_ptr<Observer>> open_outputs(const Invocation& invocation
     outputs.push_back(picture_writer(*path));
   }
   if (const auto path = arguments.text("--html")) {
-    outputs.push_back(page_writer(*path, spec, arguments.texts("--watch")));
+    outputs.push_back(page_writer(*path, spec, arguments.texts("--watch"), replay));
   }
   // Last, as it empties an older file when it starts, and the others may yet refuse to.
   if (const auto path = arguments.text("--record")) {

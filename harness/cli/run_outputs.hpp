@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "session/run.hpp"
+#include "recording/replay.hpp"
 
 namespace invar2d::harness {
 
@@ -12,9 +12,10 @@ namespace invar2d::harness {
 [[nodiscard]] Flags output_flags();
 
 /// An observer for each output flag that was given, and the progress bar. Files are opened at
-/// once. `spec` must outlive the observers.
+/// once. `spec` and `replay` must outlive the observers.
 [[nodiscard]] std::vector<std::unique_ptr<Observer>> open_outputs(const Invocation& invocation,
-                                                                  const RunSpec& spec);
+                                                                  const RunSpec& spec,
+                                                                  const Replay* replay = nullptr);
 [[nodiscard]] std::vector<Observer*> observers_of(
     const std::vector<std::unique_ptr<Observer>>& outputs);
 

@@ -23,7 +23,8 @@ RunSpec run_to_shrink(const Invocation& invocation) {
       throw InputError({source}, fmt::format("a recording cannot be changed by {}", flag.name));
     }
   }
-  return read_replay_spec(invocation, open_recording(source));
+  const Recording recording = read_recording(source);
+  return read_replay_spec(invocation, Replay(recording));
 }
 
 /// The result holds its own settings and input.

@@ -42,23 +42,29 @@ Exit show_sweep(const Invocation& invocation, const SweepResult& result, CiOutpu
   return result.passed() ? Exit::passed : Exit::failed;
 }
 
-Shard read_shard(const Arguments& arguments) {
+void read_shard(const Arguments& arguments, SweepPlan& plan) {
   const std::string text = arguments.text("--shard").value_or("0/1");
-  if (!same_ignoring_case(text, "auto")) {
-    return parse_shard(text);
-  }
   const std::optional<Shard> found =
-      detect_shard([](const char* name) { return std::getenv(name); });
+      same_ignoring_case(text, "auto")
+          ? detect_shard([](const char* name) { return std::getenv(name); })
+          : parse_shard(text);
   if (!found) {
-    warn(
-        "--shard auto found no job array, srun step, mpirun or GitLab parallel job, so this "
-        "process runs the whole sweep");
+    plan.warnings.emplace_back(
+        "--shard auto found no job array, srun step, mpirun or parallel CI job, so this process "
+        "runs the whole sweep");
+    warn(plan.warnings.back());
   }
-  return found.value_or(Shard{});
+  plan.shard = found.value_or(Shard{});
 }
 
-SweepPlan read_sweep_plan(const Arguments& arguments) {
-  SweepPlan plan{.seeds = parse_seeds(*arguments.text("--seeds")), .shard = read_shard(arguments)};
+SweepPlan read_sweep_plan(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  SweepPlan plan{.seeds = parse_seeds(*arguments.text("--seeds")),
+                 .command = repeat_command(invocation, "run", arguments.operands[0])};
+  if (const std::optional<std::uint64_t> steps = arguments.whole("--steps")) {
+    plan.command += fmt::format(" --steps {}", *steps);
+  }
+  read_shard(arguments, plan);
   for (const std::string& text : arguments.texts("--vary")) {
     plan.axes.push_back(parse_axis(text));
     if (same_ignoring_case(plan.axes.back().path, "steps") && arguments.has("--steps")) {
@@ -99,7 +105,7 @@ std::vector<RunSpec> read_variants(const Invocation& invocation, const SweepPlan
 }
 
 Exit sweep_seeds(const Invocation& typed) {
-  const SweepPlan plan = read_sweep_plan(typed.arguments);
+  const SweepPlan plan = read_sweep_plan(typed);
   const Invocation invocation = with_shard_names(typed, plan.shard);
   const Arguments& arguments = invocation.arguments;
   const std::vector<RunSpec> variants = read_variants(invocation, plan);
@@ -152,7 +158,7 @@ Command sweep_command() {
       {"--vary", "PATH=V1,V2", Flag::Kind::text,
        "run each seed with each of these values; several make a grid", true},
       {"--shard", "K/N|auto", Flag::Kind::text,
-       "run part K of N, from 0; auto asks Slurm, Open MPI or GitLab"},
+       "run part K of N, from 0; auto asks Slurm, MPI or the CI server"},
       {"--out", "FILE", Flag::Kind::output_file,
        "append a line for each run, and go on from it later; {shard} becomes K"}};
   return {.name = "sweep",

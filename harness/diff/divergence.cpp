@@ -12,6 +12,7 @@
 #include "checks/default_gates.hpp"
 #include "platform/interrupt.hpp"
 #include "recording/keyframe.hpp"
+#include "recording/mismatch.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -22,15 +23,16 @@ class Rerun {
   /// Starts from the last keyframe before the state after `steps` steps.
   Rerun(const Recording& recording, std::span<const GameType> games, LawMode laws,
         std::uint64_t steps)
-      : recording_(recording) {
+      : recording_(recording), states_(recording) {
     attempt([&] {
       spec_ = recorded_run(recording, games);
       spec_.options.contact_events = false;
       spec_.options.laws = laws;
       session_ = fresh_session();
-      const Keyframe* keyframe = steps > 0 ? keyframe_before(recording, steps - 1) : nullptr;
-      if (keyframe != nullptr && recording.made_by.physics_revision == physics_revision) {
-        session_->restore(unpack_keyframe(*keyframe));
+      const Keyframe* keyframe = steps > 0 ? block_before(recording.keyframes, steps - 1) : nullptr;
+      if (keyframe != nullptr && recording.made_by.physics_revision == physics_revision &&
+          !states_.restores(*keyframe, *session_)) {
+        session_ = fresh_session();
       }
     });
   }
@@ -46,7 +48,12 @@ class Rerun {
     return session_ ? std::optional(session_->hash()) : std::nullopt;
   }
 
-  bool reproduces(std::uint64_t steps) { return local_hash(steps) == recording_.hashes[steps]; }
+  bool reproduces(std::uint64_t steps) { return local_hash(steps) && states_.matches(*session_); }
+
+  /// The recorded one, if this machine gets it.
+  const World* world(std::uint64_t steps) {
+    return reproduces(steps) ? &session_->world() : nullptr;
+  }
 
   /// A clause for each law that the run breaks in the step that leads to that state.
   std::string broken_laws(std::uint64_t steps) {
@@ -71,7 +78,7 @@ class Rerun {
       session_->save(state);
       return state;
     }
-    const Keyframe* keyframe = keyframe_before(recording_, steps);
+    const Keyframe* keyframe = block_before(recording_.keyframes, steps);
     try {
       return keyframe != nullptr && keyframe->step == steps
                  ? std::optional(unpack_keyframe(*keyframe))
@@ -114,6 +121,7 @@ class Rerun {
   }
 
   const Recording& recording_;
+  RecordedStates states_;
   RunSpec spec_;
   std::unique_ptr<Session> session_;
 };
@@ -192,13 +200,30 @@ void find_cause(const Recording& a, const Recording& b, std::uint64_t steps, boo
   } else if (!keys.empty() && !same_here) {
     found.cause = Divergence::Cause::scenario;
     found.note = "the scenarios differ in " + keys;
+  } else if (a.made_by.physics_revision == b.made_by.physics_revision &&
+             bearing_keys(a, found.step).contains("game")) {
+    found.cause = Divergence::Cause::game;
+    found.note = "both have one physics revision, scenario and input, so look at the game's code";
   } else {
     found.note = provenance_text(a) + "; " + provenance_text(b);
   }
 }
 
+/// What the digests know of the step in which they part. The names of bodies come from a run that
+/// this machine reproduces up to that step, or else up to the one before.
+void explain_by_digests(const Mismatch& mismatch, const World* world, const Recording& a,
+                        std::span<const GameType> games, std::uint64_t steps, Divergence& found) {
+  std::optional<Rerun> before;
+  if (world == nullptr && steps > 0) {
+    world = before.emplace(a, games, LawMode::off, steps - 1).world(steps - 1);
+  }
+  const Culprits culprits = culprits_of(mismatch, world);
+  found.bodies = culprits.names;
+  found.note += "; in this step, " + mismatch_text(mismatch, culprits, {"in A", "in B"});
+}
+
 Divergence explain(const Recording& a, const Recording& b, std::span<const GameType> games,
-                   LawMode laws, std::uint64_t steps) {
+                   LawMode laws, std::uint64_t steps, const std::optional<Mismatch>& mismatch) {
   Divergence found{.step = std::max<std::uint64_t>(steps, 1) - 1};
   Rerun rerun_a(a, games, laws, steps);
   Rerun rerun_b(b, games, laws, steps);
@@ -206,6 +231,11 @@ Divergence explain(const Recording& a, const Recording& b, std::span<const GameT
   find_cause(a, b, steps, hash_here && hash_here == rerun_b.local_hash(steps), found);
   const bool reproduced = rerun_a.reproduces(steps) && rerun_b.reproduces(steps);
   found.note += rerun_a.broken_laws(steps) + rerun_b.broken_laws(steps);
+  if (!reproduced && mismatch) {
+    const World* const world = rerun_a.world(steps);
+    explain_by_digests(*mismatch, world != nullptr ? world : rerun_b.world(steps), a, games, steps,
+                       found);
+  }
 
   std::set<std::uint64_t> candidates{steps};
   for (const Recording* recording : {&a, &b}) {
@@ -222,6 +252,9 @@ Divergence explain(const Recording& a, const Recording& b, std::span<const GameT
       for (const Difference& field : state_differences(rerun_a, *state_a, rerun_b, *state_b)) {
         found.differences.push_back({field.body, field.field, field.a, field.b});
       }
+      std::ranges::stable_partition(found.differences, [&](const FieldDifference& field) {
+        return std::ranges::count(found.bodies, field.body) > 0;
+      });
       found.state_step = reproduced ? std::nullopt : std::optional(candidate);
       if (a.hashes[candidate] == b.hashes[candidate]) {
         found.note += "; they agree again by the next keyframe, so record with --keyframe-every 1";
@@ -235,23 +268,50 @@ Divergence explain(const Recording& a, const Recording& b, std::span<const GameT
 
 }  // namespace
 
-std::optional<Divergence> compare_recordings(const Recording& a, const Recording& b,
-                                             std::span<const GameType> games, LawMode laws) {
+DiffResult compare_recordings(const Recording& a, const Recording& b,
+                              std::span<const GameType> games, LawMode laws) {
+  DiffResult result{.files = {a.file, b.file}};
   const Recording& shorter = a.steps() < b.steps() ? a : b;
-  const std::uint64_t steps =
-      std::mismatch(a.hashes.begin(), a.hashes.end(), b.hashes.begin(), b.hashes.end()).first -
-      a.hashes.begin();
-  if (steps <= shorter.steps()) {
-    return explain(a, b, games, laws, steps);
+  std::array states{RecordedStates(a), RecordedStates(b)};
+  std::array<std::set<std::string>, 2> unshared;
+  for (std::uint64_t steps = 0; steps <= shorter.steps() && !result.divergence; ++steps) {
+    if (a.hashes[steps] == b.hashes[steps]) {
+      continue;
+    }
+    std::optional<Mismatch> mismatch;
+    if (!a.digests.empty() && !b.digests.empty()) {
+      mismatch = compare_digests(*states[0].digest(steps), *states[1].digest(steps));
+    }
+    if (mismatch && !mismatch->any()) {
+      unshared[0].merge(mismatch->unshared[0]);
+      unshared[1].merge(mismatch->unshared[1]);
+    } else {
+      result.divergence = explain(a, b, games, laws, steps, mismatch);
+    }
   }
-  if (a.steps() == b.steps() || shorter.cut_short) {
-    return std::nullopt;
+  for (const auto& [recording, fields] :
+       {std::pair(&a, &unshared.front()), std::pair(&b, &unshared.back())}) {
+    if (recording->cut_short) {
+      result.warnings.push_back(cut_short_message(*recording));
+    }
+    if (!fields->empty()) {
+      result.lacks_fields = true;
+      result.warnings.push_back(unshared_text(*fields, recording->file));
+    }
   }
-  return Divergence{.step = shorter.steps(),
-                    .cause = Divergence::Cause::scenario,
-                    .differences = {{"", "steps", static_cast<double>(a.steps()),
-                                     static_cast<double>(b.steps())}},
-                    .note = shorter.file + " ends here; until then they are the same"};
+  if (result.divergence) {
+    return result;
+  }
+  if (shorter.cut_short || (a.steps() == b.steps() && a.cut_short)) {
+    result.compared_until = shorter.steps();
+  } else if (a.steps() != b.steps()) {
+    result.divergence = {.step = shorter.steps(),
+                         .cause = Divergence::Cause::scenario,
+                         .differences = {{"", "steps", static_cast<double>(a.steps()),
+                                          static_cast<double>(b.steps())}},
+                         .note = shorter.file + " ends here; until then they are the same"};
+  }
+  return result;
 }
 
 std::optional<std::uint64_t> ulps_between(double a, double b, Precision precision) {

@@ -185,6 +185,9 @@ DiffResult diff_traces(const std::string& a, const std::string& b,
         "the traces share none of mass, x, y, vx, vy and the like, so no column would be compared; "
         "add --compare all, or name those columns with --columns");
   }
+  result.lacks_columns = !how.by_cells && std::ranges::any_of(how.columns, [](const auto& column) {
+    return column.is_named && !column.is_in_both();
+  });
   result.warnings = diff_warnings(sides[0], sides[1], how.by_cells);
   return result;
 }

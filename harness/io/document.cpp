@@ -79,8 +79,8 @@ std::string nested_in(std::span<const std::string> parts, std::string json) {
 
 }  // namespace
 
-Document::Document(std::string text, std::string file)
-    : text_(std::move(text)), file_(std::move(file)) {
+Document::Document(std::string text, std::string file, Places places)
+    : text_(std::move(text)), file_(std::move(file)), places_(places) {
   for (std::size_t end = milestone_distance; end <= text_.size(); end += milestone_distance) {
     milestones_.push_back(
         past(milestones_.back(),
@@ -110,6 +110,9 @@ Place Document::place_of(std::size_t offset) const {
     } else if (offset >= edit->offset) {
       return {edit->origin};
     }
+  }
+  if (places_ == Places::keys) {
+    return {file_};
   }
   const std::string_view text = edits_.empty() ? text_ : unedited_;
   const std::size_t beyond = offset % milestone_distance;

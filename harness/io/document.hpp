@@ -99,8 +99,11 @@ class Value::Items {
 /// numbers out of range are refused.
 class Document {
  public:
+  /// How messages say where a value is. Text that a program wrote has no lines to look up.
+  enum class Places : std::uint8_t { lines, keys };
+
   /// `text` is decoded already (io/text_file.hpp). Messages call it `file`.
-  Document(std::string text, std::string file);
+  Document(std::string text, std::string file, Places places = Places::lines);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
@@ -137,6 +140,7 @@ class Document {
 
   std::string text_;
   std::string file_;
+  Places places_;
   std::vector<Edit> edits_;
   std::string unedited_;  ///< once there are edits
   std::vector<Milestone> milestones_ = std::vector<Milestone>(1);

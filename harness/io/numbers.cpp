@@ -101,4 +101,14 @@ std::optional<std::uint64_t> parse_whole(std::string_view text) {
 
 std::string number_text(double number) { return fmt::format("{}", number); }
 
+int digits_to_tell(double a, double b, int least) {
+  constexpr int most_digits = 17;
+  int digits = least;
+  while (digits < most_digits && a != b &&
+         fmt::format("{:.{}g}", a, digits - 1) == fmt::format("{:.{}g}", b, digits - 1)) {
+    ++digits;
+  }
+  return digits;
+}
+
 }  // namespace invar2d::harness

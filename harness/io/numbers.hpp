@@ -23,4 +23,7 @@ namespace invar2d::harness {
 /// The shortest text that reads back as the same number.
 [[nodiscard]] std::string number_text(double number);
 
+/// At least `least` digits, and one more than the two need to look different.
+[[nodiscard]] int digits_to_tell(double a, double b, int least);
+
 }  // namespace invar2d::harness

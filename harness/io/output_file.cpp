@@ -51,9 +51,30 @@ OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
     target_ = link_target(path_).string();
     file_ = open_replacement(target_, temporary_);
   } else {
-    file_ = std::fopen(path_.c_str(), mode == Mode::append ? "ab" : "wb");
+    if (mode == Mode::growing) {
+      open_growing();
+    }
+    file_ = std::fopen(path_.c_str(), "ab");
   }
   if (file_ == nullptr) {
+    fail();
+  }
+}
+
+void OutputFile::open_growing() {
+  const LockedFile::Outcome outcome = lock_.open(path_);
+  if (outcome == LockedFile::Outcome::busy) {
+    throw InputError({path_}, "another run is writing this file; give each run its own");
+  }
+  if (outcome == LockedFile::Outcome::failed) {
+    fail();
+  }
+  cut_to(0);
+}
+
+void OutputFile::cut_to(std::uint64_t size) {
+  flush();
+  if (!lock_.truncate(size)) {
     fail();
   }
 }

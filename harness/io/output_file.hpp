@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "io/errors.hpp"
+#include "platform/files.hpp"
 
 namespace invar2d::harness {
 
@@ -16,11 +17,12 @@ class OutputFile {
  public:
   enum class Mode : std::uint8_t {
     whole,    ///< takes the place of an older file on `commit`; without it, leaves no trace
-    growing,  ///< starts empty under its own name, and keeps what was written
-    append,   ///< like `growing`, after what the file already holds
+    growing,  ///< starts empty under its own name, keeps what was written, and has a lock
+    append,   ///< keeps what was written, after what the file already holds
   };
 
-  /// Opens at once, so that a bad path is found before the work is done.
+  /// Opens at once, so that a bad path is found before the work is done. A growing file that
+  /// another writer has is an `InputError`.
   explicit OutputFile(std::string path, Mode mode = Mode::whole);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -29,6 +31,10 @@ class OutputFile {
   void write(std::string_view bytes);
   /// Hands what was written to the system, so that it outlives this process.
   void flush();
+  /// Whether it is growing, and no pipe or device.
+  [[nodiscard]] bool can_be_cut() const { return lock_.is_open(); }
+  /// Writing goes on from there.
+  void cut_to(std::uint64_t size);
   /// Ends the file. Nothing may be written after it.
   void commit();
 
@@ -36,10 +42,12 @@ class OutputFile {
 
  private:
   [[noreturn]] void fail() const;
+  void open_growing();
 
   std::string path_;
   std::string target_;     ///< `path_` with its links followed
   std::string temporary_;  ///< empty when writing in place
+  LockedFile lock_;
   std::FILE* file_ = nullptr;
 };
 

@@ -46,7 +46,7 @@ LockedFile::~LockedFile() {
 }
 
 LockedFile::Outcome LockedFile::open(const std::string& path) {
-  descriptor_ = ::open(path.c_str(), O_RDWR | O_CLOEXEC);
+  descriptor_ = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (!is_open()) {
     return Outcome::failed;
   }

@@ -26,7 +26,8 @@ class LockedFile {
   LockedFile& operator=(const LockedFile&) = delete;
   ~LockedFile();
 
-  /// Does not wait. On a file system without locks, as some clusters have, it counts as locked.
+  /// Makes the file if there is none, and does not wait. On a file system without locks, as some
+  /// clusters have, it counts as locked.
   Outcome open(const std::string& path);
   [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
 

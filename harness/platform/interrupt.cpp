@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstdio>
 #include <ctime>
 
 namespace invar2d::harness {
@@ -47,7 +48,10 @@ SignalGuard::~SignalGuard() {
   for (std::size_t k = 0; k < guarded_signals.size(); ++k) {
     sigaction(guarded_signals[k], &earlier_handlers[k], nullptr);
   }
-  raised_signal = 0;
+  if (const int signal = raised_signal.exchange(0); signal != 0) {
+    std::fflush(nullptr);
+    std::raise(signal);
+  }
 }
 
 int pending_signal() { return raised_signal.load(std::memory_order_relaxed); }

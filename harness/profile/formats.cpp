@@ -30,6 +30,8 @@ Json row_json(const ProfileRow& row) {
       row.bytes > 0 ? Json(row.bytes / static_cast<double>(row.bodies)) : Json();
   json["chosen"] = broad_phase_name(row.chosen);
   json["hash"] = hash_text(row.hash);
+  json["solver_rows_per_step"] = row.solver_rows_per_step;
+  json["body_substeps_per_step"] = row.body_substeps_per_step;
   if (!row.broad_phase) {
     json["chosen"] = json["hash"] = nullptr;
   }
@@ -117,6 +119,9 @@ Json profile_json(const Profile& profile) {
     Json entry{{"metric", check.metric}};
     entry.update(case_json(check.subject));
     entry.update(Json{{"value", check.value}, {"max", check.limit}, {"passed", check.passed()}});
+    if (check.counts) {
+      entry.update(Json{{"count", check.counts->front()}, {"baseline", check.counts->back()}});
+    }
     json["checks"].push_back(entry);
   }
   return json;

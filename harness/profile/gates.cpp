@@ -38,6 +38,25 @@ void warn_of_ungated_counts(Profile& logged, const Profile& baseline) {
   }
 }
 
+/// A level that is measured as it is gains and loses bodies, so it takes the nearest size.
+const ProfileRow* counterpart_row(const Profile& baseline, const ProfileCase& subject,
+                                  bool is_scaled) {
+  if (is_scaled) {
+    return baseline.find(subject);
+  }
+  const auto gap = [&](const ProfileRow& row) {
+    return std::max(row.bodies, subject.bodies) - std::min(row.bodies, subject.bodies);
+  };
+  const ProfileRow* nearest = nullptr;
+  for (const ProfileRow& row : baseline.rows) {
+    if (row.broad_phase == subject.broad_phase &&
+        (nearest == nullptr || gap(row) < gap(*nearest))) {
+      nearest = &row;
+    }
+  }
+  return nearest;
+}
+
 }  // namespace
 
 void check_hashes(Profile& profile) {
@@ -55,9 +74,10 @@ void check_hashes(Profile& profile) {
 void check_exponents(Profile& profile, double limit) {
   for (const ProfileFit& fit : profile.fits) {
     for (std::size_t k = 0; k < growing_measures.size(); ++k) {
-      // Contacts are what the scene is, not work that the engine could have spared.
+      // Contacts, and the solver's work on them, are what the scene is.
       const GrowingMeasure& measure = growing_measures[k];
-      if (!measure.exact || measure.value == &ProfileRow::contacts_per_step) {
+      if (measure.value != &ProfileRow::pair_checks_per_step &&
+          measure.value != &ProfileRow::narrow_checks_per_step) {
         continue;
       }
       if (fit.exponents[k]) {
@@ -86,22 +106,26 @@ void check_baseline(Profile& profile, const Profile& baseline, double limit) {
   }
   if (profile.is_logged()) {
     warn_of_ungated_counts(profile, baseline);
+  } else if (!baseline.measures(&ProfileRow::solver_rows_per_step)) {
+    profile.warnings.emplace_back("the baseline lacks the solver's counts; renew it to gate them");
   }
   for (const ProfileRow& row : profile.rows) {
     const ProfileCase subject{row.broad_phase, row.bodies};
-    const ProfileRow* old = baseline.find(subject);
+    const ProfileRow* old = counterpart_row(baseline, subject, profile.is_scaled);
     if (old == nullptr) {
       if (!profile.is_logged()) {
         profile.warnings.push_back(fmt::format("the baseline lacks {}", describe(subject)));
       }
       continue;
     }
+    profile.baseline_rows.push_back(*old);
     for (const GrowingMeasure& measure : growing_measures) {
       const double now = row.*measure.value;
       const double before = old->*measure.value;
       if (measure.exact && !std::isnan(before)) {
         profile.checks.push_back({fmt::format("growth.{}", measure.name), subject,
-                                  now == before ? 1 : now / before, limit});
+                                  now == before ? 1 : now / before, limit,
+                                  std::array{now, before}});
       }
     }
   }
@@ -126,7 +150,8 @@ void require_shared_case(const ProfilePlan& plan, const Profile& baseline,
                          const std::string& file) {
   for (const BroadPhase broad_phase : plan.broad_phases) {
     for (const std::uint64_t bodies : plan.sizes) {
-      if (!plan.skips({broad_phase, bodies}) && baseline.find({broad_phase, bodies}) != nullptr) {
+      if (!plan.skips({broad_phase, bodies}) &&
+          counterpart_row(baseline, {broad_phase, bodies}, plan.is_scaled) != nullptr) {
         return;
       }
     }
@@ -181,8 +206,11 @@ std::string describe(const ProfileCheck& check) {
     return fmt::format("hash of {} {} that of the first broad phase", describe(check.subject),
                        check.passed() ? "equals" : "differs from");
   }
-  return fmt::format("{} {:.6g} {} {} for {}", check.metric, check.value,
-                     check.passed() ? "<=" : ">", check.limit, describe(check.subject));
+  return fmt::format("{} {:.6g} {} {} for {}{}", check.metric, check.value,
+                     check.passed() ? "<=" : ">", check.limit, describe(check.subject),
+                     check.counts ? fmt::format(": {:.6g} a step, and {:.6g} in the baseline",
+                                                check.counts->front(), check.counts->back())
+                                  : "");
 }
 
 }  // namespace invar2d::harness

@@ -74,6 +74,8 @@ ProfileRow make_row(const ProfileCase& subject, const RunReport& report,
       .pair_checks_per_step = per_step(static_cast<double>(report.counters.pair_checks)),
       .narrow_checks_per_step = per_step(static_cast<double>(report.counters.narrow_checks)),
       .contacts_per_step = per_step(static_cast<double>(report.counters.contacts)),
+      .solver_rows_per_step = per_step(static_cast<double>(report.counters.solver_rows)),
+      .body_substeps_per_step = per_step(static_cast<double>(report.counters.body_substeps)),
       .ns_per_step = per_step(nanoseconds * report.seconds),
       .ns_per_body_step = per_body_step(report.seconds),
       .stage_ns_per_body_step = {per_body_step(stages.integrate), per_body_step(stages.broad_phase),
@@ -109,6 +111,14 @@ bool Profile::passed() const {
   return std::all_of(checks.begin(), checks.end(), std::mem_fn(&ProfileCheck::passed));
 }
 
+std::vector<ProfileCheck> Profile::failures() const {
+  std::vector<ProfileCheck> failed = checks;
+  std::erase_if(failed, std::mem_fn(&ProfileCheck::passed));
+  std::ranges::stable_sort(failed, std::greater(),
+                           [](const ProfileCheck& check) { return check.value / check.limit; });
+  return failed;
+}
+
 bool Profile::measures(double ProfileRow::*value) const {
   return std::ranges::any_of(rows, [&](const ProfileRow& row) { return !std::isnan(row.*value); });
 }
@@ -124,6 +134,10 @@ bool ProfilePlan::skips(const ProfileCase& wanted) const {
   const auto bodies = static_cast<double>(wanted.bodies);
   return wanted.broad_phase == BroadPhase::brute &&
          bodies * (bodies - 1) / 2 * static_cast<double>(steps) > most_brute_checks;
+}
+
+std::uint64_t count_bodies(const RunSpec& spec) {
+  return Session(spec.scenario, spec.input, spec.games, spec.options).world().bodies().size();
 }
 
 std::uint64_t planned_body_steps(const ProfilePlan& plan) {
@@ -142,10 +156,16 @@ Profile run_profile(const RunSpec& spec, const ProfilePlan& plan,
   // All sizes first, so that one that is refused is refused before the work.
   std::vector<RunSpec> scaled(plan.sizes.size(), spec);
   for (std::size_t k = 0; k < plan.sizes.size(); ++k) {
-    scaled[k].scenario = scaled_scenario(spec.scenario, plan.sizes[k]);
-    scaled[k].scenario.steps = plan.steps;
+    Scenario& scenario = scaled[k].scenario;
+    if (plan.is_scaled) {
+      scenario = scaled_scenario(spec.scenario, plan.sizes[k]);
+    }
+    scenario.steps = plan.steps;
+    scenario.checks.clear();
+    scenario.must_fail.clear();
   }
-  if (!spec.scenario.bodies.empty() || spec.scenario.world.tiles) {
+  profile.is_scaled = plan.is_scaled;
+  if (plan.is_scaled && (!spec.scenario.bodies.empty() || spec.scenario.world.tiles)) {
     profile.warnings.emplace_back("listed bodies and tiles keep their number and size");
   }
 

@@ -34,12 +34,14 @@ inline constexpr double not_measured = std::numeric_limits<double>::quiet_NaN();
 struct ProfileRow {
   ProfiledPhase broad_phase = BroadPhase::automatic;  ///< as asked for
   BroadPhase chosen = BroadPhase::automatic;          ///< at the end; never `automatic`
-  std::uint64_t bodies = 0;                           ///< the members of all populations
+  std::uint64_t bodies = 0;  ///< the members of all populations; all bodies, if it is not scaled
   std::uint64_t hash = 0;
   // Exact, and the same on every machine.
   double pair_checks_per_step = 0;
   double narrow_checks_per_step = 0;
   double contacts_per_step = 0;
+  double solver_rows_per_step = not_measured;
+  double body_substeps_per_step = not_measured;
 
   double ns_per_step = 0;
   double ns_per_body_step = 0;
@@ -57,12 +59,14 @@ struct GrowingMeasure {
   bool exact;
 };
 
-inline constexpr std::array<GrowingMeasure, 5> growing_measures{
+inline constexpr std::array<GrowingMeasure, 7> growing_measures{
     {{"pair_checks", &ProfileRow::pair_checks_per_step, true},
      {"narrow_checks", &ProfileRow::narrow_checks_per_step, true},
      {"contacts", &ProfileRow::contacts_per_step, true},
      {"time", &ProfileRow::ns_per_step, false},
-     {"memory", &ProfileRow::bytes, false}}};
+     {"memory", &ProfileRow::bytes, false},
+     {"solver_rows", &ProfileRow::solver_rows_per_step, true},
+     {"body_substeps", &ProfileRow::body_substeps_per_step, true}}};
 
 /// The k of c·bodiesᵏ that fits a broad phase best. There is none without two values above zero.
 struct ProfileFit {
@@ -91,6 +95,8 @@ struct ProfileCheck {
   ProfileCase subject;  ///< `bodies` is 0 for an exponent
   double value = 0;
   double limit = 0;
+  /// Of a growth: the count per step, and the baseline's.
+  std::optional<std::array<double, 2>> counts;
 
   [[nodiscard]] bool passed() const { return value <= limit; }
 };
@@ -106,8 +112,12 @@ struct Profile {
   std::vector<Crossover> crossovers;
   std::vector<ProfileCheck> checks;
   std::vector<std::string> warnings;
+  bool is_scaled = true;
+  std::vector<ProfileRow> baseline_rows;  ///< those that were compared, in the order of `rows`
 
   [[nodiscard]] bool passed() const;
+  /// The worst first: by the factor beyond their limits.
+  [[nodiscard]] std::vector<ProfileCheck> failures() const;
   /// Whether it comes from a table, and so has no seed, hashes, contacts, stages or memory.
   [[nodiscard]] bool is_logged() const { return !rows.empty() && !rows.front().broad_phase; }
   /// Whether some row has this value.
@@ -120,6 +130,7 @@ struct ProfilePlan {
   std::vector<std::uint64_t> sizes;  ///< rising, each once
   std::vector<BroadPhase> broad_phases;
   std::uint64_t steps = 0;
+  bool is_scaled = true;  ///< if not, its one size is the scenario's own
 
   /// Decided by a count, so that every machine skips the same cases.
   [[nodiscard]] bool skips(const ProfileCase& wanted) const;
@@ -129,6 +140,8 @@ struct ProfilePlan {
 /// `progress` is told how many bodies have been stepped, of `planned_body_steps`.
 [[nodiscard]] Profile run_profile(const RunSpec& spec, const ProfilePlan& plan,
                                   const std::function<void(std::uint64_t)>& progress = {});
+/// At the start, of any type.
+[[nodiscard]] std::uint64_t count_bodies(const RunSpec& spec);
 [[nodiscard]] std::uint64_t planned_body_steps(const ProfilePlan& plan);
 
 /// "grid at 1000 bodies"

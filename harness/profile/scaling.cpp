@@ -50,7 +50,9 @@ Scenario scaled_scenario(const Scenario& scenario, std::uint64_t bodies) {
     members += population.count;
   }
   if (members == 0) {
-    throw InputError({file}, "there is nothing to scale: a profile needs \"populations\"");
+    throw InputError({file},
+                     "there is nothing to scale: --bodies needs \"populations\"; without that "
+                     "flag, a profile measures the scenario as it is");
   }
   const double stretch = std::sqrt(static_cast<double>(bodies) / static_cast<double>(members));
 

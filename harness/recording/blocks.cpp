@@ -80,14 +80,14 @@ BlockReader::BlockReader(std::string_view file) : size_(file.size()), rest_(file
     throw Error("it is cut short before its first state");
   }
   rest_.bytes(recording_signature.size());
-  const std::uint64_t version = rest_.word();
+  version_ = rest_.word();
   checksum_ = chained_checksum(file.substr(0, checked_bytes), 0);
   if (rest_.word() != checksum_) {
     throw Error("it is damaged: the checksum of its header is wrong");
   }
-  if (version != recording_version) {
-    throw Error(fmt::format("it has format {}, and this program reads format {}; use a newer one",
-                            version, recording_version));
+  if (version_ == 0 || version_ > recording_version) {
+    throw Error(fmt::format("it has format {}, and this program reads up to {}; use a newer one",
+                            version_, recording_version));
   }
 }
 
@@ -110,7 +110,7 @@ std::optional<Block> BlockReader::next() {
   const std::uint64_t kind = head.word();
   const std::uint64_t step = head.word();
   const std::uint64_t size = head.word();
-  if (kind == 0 || kind > static_cast<std::uint64_t>(BlockKind::end)) {
+  if (kind == 0 || kind > static_cast<std::uint64_t>(BlockKind::digests)) {
     throw Error("it is of no known kind");
   }
   if (size > rest_.rest().size() || rest_.rest().size() - size < word_bytes) {

@@ -15,7 +15,7 @@ namespace invar2d::harness {
 /// Like PNG's, it shows a copy that has changed line ends or dropped the eighth bit.
 inline constexpr std::string_view recording_signature{"\x89I2D\r\n\x1a\n"};
 
-enum class BlockKind : std::uint8_t { provenance = 1, scenario, steps, keyframe, end };
+enum class BlockKind : std::uint8_t { provenance = 1, scenario, steps, keyframe, end, digests };
 
 struct Block {
   BlockKind kind = BlockKind::end;
@@ -49,11 +49,13 @@ class BlockReader {
   /// Where the block that `next` last looked at begins.
   [[nodiscard]] std::size_t offset() const { return offset_; }
   [[nodiscard]] bool at_end() const { return rest_.rest().empty(); }
+  [[nodiscard]] std::uint64_t version() const { return version_; }
 
  private:
   std::size_t size_;
   Unpacker rest_;
   std::size_t offset_ = 0;
+  std::uint64_t version_ = 0;
   std::uint64_t checksum_ = 0;
 };
 

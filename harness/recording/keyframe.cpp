@@ -43,6 +43,16 @@ void code_joins(Codec& codec, Firings& firings, Names& names) {
              [&](auto& named) { codec(named.first, named.second.index, named.second.generation); });
 }
 
+template <typename Codec, typename State>
+void code_failure_courses(Codec& codec, State& state) {
+  for (auto& check : state.checks) {
+    codec(check.course.first_value, check.course.value_since);
+  }
+  for (auto& gate : state.broken) {
+    codec(gate.course.first_value, gate.course.value_since, gate.worst);
+  }
+}
+
 /// Release 0.1 had no list of broken gates. It ended the list of checks with these.
 void name_gates_of_first_release(GateState& state) {
   constexpr std::array<std::string_view, 9> metrics{
@@ -111,6 +121,7 @@ std::string pack_keyframe(const SessionState& state) {
   code_broken_gates(writer, state.gate);
   if (state.joints) {
     code_joins(writer, state.firings, *state.joints);
+    code_failure_courses(writer, state.gate);
   }
   return pack(writer.bytes);
 }
@@ -132,15 +143,10 @@ SessionState unpack_keyframe(const Keyframe& keyframe) {
     code_joins(reader, state.firings, names);
     state.joints.emplace(names.begin(), names.end());
   }
+  if (!reader.bytes.rest().empty()) {
+    code_failure_courses(reader, state.gate);
+  }
   return state;
-}
-
-const Keyframe* keyframe_before(const Recording& recording, std::uint64_t step) {
-  const std::vector<Keyframe>& keyframes = recording.keyframes;
-  const auto after =
-      std::partition_point(keyframes.begin(), keyframes.end(),
-                           [&](const Keyframe& frame) { return frame.step <= step; });
-  return after == keyframes.begin() ? nullptr : &*(after - 1);
 }
 
 }  // namespace invar2d::harness

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -31,30 +32,22 @@ Provenance read_provenance(const std::string& bytes) {
     require_sound(laws <= static_cast<std::uint64_t>(LawMode::all), "its laws have no such mode");
     made_by.laws = static_cast<LawMode>(laws);
   }
+  made_by.live = !values.rest().empty() && values.word() != 0;
   return made_by;
 }
 
-void read_steps(const std::string& bytes, Recording& recording) {
-  Unpacker values(bytes);
-  const std::size_t count = values.count();
-  require_sound(count > 0, "it has no steps");
-  for (std::size_t k = 0; k < count; ++k) {
-    recording.hashes.push_back(values.word());
-  }
-  while (!values.rest().empty()) {
-    InputChange change;
-    change.step = values.word();
-    change.action = values.text();
-    change.value = values.real();
-    require_sound(change.step < recording.steps() && std::isfinite(change.value) &&
-                      (recording.inputs.empty() || recording.inputs.back().step <= change.step),
-                  "an input is out of order, or no number");
-    recording.inputs.push_back(std::move(change));
-  }
+void read_steps(const Block& block, bool has_digests, Recording& recording) {
+  require_sound(block.step == recording.hashes.size() &&
+                    (!has_digests ||
+                     (!recording.digests.empty() && recording.digests.back().step == block.step)),
+                "it is out of place");
+  unpack_steps(block.packed, recording.hashes, recording.inputs);
+  require_sound(recording.inputs.empty() || recording.inputs.back().step < recording.steps(),
+                "an input comes after its last step");
 }
 
 /// `index` counts the blocks before this one.
-void read_block(const Block& block, std::size_t index, Recording& recording) {
+void read_block(const Block& block, std::size_t index, bool has_digests, Recording& recording) {
   const bool at_last_state = block.step + 1 == recording.hashes.size() && !recording.hashes.empty();
   require_sound((block.kind == BlockKind::provenance) == (index == 0) &&
                     (block.kind == BlockKind::scenario) == (index == 1),
@@ -67,8 +60,11 @@ void read_block(const Block& block, std::size_t index, Recording& recording) {
       recording.scenario = unpack(block.packed, 2 * max_text_bytes);
       break;
     case BlockKind::steps:
-      require_sound(block.step == recording.hashes.size(), "it is out of place");
-      read_steps(unpack(block.packed, max_text_bytes), recording);
+      read_steps(block, has_digests, recording);
+      break;
+    case BlockKind::digests:
+      require_sound(has_digests && block.step == recording.hashes.size(), "it is out of place");
+      recording.digests.push_back({block.step, block.packed});
       break;
     case BlockKind::keyframe:
       require_sound(at_last_state, "it is out of place");
@@ -94,7 +90,7 @@ void read_blocks(std::string_view bytes, Recording& recording) {
       if (!block) {
         break;
       }
-      read_block(*block, index, recording);
+      read_block(*block, index, reader.version() > 1, recording);
     }
   } catch (const Error& error) {
     throw Error(fmt::format("the block at byte {} is damaged: {}", reader.offset(), error.what()));
@@ -104,6 +100,57 @@ void read_blocks(std::string_view bytes, Recording& recording) {
 }
 
 }  // namespace
+
+const PackedBlock* block_before(std::span<const PackedBlock> blocks, std::uint64_t step) {
+  const auto after = std::ranges::upper_bound(blocks, step, {}, &PackedBlock::step);
+  return after == blocks.begin() ? nullptr : &*(after - 1);
+}
+
+std::string pack_provenance(const Provenance& made_by) {
+  std::string bytes;
+  put_word(bytes, made_by.physics_revision);
+  put_text(bytes, made_by.program_version);
+  put_text(bytes, made_by.compiler);
+  put_text(bytes, made_by.cpu);
+  put_word(bytes, static_cast<std::uint64_t>(made_by.laws));
+  put_word(bytes, made_by.live ? 1 : 0);
+  return pack(bytes);
+}
+
+std::string pack_steps(std::span<const std::uint64_t> hashes, std::span<const InputChange> inputs) {
+  std::string bytes;
+  put_word(bytes, hashes.size());
+  for (const std::uint64_t hash : hashes) {
+    put_word(bytes, hash);
+  }
+  for (const InputChange& change : inputs) {
+    put_word(bytes, change.step);
+    put_text(bytes, change.action);
+    put_real(bytes, change.value);
+  }
+  return pack(bytes, true);
+}
+
+void unpack_steps(std::string_view packed, std::vector<std::uint64_t>& hashes,
+                  std::vector<InputChange>& inputs) {
+  const std::string bytes = unpack(packed, max_text_bytes);
+  Unpacker values(bytes);
+  const std::size_t count = values.count();
+  require_sound(count > 0, "it has no steps");
+  for (std::size_t k = 0; k < count; ++k) {
+    hashes.push_back(values.word());
+  }
+  while (!values.rest().empty()) {
+    InputChange change;
+    change.step = values.word();
+    change.action = values.text();
+    change.value = values.real();
+    require_sound(
+        std::isfinite(change.value) && (inputs.empty() || inputs.back().step <= change.step),
+        "an input is out of order, or no number");
+    inputs.push_back(std::move(change));
+  }
+}
 
 bool is_recording(const std::string& path) {
   if (lower_case(std::filesystem::path(path).extension().string()) == ".rec") {
@@ -145,16 +192,25 @@ Recording read_recording(const std::string& path) {
 }
 
 std::string cut_short_message(const Recording& recording) {
-  return fmt::format("{} is cut short: its last whole block ends after {} steps", recording.file,
-                     recording.steps());
+  return fmt::format(
+      "{} is cut short: {} after {} steps", recording.file,
+      recording.made_by.live ? "its host stopped without `finish`" : "its last whole block ends",
+      recording.steps());
 }
 
-RunSpec recorded_run(const Recording& recording, std::span<const GameType> games) {
-  return {
-      .scenario = parse_scenario(recording.scenario, recording.file, {.steps = recording.steps()}),
-      .input = InputSource::listed(recording.inputs),
-      .games = games,
-      .cut_short = recording.cut_short};
+RunSpec recorded_run(const Recording& recording, std::span<const GameType> games,
+                     const std::vector<std::string>& sets) {
+  RunSpec spec{.scenario = parse_scenario(recording.scenario, recording.file,
+                                          {.steps = recording.steps(), .sets = sets},
+                                          Document::Places::keys),
+               .input = InputSource::listed(recording.inputs),
+               .games = games,
+               .cut_short = recording.cut_short,
+               .absence_fails = recording.made_by.live};
+  if (recording.cut_short) {
+    spec.scenario.warnings.push_back(cut_short_message(recording));
+  }
+  return spec;
 }
 
 }  // namespace invar2d::harness

@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <map>
 #include <utility>
@@ -38,6 +40,7 @@ class WordFields : public Fields {
     std::string_view part;
     std::uint64_t bits = 0;
     double shown = 0;
+    FieldDigest::Kind kind = FieldDigest::Kind::whole;
   };
 
   /// Returns the bits that the word is to have.
@@ -52,13 +55,16 @@ class WordFields : public Fields {
 
  private:
   void real(std::string_view name, std::string_view part, double& value) {
-    value = std::bit_cast<double>(visit({name, part, std::bit_cast<std::uint64_t>(value), value}));
+    value = std::bit_cast<double>(
+        visit({name, part, std::bit_cast<std::uint64_t>(value), value, FieldDigest::Kind::real}));
   }
 
   template <typename Whole>
   void whole(std::string_view name, std::string_view part, Whole& value) {
+    constexpr auto kind =
+        std::is_same_v<Whole, bool> ? FieldDigest::Kind::flag : FieldDigest::Kind::whole;
     value = static_cast<Whole>(
-        visit({name, part, static_cast<std::uint64_t>(value), static_cast<double>(value)}));
+        visit({name, part, static_cast<std::uint64_t>(value), static_cast<double>(value), kind}));
   }
 };
 
@@ -175,6 +181,49 @@ std::vector<NamedWord> named_words(Rules& rules) {
   return lister.take();
 }
 
+class StateDigester final : public WordFields {
+ public:
+  std::vector<FieldDigest> take() {
+    for (FieldDigest& digest : digests_) {
+      digest.word &=
+          digest.kind == FieldDigest::Kind::checksum ? FieldDigest::checksum_mask : ~0ULL;
+    }
+    return std::move(digests_);
+  }
+
+ private:
+  std::uint64_t visit(const Word& word) override {
+    const bool is_length = word.part == "length";
+    const std::size_t size = path_.size();
+    path_.append(word.name.empty() ? "" : ".").append(word.name).append(is_length ? ".length" : "");
+    const auto known = std::ranges::find(digests_, path_, &FieldDigest::name);
+    if (known != digests_.end()) {
+      known->kind = FieldDigest::Kind::checksum;
+      known->word = hash_word(word.bits, known->word);
+    } else if (lists_.empty() && (word.part.empty() || is_length)) {
+      digests_.push_back({path_, word.kind, word.bits});
+    } else {
+      digests_.push_back({path_, FieldDigest::Kind::checksum, hash_word(word.bits, 0)});
+    }
+    path_.resize(size);
+    return word.bits;
+  }
+  std::size_t begin_list(std::string_view name, std::size_t length) override {
+    WordFields::begin_list(name, length);
+    lists_.push_back(path_.size());
+    path_.append(".").append(name.empty() ? "items" : name);
+    return length;
+  }
+  void end_list() override {
+    path_.resize(lists_.back());
+    lists_.pop_back();
+  }
+
+  std::string path_ = "game";
+  std::vector<std::size_t> lists_;  ///< the size of the path outside each that is open
+  std::vector<FieldDigest> digests_;
+};
+
 class StateReporter final : public Fields {
  public:
   void field(std::string_view name, double& value) override { add(name, value); }
@@ -225,6 +274,20 @@ void restore_game(Rules& rules, std::span<const std::uint8_t> bytes) {
 std::uint64_t hash_game(Rules& rules, std::uint64_t seed) {
   const std::vector<std::uint8_t> bytes = save_game(rules);
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+std::uint64_t hash_word(std::uint64_t word, std::uint64_t seed) {
+  std::array<std::uint8_t, sizeof word> bytes{};
+  for (std::size_t k = 0; k < bytes.size(); ++k) {
+    bytes[k] = static_cast<std::uint8_t>(word >> (8 * k));
+  }
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+std::vector<FieldDigest> digest_game(Rules& rules) {
+  StateDigester digester;
+  rules.state(digester);
+  return digester.take();
 }
 
 std::vector<GameValue> report_game(Rules& rules) {

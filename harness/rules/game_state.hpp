@@ -18,6 +18,24 @@ void restore_game(Rules& rules, std::span<const std::uint8_t> bytes);
 
 /// Chains onto `seed`, such as the world's hash.
 [[nodiscard]] std::uint64_t hash_game(Rules& rules, std::uint64_t seed);
+[[nodiscard]] std::uint64_t hash_word(std::uint64_t word, std::uint64_t seed);
+
+/// One word for a field of a game, or for that field in all the items of a list.
+struct FieldDigest {
+  enum class Kind : std::uint8_t { whole, real, flag, checksum };
+  static constexpr std::uint64_t checksum_mask = 0xFF'FFFF;
+
+  std::string name;  ///< "game.score", "game.bullets.length" or "game.bullets.position"
+  Kind kind = Kind::whole;
+  std::uint64_t word = 0;
+
+  [[nodiscard]] bool is_same_field(const FieldDigest& other) const {
+    return kind == other.kind && name == other.name;
+  }
+};
+
+/// A lone number or flag keeps its value. No two have the same name.
+[[nodiscard]] std::vector<FieldDigest> digest_game(Rules& rules);
 
 struct GameValue {
   std::string name;

@@ -1,4 +1,4 @@
-// What a scenario asks for, but can never have an effect in it.
+// What a scenario asks for, but can never have the effect that it seems to.
 
 #include <fmt/core.h>
 
@@ -98,6 +98,24 @@ class IdleKeys {
     }
   }
 
+  void check_places() {
+    const Vec2 size = scenario_.world.size;
+    for (const ListedBody& body : scenario_.bodies) {
+      // A piston may come in from outside, and scenery may reach in.
+      const double reach = body.def.type == BodyType::dynamic ? 0 : body.def.shape.radius();
+      const Vec2 at = body.def.position;
+      if (scenario_.world.boundary == Boundary::walls && body.def.type != BodyType::kinematic &&
+          (std::min(at.x(), at.y()) < -reach || at.x() > size.x() + reach ||
+           at.y() > size.y() + reach) &&
+          warnings_ < most_warnings) {
+        warn(body.source,
+             fmt::format("puts {} at ({}, {}), outside the walls, which run from (0, "
+                         "0) to ({}, {})",
+                         in_quotes(body.def.name), at.x(), at.y(), size.x(), size.y()));
+      }
+    }
+  }
+
  private:
   static Value member(const Value& owner, std::string_view key) {
     return owner ? owner.find(key) : Value();
@@ -176,6 +194,7 @@ class IdleKeys {
 
 void find_idle_keys(const ObjectFields& top, Scenario& scenario) {
   IdleKeys keys(scenario);
+  keys.check_places();
   keys.check_pairs();
   keys.check_motions();
   keys.check_surfaces(top);

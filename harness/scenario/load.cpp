@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "io/quoting.hpp"
@@ -8,49 +9,14 @@
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "level/tiled.hpp"
-#include "scenario/body_keys.hpp"
 #include "scenario/built_in.hpp"
 #include "scenario/format.hpp"
+#include "scenario/overrides.hpp"
 #include "scenario/parts.hpp"
 #include "scenario/scenario.hpp"
 
 namespace invar2d::harness {
 namespace {
-
-/// So that "world.gravity.y=-10" works where the file leaves the vector out.
-void spell_out_default_vector(Document& document, const std::string& path,
-                              const std::string& origin) {
-  const std::string outer = path.substr(0, path.find_last_of(".["));
-  const std::string key = lower_case(outer.substr(outer.rfind('.') + 1));
-  if (outer == path || document.find(outer)) {
-    return;
-  }
-  const BodyKey* const row = find_body_key(key);
-  const bool is_vector = key == "gravity" || (row != nullptr && row->is_vector());
-  // A script's "force" is a record, so "force.torque" picks no part of a vector.
-  const bool picks_part = lower_case(path).find_first_of("xy01", outer.size()) == outer.size() + 1;
-  if (is_vector && picks_part) {
-    document.set(outer, "[0, 0]", origin);
-  } else if (same_ignoring_case(outer, "world.size")) {
-    const Vec2 size = WorldDef{}.size;
-    document.set(outer, fmt::format("[{}, {}]", size.x(), size.y()), origin);
-  }
-}
-
-void apply_set(Document& document, const std::string& set) {
-  constexpr std::size_t longest_shown = 80;
-  const std::size_t equals = set.find('=');
-  const std::string path = set.substr(0, equals);
-  const std::string origin = fmt::format(
-      "{} --set {}", document.file(),
-      shell_word(set.size() > longest_shown || set.find('\n') != std::string::npos ? path + "=..."
-                                                                                   : set));
-  if (equals == std::string::npos) {
-    throw InputError({origin}, "expected PATH=VALUE, such as material.restitution=0.5");
-  }
-  spell_out_default_vector(document, path, origin);
-  document.set(path, std::string_view(set).substr(equals + 1), origin);
-}
 
 /// What would otherwise show as an unknown key.
 void check_kind_and_version(const Value& root) {
@@ -96,14 +62,8 @@ void read_seeded_parts(const ObjectFields& top, Scenario& scenario) {
                                  (hint.empty() ? "; `invar2d list` shows them" : hint));
 }
 
-}  // namespace
-
-Scenario parse_scenario(std::string text, const std::string& file, const Overrides& overrides) {
-  const auto document = std::make_shared<Document>(std::move(text), file);
-  check_kind_and_version(document->root());
-  for (const std::string& set : overrides.sets) {
-    apply_set(*document, set);
-  }
+Scenario read_scenario(const std::shared_ptr<const Document>& document,
+                       const Overrides& overrides) {
   check_format(document->root(), scenario_format());
 
   const ObjectFields top(document->root());
@@ -111,7 +71,7 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
   scenario.document = document;
   scenario.name = top.text("name");
   if (scenario.name.empty()) {
-    scenario.name = as_utf8(std::filesystem::path(file).stem().string());
+    scenario.name = as_utf8(std::filesystem::path(document->file()).stem().string());
   }
   scenario.description = top.text("description");
   scenario.steps = overrides.steps.value_or(top["steps"] ? top["steps"].whole() : scenario.steps);
@@ -123,6 +83,42 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
   read_checks(top, scenario);
   find_unknown_groups(top, scenario);
   find_idle_keys(top, scenario);
+  return scenario;
+}
+
+}  // namespace
+
+Scenario parse_scenario(std::string text, const std::string& file, const Overrides& overrides,
+                        Document::Places places) {
+  const std::string original = overrides.sets.empty() ? "" : text;
+  auto document = std::make_shared<Document>(std::move(text), file, places);
+  check_kind_and_version(document->root());
+  std::optional<std::vector<std::string>> files_before_spelling_out;
+  for (const std::string& set : overrides.sets) {
+    std::optional<std::string> path;
+    if (names_unlisted_body(*document, set)) {
+      const Scenario so_far = read_scenario(document, overrides);
+      path = path_by_place(so_far, set);
+      // A member has no keys of its own until its population is a list of bodies.
+      if (!path && names_population_member(so_far, set)) {
+        files_before_spelling_out = so_far.files;
+        document =
+            std::make_shared<Document>(dump(spelled_out(so_far)), file, Document::Places::keys);
+        path = path_by_place(read_scenario(document, overrides), set);
+      }
+      if (!path) {
+        refuse_unknown_body(so_far, set);
+      }
+    }
+    apply_set(*document, set, path);
+  }
+  Scenario scenario = read_scenario(document, overrides);
+  if (files_before_spelling_out) {
+    scenario.files = *files_before_spelling_out;
+    scenario.with_seed = [original, file, overrides, places](std::uint64_t seed) {
+      return parse_scenario(original, file, {seed, overrides.steps, overrides.sets}, places);
+    };
+  }
   return scenario;
 }
 
@@ -145,10 +141,13 @@ Scenario load_scenario(const std::string& source, const Overrides& overrides) {
 }
 
 Scenario scenario_from_json(const Json& json, const std::string& file, const Overrides& overrides) {
-  return parse_scenario(dump(json), file, overrides);
+  return parse_scenario(dump(json), file, overrides, Document::Places::keys);
 }
 
 Scenario reseeded(const Scenario& scenario, std::uint64_t seed) {
+  if (scenario.with_seed && seed != scenario.world.seed) {
+    return scenario.with_seed(seed);
+  }
   Scenario copy = scenario;
   if (seed != scenario.world.seed) {
     copy.world.seed = seed;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <invar2d/world.hpp>
 #include <map>
 #include <memory>
@@ -69,6 +70,8 @@ struct Scenario {
   std::shared_ptr<const Document> document;
   /// The nudge that its bodies get as the world is built, or 0. No document holds it.
   std::uint64_t nudge = 0;
+  /// Loads it anew. Only if a --set has put one seed's populations into `document`.
+  std::function<Scenario(std::uint64_t seed)> with_seed;
 };
 
 struct Overrides {
@@ -82,11 +85,12 @@ struct Overrides {
 [[nodiscard]] Scenario load_scenario(const std::string& source, const Overrides& overrides = {});
 /// From JSON text. Messages call it `file`, and a Tiled map is looked for beside `file`.
 [[nodiscard]] Scenario parse_scenario(std::string text, const std::string& file,
-                                      const Overrides& overrides = {});
+                                      const Overrides& overrides = {},
+                                      Document::Places places = Document::Places::lines);
 /// From a document such as `resolved` gives, edited or not.
 [[nodiscard]] Scenario scenario_from_json(const Json& json, const std::string& file,
                                           const Overrides& overrides = {});
-/// As if loaded with another seed. Reads no file, and may be called from many threads at once.
+/// As if loaded with another seed. May be called from many threads at once.
 [[nodiscard]] Scenario reseeded(const Scenario& scenario, std::uint64_t seed);
 
 /// A document that needs no other file and gives the same results: overrides applied, a Tiled map

@@ -129,14 +129,36 @@ void blame_unexplained(const World& world, double RelativeErrors::*quantity, Che
   }
 }
 
+/// Empty if all of it is finite.
+std::string what_is_not_finite(const BodyState& state) {
+  const auto is_finite = [](const Vec2& vector) {
+    return std::isfinite(vector.x()) && std::isfinite(vector.y());
+  };
+  const auto pair_text = [](const Vec2& vector) {
+    return fmt::format("({:.3g}, {:.3g})", vector.x(), vector.y());
+  };
+  if (!is_finite(state.velocity) || !std::isfinite(state.spin)) {
+    return fmt::format("has the velocity {} and the spin {:.3g}", pair_text(state.velocity),
+                       state.spin);
+  }
+  if (!std::isfinite(state.mass * state.velocity.squaredNorm() +
+                     state.inertia * state.spin * state.spin)) {
+    return fmt::format("is so fast that its energy overflows: velocity {}, spin {:.3g}",
+                       pair_text(state.velocity), state.spin);
+  }
+  return is_finite(state.position) && std::isfinite(state.angle)
+             ? ""
+             : fmt::format("has the position {} and the angle {:.3g}", pair_text(state.position),
+                           state.angle);
+}
+
 void blame_not_finite(const World& world, CheckResult& check) {
   for (const BodyId body : world.bodies()) {
-    const BodyState state = world.state(body);
-    const double energy =
-        state.mass * state.velocity.squaredNorm() + state.inertia * state.spin * state.spin;
-    const bool finite = std::isfinite(energy) && std::isfinite(state.angle) &&
-                        std::isfinite(state.position.x()) && std::isfinite(state.position.y());
-    if (!finite && check.bodies.size() < most_blamed) {
+    const std::string cause = what_is_not_finite(world.state(body));
+    if (!cause.empty() && check.bodies.size() < most_blamed) {
+      if (check.bodies.empty() && check.metric == "finite") {
+        check.note = in_quotes(world.name(body)) + " " + cause;
+      }
       check.bodies.push_back(world.name(body));
     }
   }
@@ -164,9 +186,17 @@ void blame_by_law(const Session& session, Law law, CheckResult& check) {
   }
 }
 
-void blame_last_step(const World& world, CheckResult& check) {
+}  // namespace
+
+void blame_last_step(const Session& session, CheckResult& check) {
+  if (!can_blame(check)) {
+    return;
+  }
+  const World& world = session.world();
   double RelativeErrors::*const quantity = quantity_of(check.metric);
-  if (check.metric == "finite") {
+  if (const std::optional<Law> law = law_of_metric(check.metric)) {
+    blame_by_law(session, *law, check);
+  } else if (check.metric == "finite" || !world.audit().finite) {
     blame_not_finite(world, check);
   } else if (check.metric == "deepest_overlap") {
     blame_deepest_pair(world, check);
@@ -180,37 +210,43 @@ void blame_last_step(const World& world, CheckResult& check) {
   }
 }
 
-}  // namespace
-
 void assign_blame(const RunSpec& spec, std::vector<CheckResult>& checks) {
-  std::vector<CheckResult*> failures;
+  struct Inquiry {
+    std::uint64_t step = 0;
+    CheckResult* check = nullptr;
+  };
+  std::vector<Inquiry> inquiries;
   for (CheckResult& check : checks) {
     if (can_blame(check)) {
-      failures.push_back(&check);
+      inquiries.push_back({check.step, &check});
+    }
+    if (can_blame(check) && check.worsening) {
+      inquiries.push_back({check.worsening->step, &check});
     }
   }
-  if (failures.empty()) {
+  if (inquiries.empty()) {
     return;
   }
-  std::stable_sort(failures.begin(), failures.end(),
-                   [](const CheckResult* a, const CheckResult* b) { return a->step < b->step; });
+  std::ranges::stable_sort(inquiries, {}, &Inquiry::step);
 
   WorldOptions options = spec.options;
   options.contact_events = false;
   options.body_books = true;
   Session session(spec.scenario, spec.input, spec.games, options);
-  if (spec.resume != nullptr && spec.resume_step <= failures[0]->step) {
+  if (spec.resume != nullptr && spec.resume_step <= inquiries[0].step) {
     session.restore(*spec.resume);
   }
-  for (CheckResult* check : failures) {
-    while (session.steps() < std::min(check->step + 1, spec.scenario.steps)) {
+  for (const auto& [step, check] : inquiries) {
+    while (session.steps() < std::min(step + 1, spec.scenario.steps)) {
       throw_if_interrupted();
       session.step();
     }
-    if (const std::optional<Law> law = law_of_metric(check->metric)) {
-      blame_by_law(session, *law, *check);
+    if (step == check->step) {
+      blame_last_step(session, *check);
     } else {
-      blame_last_step(session.world(), *check);
+      CheckResult worst{.metric = check->metric, .passed = false, .max = check->max};
+      blame_last_step(session, worst);
+      check->worsening->bodies = std::move(worst.bodies);
     }
   }
 }

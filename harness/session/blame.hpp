@@ -10,4 +10,7 @@ namespace invar2d::harness {
 /// the books of each body open.
 void assign_blame(const RunSpec& spec, std::vector<CheckResult>& checks);
 
+/// The same for a check that has failed in the session's last step. It needs `body_books`.
+void blame_last_step(const Session& session, CheckResult& check);
+
 }  // namespace invar2d::harness

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "checks/needs.hpp"
@@ -9,6 +10,15 @@ namespace invar2d::harness {
 class Session;
 struct CheckResult;
 struct RunReport;
+struct Warning;
+
+/// What an observer makes of bad input that shows only as a run goes, such as a script's action on
+/// a body that has gone.
+enum class OnError : std::uint8_t {
+  gives_up,  ///< it gets no `end`
+  reports,   ///< it gets a report of the steps before, with a failed check "finishes"
+  explains,  ///< all observers get that report, and the run returns it in place of the error
+};
 
 /// Watches a run, and changes nothing in it.
 class Observer {
@@ -26,7 +36,9 @@ class Observer {
   [[nodiscard]] virtual bool done() const { return false; }
   /// After the last step: checks of its own, which count whatever `must_fail` says.
   virtual void add_verdicts(std::vector<CheckResult>& /*verdicts*/) const {}
-  /// The report is complete, blame included. Not called if the run throws.
+  virtual void add_warnings(std::vector<Warning>& /*warnings*/) const {}
+  [[nodiscard]] virtual OnError on_error() const { return OnError::gives_up; }
+  /// The report is complete, blame included.
   virtual void end(const Session& /*session*/, const RunReport& /*report*/) {}
 };
 

@@ -31,6 +31,9 @@ WorldOptions options_for(const RunSpec& spec, Observers observers) {
 }
 
 void resume(const RunSpec& spec, Session& session) {
+  if (spec.resume == nullptr) {
+    return;
+  }
   try {
     session.restore(*spec.resume);
     if (session.steps() != spec.resume_step) {
@@ -49,9 +52,10 @@ void notify(Observers observers, void (Observer::*call)(const Session&), const S
   }
 }
 
-/// Returns the check of the sync test, if there is one.
-std::optional<CheckResult> step_through(const RunSpec& spec, Session& session,
-                                        Observers observers) {
+/// Returns the check of the sync test, if there is one. `sound_steps` follows the last state that
+/// the observers have been shown.
+std::optional<CheckResult> step_through(const RunSpec& spec, Session& session, Observers observers,
+                                        std::optional<std::uint64_t>& sound_steps) {
   const auto goes_on = [&] {
     throw_if_interrupted();
     return session.steps() < spec.scenario.steps && session.world().audit().finite &&
@@ -63,6 +67,7 @@ std::optional<CheckResult> step_through(const RunSpec& spec, Session& session,
     session.step();
   }
   notify(observers, &Observer::start, session);
+  sound_steps = session.steps();
 
   std::optional<SyncTest> sync_test;
   if (spec.sync_test > 0) {
@@ -71,6 +76,7 @@ std::optional<CheckResult> step_through(const RunSpec& spec, Session& session,
   while (goes_on() && (!sync_test || sync_test->result().passed)) {
     session.step();
     notify(observers, &Observer::after_step, session);
+    sound_steps = session.steps();
     if (sync_test) {
       sync_test->verify(session);
     }
@@ -132,7 +138,9 @@ std::string reproduce_command(const RunSpec& spec, const Session& session,
                               const CheckResult& check) {
   // One that passed is here because it must fail, which only the whole run can rule out.
   const bool whole = check.passed || check.is_verdict || session.gate().needs_steps_after(check);
-  const std::uint64_t steps = whole ? session.steps() : std::min(check.step + 1, session.steps());
+  const std::uint64_t steps = check.metric == finishes_metric
+                                  ? spec.scenario.steps
+                                  : std::min(whole ? UINT64_MAX : check.step + 1, session.steps());
   if (spec.command_replays) {
     return fmt::format("{} --to {}", spec.command, steps);
   }
@@ -141,32 +149,23 @@ std::string reproduce_command(const RunSpec& spec, const Session& session,
                      spec.scenario.world.seed, steps);
 }
 
-}  // namespace
-
-RunReport run(const RunSpec& spec, std::span<Observer* const> observers) {
-  Session session(spec.scenario, spec.input, spec.games, options_for(spec, observers));
-  if (spec.resume != nullptr) {
-    resume(spec, session);
-  }
-  const std::uint64_t earlier_body_steps = session.world().counters().body_steps;
-  const auto began = std::chrono::steady_clock::now();
-  std::vector<CheckResult> verdicts;
-  if (std::optional<CheckResult> sync_test = step_through(spec, session, observers)) {
-    verdicts.push_back(std::move(*sync_test));
-  }
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
-
+/// The report of a run that has ended here, but for its times. `verdicts` come from outside the
+/// scenario. An `unfinished` run leaves out the checks that wait for later steps.
+RunReport judge(const RunSpec& spec, const Session& session, Observers observers,
+                std::vector<CheckResult> verdicts, bool unfinished) {
   RunReport report = measure(session, spec.options.laws != LawMode::off);
-  const auto body_steps = static_cast<double>(report.counters.body_steps - earlier_body_steps);
-  report.seconds = taken.count();
-  report.ns_per_body_step = body_steps > 0 ? 1e9 * report.seconds / body_steps : 0;
-
   for (const Observer* observer : observers) {
     observer->add_verdicts(verdicts);
+    observer->add_warnings(report.warnings);
   }
-  const bool sound = std::all_of(verdicts.begin(), verdicts.end(),
-                                 [](const CheckResult& verdict) { return verdict.passed; });
-  report.checks = session.gate().results(report, !sound || spec.cut_short, spec.absence_fails);
+  const bool sound = std::ranges::all_of(verdicts, &CheckResult::passed);
+  report.checks = session.gate().results(report, unfinished, spec.absence_fails || !sound);
+  const auto judged = std::ranges::count_if(
+      report.checks, [](const CheckResult& check) { return check.index.has_value(); });
+  if (const auto left = std::ssize(spec.scenario.checks) - judged; unfinished && left > 0) {
+    report.warnings.push_back({fmt::format(
+        "the run ended early, so {} of the scenario's checks could not be judged", left)});
+  }
   for (CheckResult& verdict : verdicts) {
     verdict.is_verdict = true;
     report.checks.push_back(std::move(verdict));
@@ -180,6 +179,82 @@ RunReport run(const RunSpec& spec, std::span<Observer* const> observers) {
       check.reproduce = reproduce_command(spec, session, check);
     }
   }
+  return report;
+}
+
+/// Goes again to the last state before the error, as the step that met it is half done.
+RunReport report_error(const RunSpec& spec, Observers observers, std::uint64_t steps,
+                       const InputError& error, OnError least) {
+  Session session(spec.scenario, spec.input, spec.games, options_for(spec, observers));
+  resume(spec, session);
+  while (session.steps() < steps) {
+    throw_if_interrupted();
+    session.step();
+  }
+  const CheckResult stop{
+      .metric = std::string(finishes_metric),
+      .passed = false,
+      .min = 1,
+      .max = 1,
+      .is_default = true,
+      .is_flag = true,
+      .step = std::min(steps, std::max<std::uint64_t>(spec.scenario.steps, 1) - 1),
+      .note = error.what()};
+  RunReport report = judge(spec, session, observers, {stop}, steps < spec.scenario.steps);
+  report.stopped = true;
+  for (Observer* observer : observers) {
+    if (observer->on_error() >= least) {
+      observer->end(session, report);
+    }
+  }
+  return report;
+}
+
+}  // namespace
+
+RunReport report_so_far(const Session& session, bool has_laws) {
+  RunReport report = measure(session, has_laws);
+  report.checks = session.gate().results(report, true, true);
+  report.passed = offending_checks(report).empty();
+  return report;
+}
+
+RunReport report_at_end(const RunSpec& spec, const Session& session) {
+  return judge(spec, session, {}, {}, false);
+}
+
+RunReport run(const RunSpec& spec, std::span<Observer* const> observers) {
+  Session session(spec.scenario, spec.input, spec.games, options_for(spec, observers));
+  resume(spec, session);
+  const std::uint64_t earlier_body_steps = session.world().counters().body_steps;
+  const auto began = std::chrono::steady_clock::now();
+  std::optional<std::uint64_t> sound_steps;
+  RunReport report;
+  try {
+    std::vector<CheckResult> verdicts;
+    if (std::optional<CheckResult> sync_test =
+            step_through(spec, session, observers, sound_steps)) {
+      verdicts.push_back(std::move(*sync_test));
+    }
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+    const bool unfinished = spec.cut_short || (!verdicts.empty() && !verdicts[0].passed);
+    report = judge(spec, session, observers, std::move(verdicts), unfinished);
+    report.seconds = taken.count();
+  } catch (const InputError& error) {
+    OnError most = OnError::gives_up;
+    for (const Observer* observer : observers) {
+      most = std::max(most, observer->on_error());
+    }
+    if (sound_steps && most == OnError::explains) {
+      return report_error(spec, observers, *sound_steps, error, OnError::gives_up);
+    }
+    if (sound_steps && most == OnError::reports) {
+      static_cast<void>(report_error(spec, observers, *sound_steps, error, most));
+    }
+    throw;
+  }
+  const auto body_steps = static_cast<double>(report.counters.body_steps - earlier_body_steps);
+  report.ns_per_body_step = body_steps > 0 ? 1e9 * report.seconds / body_steps : 0;
   for (Observer* observer : observers) {
     observer->end(session, report);
   }

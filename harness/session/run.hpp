@@ -47,4 +47,11 @@ struct RunSpec {
 /// Ctrl-C throws `Interrupted`.
 [[nodiscard]] RunReport run(const RunSpec& spec, std::span<Observer* const> observers = {});
 
+// For a caller that steps a session itself.
+
+/// The checks that are decided already, without blame.
+[[nodiscard]] RunReport report_so_far(const Session& session, bool has_laws);
+/// What `run` gives for `spec`, whose steps and input are those that the session has had.
+[[nodiscard]] RunReport report_at_end(const RunSpec& spec, const Session& session);
+
 }  // namespace invar2d::harness

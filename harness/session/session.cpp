@@ -35,14 +35,6 @@ WorldOptions with_needed_events(WorldOptions options, const Scenario& scenario) 
   return options;
 }
 
-std::uint64_t hash_word(std::uint64_t word, std::uint64_t seed) {
-  std::array<std::uint8_t, sizeof word> bytes{};
-  for (std::size_t k = 0; k < bytes.size(); ++k) {
-    bytes[k] = static_cast<std::uint8_t>(word >> (8 * k));
-  }
-  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
-}
-
 void add_held_differences(const Session& a, const Session& b, std::vector<Difference>& found) {
   std::map<std::string, std::array<double, 2>> held;
   for (std::size_t k = 0; k < a.held().size(); ++k) {
@@ -104,11 +96,13 @@ Session::Session(const Scenario& scenario, const InputSource& input,
 
 Session::~Session() = default;
 
-void Session::step() {
+void Session::step() { step(feed_.changes_at(steps())); }
+
+void Session::step(std::span<const ActionChange> input) {
   forget_step();
   World& world = built_.world;
   held_before_ = held_;
-  last_input_ = feed_.changes_at(steps());
+  last_input_ = input;
   director_->act(last_input_);
   if (game_.rules) {
     play_step(*game_.rules, world, {held_, held_before_}, *scenario_.game);
@@ -119,7 +113,7 @@ void Session::step() {
   gate_->update();
 }
 
-std::uint64_t Session::hash() const {
+std::uint64_t Session::held_hash() const {
   // A sum over the held actions alone, so that it does not matter which others are declared.
   std::uint64_t held = 0;
   for (std::size_t k = 0; k < held_.size(); ++k) {
@@ -127,7 +121,12 @@ std::uint64_t Session::hash() const {
       held += hash_word(std::bit_cast<std::uint64_t>(held_[k]), action_keys_[k]);
     }
   }
+  return held;
+}
+
+std::uint64_t Session::hash() const {
   // With no game and nothing held, this is the hash that a host of the library sees.
+  const std::uint64_t held = held_hash();
   const std::uint64_t hash = held == 0 ? world().hash() : hash_word(held, world().hash());
   return game_.rules ? hash_game(*game_.rules, hash) : hash;
 }

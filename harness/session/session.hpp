@@ -53,6 +53,8 @@ class Session final : public Subject {
 
   /// Input, script, the game's rules around the physics, audit, triggers, checks.
   void step();
+  /// With this input in place of the source's. It must last as long as `last_input` is read.
+  void step(std::span<const ActionChange> input);
   void save(SessionState& state) const;
   /// Throws `Error` if the state is not of this scenario.
   void restore(const SessionState& state);
@@ -66,6 +68,8 @@ class Session final : public Subject {
   [[nodiscard]] std::span<const DeclaredAction> actions() const { return game_.actions; }
   /// What each action holds.
   [[nodiscard]] std::span<const double> held() const { return held_; }
+  /// 0 if nothing is held.
+  [[nodiscard]] std::uint64_t held_hash() const;
   /// What the input gave in the last step.
   [[nodiscard]] std::span<const ActionChange> last_input() const { return last_input_; }
   [[nodiscard]] const Gate& gate() const { return *gate_; }

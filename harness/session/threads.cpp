@@ -7,10 +7,15 @@
 #include <algorithm>
 #include <memory>
 
+#include "platform/machine.hpp"
+
 namespace invar2d::harness {
 
 std::size_t available_threads() {
-  return static_cast<std::size_t>(std::max(1, tbb::info::default_concurrency()));
+  // oneTBB heeds the affinity mask, but not every version heeds a quota.
+  static const std::optional<std::size_t> quota = cpu_quota();
+  const auto cores = static_cast<std::size_t>(std::max(1, tbb::info::default_concurrency()));
+  return std::min(cores, quota.value_or(cores));
 }
 
 ParallelFor make_parallel_for(std::size_t threads) {

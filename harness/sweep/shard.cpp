@@ -82,7 +82,29 @@ std::optional<Shard> launcher_place(const Environment& environment) {
   if (auto place = numbered_place(environment, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE")) {
     return place;
   }
+  // Some launchers give a PMI_RANK without a size, and then `srun` has the same numbers.
+  if (!variable(environment, "PMI_SIZE")) {
+    if (auto place = srun_place(environment)) {
+      return place;
+    }
+  }
+  if (auto place = numbered_place(environment, "PMI_RANK", "PMI_SIZE")) {
+    return place;
+  }
   return srun_place(environment);
+}
+
+std::optional<Shard> ci_job_place(const Environment& environment) {
+  if (auto place = numbered_place(environment, "CIRCLE_NODE_INDEX", "CIRCLE_NODE_TOTAL")) {
+    return place;
+  }
+  if (auto place =
+          numbered_place(environment, "BUILDKITE_PARALLEL_JOB", "BUILDKITE_PARALLEL_JOB_COUNT")) {
+    return place;
+  }
+  // Heroku has GitLab's names, but counts from 0.
+  const bool is_heroku = environment("HEROKU_TEST_RUN_ID") != nullptr;
+  return numbered_place(environment, "CI_NODE_INDEX", "CI_NODE_TOTAL", is_heroku ? 0 : 1);
 }
 
 }  // namespace
@@ -110,8 +132,7 @@ Shard parse_shard(std::string_view text) {
 std::optional<Shard> detect_shard(const Environment& environment) {
   std::optional<Shard> shard;
   for (const std::optional<Shard>& level :
-       {numbered_place(environment, "CI_NODE_INDEX", "CI_NODE_TOTAL", 1),
-        slurm_array_place(environment), launcher_place(environment)}) {
+       {ci_job_place(environment), slurm_array_place(environment), launcher_place(environment)}) {
     if (level) {
       const Shard outer = shard.value_or(Shard{});
       if (level->count > max_shards / outer.count) {

@@ -25,8 +25,8 @@ inline constexpr std::uint64_t max_shards = 1'000'000;
 /// The value of an environment variable, or null.
 using Environment = std::function<const char*(const char* name)>;
 
-/// This process's place under GitLab's parallel jobs, a Slurm job array, and `mpirun` or `srun`.
-/// Where these nest, each splits the share of the one before. Nothing if there is none of them.
+/// This process's place under a CI server's parallel jobs, a Slurm job array, and `mpirun` or
+/// `srun`. Nested launchers multiply the number of shards. Nothing if there is none of them.
 [[nodiscard]] std::optional<Shard> detect_shard(const Environment& environment);
 
 /// Puts the shard's index in place of each "{shard}".

@@ -159,7 +159,7 @@ SweepResult sweep(SweepPlan plan, std::span<const RunSpec> variants, const Sweep
   plan.fingerprint = fingerprint_of(variants);
   plan.physics_revision = physics_revision;
   plan.laws = variants.front().options.laws;
-  plan.warnings = scenario_warnings(variants);
+  std::ranges::copy(scenario_warnings(variants), std::back_inserter(plan.warnings));
 
   SweepResult result{plan};
   std::optional<SweepWriter> writer;

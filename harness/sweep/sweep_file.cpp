@@ -36,6 +36,9 @@ std::string header_line(const SweepPlan& plan) {
   if (!plan.warnings.empty()) {
     header["warnings"] = plan.warnings;
   }
+  if (!plan.command.empty()) {
+    header["command"] = plan.command;
+  }
   return dump(header) + "\n";
 }
 
@@ -103,6 +106,9 @@ SweepPlan read_plan(const Value& header) {
   if (const Value warnings = header.find("warnings")) {
     plan.warnings = texts_in(warnings);
   }
+  if (const Value command = header.find("command")) {
+    plan.command = command.text();
+  }
   validate(plan);
   return plan;
 }
@@ -127,9 +133,16 @@ Reading read_reading(const Member& check) {
 Offence read_offence(const Value& failure) {
   const Value note = failure.find("note");
   const Value line = failure.find("line");
-  return {failure.at("metric").text(),  failure.at("step").whole(), texts_in(failure.at("bodies")),
-          failure.at("message").text(), note ? note.text() : "",    failure.at("reproduce").text(),
-          line ? line.whole() : 0};
+  Offence offence{failure.at("metric").text(),    failure.at("step").whole(),
+                  texts_in(failure.at("bodies")), failure.at("message").text(),
+                  note ? note.text() : "",        failure.at("reproduce").text(),
+                  line ? line.whole() : 0};
+  if (const Value worst_step = failure.find("worst_step")) {
+    const Value first = failure.find("first_value");
+    offence.worsening = {first ? first.number() : std::numeric_limits<double>::quiet_NaN(),
+                         worst_step.whole(), texts_in(failure.at("worst_bodies"))};
+  }
+  return offence;
 }
 
 RunRecord read_record(const Value& line, const SweepPlan& plan) {

@@ -69,6 +69,14 @@ std::string SweepPlan::label(std::uint64_t run) const {
   return text;
 }
 
+std::string SweepPlan::reproduce(std::uint64_t run) const {
+  std::string text = command;
+  for (const std::string& setting : settings(variant_of(run))) {
+    text += " --set " + shell_word(setting);
+  }
+  return command.empty() ? "" : fmt::format("{} --seed {}", text, seed_of(run));
+}
+
 std::uint64_t SweepPlan::shard_run_count() const {
   return (run_count() + shard.count - 1 - shard.index) / shard.count;
 }

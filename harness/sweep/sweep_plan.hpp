@@ -40,6 +40,8 @@ struct SweepPlan {
   std::uint64_t physics_revision = 0;
   LawMode laws = LawMode::off;
   std::vector<std::string> warnings;  ///< of the scenario, each once
+  /// The shell words that repeat a run, but for its variant and seed. Older files lack them.
+  std::string command;
 
   [[nodiscard]] std::uint64_t seed_count() const { return seeds.last - seeds.first + 1; }
   [[nodiscard]] std::uint64_t variant_count() const;
@@ -52,6 +54,9 @@ struct SweepPlan {
   [[nodiscard]] std::vector<std::string> settings(std::uint64_t variant) const;
   /// "seed 7", or "seed 7, steps=10".
   [[nodiscard]] std::string label(std::uint64_t run) const;
+
+  /// A command for that whole run. Empty without `command`.
+  [[nodiscard]] std::string reproduce(std::uint64_t run) const;
 
   [[nodiscard]] std::uint64_t shard_run_count() const;
   /// The number in the whole sweep of this shard's run `k`.

@@ -26,7 +26,8 @@ std::tuple<bool, double, double> badness(const Reading& reading) {
 }
 
 bool ranks_before(const RankedRun& a, const RankedRun& b) {
-  return std::pair(badness(a.reading), b.run) > std::pair(badness(b.reading), a.run);
+  return std::tuple(a.offends, badness(a.reading), b.run) >
+         std::tuple(b.offends, badness(b.reading), a.run);
 }
 
 Reading reading_of(const CheckResult& check) {
@@ -73,7 +74,7 @@ RunRecord record_of(std::uint64_t run, const RunReport& report) {
   }
   for (const CheckResult& check : offending_checks(report)) {
     record.offences.push_back({check.metric, check.step, check.bodies, describe(check), check.note,
-                               check.reproduce, check.line});
+                               check.reproduce, check.line, check.worsening});
   }
   for (const Warning& warning : report.warnings) {
     if (!warning.of_input) {
@@ -93,12 +94,16 @@ void SweepResult::add(const RunRecord& record) {
   for (const Reading& reading : record.readings) {
     MetricSummary& summary = metrics[reading.metric];
     summary.spread.add(reading.value);
-    RankedRun ranked{record.run, reading};
+    const bool offends = std::ranges::count(record.offences, reading.metric, &Offence::metric) > 0;
+    RankedRun ranked{record.run, reading, offends};
     std::vector<RankedRun>& worst = summary.worst;
     worst.insert(std::ranges::upper_bound(worst, ranked, ranks_before), std::move(ranked));
     worst.resize(std::min(worst.size(), max_worst_runs));
-    const auto offence = std::ranges::find(record.offences, reading.metric, &Offence::metric);
-    summary.failed += offence != record.offences.end() ? 1 : 0;
+    summary.failed += offends ? 1 : 0;
+    summary.excused += !offends && !reading.passed ? 1 : 0;
+  }
+  if (record.offences.empty() && !std::ranges::all_of(record.readings, &Reading::passed)) {
+    ++failed_as_they_must;
   }
   if (!record.warnings.empty() && (++warned == 1 || record.run < first_warned.run)) {
     first_warned = {.run = record.run, .warnings = record.warnings};
@@ -139,6 +144,11 @@ Json offence_json(const Offence& offence) {
             {"bodies", offence.bodies},
             {"message", offence.message},
             {"reproduce", offence.reproduce}};
+  if (const std::optional<Worsening>& worst = offence.worsening) {
+    json["first_value"] = worst->first_value;
+    json["worst_step"] = worst->step;
+    json["worst_bodies"] = worst->bodies;
+  }
   if (!offence.note.empty()) {
     json["note"] = offence.note;
   }
@@ -162,6 +172,7 @@ Json sweep_json(const SweepResult& result) {
   for (const auto& [metric, summary] : result.metrics) {
     worst[metric] = {{"value", value_json(summary.worst.front().reading)}};
     add_run_json(plan, summary.worst.front().run, worst[metric]);
+    worst[metric]["reproduce"] = plan.reproduce(summary.worst.front().run);
     spread[metric] = spread_json(summary.spread);
     spread[metric]["failed"] = summary.failed;
   }

@@ -40,6 +40,7 @@ struct Offence {
   std::string note;
   std::string reproduce;
   std::size_t line = 0;  ///< of the check in the scenario's file, or 0
+  std::optional<Worsening> worsening;
 };
 
 /// The metric of the offence of a run that could not finish.
@@ -62,19 +63,22 @@ struct RunRecord {
 struct RankedRun {
   std::uint64_t run = 0;
   Reading reading;
+  bool offends = false;  ///< it made the run fail, which under `must_fail` a passing one does
 };
 
 struct MetricSummary {
   std::vector<RankedRun> worst;  ///< worst first: the farthest beyond a limit, or nearest to one
   Spread spread;
-  std::uint64_t failed = 0;  ///< runs that this metric made fail
+  std::uint64_t failed = 0;   ///< runs that this metric made fail
+  std::uint64_t excused = 0;  ///< runs in which it failed, under `must_fail`
 };
 
 struct SweepResult {
   SweepPlan plan;
   std::uint64_t runs = 0;
   std::uint64_t failed = 0;
-  std::uint64_t errors = 0;  ///< those of the failed runs that could not finish
+  std::uint64_t errors = 0;               ///< those of the failed runs that could not finish
+  std::uint64_t failed_as_they_must = 0;  ///< which count as passed
   std::uint64_t hash = 0;
   std::map<std::string, MetricSummary> metrics;
   /// The first failed runs, by their number.

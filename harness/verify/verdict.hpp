@@ -28,9 +28,6 @@ struct VariantRun {
   std::optional<CheckResult> stop;
 };
 
-/// The metric of `VariantRun::stop`.
-inline constexpr std::string_view finishes_metric = "finishes";
-
 struct CheckVerdict {
   CheckResult check;  ///< in the scenario's own run
   std::string label;  ///< the metric, and when it is checked

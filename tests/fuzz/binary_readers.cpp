@@ -15,7 +15,9 @@ void try_recording(const std::string& bytes) {
   }
   // So that it starts from a keyframe.
   spec.observe_from = recording.steps();
-  expect(!replay_text(recording, replay(recording, spec), false).empty(), "a replay has a report");
+  Replay replay(recording);
+  const RunReport report = replay.play(spec);
+  expect(!replay_text(replay, report, "", false).empty(), "a replay has a report");
 }
 
 void try_snapshot(const std::string& bytes) {

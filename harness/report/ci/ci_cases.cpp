@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "audit/audit.hpp"
-#include "recording/recording.hpp"
 #include "report/ci/file_result.hpp"
 #include "report/text/audit_text.hpp"
 #include "report/text/sweep_text.hpp"
@@ -21,8 +21,11 @@ Finding finding_of(const CheckResult& check, const std::string& file) {
 }
 
 CiCase file_case(const FileResult& result) {
-  CiCase test{result.file};
+  CiCase test{.name = result.file};
+  std::error_code ignored;
+  test.file = std::filesystem::exists(result.file, ignored) ? result.file : "";
   if (result.audit) {
+    test.warnings = result.audit->notes;
     test.seconds = result.audit->seconds;
     for (const CheckResult& check : result.failures()) {
       test.findings.push_back(finding_of(check, result.audit->file));
@@ -31,7 +34,6 @@ CiCase file_case(const FileResult& result) {
   }
   if (!result.report) {
     // An error's place may be a flag, which a CI system cannot show.
-    std::error_code ignored;
     const bool is_here = std::filesystem::exists(result.error_place.file, ignored);
     test.is_error = true;
     test.findings.push_back({.metric = std::string(error_metric),
@@ -42,30 +44,37 @@ CiCase file_case(const FileResult& result) {
   test.seconds = result.report->seconds;
   test.warnings = warning_texts(*result.report);
   for (const CheckResult& check : offending_checks(*result.report)) {
-    Finding& finding = test.findings.emplace_back(finding_of(check, result.file));
-    finding.place.line = is_recording(result.file) ? 0 : finding.place.line;
+    test.findings.push_back(finding_of(check, result.file));
   }
   return test;
 }
 
+/// A run that is not finite has no residual to speak of.
+std::string worst_residual_text(std::span<const CheckResult> checks) {
+  double worst = 0;
+  for (const CheckResult& check : checks) {
+    const bool is_residual = check.metric.starts_with("residual.");
+    if ((check.metric == "finite" && check.value == 0) ||
+        (is_residual && std::isnan(check.value))) {
+      return "not finite";
+    }
+    worst = std::max(worst, is_residual ? check.value : 0);
+  }
+  return fmt::format("{:.2g}", worst);
+}
+
 std::vector<std::string> file_row(const FileResult& result) {
   if (const std::optional<AuditResult>& audit = result.audit) {
-    double worst = 0;
-    for (const CheckResult& check : audit->checks) {
-      worst = std::max(worst, check.metric.starts_with("residual.") ? check.value : 0);
-    }
     return {audit->passed ? "pass" : "FAIL", result.file, audit->file,
-            std::to_string(audit->steps()), fmt::format("{:.2g}", worst)};
+            std::to_string(audit->steps()), worst_residual_text(audit->checks)};
   }
   if (!result.report) {
     return {"ERROR", result.file, "", "", ""};
   }
   const RunReport& report = *result.report;
-  const RelativeErrors& residual = report.ledger.residual;
-  return {report.passed ? "pass" : "FAIL", result.file, report.scenario,
-          std::to_string(report.steps),
-          fmt::format("{:.2g}", std::max({residual.mass, residual.momentum,
-                                          residual.angular_momentum, residual.energy}))};
+  return {fails_as_it_must(report) ? "fails as it must" : (report.passed ? "pass" : "FAIL"),
+          result.file, report.scenario, std::to_string(report.steps),
+          worst_residual_text(report.checks)};
 }
 
 }  // namespace
@@ -93,13 +102,19 @@ CiReport ci_report(const SweepResult& result) {
                   sweep_scope(plan) + ": " + sweep_tally(result) + ".", result.seconds,
                   metric_table(result)};
   report.warnings = warning_texts(result);
-  for (const InputError& problem : result.problems) {
-    const Place& place = problem.place();
-    report.cases.push_back(
-        {.name = place.file.empty() ? "shards" : place.file,
-         .findings = {{std::string(error_metric), problem.what(), "", "", place}},
-         .is_error = true});
-  }
+  // A missing shard and failed runs come before bad files, of which there may be many.
+  const auto add_problems = [&](bool of_files) {
+    for (const InputError& problem : result.problems) {
+      const Place& place = problem.place();
+      if (place.file.empty() != of_files) {
+        report.cases.push_back(
+            {.name = of_files ? place.file : "shards",
+             .findings = {{std::string(error_metric), problem.what(), "", "", place}},
+             .is_error = true});
+      }
+    }
+  };
+  add_problems(false);
   for (const auto& [run, offences] : result.failures) {
     CiCase& test = report.cases.emplace_back(CiCase{plan.label(run)});
     test.is_error = offences.front().metric == error_metric;
@@ -111,6 +126,7 @@ CiReport ci_report(const SweepResult& result) {
                                {plan.file, offence.line}});
     }
   }
+  add_problems(true);
   if (result.runs > result.failed || report.cases.empty()) {
     report.cases.push_back(
         {fmt::format("{}: the runs that passed", sweep_scope(plan)), result.seconds});

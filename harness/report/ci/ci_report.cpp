@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t max_markdown_cases = 30;
 constexpr std::size_t max_warnings = 10;  // GitHub shows no more for a step
 constexpr std::size_t max_markdown_rows = 500;
-constexpr std::size_t max_annotations = 50;  // GitHub shows no more for a job
+constexpr std::size_t max_annotations = 10;  // nor more errors
 
 /// Valid UTF-8 without the characters that XML forbids, whatever bytes a file's name has.
 std::string legible(std::string_view bytes) {
@@ -108,8 +108,14 @@ std::string junit_warnings(const std::vector<std::string>& warnings, std::string
 }
 
 std::string junit_case(const CiCase& test, const std::string& suite, const std::string& name) {
-  const std::string start = fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")",
-                                        suite, name, test.seconds);
+  // Jenkins takes what follows the last dot for the class, and the rest for its package.
+  std::string class_name = suite;
+  std::ranges::replace(class_name, '.', '_');
+  const std::string& file =
+      test.file.empty() && went_wrong(test) ? test.findings.front().place.file : test.file;
+  const std::string start =
+      fmt::format(R"(    <testcase classname="{}" name="{}"{} time="{:.3f}")", class_name, name,
+                  file.empty() ? "" : fmt::format(R"( file="{}")", xml_text(file)), test.seconds);
   std::string inside;
   if (went_wrong(test)) {
     const Finding& first = test.findings.front();
@@ -171,19 +177,17 @@ std::string annotation(const CiCase& test, const Finding& finding, const std::st
 
 std::string xml_text(std::string_view text) { return coded(text, "<>&\"\n\t", "&#{0};"); }
 
-std::vector<std::string> warning_lines(const CiReport& report) {
+std::vector<std::string> warning_lines(const CiReport& report, std::size_t most) {
   std::vector<std::string> lines = report.warnings;
-  std::size_t count = lines.size();
-  lines.resize(std::min(count, max_warnings - 1));
   for (const CiCase& test : report.cases) {
     for (const std::string& warning : test.warnings) {
-      if (++count < max_warnings) {
-        lines.push_back(warning.starts_with(test.name + ":") ? warning
-                                                             : test.name + ": " + warning);
-      }
+      const bool is_named =
+          warning.starts_with(test.name + ":") || warning.starts_with(test.name + " ");
+      lines.push_back(is_named ? warning : test.name + ": " + warning);
     }
   }
-  if (count > lines.size()) {
+  if (const std::size_t count = lines.size(); count >= most) {
+    lines.resize(most - 1);
     lines.push_back(fmt::format("and {} more, which --json lists", count - lines.size()));
   }
   return lines;
@@ -224,25 +228,33 @@ std::string markdown_summary(const CiReport& report) {
   if (wrong > max_markdown_cases) {
     text += fmt::format("Only the first {} failures are shown.\n\n", max_markdown_cases);
   }
-  for (const std::string& line : warning_lines(report)) {
+  for (const std::string& line : warning_lines(report, max_warnings)) {
     text += "**Warning:** " + markdown_text(line) + "\n\n";
   }
   return text + markdown_table(report.table);
 }
 
 std::string github_annotations(const CiReport& report, const std::string& workspace) {
-  std::string text;
+  std::vector<std::string> errors;
   std::size_t count = 0;
   for (const CiCase& test : report.cases) {
     // One fault often fails several gates, and GitHub has room for few annotations.
     std::set<std::string> places;
     for (const Finding& finding : test.findings) {
       if (places.insert(to_string(finding.place)).second && count++ < max_annotations) {
-        text += annotation(test, finding, workspace);
+        errors.push_back(annotation(test, finding, workspace));
       }
     }
   }
-  for (const std::string& line : warning_lines(report)) {
+  if (count > max_annotations) {
+    errors.back() = fmt::format("::error::and {} more, which the log and the reports have\n",
+                                count - max_annotations + 1);
+  }
+  std::string text;
+  for (const std::string& error : errors) {
+    text += error;
+  }
+  for (const std::string& line : warning_lines(report, max_warnings)) {
     text += "::warning::" + coded(line, "%\n", "%{0:02X}") + "\n";
   }
   return text;

@@ -25,6 +25,7 @@ struct CiCase {
   std::vector<Finding> findings;  ///< none if the case passed
   bool is_error = false;          ///< it could not be run or read
   std::vector<std::string> warnings;
+  std::string file;  ///< if it is left empty, that of its first finding
 };
 
 struct CiReport {
@@ -39,8 +40,8 @@ struct CiReport {
 /// Any bytes as the text of an element or a quoted attribute, in XML or HTML.
 [[nodiscard]] std::string xml_text(std::string_view text);
 
-/// The first few warnings: the report's, then those of its cases, each with its case's name.
-[[nodiscard]] std::vector<std::string> warning_lines(const CiReport& report);
+/// The report's warnings, then those of its cases, each with its case's name.
+[[nodiscard]] std::vector<std::string> warning_lines(const CiReport& report, std::size_t most);
 
 /// JUnit XML as Jenkins, GitLab and the GitHub actions read it. Test names are made unique.
 [[nodiscard]] std::string junit_xml(const CiReport& report);

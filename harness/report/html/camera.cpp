@@ -9,6 +9,7 @@
 #include <map>
 
 #include "report/html/frame_store.hpp"
+#include "report/html/islands.hpp"
 #include "session/session.hpp"
 #include "trace/trace.hpp"
 
@@ -25,14 +26,15 @@ std::string readout_text(const Vec2& vector) {
   return fmt::format("{:.4g}, {:.4g}", vector.x(), vector.y());
 }
 
-void add_overlays(const Session& session, Frame& frame) {
+void add_overlays(const Session& session, std::span<const Touch> touches, Frame& frame) {
   const World& world = session.world();
-  for (const Touch& touch : world.touches()) {
+  for (const Touch& touch : touches) {
     frame.contacts.push_back({{key_of_handle(touch.a), key_of_handle(touch.b)},
                               touch.point,
                               touch.normal,
                               {touch.part_a, touch.part_b},
-                              touch.sensor});
+                              touch.sensor,
+                              touch.force});
   }
   std::map<JointId, std::string_view> names;
   for (const auto& [name, joint] : session.named_joints()) {
@@ -51,11 +53,6 @@ void add_overlays(const Session& session, Frame& frame) {
 }
 
 void add_game(const Session& session, Frame& frame) {
-  for (std::size_t k = 0; k < session.actions().size(); ++k) {
-    if (session.held()[k] != 0 && frame.held.size() < most_readouts) {
-      frame.held.push_back({session.actions()[k].name, readout_text(session.held()[k])});
-    }
-  }
   if (session.rules() == nullptr) {
     return;
   }
@@ -139,6 +136,8 @@ Frame Camera::shoot(const Session& session, std::size_t limit, const Focus& focu
     }
     bodies = std::move(chosen);
   }
+  const std::vector<Touch> touches = world.touches();
+  const std::vector<std::uint32_t> islands = island_labels(world, touches);
   frame.bodies.reserve(bodies.size());
   for (const BodyId body : bodies) {
     const BodyState state = world.state(body);
@@ -152,9 +151,10 @@ Frame Camera::shoot(const Session& session, std::size_t limit, const Focus& focu
         {share(std::move(actor)),
          {state.position.x(), state.position.y(), state.angle, state.velocity.x(),
           state.velocity.y(), state.spin, state.mass, state.inertia},
-         state.asleep});
+         state.asleep,
+         islands[body.index]});
   }
-  add_overlays(session, frame);
+  add_overlays(session, touches, frame);
   add_game(session, frame);
   limit_overlays(frame, limit);
   forget_the_unseen(frame);

@@ -13,6 +13,7 @@ namespace {
 /// Shared among the watched metrics, so that any number of them fit a page.
 constexpr std::size_t watched_stretches = 32 * Series::default_stretches;
 constexpr std::size_t most_charted_checks = 8;
+constexpr std::size_t total_style = account_names.size();
 
 }  // namespace
 
@@ -60,6 +61,7 @@ void ChartSeries::watch_checks(const Session& session) {
 
 void ChartSeries::attach(const Session& session) {
   pair_checks_before_.reset();
+  ledger_before_.reset();
   watches_.clear();
   for (const std::string& path : paths_) {
     watches_.emplace_back(path, session);
@@ -68,6 +70,7 @@ void ChartSeries::attach(const Session& session) {
 
 void ChartSeries::pass(const Session& session) {
   pair_checks_before_ = session.world().counters().pair_checks;
+  ledger_before_ = session.world().ledger();
   for (Watch& watch : watches_) {
     static_cast<void>(watch.read(session));  // it may be counting events
   }
@@ -103,8 +106,16 @@ void ChartSeries::read(const Session& session, bool pinned) {
     const auto values = amount_values(ledger.accounts[account]);
     for (std::size_t k = 0; k < values.size(); ++k) {
       add(accounts_[account][k], values[k]);
+      if (ledger_before_) {
+        add(bookings_[account][k], values[k] - amount_values(ledger_before_->accounts[account])[k]);
+      }
     }
   }
+  if (ledger_before_) {
+    add(energy_change_, ledger.end.energy - ledger_before_->end.energy);
+  }
+  ledger_before_ = ledger;
+  add(asleep_, static_cast<double>(count_asleep(world)));
 
   const std::uint64_t pair_checks = world.counters().pair_checks;
   if (pair_checks_before_) {
@@ -148,16 +159,25 @@ void ChartSeries::add_law_charts(std::span<const CheckResult> checks,
 }
 
 void ChartSeries::add_ledger_charts(std::vector<Chart>& charts) const {
-  for (std::size_t k = 0; k < amount_titles.size(); ++k) {
-    Chart chart{"Ledger by account, booked so far", std::string(amount_titles[k])};
-    for (std::size_t account = 0; account < accounts_.size(); ++account) {
-      if (!accounts_[account][k].is_all_zero()) {
-        chart.curves.push_back(
-            {std::string(account_names[account]), &accounts_[account][k], account});
+  for (const bool per_step : {true, false}) {
+    const ByAccount& series = per_step ? bookings_ : accounts_;
+    for (std::size_t k = 0; k < amount_titles.size(); ++k) {
+      Chart chart{.heading = per_step ? "Ledger by account, booked in each step"
+                                      : "Ledger by account, booked so far",
+                  .title = std::string(amount_titles[k]),
+                  .has_peaks = per_step};
+      for (std::size_t account = 0; account < series.size(); ++account) {
+        if (!series[account][k].is_all_zero()) {
+          chart.curves.push_back(
+              {std::string(account_names[account]), &series[account][k], account});
+        }
       }
-    }
-    if (!chart.curves.empty()) {
-      charts.push_back(std::move(chart));
+      if (per_step && amount_titles[k] == "energy" && chart.curves.size() > 1) {
+        chart.curves.push_back({"total", &energy_change_, total_style});
+      }
+      if (!chart.curves.empty()) {
+        charts.push_back(std::move(chart));
+      }
     }
   }
 }
@@ -173,13 +193,17 @@ std::vector<Chart> ChartSeries::charts(std::span<const CheckResult> checks) cons
                       {{"", &watched_[k]}},
                       gates_of(checks, paths_[k])});
   }
-  charts.push_back(
-      {"Energy",
-       "of the dynamic bodies",
-       Chart::Kind::lines,
-       {{"kinetic", &kinetic_, 0}, {"potential", &potential_, 1}, {"total", &energy_, 11}}});
+  charts.push_back({"Energy",
+                    "of the dynamic bodies",
+                    Chart::Kind::lines,
+                    {{"kinetic", &kinetic_, 0},
+                     {"potential", &potential_, 1},
+                     {"total", &energy_, total_style}}});
   add_ledger_charts(charts);
   charts.push_back({"Work", "pair checks per step", Chart::Kind::lines, {{"", &pair_checks_}}});
+  if (!asleep_.is_all_zero()) {
+    charts.push_back({"Work", "bodies asleep", Chart::Kind::lines, {{"", &asleep_}}});
+  }
   return charts;
 }
 

@@ -41,6 +41,8 @@ class ChartSeries {
   [[nodiscard]] std::vector<Chart> charts(std::span<const CheckResult> checks) const;
 
  private:
+  using ByAccount = std::array<std::array<Series, amount_titles.size()>, account_names.size()>;
+
   void add_split_chart(std::span<const CheckResult> checks, std::vector<Chart>& charts) const;
   void add_law_charts(std::span<const CheckResult> checks, std::vector<Chart>& charts) const;
   void add_ledger_charts(std::vector<Chart>& charts) const;
@@ -52,7 +54,11 @@ class ChartSeries {
   Series kinetic_;
   Series potential_;
   Series energy_;
-  std::array<std::array<Series, amount_titles.size()>, account_names.size()> accounts_;
+  ByAccount accounts_;
+  ByAccount bookings_;  ///< of each step
+  Series energy_change_;
+  std::optional<Ledger> ledger_before_;
+  Series asleep_;
   Series pair_checks_;
   std::optional<std::uint64_t> pair_checks_before_;
 

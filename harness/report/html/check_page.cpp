@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t most_check_pictures = 20;
 constexpr std::size_t check_picture_bytes = 400'000;
 constexpr std::size_t most_check_cards = 1'000;
+constexpr std::size_t most_check_warnings = 2'000;
 
 }  // namespace
 
@@ -27,7 +28,10 @@ void CheckPage::illustrate(const std::string& file, const RunSpec& spec, const R
   const std::uint64_t step = failures.front().step;
   std::erase_if(failures, [&](const CheckResult& check) { return check.step > step; });
   Session session(spec.scenario, spec.input, spec.games, spec.options);
-  while (session.steps() < std::min(step + 1, report.steps)) {
+  // What is not finite cannot be drawn, so that takes the last state that can.
+  const std::uint64_t last_drawn =
+      report.steps - (report.ledger.finite || report.steps == 0 ? 0 : 1);
+  while (session.steps() < std::min(step + 1, last_drawn)) {
     throw_if_interrupted();
     session.step();
   }
@@ -60,13 +64,14 @@ std::string CheckPage::html(const std::string& command, std::span<const std::str
   }
   const std::string hint = "<p class=\"hint\">Add --html FILE to a command to watch its run.</p>\n";
   const std::string failures = cards.empty() ? "" : cards_html(cards, cards.size()) + hint;
-  return page_html({.command = command,
-                    .subject = paths.size() == 1 ? paths[0] : counted(results.size(), "file"),
-                    .passed = cards.empty(),
-                    .summary = report.summary,
-                    .content_html = notes_html("Warning", warning_lines(report)) +
-                                    section_html("Files", table_html(table, anchors)) +
-                                    section_html("Failures", failures)});
+  return page_html(
+      {.command = command,
+       .subject = paths.size() == 1 ? paths[0] : counted(results.size(), "file"),
+       .passed = cards.empty(),
+       .summary = report.summary,
+       .content_html = notes_html("Warning", warning_lines(report, most_check_warnings)) +
+                       section_html("Files", table_html(table, anchors)) +
+                       section_html("Failures", failures)});
 }
 
 }  // namespace invar2d::harness

@@ -79,7 +79,7 @@ double kinetic_energy_in(const TraceStep& rows) {
 /// The frame stores and charts of two runs.
 class Comparison {
  public:
-  Comparison(const DiffResult& result, bool is_trace) : notes(result.warnings), result_(result) {
+  Comparison(const DiffResult& result, bool is_trace) : result_(result) {
     const std::optional<Divergence>& divergence = result.divergence;
     viewer.stores = stores_;
     viewer.events = events_;
@@ -89,22 +89,26 @@ class Comparison {
     if (!divergence) {
       return;
     }
-    Moment moment{divergence->step + (is_trace ? 0 : 1),
-                  fmt::format("they part at step {}", divergence->step)};
+    std::vector<std::string> differing;
     for (const FieldDifference& difference : divergence->differences) {
-      if (!difference.body.empty() && moment.bodies.size() < most_lit_differences &&
-          std::ranges::count(moment.bodies, difference.body) == 0) {
-        moment.bodies.push_back(difference.body);
+      if (!difference.body.empty() && differing.size() < most_lit_differences &&
+          std::ranges::count(differing, difference.body) == 0) {
+        differing.push_back(difference.body);
       }
     }
-    const Focus focus({moment.step, divergence->state_step.value_or(moment.step)}, moment.bodies);
+    const std::uint64_t parting = divergence->step + (is_trace ? 0 : 1);
+    // By a later keyframe, the difference has spread to bodies that are not to blame for it.
+    const bool is_later = divergence->state_step.value_or(parting) > parting;
+    const Moment moment{parting, fmt::format("they part at step {}", divergence->step),
+                        is_later ? divergence->bodies : differing};
+    const Focus focus({moment.step, divergence->state_step.value_or(moment.step)}, differing);
     first_step = moment.step - std::min(moment.step, focus.reach());
     for (FrameStore& store : stores_) {
       store.set_focus(focus);
     }
     viewer.moments.push_back(moment);
-    if (divergence->state_step) {
-      viewer.moments.push_back({*divergence->state_step, "the next keyframe", moment.bodies});
+    if (is_later) {
+      viewer.moments.push_back({*divergence->state_step, "the next keyframe", differing});
     }
   }
   Comparison(const Comparison&) = delete;
@@ -158,7 +162,7 @@ class Comparison {
       notes.push_back(
           fmt::format("The differences are those after {} steps.", *divergence->state_step));
     }
-    const std::string above = notes_html("Notes", notes);
+    const std::string above = notes_html("Warning", result_.warnings) + notes_html("Notes", notes);
     const std::string below = differences_html();
     const bool has_frames = !stores_[0].frames().empty() || !stores_[1].frames().empty();
     return page_html(
@@ -166,6 +170,7 @@ class Comparison {
          .subject = viewer.run_names[0] + " and " + viewer.run_names[1],
          .description = divergence ? divergence->note : "",
          .passed = !divergence,
+         .is_qualified = result_.is_partial(),
          .verdict = diff_verdict(result_),
          .summary = diff_summary(result_),
          .content_html =

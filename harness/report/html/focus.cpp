@@ -102,6 +102,12 @@ Focus focus_on(std::span<const CheckResult> failures, std::uint64_t lag) {
     moments.push_back(failure.step + lag);
     bodies.insert(bodies.end(), failure.bodies.begin(), failure.bodies.end());
   }
+  for (const CheckResult& failure : failures) {
+    if (const std::optional<Worsening>& worst = failure.worsening) {
+      moments.push_back(worst->step + lag);
+      bodies.insert(bodies.end(), worst->bodies.begin(), worst->bodies.end());
+    }
+  }
   return {std::move(moments), std::move(bodies)};
 }
 

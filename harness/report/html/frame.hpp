@@ -45,6 +45,7 @@ struct Sighting {
   /// x, y, angle, vx, vy, spin, mass and inertia.
   std::array<double, 8> state{};
   bool asleep = false;
+  std::uint32_t island = 0;  ///< as `island_labels` gives it
 
   [[nodiscard]] Vec2 position() const { return {state[0], state[1]}; }
   [[nodiscard]] double angle() const { return state[2]; }
@@ -58,6 +59,7 @@ struct SeenContact {
   Vec2 normal{0, 0};
   std::array<PartIndex, 2> parts;
   bool sensor = false;
+  Vec2 force{0, 0};  ///< on the second body
 };
 
 struct SeenJoint {
@@ -83,7 +85,6 @@ struct Frame {
   std::vector<SeenContact> contacts;
   std::vector<SeenJoint> joints;
   std::vector<SeenFigure> figures;
-  std::vector<Readout> held;  ///< the actions that are not at 0
   std::vector<Readout> game;
   bool lacks_overlays = false;  ///< it had too many contacts, joints or figures to keep all
 };

@@ -4,13 +4,15 @@
 
 #include "io/errors.hpp"
 #include "platform/interrupt.hpp"
-#include "recording/keyframe.hpp"
 
 namespace invar2d::harness {
 
 RecordingFrameSource::RecordingFrameSource(const Recording& recording,
                                            std::span<const GameType> games, std::uint64_t first)
-    : recording_(recording), spec_(recorded_run(recording, games)), first_(first) {
+    : recording_(recording),
+      states_(recording),
+      spec_(recorded_run(recording, games)),
+      first_(first) {
   spec_.options.contact_events = false;
   session_ = std::make_unique<Session>(spec_.scenario, spec_.input, spec_.games, spec_.options);
 }
@@ -21,25 +23,19 @@ bool RecordingFrameSource::steps_as_recorded() {
   } catch (const InputError&) {
     return false;  // the script names a body that only the recorded run had
   }
-  return session_->hash() == recording_.hashes[step()];
-}
-
-bool RecordingFrameSource::restores(const Keyframe& keyframe) {
-  try {
-    session_->restore(unpack_keyframe(keyframe));
-  } catch (const Error&) {
-    return false;
-  }
-  return step() == keyframe.step && step() <= recording_.steps();
+  return states_.matches(*session_);
 }
 
 bool RecordingFrameSource::find_next_state() {
   std::uint64_t wanted = 0;
   if (!begun_) {
     begun_ = true;
-    const Keyframe* keyframe = keyframe_before(recording_, first_);
-    if ((keyframe != nullptr && restores(*keyframe)) ||
-        (step() == 0 && session_->hash() == recording_.hashes[0])) {
+    const Keyframe* keyframe = block_before(recording_.keyframes, first_);
+    if (keyframe != nullptr && states_.restores(*keyframe, *session_)) {
+      return true;
+    }
+    session_ = std::make_unique<Session>(spec_.scenario, spec_.input, spec_.games, spec_.options);
+    if (states_.matches(*session_)) {
       return true;
     }
   } else if (is_last()) {
@@ -52,7 +48,7 @@ bool RecordingFrameSource::find_next_state() {
   }
   whole_until_ = whole_until_.value_or(std::max<std::uint64_t>(wanted, 1) - 1);
   return std::ranges::any_of(recording_.keyframes, [&](const Keyframe& keyframe) {
-    return keyframe.step >= wanted && restores(keyframe);
+    return keyframe.step >= wanted && states_.restores(keyframe, *session_);
   });
 }
 

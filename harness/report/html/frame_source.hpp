@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "recording/recording.hpp"
+#include "recording/mismatch.hpp"
 #include "report/html/camera.hpp"
 #include "trace/trace_reader.hpp"
 
@@ -17,7 +17,7 @@
 
 namespace invar2d::harness {
 
-/// Gives only states that have the recorded hash. Where this machine cannot reproduce the run,
+/// Gives only states that are as recorded. Where this machine cannot reproduce the run,
 /// that leaves the keyframes.
 class RecordingFrameSource {
  public:
@@ -36,10 +36,10 @@ class RecordingFrameSource {
 
  private:
   [[nodiscard]] bool steps_as_recorded();
-  [[nodiscard]] bool restores(const Keyframe& keyframe);
   [[nodiscard]] bool find_next_state();
 
   const Recording& recording_;
+  RecordedStates states_;
   RunSpec spec_;
   std::unique_ptr<Session> session_;
   std::uint64_t first_;

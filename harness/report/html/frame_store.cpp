@@ -15,8 +15,7 @@ constexpr std::size_t overlays_per_body = 4;
 std::size_t bytes_in(const Frame& frame) {
   std::size_t bytes = sizeof(Frame) + frame.bodies.size() * sizeof(Sighting) +
                       frame.contacts.size() * sizeof(SeenContact) +
-                      frame.joints.size() * sizeof(SeenJoint) +
-                      (frame.held.size() + frame.game.size()) * sizeof(Readout);
+                      frame.joints.size() * sizeof(SeenJoint) + frame.game.size() * sizeof(Readout);
   for (const SeenJoint& joint : frame.joints) {
     bytes += joint.name.size();
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <unordered_map>
 
 #include "platform/interrupt.hpp"
@@ -82,6 +83,29 @@ std::string mark_bytes(const std::vector<SurfaceMark>& marks, double radius) {
     put_count(bytes, mark.kind);
     put_floats(bytes, mark.point / radius);
     put_floats(bytes, mark.direction);
+  }
+  return bytes;
+}
+
+/// Each is how many rows it lies after the one before, how far after its end or the row's start,
+/// and how long it is.
+std::string tile_run_bytes(const Stage& stage, std::span<const Area> runs) {
+  const auto cells = [&](double length, double tile) {
+    return (std::llround(length / tile) + stage.tile_block - 1) / stage.tile_block;
+  };
+  std::string bytes;
+  put_count(bytes, runs.size());
+  std::int64_t last_row = 0;
+  std::int64_t last_end = 0;
+  for (const Area& run : runs) {
+    const std::int64_t row = cells(run.low - stage.map.low, stage.tile_size.y());
+    const std::int64_t start = cells(run.left - stage.map.left, stage.tile_size.x());
+    const std::int64_t length = cells(run.width(), stage.tile_size.x());
+    put_count(bytes, row - last_row);
+    put_count(bytes, start - (row == last_row ? last_end : 0));
+    put_count(bytes, length);
+    last_row = row;
+    last_end = start + length;
   }
   return bytes;
 }
@@ -202,6 +226,15 @@ class FrameWriter {
     }
   }
 
+  void put_islands(const Frame& frame) {
+    const bool has_some =
+        std::ranges::any_of(frame.bodies, [](const Sighting& body) { return body.island != 0; });
+    put_count(bytes, has_some ? frame.bodies.size() : 0);
+    for (std::size_t slot = 0; has_some && slot < frame.bodies.size(); ++slot) {
+      put_count(bytes, frame.bodies[slot].island);
+    }
+  }
+
   /// A body's slot in the frame, counted on from the others that `outsiders` lists in
   /// report/web/frame_store.js.
   void put_party(const Frame& frame, std::uint64_t key) {
@@ -226,6 +259,7 @@ class FrameWriter {
         put_party(frame, contact.bodies[end]);
         put_count(bytes, part ? *part + 1 : 0);
       }
+      put_floats(bytes, contact.force);
     }
     put_count(bytes, frame.joints.size());
     for (const SeenJoint& joint : frame.joints) {
@@ -256,13 +290,12 @@ class FrameWriter {
       put_body(frame, slot);
     }
     put_sleepers(frame);
+    put_islands(frame);
     put_overlays(frame);
-    for (const std::vector<Readout>* readouts : {&frame.held, &frame.game}) {
-      put_count(bytes, readouts->size());
-      for (const Readout& readout : *readouts) {
-        put_shared_word(readout.name);
-        put_shared_word(readout.value);
-      }
+    put_count(bytes, frame.game.size());
+    for (const Readout& readout : frame.game) {
+      put_shared_word(readout.name);
+      put_shared_word(readout.value);
     }
   }
 
@@ -293,19 +326,31 @@ bool thin_stores(std::span<FrameStore> stores) {
 
 }  // namespace
 
-std::string series_text(const Series& series) {
+std::string series_text(std::span<const Series::Point> points) {
   std::string bytes;
-  for (const Series::Point& point : series.points()) {
+  for (const Series::Point& point : points) {
     put_real(bytes, static_cast<double>(point.step));
     put_real(bytes, point.value);
   }
   return base64_text(std::move(bytes));
 }
 
-std::string tile_look_text(const ShapedTiles& kind) {
+std::string plain_tiles_text(const Stage& stage) {
+  return base64_text(tile_run_bytes(stage, stage.tiles));
+}
+
+std::string shaped_tiles_text(const Stage& stage, const ShapedTiles& kind) {
+  std::vector<Area> cells;
+  for (const Vec2& place : kind.places) {
+    const Vec2 low = place - kind.offset;
+    cells.push_back(
+        {low.x(), low.y(), low.x() + stage.tile_size.x(), low.y() + stage.tile_size.y()});
+  }
   const double radius = kind.shape.radius();
-  std::string bytes;
-  put_real(bytes, radius);
+  std::string bytes = tile_run_bytes(stage, cells);
+  for (const double length : {kind.offset.x(), kind.offset.y(), radius}) {
+    put_real(bytes, length);
+  }
   return base64_text(bytes + outline_bytes(outlines_of(kind.shape), radius) +
                      mark_bytes(kind.marks, radius));
 }

@@ -24,7 +24,7 @@ bool column_has_numbers(const TextTable& table, std::size_t column) {
 }
 
 std::string badge_html(std::string_view word) {
-  const bool good = word == "pass" || word == "holds" || word == "fails as it must";
+  const bool good = word == "pass" || word == "holds" || word.starts_with("fails ");
   return fmt::format(R"(<span class="badge {}">{}</span>)", good ? "good" : "bad",
                      markup_text(word));
 }
@@ -126,7 +126,8 @@ std::string notes_html(std::string_view label, std::span<const std::string> note
                            markup_text(label), html);
 }
 
-std::string table_html(const TextTable& table, std::span<const std::string> anchors) {
+std::string table_html(const TextTable& table, std::span<const std::string> anchors,
+                       std::size_t linked_column) {
   if (table.rows.empty()) {
     return "";
   }
@@ -143,7 +144,7 @@ std::string table_html(const TextTable& table, std::span<const std::string> anch
     for (std::size_t column = 0; column < styles.size(); ++column) {
       const std::string& text = table.rows[row][column];
       std::string cell = table.headings[column] == "result" ? badge_html(text) : markup_text(text);
-      if (column == 1 && row < anchors.size() && !anchors[row].empty()) {
+      if (column == linked_column && row < anchors.size() && !anchors[row].empty()) {
         cell = fmt::format("<a href=\"#{}\">{}</a>", markup_text(anchors[row]), cell);
       }
       html += fmt::format("<td{}>{}</td>", styles[column], cell);

@@ -32,7 +32,8 @@ namespace invar2d::harness {
 /// A column headed "result" shows verdicts. Row k leads to the element `anchors[k]`, if that is
 /// not empty. Rows beyond a limit are counted. Nothing if there are no rows.
 [[nodiscard]] std::string table_html(const TextTable& table,
-                                     std::span<const std::string> anchors = {});
+                                     std::span<const std::string> anchors = {},
+                                     std::size_t linked_column = 1);
 
 /// Things that went wrong together.
 struct Card {

@@ -78,7 +78,7 @@ std::string page_html(const Page& page) {
                    {{"command", markup_text(page.command)},
                     {"subject", markup_text(page.subject)},
                     {"description", markup_text(page.description)},
-                    {"tone", page.passed ? "good" : "bad"},
+                    {"tone", page.passed ? (page.is_qualified ? "caution" : "good") : "bad"},
                     {"verdict", page.verdict.empty() ? plain_verdict : markup_text(page.verdict)},
                     {"summary", markup_text(page.summary)},
                     {"facts", facts},

@@ -13,7 +13,8 @@ struct Page {
   std::string subject;  ///< the scenario or the files
   std::string description;
   bool passed = true;
-  std::string verdict;  ///< "PASS" or "FAIL" if it is left empty
+  bool is_qualified = false;  ///< it has passed only as far as it could be judged
+  std::string verdict;        ///< "PASS" or "FAIL" if it is left empty
   std::string summary;
   std::vector<Readout> facts;
   std::string content_html;

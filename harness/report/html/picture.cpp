@@ -27,6 +27,10 @@ std::string caption_of(const Session& session, const Frame& frame, const Stage& 
   if (frame.bodies.size() < frame.all_bodies) {
     caption += fmt::format("; {} of {} bodies", frame.bodies.size(), frame.all_bodies);
   }
+  const auto nowhere = std::ranges::count_if(
+      frame.bodies, [](const Sighting& body) { return bounds_of(body).empty(); });
+  caption += nowhere > 0 ? fmt::format("; {} too far off to draw, or NaN", nowhere) : "";
+  caption += stage.is_cropped ? "; a part of the map" : "";
   if (stage.tile_block > 1) {
     caption += fmt::format("; tiles in blocks of {}", stage.tile_block);
   }
@@ -36,8 +40,8 @@ std::string caption_of(const Session& session, const Frame& frame, const Stage& 
 std::string frame_svg(const Session& session, const Frame& frame, const Stage& stage,
                       const Focus& focus) {
   Area view = view_of(stage, std::array{&frame});
-  const bool bounded = stage.size.x() > 0 || stage.solid_outside;
-  if (!bounded) {
+  const bool bounded = (stage.size.x() > 0 || stage.solid_outside) && !stage.is_cropped;
+  if (!bounded && !stage.is_cropped) {
     const double room = 0.04 * std::max(view.width(), view.height());
     view = {view.left - room, view.low - room, view.right + room, view.high + room};
   }
@@ -69,11 +73,24 @@ std::string frame_svg(const Session& session, const Frame& frame, const Stage& s
       outer_width / 2, outer_height - 13, ink_colour);
 }
 
+/// Blocks would bury a blamed body in rock, so its own part of a large map is shown.
+Stage picture_stage(const Session& session, const Focus& focus, std::size_t most_tile_runs) {
+  Stage whole = stage_of(session.scenario(), most_tile_runs);
+  if (whole.tile_block > 1) {
+    for (const Candidate& body : candidates_in(session)) {
+      if (focus.is_about(body.name) && std::isfinite(body.position.x() + body.position.y())) {
+        return cropped_stage(session.scenario(), most_tile_runs, body.position);
+      }
+    }
+  }
+  return whole;
+}
+
 }  // namespace
 
 std::string picture_svg(const Session& session, const Focus& focus, std::size_t most_bytes) {
   constexpr std::size_t bytes_per_tile_run = 60;
-  const Stage stage = stage_of(session.scenario(), most_bytes / 4 / bytes_per_tile_run + 1);
+  const Stage stage = picture_stage(session, focus, most_bytes / 4 / bytes_per_tile_run + 1);
   for (std::size_t limit = most_bytes / least_bytes_per_body;;) {
     const Frame frame = Camera().shoot(session, limit, focus);
     std::string svg = frame_svg(session, frame, stage, focus);

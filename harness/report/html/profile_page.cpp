@@ -36,8 +36,19 @@ TextTable with_stages(TextTable table, const Profile& profile) {
   return table;
 }
 
+TextTable failure_table(const Profile& profile) {
+  TextTable table{{"check", "of", "value", "limit", "count per step", "in the baseline"}};
+  for (const ProfileCheck& check : profile.failures()) {
+    table.rows.push_back({check.metric, describe(check.subject), brief_number(check.value),
+                          brief_number(check.limit),
+                          check.counts ? brief_number(check.counts->front()) : "",
+                          check.counts ? brief_number(check.counts->back()) : ""});
+  }
+  return table;
+}
+
 std::vector<std::string> profile_notes(const Profile& profile) {
-  std::vector<std::string> notes = profile.warnings;
+  std::vector<std::string> notes;
   for (const ProfileCase& subject : profile.skipped) {
     notes.push_back(fmt::format("Skipped {}: it would take minutes.", describe(subject)));
   }
@@ -53,12 +64,11 @@ std::vector<std::string> profile_notes(const Profile& profile) {
 
 std::string profile_page(const Profile& profile, const std::string& repeat) {
   const CiReport report = ci_report(profile, repeat);
-  Card failures{"Failed"};
-  for (const CiCase& test : report.cases) {
-    failures.findings.insert(failures.findings.end(), test.findings.begin(), test.findings.end());
-  }
+  const TextTable failures = failure_table(profile);
+  const Card worst{"The worst failure",
+                   profile.passed() ? std::vector<Finding>() : report.cases.front().findings};
   std::string plots;
-  for (const ScalingPlot& plot : scaling_plots(profile)) {
+  for (const ScalingPlot& plot : compared_plots(profile)) {
     plots += "<figure class=\"panel\">" + scaling_panel_svg(plot) + "</figure>\n";
   }
   const std::string checks = counted(profile.checks.size(), "check");
@@ -70,19 +80,21 @@ std::string profile_page(const Profile& profile, const std::string& repeat) {
   return page_html(
       {.command = "profile",
        .subject = profile.scenario,
-       .description = "How work grows with the number of bodies",
+       .description = profile.is_scaled ? "How work grows with the number of bodies"
+                                        : "The work of the scenario as it is",
        .passed = profile.passed(),
-       .summary = profile.passed()
-                      ? checks + " passed"
-                      : fmt::format("{} of {} failed", failures.findings.size(), checks),
+       .summary = profile.passed() ? checks + " passed"
+                                   : fmt::format("{} of {} failed", failures.rows.size(), checks),
        .facts = facts,
        .content_html =
-           (profile.passed() ? "" : cards_html({&failures, 1}, 1)) +
-           section_html("Growth, with each fitted slope",
+           (profile.passed() ? "" : cards_html({&worst, 1}, 1)) +
+           notes_html("Warning", profile.warnings) +
+           section_html("All failures, the worst first", table_html(failures)) +
+           section_html(profile.is_scaled ? "Growth, with each fitted slope" : "Work",
                         "<div class=\"panels plots\">" + plots + "</div>") +
            notes_html("Notes", profile_notes(profile)) +
            section_html("Fitted exponents, of the cost of a step",
-                        table_html(exponent_table(profile))) +
+                        profile.is_scaled ? table_html(exponent_table(profile)) : "") +
            section_html(
                is_logged ? "Sizes; counts are per step" : "Runs; counts are per step",
                table_html(is_logged ? report.table : with_stages(report.table, profile)))});

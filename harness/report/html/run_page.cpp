@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "checks/quantities.hpp"
+#include "io/numbers.hpp"
 #include "io/output_file.hpp"
 #include "platform/interrupt.hpp"
 #include "report/html/camera.hpp"
@@ -12,6 +13,7 @@
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
 #include "report/html/picture.hpp"
+#include "report/text/replay_text.hpp"
 #include "scenario/placement/population.hpp"
 
 namespace invar2d::harness {
@@ -28,20 +30,34 @@ std::string passing_values(const CheckResult& check) {
   }
   if (check.min && check.max) {
     return check.min == check.max ? fmt::format("{}", *check.min)
-                                  : fmt::format("{:.12g} to {:.12g}", *check.min, *check.max);
+                                  : fmt::format("{0:.{2}g} to {1:.{2}g}", *check.min, *check.max,
+                                                digits_to_tell(*check.min, *check.max, 12));
   }
   return check.max ? fmt::format("≤ {}", *check.max) : fmt::format("≥ {}", check.min.value_or(0));
 }
 
+std::string checked_value_text(const CheckResult& check, double value) {
+  if (check.text || check.is_flag) {
+    return check.text.value_or(value != 0 ? "true" : "false");
+  }
+  const int digits = check.min && check.max ? digits_to_tell(*check.min, *check.max, 6) : 6;
+  return digits > 6 ? fmt::format("{:.{}g}", value, digits) : brief_number(value);
+}
+
 TextTable run_check_table(const RunReport& report) {
+  const bool expects_some = std::ranges::any_of(report.checks, &CheckResult::must_fail);
   TextTable table{{"result", "check", "value", "passes at", "step"}};
   for (const CheckResult& check : report.checks) {
+    const char* const failing = expects_some && !check.is_verdict ? "fails with it" : "FAIL";
     const char* const result = check.must_fail ? (check.passed ? "must fail" : "fails as it must")
-                                               : (check.passed ? "pass" : "FAIL");
-    const char* const flag = check.value != 0 ? "true" : "false";
-    table.rows.push_back({result, check.metric,
-                          check.text.value_or(check.is_flag ? flag : brief_number(check.value)),
-                          passing_values(check), check.passed ? "" : std::to_string(check.step)});
+                                               : (check.passed ? "pass" : failing);
+    std::string step = check.passed ? "" : std::to_string(check.worst_step());
+    if (check.worsening) {
+      step += fmt::format("; first {} at {}", checked_value_text(check, check.first_value()),
+                          check.step);
+    }
+    table.rows.push_back({result, check.metric, checked_value_text(check, check.value),
+                          passing_values(check), step});
   }
   return table;
 }
@@ -108,9 +124,11 @@ bool has_crushable_bodies(const Scenario& scenario) {
 
 class RunPageWriter final : public Observer {
  public:
-  RunPageWriter(const std::string& path, const RunSpec& spec, std::vector<std::string> watched)
+  RunPageWriter(const std::string& path, const RunSpec& spec, std::vector<std::string> watched,
+                const Replay* replay)
       : file_(path),
         spec_(spec),
+        replay_(replay),
         store_(
             frame_limits(spec.scenario.steps - std::min(spec.observe_from, spec.scenario.steps))),
         chart_series_(std::move(watched)) {}
@@ -122,6 +140,8 @@ class RunPageWriter final : public Observer {
                   return metric_needs(path).contact_events;
                 })};
   }
+
+  [[nodiscard]] OnError on_error() const override { return OnError::reports; }
 
   void seeking(const Session& session) override {
     attach(session);
@@ -203,10 +223,16 @@ class RunPageWriter final : public Observer {
     if (!failures.empty() && failures.front().step + 1 < first_shown_) {
       warnings.emplace_back("A check failed before the first step that this page shows.");
     }
-    const std::string above = add_failures(failures, viewer) + notes_html("Warning", warnings);
-    const std::string below =
-        "<div class=\"columns\">" + section_html("Checks", table_html(run_check_table(report))) +
-        section_html("Books", table_html(books_table(report.ledger))) + "</div>\n";
+    std::string above = add_failures(failures, viewer) + notes_html("Warning", warnings);
+    std::string below;
+    if (replay_ != nullptr) {
+      above += notes_html("Replay", replay_notes(*replay_));
+      below =
+          section_html("How far this run is from the recording", table_html(gap_table(*replay_)));
+    }
+    below += "<div class=\"columns\">" +
+             section_html("Checks", table_html(run_check_table(report))) +
+             section_html("Books", table_html(books_table(report.ledger))) + "</div>\n";
     Page page = run_page_of(spec_, report);
     page.content_html = above + viewer_html(viewer, above.size() + below.size()) + below;
     return page_html(page);
@@ -214,6 +240,7 @@ class RunPageWriter final : public Observer {
 
   OutputFile file_;
   const RunSpec& spec_;
+  const Replay* replay_;
   Camera camera_;
   FrameStore store_;
   ChartSeries chart_series_;
@@ -240,8 +267,8 @@ class PictureWriter final : public Observer {
 }  // namespace
 
 std::unique_ptr<Observer> page_writer(const std::string& path, const RunSpec& spec,
-                                      std::vector<std::string> watched) {
-  return std::make_unique<RunPageWriter>(path, spec, std::move(watched));
+                                      std::vector<std::string> watched, const Replay* replay) {
+  return std::make_unique<RunPageWriter>(path, spec, std::move(watched), replay);
 }
 
 std::unique_ptr<Observer> picture_writer(const std::string& path) {

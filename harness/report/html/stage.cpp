@@ -63,12 +63,11 @@ std::vector<Area> tile_runs(const TileMap& map, std::int64_t block, std::size_t 
 /// Adds them to the stage, and returns what they count as. Gives up once that is over `most`.
 std::size_t add_shaped_tiles(const TileMap& map, std::size_t most, Stage& stage) {
   std::vector<std::size_t> costs;
-  std::vector<Vec2> centres;
   for (const TileKind& kind : map.kinds) {
     const Shape shape = kind.shape.value_or(Shape::box(map.tile_width, map.tile_height));
     stage.shaped_tiles.push_back({shape, surface_marks(shape, kind.one_way, {0, 0}, 1)});
-    centres.push_back(kind.shape ? shape.centroid()
-                                 : Vec2(map.tile_width / 2, map.tile_height / 2));
+    stage.shaped_tiles.back().offset =
+        kind.shape ? shape.centroid() : Vec2(map.tile_width / 2, map.tile_height / 2);
     costs.push_back(0);
     for (const Outline& outline : outlines_of(shape)) {
       costs.back() += (outline.points.size() + 3) / 4;
@@ -81,7 +80,8 @@ std::size_t add_shaped_tiles(const TileMap& map, std::size_t most, Stage& stage)
           map.solid(map.first_column + column, map.first_row + row)) {
         const std::size_t kind = map.kind(map.first_column + column, map.first_row + row) - 1U;
         const Area cell = tile_area(map, column, row, column, row);
-        stage.shaped_tiles[kind].places.emplace_back(Vec2(cell.left, cell.low) + centres[kind]);
+        ShapedTiles& tiles = stage.shaped_tiles[kind];
+        tiles.places.emplace_back(Vec2(cell.left, cell.low) + tiles.offset);
         cost += costs[kind];
       }
     }
@@ -124,6 +124,7 @@ Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs) {
     const TileMap& map = *world.tiles;
     stage.map = tile_area(map, 0, 0, map.columns, map.rows);
     stage.solid_outside = map.solid_outside;
+    stage.tile_size = {map.tile_width, map.tile_height};
     stage.tiles = tile_runs(map, 1, most_tile_runs);
     for (std::size_t shaped = add_shaped_tiles(map, most_tile_runs, stage);
          stage.tiles.size() + shaped > most_tile_runs; shaped = 0) {
@@ -135,7 +136,40 @@ Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs) {
   return stage;
 }
 
+Stage cropped_stage(const Scenario& scenario, std::size_t most_tile_runs, const Vec2& centre) {
+  const TileMap& map = *scenario.world.tiles;
+  const auto side = static_cast<std::int64_t>(std::sqrt(static_cast<double>(most_tile_runs)));
+  TileMap part{.tile_width = map.tile_width,
+               .tile_height = map.tile_height,
+               .columns = std::min(side, map.columns),
+               .rows = std::min(side, map.rows),
+               .kinds = map.kinds};
+  const auto first = [&](double at, std::int64_t own_first, std::int64_t room) {
+    return static_cast<std::int64_t>(std::clamp(at - static_cast<double>(side) / 2,
+                                                static_cast<double>(own_first),
+                                                static_cast<double>(own_first + room)));
+  };
+  part.first_column =
+      first(centre.x() / map.tile_width, map.first_column, map.columns - part.columns);
+  part.first_row = first(centre.y() / map.tile_height, map.first_row, map.rows - part.rows);
+  for (std::int64_t row = part.first_row; row < part.first_row + part.rows; ++row) {
+    for (std::int64_t column = part.first_column; column < part.first_column + part.columns;
+         ++column) {
+      part.cells.push_back(map.solid(column, row));
+      part.cell_kinds.push_back(map.kind(column, row));
+    }
+  }
+  Scenario cropped{.world = scenario.world, .game = scenario.game};
+  cropped.world.tiles = std::make_shared<const TileMap>(std::move(part));
+  Stage stage = stage_of(cropped, most_tile_runs);
+  stage.is_cropped = true;
+  return stage;
+}
+
 Area view_of(const Stage& stage, std::span<const Frame* const> frames) {
+  if (stage.is_cropped) {
+    return stage.map;
+  }
   if (stage.size.x() > 0) {
     return {0, 0, stage.size.x(), stage.size.y()};
   }

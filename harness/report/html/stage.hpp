@@ -40,6 +40,7 @@ struct ShapedTiles {
   Shape shape;
   std::vector<SurfaceMark> marks;  ///< some if it is one-way
   std::vector<Vec2> places;        ///< of the centroid
+  Vec2 offset{0, 0};               ///< of the centroid from the low corner of its cell
 };
 
 struct Stage {
@@ -52,11 +53,16 @@ struct Stage {
   std::vector<Area> tiles;  ///< the plain ones, joined along their rows
   std::vector<ShapedTiles> shaped_tiles;
   std::int64_t tile_block = 1;  ///< so many tiles across and down are drawn as one
+  Vec2 tile_size{1, 1};
+  bool is_cropped = false;  ///< `map` is a part of the tiles, and all that is to be shown
 };
 
 /// Joins tiles into blocks until there are at most `most_tile_runs` areas. Each shaped tile counts
 /// as one for every four corners; blocks have no shapes.
-[[nodiscard]] Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs = 30'000);
+[[nodiscard]] Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs = 600'000);
+/// With the square of tiles around a point that has about so many areas at the most.
+[[nodiscard]] Stage cropped_stage(const Scenario& scenario, std::size_t most_tile_runs,
+                                  const Vec2& centre);
 
 /// The walls, the torus or the game's screen; or else all that the frames show. Never empty.
 [[nodiscard]] Area view_of(const Stage& stage, std::span<const Frame* const> frames);

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <utility>
 
+#include "io/numbers.hpp"
 #include "report/ci/ci_cases.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
@@ -71,7 +74,7 @@ struct HistogramBar {
 };
 
 std::string bars_svg(const std::vector<Spread::Bin>& bins, const SpreadAxis& axis,
-                     const Reading& rule) {
+                     const Reading& rule, bool is_excused) {
   std::array<HistogramBar, histogram_bars + 1> bars{};  // the last is that of the zeros
   std::uint64_t tallest = 1;
   for (const Spread::Bin& bin : bins) {
@@ -81,7 +84,7 @@ std::string bars_svg(const std::vector<Spread::Bin>& bins, const SpreadAxis& axi
         axis.log && value == 0 ? bars.back() : bars[static_cast<std::size_t>(place)];
     bar.runs += bin.count;
     const bool beyond = value < rule.min.value_or(value) || value > rule.max.value_or(value);
-    bar.beyond += beyond ? bin.count : 0;
+    bar.beyond += beyond && !is_excused ? bin.count : 0;
     tallest = std::max(tallest, bar.runs);
   }
   std::string svg;
@@ -104,7 +107,31 @@ std::string bars_svg(const std::vector<Spread::Bin>& bins, const SpreadAxis& axi
                            counted(tallest, "run"), axis.log ? "; log scale" : "");
 }
 
-std::string histogram_svg(const std::vector<Spread::Bin>& bins, const Reading& rule) {
+/// The two ends, and the middle if there is room.
+std::string axis_labels_svg(const SpreadAxis& axis) {
+  constexpr std::size_t longest_centred = 12;
+  const double middle =
+      axis.log ? std::sqrt(axis.low) * std::sqrt(axis.high) : axis.low / 2 + axis.high / 2;
+  const int digits = digits_to_tell(axis.low, middle, axis.log ? 2 : 4);
+  const auto text = [&](double value) { return fmt::format("{:.{}g}", value + 0.0, digits); };
+  const double y = plot_floor + 16;
+  if (axis.low == axis.high) {
+    return histogram_label(plot_left + plot_width / 2, y, brief_number(middle));
+  }
+  if (std::max(text(axis.low).size(), text(axis.high).size()) > longest_centred) {
+    return fmt::format(R"(<text class="start" x="{0}" y="{1}">{2}</text>)"
+                       R"(<text class="end" x="{3}" y="{1}">{4}</text>)",
+                       plot_left, y, text(axis.low), plot_left + plot_width, text(axis.high));
+  }
+  std::string svg;
+  for (const double value : {axis.low, middle, axis.high}) {
+    svg += histogram_label(plot_left + axis.share(value) * plot_width, y, text(value));
+  }
+  return svg;
+}
+
+std::string histogram_svg(const std::vector<Spread::Bin>& bins, const MetricSummary& summary) {
+  const Reading& rule = summary.worst.front().reading;
   std::vector<double> limits;
   for (const std::optional<double>& limit : {rule.min, rule.max}) {
     if (limit && std::isfinite(*limit)) {
@@ -116,63 +143,89 @@ std::string histogram_svg(const std::vector<Spread::Bin>& bins, const Reading& r
       R"(<svg class="histogram" viewBox="0 0 360 130" role="img" aria-label="the spread of {}">)"
       R"(<path class="axis" d="M{} {}h{}"/>)",
       markup_text(rule.metric), plot_left, plot_floor, plot_width);
-  svg += bars_svg(bins, axis, rule);
+  svg += bars_svg(bins, axis, rule, summary.excused > 0);
+  constexpr double label_width = 30;
+  double labelled_at = -label_width;
   for (const double limit : limits) {
     if (axis.holds(limit)) {
       const double x = plot_left + axis.share(limit) * plot_width;
-      svg += fmt::format(R"(<path class="gate" d="M{:.1f} {}v-{}"/>)", x, plot_floor, plot_height) +
-             histogram_label(x, plot_floor - plot_height - 5, "limit");
+      svg += fmt::format(R"(<path class="gate" d="M{:.1f} {}v-{}"/>)", x, plot_floor, plot_height);
+      if (x >= std::exchange(labelled_at, x) + label_width) {
+        svg += histogram_label(x, plot_floor - plot_height - 5, "limit");
+      }
     }
   }
-  const double middle =
-      axis.log ? std::sqrt(axis.low) * std::sqrt(axis.high) : axis.low / 2 + axis.high / 2;
-  for (const double value : {axis.low, middle, axis.high}) {
-    svg += histogram_label(plot_left + axis.share(value) * plot_width, plot_floor + 16,
-                           axis.log ? fmt::format("{:.2g}", value) : brief_number(value));
-  }
-  return svg + "</svg>";
+  return svg + axis_labels_svg(axis) + "</svg>";
 }
 
 /// Nothing for a metric that passed with one value in every run; the table has said all.
 std::string metric_panel(const SweepResult& result, const std::string& metric,
-                         const MetricSummary& summary) {
+                         const MetricSummary& summary, std::set<std::uint64_t>& linked_runs) {
   const std::vector<Spread::Bin> bins = summary.spread.bins();
   const bool varies = !bins.empty() && bins.front().low != bins.back().high;
   if (!varies && summary.failed == 0) {
     return "";
   }
   TextTable worst{{"worst runs", "value", "result"}};
-  for (const auto& [run, reading] : summary.worst) {
-    if (worst.rows.size() < listed_worst_runs) {
-      worst.rows.push_back({result.plan.label(run),
-                            std::isnan(reading.value) ? "-" : brief_number(reading.value),
-                            reading.passed ? "pass" : "FAIL"});
+  std::vector<std::string> anchors;
+  const int digits = std::max(
+      reading_digits(summary),
+      varies ? digits_to_tell(summary.spread.quantile(0.5), summary.worst[0].reading.value, 2) : 2);
+  for (const auto& [run, reading, offends] :
+       std::span(summary.worst).first(std::min(summary.worst.size(), listed_worst_runs))) {
+    const char* const failing = reading.passed ? "must fail" : "FAIL";
+    const char* const passing = reading.passed ? "pass" : "fails as it must";
+    worst.rows.push_back(
+        {result.plan.label(run),
+         std::isnan(reading.value) ? "-" : reading_text(reading.value, reading.is_flag, digits),
+         offends ? failing : passing});
+    if (!result.plan.command.empty()) {
+      anchors.push_back(fmt::format("run-{}", run));
+      linked_runs.insert(run);
     }
   }
   return fmt::format("<article class=\"panel\"><h3>{}</h3>{}{}</article>\n", markup_text(metric),
-                     bins.empty() ? "" : histogram_svg(bins, summary.worst.front().reading),
-                     table_html(worst));
+                     bins.empty() ? "" : histogram_svg(bins, summary),
+                     table_html(worst, anchors, 0));
+}
+
+std::string commands_html(const SweepPlan& plan, const std::set<std::uint64_t>& runs) {
+  std::string html;
+  for (const std::uint64_t run : runs) {
+    html += fmt::format("<li id=\"run-{}\">{}<pre>{}</pre></li>\n", run,
+                        markup_text(plan.label(run)), markup_text(plan.reproduce(run)));
+  }
+  return runs.empty() ? "" : "<ul class=\"panel commands\">" + html + "</ul>";
 }
 
 }  // namespace
 
 std::string sweep_page(const SweepResult& result, std::string_view command) {
-  std::vector<Card> cards;
-  std::size_t unlisted = result.failed + result.problems.size();
-  for (CiCase& test : ci_report(result).cases) {
-    if (!test.findings.empty() && cards.size() < most_sweep_cards) {
-      cards.push_back({std::move(test.name), std::move(test.findings)});
-      --unlisted;
+  std::vector<std::string> bad_files;
+  for (const InputError& problem : result.problems) {
+    if (!problem.place().file.empty()) {
+      bad_files.emplace_back(problem.what());
     }
   }
+  // The cases of those files come last.
+  const std::size_t leading = result.failures.size() + result.problems.size() - bad_files.size();
+  std::vector<Card> cards;
+  for (CiCase& test : ci_report(result).cases) {
+    if (cards.size() < std::min(leading, most_sweep_cards)) {
+      cards.push_back({std::move(test.name), std::move(test.findings)});
+    }
+  }
+  const std::size_t unlisted = result.failed + leading - result.failures.size() - cards.size();
   std::string failures = cards_html(cards, open_sweep_cards);
   if (unlisted > 0) {
     failures += fmt::format("<p>Another {} failed; --json and --out list them.</p>\n", unlisted);
   }
   std::string panels;
+  std::set<std::uint64_t> linked_runs;
   for (const bool failing : {true, false}) {
     for (const auto& [metric, summary] : result.metrics) {
-      panels += (summary.failed > 0) == failing ? metric_panel(result, metric, summary) : "";
+      panels +=
+          (summary.failed > 0) == failing ? metric_panel(result, metric, summary, linked_runs) : "";
     }
   }
   return page_html(
@@ -183,10 +236,12 @@ std::string sweep_page(const SweepResult& result, std::string_view command) {
        .summary = sweep_tally(result),
        .facts = {{"runs", std::to_string(result.runs)}, {"hash", hash_text(result.hash)}},
        .content_html =
-           failures + notes_html("Warning", warning_texts(result)) +
+           failures + notes_html("Bad files", bad_files) +
+           notes_html("Warning", warning_texts(result)) +
            section_html("Spread",
                         panels.empty() ? "" : "<div class=\"panels\">" + panels + "</div>") +
-           section_html("Checks", table_html(metric_table(result)))});
+           section_html("Checks", table_html(metric_table(result))) +
+           section_html("Commands of the worst runs", commands_html(result.plan, linked_runs))});
 }
 
 }  // namespace invar2d::harness

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "checks/run_report.hpp"
@@ -22,16 +23,27 @@ Json area_json(const Area& area) {
   return area.empty() ? Json() : Json{area.left, area.low, area.right, area.high};
 }
 
-Json shaped_tiles_json(const Stage& stage) {
+Json tiles_json(const Stage& stage) {
   Json kinds = Json::array();
   for (const ShapedTiles& kind : stage.shaped_tiles) {
-    Json places = Json::array();
-    for (const Vec2& place : kind.places) {
-      places.push_back({place.x(), place.y()});
-    }
-    kinds.push_back({{"look", tile_look_text(kind)}, {"places", std::move(places)}});
+    kinds.push_back(shaped_tiles_text(stage, kind));
   }
-  return kinds;
+  const auto block = static_cast<double>(stage.tile_block);
+  return {{"cell", {block * stage.tile_size.x(), block * stage.tile_size.y()}},
+          {"plain", plain_tiles_text(stage)},
+          {"shaped", std::move(kinds)}};
+}
+
+Json keys_json(std::span<const EventLog> logs) {
+  Json runs = Json::array();
+  for (const EventLog& log : logs) {
+    Json actions = Json::array();
+    for (const ActionHistory& action : log.actions()) {
+      actions.push_back({{"name", action.name}, {"changes", series_text(action.changes)}});
+    }
+    runs.push_back({{"until", log.actions_until()}, {"actions", std::move(actions)}});
+  }
+  return runs;
 }
 
 Json stage_json(const Viewer& viewer) {
@@ -42,18 +54,13 @@ Json stage_json(const Viewer& viewer) {
     const std::vector<const Frame*> own = store.frames();
     frames.insert(frames.end(), own.begin(), own.end());
   }
-  Json tiles = Json::array();
-  for (const Area& run : stage.tiles) {
-    tiles.push_back(area_json(run));
-  }
   return {{"boundary", boundaries[static_cast<std::size_t>(stage.boundary)]},
           {"size", {stage.size.x(), stage.size.y()}},
           {"yDown", stage.y_down},
           {"dt", stage.dt},
           {"view", area_json(view_of(stage, frames))},
           {"map", area_json(stage.map)},
-          {"solidOutside", stage.solid_outside},
-          {"tiles", std::move(tiles)}};
+          {"solidOutside", stage.solid_outside}};
 }
 
 Json moments_json(std::span<const Moment> moments) {
@@ -71,12 +78,14 @@ Json marked_events_json(std::span<const EventLog> logs) {
       json.push_back({{"kind", kind},
                       {"step", event.step},
                       {"label", event.label},
-                      {"point", {event.point.x(), event.point.y()}}});
+                      {"point", {event.point.x(), event.point.y()}},
+                      {"bodies", event.bodies}});
     }
   };
   for (const EventLog& log : logs) {
     add("crush", log.crushes());
     add("break", log.breaks());
+    add("law", log.broken_laws());
   }
   return json;
 }
@@ -84,11 +93,12 @@ Json marked_events_json(std::span<const EventLog> logs) {
 /// `Data` in report/web/types.js.
 Json viewer_json(const Viewer& viewer) {
   Json json{{"stage", stage_json(viewer)},
-            {"shapedTiles", shaped_tiles_json(viewer.stage)},
+            {"tiles", tiles_json(viewer.stage)},
+            {"keys", keys_json(viewer.events)},
             {"runNames", viewer.run_names},
             {"wholeUntil", viewer.whole_until},
             {"isTrace", viewer.is_trace},
-            {"splits", viewer.splits != nullptr ? series_text(*viewer.splits) : ""},
+            {"splits", viewer.splits != nullptr ? series_text(viewer.splits->points()) : ""},
             {"charts", Json::array()},
             {"events", marked_events_json(viewer.events)},
             {"moments", moments_json(viewer.moments)}};
@@ -96,6 +106,12 @@ Json viewer_json(const Viewer& viewer) {
     json["charts"].push_back(chart_json(chart));
   }
   return json;
+}
+
+/// For the moment that is added next.
+std::string moment_button(const Viewer& viewer, std::string_view label) {
+  return fmt::format(R"(<button type="button" data-moment="{}" hidden>{}</button>)",
+                     viewer.moments.size(), label);
 }
 
 std::vector<std::string> what_was_thinned(const Viewer& viewer) {
@@ -111,14 +127,15 @@ std::vector<std::string> what_was_thinned(const Viewer& viewer) {
         return std::ranges::any_of(chart.curves,
                                    [](const Curve& curve) { return curve.series->thinned(); });
       })) {
-    notes.emplace_back(
-        "Charts keep the highest and lowest value of each stretch of steps, so no spike is lost.");
+    notes.emplace_back("Charts keep the highest and lowest value of each stretch of steps.");
   }
   if (std::ranges::any_of(viewer.events, [](const EventLog& log) {
-        return std::max(log.crushes().size(), log.breaks().size()) >= most_marked_events;
+        return std::max({log.crushes().size(), log.breaks().size(), log.broken_laws().size()}) >=
+               most_marked_events;
       })) {
-    notes.push_back(fmt::format("The timeline marks the first {} crushes and breaks of joints.",
-                                most_marked_events));
+    notes.push_back(
+        fmt::format("The timeline marks the first {} crushes, breaks of joints and broken laws.",
+                    most_marked_events));
   }
   if (viewer.stage.tile_block > 1) {
     notes.push_back(fmt::format("Tiles are drawn in blocks of {0} by {0}, solid if any tile is.",
@@ -132,14 +149,16 @@ std::vector<std::string> what_was_thinned(const Viewer& viewer) {
 Json chart_json(const Chart& chart) {
   Json curves = Json::array();
   for (const Curve& curve : chart.curves) {
-    curves.push_back(
-        {{"name", curve.name}, {"style", curve.style}, {"points", series_text(*curve.series)}});
+    curves.push_back({{"name", curve.name},
+                      {"style", curve.style},
+                      {"points", series_text(curve.series->points())}});
   }
   return {{"heading", chart.heading},
           {"title", chart.title},
           {"log", chart.kind != Chart::Kind::lines},
           {"dots", chart.kind == Chart::Kind::log_dots},
           {"gates", chart.gates},
+          {"peaks", chart.has_peaks},
           {"curves", std::move(curves)}};
 }
 
@@ -163,13 +182,11 @@ std::string add_failures(std::span<const CheckResult> failures, Viewer& viewer) 
   const bool expects_some =
       std::ranges::any_of(failures, [](const CheckResult& check) { return check.must_fail; });
   std::vector<Card> cards;
+  std::map<std::size_t, const CheckResult*> worst_of_card;
   for (const CheckResult& check : failures) {
     const std::uint64_t step = check.step + (viewer.is_trace ? 0 : 1);
     if (cards.empty() || viewer.moments.back().step != step) {
-      cards.push_back({.expected = true,
-                       .action_html = fmt::format(
-                           R"(<button type="button" data-moment="{}" hidden>Show</button>)",
-                           viewer.moments.size())});
+      cards.push_back({.expected = true, .action_html = moment_button(viewer, "Show")});
       viewer.moments.push_back({step, fmt::format("{} at step {}", check.metric, check.step)});
     }
     Card& card = cards.back();
@@ -179,6 +196,17 @@ std::string add_failures(std::span<const CheckResult> failures, Viewer& viewer) 
     card.findings.push_back({check.metric, describe(check), check.note, check.reproduce});
     std::vector<std::string>& bodies = viewer.moments.back().bodies;
     bodies.insert(bodies.end(), check.bodies.begin(), check.bodies.end());
+    if (check.worsening && !worst_of_card.contains(cards.size() - 1)) {
+      worst_of_card[cards.size() - 1] = &check;
+    }
+  }
+  for (const auto& [card, check] : worst_of_card) {
+    const Worsening& worst = *check->worsening;
+    const char* const which = worst.is_end ? "last" : "worst";
+    cards[card].action_html += moment_button(viewer, fmt::format("Show the {}", which));
+    viewer.moments.push_back({worst.step + (viewer.is_trace ? 0 : 1),
+                              fmt::format("the {} {} at step {}", which, check->metric, worst.step),
+                              worst.bodies});
   }
   return cards_html(cards, open_failure_cards);
 }

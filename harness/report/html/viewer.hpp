@@ -30,6 +30,7 @@ struct Chart {
   Kind kind = Kind::lines;
   std::vector<Curve> curves;
   std::vector<double> gates;
+  bool has_peaks = false;  ///< each curve leads to its highest and its lowest value
 };
 
 /// A place on the timeline that the viewer can jump to. It opens at the first.

@@ -48,15 +48,19 @@ std::vector<ScalingTick> mark_decades(LogAxis& axis) {
   return ticks;
 }
 
-/// The sizes that were run, but for those too close to be read.
+/// The sizes that were run, the largest always, but for those too close to be read.
 std::vector<ScalingTick> mark_sizes(std::vector<double> sizes, const LogAxis& axis) {
+  constexpr double least_gap = 0.19;
   std::sort(sizes.begin(), sizes.end());
+  const double end = axis.place(sizes.back());
   std::vector<ScalingTick> ticks;
   for (const double size : sizes) {
-    if (ticks.empty() || axis.place(size) >= ticks.back().at + 0.19) {
-      ticks.push_back({axis.place(size), tick_label(size)});
+    const double at = axis.place(size);
+    if (at <= end - least_gap && (ticks.empty() || at >= ticks.back().at + least_gap)) {
+      ticks.push_back({at, tick_label(size)});
     }
   }
+  ticks.push_back({end, tick_label(sizes.back())});
   return ticks;
 }
 
@@ -73,26 +77,38 @@ std::optional<double> fitted_slope(const Profile& profile, ProfiledPhase broad_p
   return exponent && per_body ? *exponent - 1 : exponent;
 }
 
-void add_scaling_plot(const Profile& profile, std::string title, double ProfileRow::*value,
+void add_scaling_plot(const Profile& profile, std::span<const ProfileRow> baseline,
+                      std::string title, double ProfileRow::*value,
                       std::vector<ScalingPlot>& plots) {
+  const std::array<std::span<const ProfileRow>, 2> sets{profile.rows, baseline};
   LogAxis x;
   LogAxis y;
   std::vector<double> sizes;
-  for (const ProfileRow& row : profile.rows) {
-    if (row.*value > 0) {
-      sizes.push_back(static_cast<double>(row.bodies));
-      x.cover(sizes.back());
-      y.cover(row.*value);
+  for (const auto rows : sets) {
+    for (const ProfileRow& row : rows) {
+      if (row.*value > 0) {
+        sizes.push_back(static_cast<double>(row.bodies));
+        x.cover(sizes.back());
+        y.cover(row.*value);
+      }
     }
   }
   if (sizes.empty()) {
     return;
   }
   ScalingPlot plot{std::move(title), mark_sizes(sizes, x), mark_decades(y)};
-  for (const ProfileRow& row : profile.rows) {
-    if (row.*value > 0) {
-      if (plot.curves.empty() || plot.curves.back().broad_phase != row.broad_phase) {
-        plot.curves.push_back({row.broad_phase, {}, fitted_slope(profile, row.broad_phase, value)});
+  for (const bool is_baseline : {false, true}) {
+    for (const ProfileRow& row : sets[is_baseline ? 1 : 0]) {
+      if (!(row.*value > 0)) {
+        continue;
+      }
+      if (plot.curves.empty() || plot.curves.back().broad_phase != row.broad_phase ||
+          plot.curves.back().is_baseline != is_baseline) {
+        plot.curves.push_back(
+            {row.broad_phase,
+             {},
+             is_baseline ? std::nullopt : fitted_slope(profile, row.broad_phase, value),
+             is_baseline});
       }
       plot.curves.back().points.push_back(
           {x.place(static_cast<double>(row.bodies)), y.place(row.*value)});
@@ -101,13 +117,31 @@ void add_scaling_plot(const Profile& profile, std::string title, double ProfileR
   plots.push_back(std::move(plot));
 }
 
+std::vector<ScalingPlot> plots_against(const Profile& profile,
+                                       std::span<const ProfileRow> baseline) {
+  std::vector<ScalingPlot> plots;
+  for (const GrowingMeasure& measure : growing_measures) {
+    const bool has_grown = std::ranges::any_of(profile.checks, [&](const ProfileCheck& check) {
+      return !check.passed() && check.metric == fmt::format("growth.{}", measure.name);
+    });
+    if (measure.value == &ProfileRow::pair_checks_per_step || (has_grown && !baseline.empty())) {
+      std::string title = fmt::format("{} per step", measure.name);
+      std::ranges::replace(title, '_', ' ');
+      add_scaling_plot(profile, baseline, std::move(title), measure.value, plots);
+    }
+  }
+  add_scaling_plot(profile, {}, "ns per body-step", &ProfileRow::ns_per_body_step, plots);
+  return plots;
+}
+
 }  // namespace
 
 std::vector<ScalingPlot> scaling_plots(const Profile& profile) {
-  std::vector<ScalingPlot> plots;
-  add_scaling_plot(profile, "pair checks per step", &ProfileRow::pair_checks_per_step, plots);
-  add_scaling_plot(profile, "ns per body-step", &ProfileRow::ns_per_body_step, plots);
-  return plots;
+  return plots_against(profile, {});
+}
+
+std::vector<ScalingPlot> compared_plots(const Profile& profile) {
+  return plots_against(profile, profile.baseline_rows);
 }
 
 }  // namespace invar2d::harness

@@ -25,6 +25,7 @@ struct ScalingCurve {
   ProfiledPhase broad_phase = BroadPhase::automatic;
   std::vector<ScalingPoint> points;
   std::optional<double> slope;  ///< of the power law that fits best
+  bool is_baseline = false;
 };
 
 struct ScalingPlot {
@@ -36,6 +37,10 @@ struct ScalingPlot {
 
 /// Pair checks per step and time per body-step, each unless it has no value above zero.
 [[nodiscard]] std::vector<ScalingPlot> scaling_plots(const Profile& profile);
+
+/// For a page: those, and each other count that has outgrown its baseline, with the baseline's
+/// curves too.
+[[nodiscard]] std::vector<ScalingPlot> compared_plots(const Profile& profile);
 
 /// The plots side by side, within 80 columns. Empty if there are none.
 [[nodiscard]] std::string scaling_text(const Profile& profile);

@@ -29,6 +29,10 @@ std::string curve_style(ProfiledPhase broad_phase) {
                      curve_dashes.at(curve_index(broad_phase)));
 }
 
+std::string baseline_style(std::string_view colour) {
+  return fmt::format(R"(class="baseline" fill="none" stroke="{}" stroke-width="0.8")", colour);
+}
+
 std::string svg_label(double x, double y, std::string_view anchor, std::string_view text) {
   return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"{}\">{}</text>\n", x, y, anchor,
                      text);
@@ -48,15 +52,18 @@ std::string panel_svg(const ScalingPlot& plot) {
   }
   svg += fmt::format("<path d=\"{}\" stroke=\"currentColor\" opacity=\"0.15\"/>\n", rules);
   for (const ScalingCurve& curve : plot.curves) {
+    const char* const colour = curve_colours.at(curve_index(curve.broad_phase));
+    const std::string marker = curve.is_baseline ? baseline_style(colour) + R"( r="4")"
+                                                 : fmt::format(R"(r="3" fill="{}")", colour);
     std::string corners;
     for (const ScalingPoint point : curve.points) {
       const double x = point.x * panel_width;
       const double y = (1 - point.y) * panel_height;
       corners += fmt::format("{:.1f},{:.1f} ", x, y);
-      svg += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"3\" fill=\"{}\"/>\n", x, y,
-                         curve_colours.at(curve_index(curve.broad_phase)));
+      svg += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" {}/>\n", x, y, marker);
     }
-    svg += fmt::format("<polyline points=\"{}\" {}/>\n", corners, curve_style(curve.broad_phase));
+    svg += fmt::format("<polyline points=\"{}\" {}/>\n", corners,
+                       curve.is_baseline ? baseline_style(colour) : curve_style(curve.broad_phase));
   }
   return svg;
 }
@@ -68,6 +75,13 @@ std::string legend_svg(const ScalingPlot& plot) {
     const std::size_t row = k / 2;
     const double x = 175 * static_cast<double>(k % 2) - 30;
     const double y = panel_height + 60 + 19 * static_cast<double>(row);
+    if (curve.is_baseline) {
+      const std::string style = baseline_style("currentColor");
+      return svg +
+             fmt::format(R"(<path d="M{0} {1}h27" {2}/><circle cx="{3}" cy="{1}" r="4" {2}/>)", x,
+                         y - 4, style, x + 13) +
+             svg_label(x + 33, y, "start", "the baseline");
+    }
     svg += fmt::format("<path d=\"M{} {}h27\" {}/>\n", x, y - 4, curve_style(curve.broad_phase));
     svg += svg_label(x + 33, y, "start",
                      profiled_name(curve.broad_phase) +

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t most_printed_differences = 16;
 
 std::string_view cause_name(Divergence::Cause cause) {
-  constexpr std::array<std::string_view, 3> names{"scenario", "input", "physics"};
+  constexpr std::array<std::string_view, 4> names{"scenario", "input", "physics", "game"};
   return names[static_cast<std::size_t>(cause)];
 }
 
@@ -67,20 +67,29 @@ std::string limits_of_diff(const DiffResult& result) {
     text += fmt::format("; {} {} not compared without --compare all", word_list(names),
                         names.size() == 1 ? "is" : "are");
   }
-  return text;
+  text += result.lacks_columns ? "; a column that only one has is not compared" : "";
+  return text + (result.lacks_fields ? "; a field that only one has is not compared" : "");
+}
+
+std::string extent_of_diff(const DiffResult& result) {
+  return result.compared_until
+             ? fmt::format("in the first {} steps; the rest is not compared, as one is cut short",
+                           *result.compared_until)
+             : "in every step";
 }
 
 }  // namespace
 
 std::string diff_verdict(const DiffResult& result) {
-  return result.divergence ? "THEY PART" : "SAME";
+  return result.divergence ? "THEY PART"
+                           : (result.is_partial() ? "SAME AS FAR AS COMPARED" : "SAME");
 }
 
 std::string diff_summary(const DiffResult& result) {
   const std::optional<Divergence>& divergence = result.divergence;
   return (divergence ? fmt::format("at step {}, by their {}", divergence->step,
                                    cause_name(divergence->cause))
-                     : "in every step") +
+                     : extent_of_diff(result)) +
          limits_of_diff(result);
 }
 
@@ -100,8 +109,9 @@ TextTable difference_table(const DiffResult& result, std::size_t most) {
 
 std::string diff_text(const DiffResult& result, bool colour) {
   const std::optional<Divergence>& divergence = result.divergence;
-  std::string text = painted(diff_verdict(result), divergence ? Tone::bad : Tone::good, colour) +
-                     " " + printable(diff_summary(result)) + "\n";
+  const Tone agreed = result.is_partial() ? Tone::caution : Tone::good;
+  std::string text = painted(diff_verdict(result), divergence ? Tone::bad : agreed, colour) + " " +
+                     printable(diff_summary(result)) + "\n";
   if (divergence && !divergence->note.empty()) {
     text += printable(divergence->note) + "\n";
   }
@@ -119,6 +129,12 @@ Json diff_json(const DiffResult& result) {
   if (!result.not_compared.empty()) {
     json["not_compared"] = result.not_compared;
   }
+  if (result.compared_until) {
+    json["compared_steps"] = *result.compared_until;
+  }
+  if (!result.warnings.empty()) {
+    json["warnings"] = result.warnings;
+  }
   if (!divergence) {
     return json;
   }
@@ -129,6 +145,7 @@ Json diff_json(const DiffResult& result) {
   }
   if (divergence->state_step) {
     json["state_step"] = *divergence->state_step;
+    json["bodies"] = divergence->bodies;
   }
   Json rows = Json::array();
   for (const FieldDifference& difference : divergence->differences) {
@@ -150,7 +167,8 @@ CiReport ci_report(const DiffResult& result, const std::string& command) {
                   .table = difference_table(result, most_printed_differences)};
   // Of a case that passes, a CI system shows only the name.
   CiCase& test = report.cases.emplace_back(
-      CiCase{.name = "same in every step" + limits_of_diff(result), .warnings = result.warnings});
+      CiCase{.name = "same " + extent_of_diff(result) + limits_of_diff(result),
+             .warnings = result.warnings});
   if (result.divergence) {
     std::string note = result.divergence->note;
     for (const std::vector<std::string>& row : report.table.rows) {

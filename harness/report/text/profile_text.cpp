@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "profile/gates.hpp"
@@ -26,9 +27,9 @@ std::string rows_text(const Profile& profile, bool colour) {
   std::string text =
       painted(
           "                        checks per step  contacts   ns per body-step, and its stages"
-          "               bytes\n"
+          "               bytes    per step\n"
           "           bodies       pair     narrow  per step     all   move  broad narrow impact"
-          "  solve ledger  a body",
+          "  solve ledger  a body solver rows  substeps",
           Tone::faint, colour) +
       '\n';
   for (const ProfileRow& row : profile.rows) {
@@ -41,6 +42,8 @@ std::string rows_text(const Profile& profile, bool colour) {
     }
     const double bytes = row.bytes / static_cast<double>(row.bodies);
     text += fmt::format("{:>8}", bytes > 0 ? figure_text(bytes) : "-");
+    text += fmt::format("{:>12}{:>10}", figure_text(row.solver_rows_per_step),
+                        figure_text(row.body_substeps_per_step));
     if (row.chosen != row.broad_phase) {
       text += fmt::format("  {}", broad_phase_name(row.chosen));
     }
@@ -55,10 +58,12 @@ std::string rows_text(const Profile& profile, bool colour) {
 
 /// Only the columns that were measured.
 TextTable count_table(const Profile& profile) {
-  constexpr std::array<std::pair<const char*, double ProfileRow::*>, 4> columns{
+  constexpr std::array<std::pair<const char*, double ProfileRow::*>, 6> columns{
       {{"pair checks", &ProfileRow::pair_checks_per_step},
        {"narrow checks", &ProfileRow::narrow_checks_per_step},
        {"contacts", &ProfileRow::contacts_per_step},
+       {"solver rows", &ProfileRow::solver_rows_per_step},
+       {"body substeps", &ProfileRow::body_substeps_per_step},
        {"ns per body-step", &ProfileRow::ns_per_body_step}}};
   TextTable table{.rows = std::vector<std::vector<std::string>>(profile.rows.size())};
   const auto add_column = [&](const char* heading, const auto& cell_of) {
@@ -68,7 +73,12 @@ TextTable count_table(const Profile& profile) {
     }
   };
   if (!profile.is_logged()) {
-    add_column("broad phase", [](const ProfileRow& row) { return profiled_name(row.broad_phase); });
+    add_column("broad phase", [](const ProfileRow& row) {
+      return profiled_name(row.broad_phase) +
+             (row.chosen != row.broad_phase
+                  ? fmt::format(" (chose {})", broad_phase_name(row.chosen))
+                  : "");
+    });
   }
   add_column("bodies", [](const ProfileRow& row) { return std::to_string(row.bodies); });
   for (const auto& column : columns) {
@@ -128,8 +138,8 @@ std::string verdict_text(const Profile& profile, bool colour) {
   constexpr std::size_t most_failures = 100;
   std::string text;
   std::size_t failures = 0;
-  for (const ProfileCheck& check : profile.checks) {
-    if (!check.passed() && ++failures <= most_failures) {
+  for (const ProfileCheck& check : profile.failures()) {
+    if (++failures <= most_failures) {
       text += fmt::format("{} {}\n", painted("FAIL", Tone::bad, colour), describe(check));
     }
   }
@@ -152,18 +162,20 @@ std::string profile_text(const Profile& profile, bool colour) {
       (is_logged ? ", " + logged_scope(profile) + "\n"
                  : fmt::format(", seed {}, {} steps\n", profile.seed, profile.steps));
   for (const std::string& part :
-       {(is_logged ? logged_rows_text : rows_text)(profile, colour), scaling_text(profile),
-        fits_text(profile, colour), verdict_text(profile, colour)}) {
+       {(is_logged ? logged_rows_text : rows_text)(profile, colour),
+        profile.is_scaled ? scaling_text(profile) : "",
+        profile.is_scaled ? fits_text(profile, colour) : "", verdict_text(profile, colour)}) {
     text += part.empty() ? "" : '\n' + part;
   }
   return text;
 }
 
 CiReport ci_report(const Profile& profile, const std::string& command) {
-  CiReport report{.suite = "invar2d profile " + profile.scenario, .table = count_table(profile)};
+  CiReport report{.suite = "invar2d profile " + profile.scenario,
+                  .table = count_table(profile),
+                  .warnings = profile.warnings};
   if (profile.is_logged()) {
     report.summary = logged_scope(profile) + ".";
-    report.warnings = profile.warnings;
   } else {
     report.summary =
         fmt::format("Seed {}, {} steps; counts are per step.", profile.seed, profile.steps);
@@ -174,7 +186,9 @@ CiReport ci_report(const Profile& profile, const std::string& command) {
   for (const ProfileCase& subject : profile.skipped) {
     report.summary += fmt::format(" Skipped {}.", describe(subject));
   }
-  for (const ProfileCheck& check : profile.checks) {
+  std::vector<ProfileCheck> checks = profile.failures();
+  std::ranges::copy_if(profile.checks, std::back_inserter(checks), &ProfileCheck::passed);
+  for (const ProfileCheck& check : checks) {
     report.cases.push_back({fmt::format("{} of {}", check.metric, describe(check.subject))});
     if (!check.passed()) {
       report.cases.back().findings.push_back(

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "io/suggestions.hpp"
 #include "report/text/terminal.hpp"
 
 namespace invar2d::harness {
@@ -12,62 +13,109 @@ namespace {
 
 constexpr std::size_t most_table_rows = 16;
 
-std::string rows_left_out(std::size_t rows) {
-  return rows <= most_table_rows
-             ? ""
-             : fmt::format("and {} more; --json gives all\n", rows - most_table_rows);
+std::string gaps_text(const Replay& replay, bool colour) {
+  TextTable table = gap_table(replay);
+  const std::size_t rows = table.rows.size();
+  table.rows.resize(std::min(rows, most_table_rows));
+  return (rows == 0 ? "" : table_text(table, colour)) +
+         (rows <= most_table_rows
+              ? ""
+              : fmt::format("and {} more; --json gives all\n", rows - most_table_rows));
 }
 
-std::string gap_table(const std::vector<KeyframeGap>& gaps, bool colour) {
-  if (gaps.empty()) {
-    return "";
+Json gap_json(const KeyframeGap& gap) {
+  if (!gap.readable) {
+    return {{"step", gap.step}, {"readable", false}};
   }
-  std::string text =
-      painted("  keyframe  bodies off  in position  in velocity  farthest", Tone::faint, colour) +
-      "\n";
-  for (std::size_t k = 0; k < std::min(gaps.size(), most_table_rows); ++k) {
-    const KeyframeGap& gap = gaps[k];
-    text += gap.readable ? fmt::format("{:>10}{:>12}{:>13.3g}{:>13.3g}  {}\n", gap.step, gap.bodies,
-                                       gap.position, gap.velocity, printable(gap.farthest))
-                         : fmt::format("{:>10}  cannot be read by this program\n", gap.step);
-  }
-  return text + rows_left_out(gaps.size());
+  return {{"step", gap.step},         {"bodies", gap.bodies},     {"position", gap.position},
+          {"velocity", gap.velocity}, {"farthest", gap.farthest}, {"unmatched", gap.unmatched}};
 }
 
 }  // namespace
 
-std::string replay_text(const Recording& recording, const Replay& replay, bool colour) {
+std::vector<std::string> replay_notes(const Replay& replay) {
+  const Recording& recording = replay.recording();
   const Provenance& made_by = recording.made_by;
-  std::string text =
-      printable(fmt::format("{}: recorded by invar2d {}, {}, {}", recording.file,
-                            made_by.program_version, made_by.compiler, made_by.cpu)) +
-      "\n";
-  if (made_by.physics_revision != physics_revision) {
-    text += fmt::format("The physics revision differs: it was {}, and is {} here.\n",
-                        made_by.physics_revision, physics_revision);
+  const ReplayOptions& options = replay.options();
+  std::vector<std::string> notes{fmt::format("{}: recorded by invar2d {}, {}, {}", recording.file,
+                                             made_by.program_version, made_by.compiler,
+                                             made_by.cpu)};
+  if (replay.is_of_other_physics()) {
+    notes.push_back(fmt::format("The physics revision differs: it was {}, and is {} here.",
+                                made_by.physics_revision, physics_revision));
   }
-  text += replay.diverged ? "" : "Every step that was replayed has the recorded hash.\n";
-  return text + gap_table(replay.gaps, colour) + "\n" + report_text(replay.report, colour);
+  if (!replay.parting()) {
+    notes.push_back(fmt::format("Every step that was replayed has the recorded {}.",
+                                options.bodies_only ? "bodies" : "state"));
+    return notes;
+  }
+  if (options.tolerance) {
+    notes.push_back(fmt::format("The bits part at step {}: {}.", replay.parting()->step,
+                                replay.parting_text()));
+  }
+  notes.push_back(fmt::format(
+      "From step {} on, this is not the recorded run: it is this program's, on the recorded "
+      "input{}.",
+      replay.parting()->step, options.sets.empty() ? "" : ", with " + word_list(options.sets)));
+  return notes;
 }
 
-Json replay_json(const Recording& recording, const Replay& replay) {
-  Json json = report_json(replay.report);
-  json["diverged"] = replay.diverged ? Json(*replay.diverged) : Json(false);
+TextTable gap_table(const Replay& replay) {
+  TextTable table{
+      {"keyframe", "bodies off", "in one run only", "in position", "in velocity", "farthest"}};
+  for (const KeyframeGap& gap : replay.gaps()) {
+    const std::string step = std::to_string(gap.step);
+    if (gap.readable) {
+      table.rows.push_back({step, std::to_string(gap.bodies), std::to_string(gap.unmatched.size()),
+                            fmt::format("{:.3g}", gap.position),
+                            fmt::format("{:.3g}", gap.velocity), gap.farthest});
+    } else {
+      table.rows.push_back({step, "", "", "", "", "cannot be read by this program"});
+    }
+  }
+  return table;
+}
+
+std::string replay_text(const Replay& replay, const RunReport& report, const std::string& renewed,
+                        bool colour) {
+  std::string text;
+  for (const std::string& note : replay_notes(replay)) {
+    text += printable(note) + "\n";
+  }
+  text += gaps_text(replay, colour) + "\n" + report_text(report, colour);
+  if (!renewed.empty()) {
+    text += fmt::format("{} {} now holds these {} steps, under physics revision {}\n",
+                        painted("RENEWED", Tone::strong, colour), printable(renewed), report.steps,
+                        physics_revision);
+  }
+  return text;
+}
+
+Json replay_json(const Replay& replay, const RunReport& report, const std::string& renewed) {
+  const Recording& recording = replay.recording();
+  const std::optional<Parting>& parting = replay.parting();
+  Json json = report_json(report);
+  json["diverged"] = parting ? Json(parting->step) : Json(false);
+  json["diverged_bodies"] = parting ? Json(parting->culprits.names) : Json::array();
+  json["diverged_fields"] = Json::array();
+  if (parting && parting->mismatch) {
+    for (const std::array<FieldDigest, 2>& field : parting->mismatch->fields) {
+      json["diverged_fields"].push_back(field[0].name);
+    }
+  }
   json["recording"] = {{"steps", recording.steps()},
                        {"cut_short", recording.cut_short},
                        {"physics_revision", recording.made_by.physics_revision},
-                       {"revision_differs", recording.made_by.physics_revision != physics_revision},
+                       {"revision_differs", replay.is_of_other_physics()},
                        {"version", recording.made_by.program_version},
                        {"compiler", recording.made_by.compiler},
                        {"cpu", recording.made_by.cpu}};
   json["keyframes"] = Json::array();
-  for (const KeyframeGap& gap : replay.gaps) {
-    json["keyframes"].push_back(gap.readable ? Json{{"step", gap.step},
-                                                    {"bodies", gap.bodies},
-                                                    {"position", gap.position},
-                                                    {"velocity", gap.velocity},
-                                                    {"farthest", gap.farthest}}
-                                             : Json{{"step", gap.step}, {"readable", false}});
+  for (const KeyframeGap& gap : replay.gaps()) {
+    json["keyframes"].push_back(gap_json(gap));
+  }
+  if (!renewed.empty()) {
+    json["renewed"] = renewed;
   }
   return json;
 }

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "io/numbers.hpp"
 #include "report/text/terminal.hpp"
 
 namespace invar2d::harness {
@@ -11,18 +13,8 @@ namespace {
 
 constexpr std::size_t max_shown_failures = 10;
 
-std::string reading_text(double value, bool is_flag) {
-  if (std::isnan(value)) {
-    return "none";
-  }
-  if (is_flag) {
-    return value != 0 ? "true" : "false";
-  }
-  return std::abs(value) < 1e-4 ? fmt::format("{:.2g}", value) : fmt::format("{:.7g}", value);
-}
-
-std::string limit_text(const Reading& reading) {
-  const auto shown = [&](double limit) { return reading_text(limit, reading.is_flag); };
+std::string limit_text(const Reading& reading, int digits) {
+  const auto shown = [&](double limit) { return reading_text(limit, reading.is_flag, digits); };
   if (reading.min && reading.max && *reading.min != *reading.max) {
     return shown(*reading.min) + " to " + shown(*reading.max);
   }
@@ -44,6 +36,28 @@ std::string failed_run_text(const std::string& label, const Offence& first, bool
 
 }  // namespace
 
+std::string reading_text(double value, bool is_flag, int digits) {
+  if (std::isnan(value)) {
+    return "none";
+  }
+  if (is_flag) {
+    return value != 0 ? "true" : "false";
+  }
+  return fmt::format("{:.{}g}", value + 0.0, std::max(digits, std::abs(value) < 1e-4 ? 2 : 7));
+}
+
+int reading_digits(const MetricSummary& summary) {
+  const Reading& worst = summary.worst.front().reading;
+  int digits = 2;
+  if (worst.min && worst.max) {
+    digits = digits_to_tell(*worst.min, *worst.max, digits);
+  }
+  for (const std::optional<double>& limit : {worst.min, worst.max}) {
+    digits = limit ? digits_to_tell(worst.value, *limit, digits) : digits;
+  }
+  return digits;
+}
+
 std::string sweep_scope(const SweepPlan& plan) {
   std::string text = fmt::format("seeds {}..{}", plan.seeds.first, plan.seeds.last);
   text += plan.variant_count() > 1 ? fmt::format(", {} variants", plan.variant_count()) : "";
@@ -56,6 +70,10 @@ std::string sweep_tally(const SweepResult& result) {
   std::string text = result.failed == 0
                          ? fmt::format("{} {} passed", result.runs, runs)
                          : fmt::format("{} of {} {} failed", result.failed, result.runs, runs);
+  if (const std::uint64_t count = result.failed_as_they_must; count > 0) {
+    text += count == result.runs ? ": each fails as it must"
+                                 : fmt::format("; each of {} more fails as it must", count);
+  }
   text += result.errors > 0 ? fmt::format(", {} with an error", result.errors) : "";
   return text + (result.problems.empty() ? "" : ", but the files are not the whole sweep");
 }
@@ -63,10 +81,14 @@ std::string sweep_tally(const SweepResult& result) {
 TextTable metric_table(const SweepResult& result) {
   TextTable table{{"check", "limit", "failed", "median", "worst", "in"}};
   for (const auto& [metric, summary] : result.metrics) {
-    const auto& [run, reading] = summary.worst.front();
-    table.rows.push_back({metric, limit_text(reading), std::to_string(summary.failed),
-                          reading_text(summary.spread.quantile(0.5), reading.is_flag),
-                          reading_text(reading.value, reading.is_flag), result.plan.label(run)});
+    const auto& [run, reading, offends] = summary.worst.front();
+    const int digits = reading_digits(summary);
+    table.rows.push_back(
+        {metric, limit_text(reading, digits),
+         std::to_string(summary.failed) +
+             (summary.excused > 0 ? fmt::format(" ({} as it must)", summary.excused) : ""),
+         reading_text(summary.spread.quantile(0.5), reading.is_flag, digits),
+         reading_text(reading.value, reading.is_flag, digits), result.plan.label(run)});
   }
   return table;
 }

@@ -1,6 +1,6 @@
 // The value axis of a chart.
 
-import { brief, clamp, roundTicks } from "./numbers.js";
+import { brief, clamp, digitsToTell, roundTicks } from "./numbers.js";
 
 /**
  * @typedef {object} Axis
@@ -65,6 +65,6 @@ export function linearAxis(values, gates) {
       share: place(tick),
       label: (isFlat && tick > 0 ? "+" : "") + brief(tick, 5),
     })),
-    remark: isFlat ? `from ${brief(base, 8)}` : "",
+    remark: isFlat ? `from ${brief(base, digitsToTell([least, most], 8))}` : "",
   };
 }

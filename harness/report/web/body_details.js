@@ -48,15 +48,28 @@ function touchTexts(frame, slot) {
   const partName = (body, part) => frame.actors[body]?.outlines[part]?.name ?? "";
   const texts = [];
   for (let k = 0; k < frame.contacts.length; k += contactSize) {
-    const [sensor, a, partA, b, partB] = frame.contacts.subarray(k + 3, k + contactSize);
+    const [sensor, a, partA, b, partB, ...force] = frame.contacts.subarray(k + 3, k + contactSize);
     if (a === slot || b === slot) {
       const [own, other, theirs] = a === slot ? [partA, b, partB] : [partB, a, partA];
       const [ownName, theirName] = [partName(slot, own), partName(other, theirs)];
       const whom = `${theirName && `${theirName} of `}${partyName(frame, other)}`;
-      texts.push(`${whom}${ownName && ` with ${ownName}`}${sensor ? " (sensed)" : ""}`);
+      const how = sensor ? " (sensed)" : `, force ${brief(Math.hypot(...force), 4)}`;
+      texts.push(`${whom}${ownName && ` with ${ownName}`}${how}`);
     }
   }
   return texts;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {number} slot
+ */
+function islandText({ islands, actors, allBodies }, slot) {
+  if (!islands[slot]) {
+    return "";
+  }
+  const members = islands.filter((label) => label === islands[slot]).length;
+  return actors.length < allBodies ? `${members} of the bodies shown` : `${members} bodies`;
 }
 
 /**
@@ -70,6 +83,7 @@ export function bodyDetails(frame, slot) {
   const details = [
     [outlines.length > 1 ? "parts" : "shape", listText(outlines.map(outlineText))],
     ...frame.roles[slot].readouts,
+    ["island", islandText(frame, slot)],
     ["joints", listText(jointTexts(frame, slot))],
     ["touches", listText(touchTexts(frame, slot))],
   ];

@@ -1,9 +1,9 @@
 // The charts, which share the player's cursor.
 
 import { linearAxis, logAxis } from "./axis.js";
-import { addCircle, addLine, byId, element, freshContext, paint, write } from "./dom.js";
+import { addCircle, addLine, byId, element, freshContext, paint } from "./dom.js";
 import { readSeries } from "./frame_store.js";
-import { brief, clamp, lastAtMost, roundTicks } from "./numbers.js";
+import { brief, clamp, digitsToTell, lastAtMost, roundTicks } from "./numbers.js";
 /** @import { Axis } from "./axis.js" */
 /** @import { Palette } from "./dom.js" */
 /** @import { Player } from "./player.js" */
@@ -12,6 +12,8 @@ import { brief, clamp, lastAtMost, roundTicks } from "./numbers.js";
 const plotInset = { left: 54, right: 10, top: 8, bottom: 18 };
 /** The steps that zoomed charts show. */
 const nearSteps = 120;
+/** The one after those of the accounts. */
+const totalStyle = 13;
 
 /**
  * Styles differ in more than colour. Each account of the ledger has its own.
@@ -19,6 +21,9 @@ const nearSteps = 120;
  * @param {number} style
  */
 function curveStyle({ tints, ink }, style) {
+  if (style === totalStyle) {
+    return { colour: ink, dashes: [1, 3] };
+  }
   const colour = [tints[0], tints[3], tints[1], tints[2], tints[4], ink][style % 6];
   const dashes = [
     [],
@@ -62,20 +67,38 @@ function addMarker(path, [x, y], style) {
  * @param {number} step
  * @param {ChartData} chart
  */
-function valueText({ steps, values }, step, { dots, log }) {
+function valueText({ steps, values }, step, { dots, log, gates, peaks }) {
   const index = lastAtMost(steps, step);
   const isExact = steps[index] === step;
   if (
     index < 0 ||
     Number.isNaN(values[index]) ||
-    (!isExact && (dots || index === steps.length - 1))
+    (!isExact && (dots || peaks || index === steps.length - 1))
   ) {
     return "–";
   }
-  return brief(values[index], log ? 2 : 6) + (isExact ? "" : ` at ${steps[index]}`);
+  return brief(values[index], log ? 2 : digitsToTell(gates, 6)) + (isExact ? "" : ` at ${steps[index]}`);
+}
+
+/**
+ * Buttons that lead to where a curve rises highest, and to where it falls lowest.
+ * @param {string} name
+ * @param {Series} series
+ * @param {(step: number) => void} seek
+ */
+function peakButtons(name, { steps, values }, seek) {
+  return [1, -1].flatMap((sign) => {
+    const peak = values.reduce((best, value, k) => (sign * value > sign * values[best] ? k : best), 0);
+    const extreme = sign > 0 ? "highest" : "lowest";
+    const title = `Go to the ${extreme} of ${name}: ${brief(values[peak], 6)} at ${steps[peak]}`;
+    const onclick = () => seek(steps[peak]);
+    const properties = { className: extreme, title, ariaLabel: title, onclick };
+    return sign * values[peak] > 0 ? [element("button", properties, sign > 0 ? "▲" : "▼")] : [];
+  });
 }
 
 export class Chart {
+  #remark = element("span", { className: "remark" });
   #canvas = element("canvas", {});
   #cursor = element("div", { className: "cursor" });
   /** @type {Point} the first and the last step that it shows */
@@ -110,10 +133,10 @@ export class Chart {
 
     const hasLegend = data.curves[0].name !== "";
     const caption = element("figcaption", {}, element("span", { title: data.title }, data.title));
-    const legend = this.curves.map(({ sample, name, value }) =>
-      element("li", {}, sample, name, value),
+    const legend = this.curves.map(({ sample, name, series, value }) =>
+      element("li", {}, sample, name, ...(data.peaks ? peakButtons(name, series, seek) : []), value),
     );
-    this.figure = element("figure", { className: "chart panel" }, caption, plot);
+    this.figure = element("figure", { className: "chart panel" }, caption, this.#remark, plot);
     if (hasLegend) {
       this.figure.append(element("ul", {}, ...legend));
     } else {
@@ -151,7 +174,6 @@ export class Chart {
       addLine(rules, [left, this.#y(share)], [right, this.#y(share)]);
       context.fillText(label, left - 5, this.#y(share), plotInset.left - 6);
     }
-    context.fillText(axis.remark, right, plotInset.top);
     context.textAlign = "center";
     const pitch = 20 + context.measureText(String(this.#range[1])).width;
     for (const step of roundTicks(
@@ -180,18 +202,25 @@ export class Chart {
    */
   #drawGates(context, palette, axis) {
     const [left, right] = this.#range.map((step) => this.#x(step));
-    let labelledAt = -Infinity;
-    for (const gate of [...this.data.gates].sort((a, b) => b - a)) {
+    for (const gate of this.data.gates) {
       const [line, y] = [new Path2D(), this.#y(axis.share(gate))];
       addLine(line, [left, y], [right, y]);
       paint(context, line, { colour: palette.bad, width: 1, dashes: [5, 3] });
-      context.textAlign = "right";
-      if (y > labelledAt + 26) {
-        const label = `${this.data.gateName ?? "gate"} ${brief(gate, 6)}`;
-        write(context, label, [right, y < 14 ? y + 8 : y - 7], palette);
-        labelledAt = y;
-      }
     }
+  }
+
+  /**
+   * Beside the title, where no curve can cross it.
+   * @param {Axis} axis
+   */
+  #showRemark(axis) {
+    const gates = [...new Set(this.data.gates)].sort((a, b) => a - b);
+    const digits = digitsToTell(gates, 6);
+    const limits = gates.map((gate) => brief(gate, digits)).join(" and ");
+    this.#remark.replaceChildren(
+      axis.remark,
+      element("i", {}, gates.length > 0 ? ` ╌ ${this.data.gateName ?? "gate"} ${limits}` : ""),
+    );
   }
 
   /**
@@ -211,6 +240,7 @@ export class Chart {
       parts.flatMap((part) => part.values),
       gates,
     );
+    this.#showRemark(axis);
     const context = freshContext(this.#canvas);
     this.#drawFrame(context, palette, axis, moments);
     context.rect(plotInset.left - 4, 0, this.#width + 8, this.#canvas.clientHeight);

@@ -17,14 +17,18 @@ function switchesFor({ data, stores, first, last }) {
   const some = (/** @type {(frame: Frame) => number} */ count) => frames.some((f) => count(f) > 0);
   const hasJoints =
     some((frame) => frame.joints.length) || data.events.some(({ kind }) => kind === "break");
+  const hasIslands = stores.length === 1 && some((frame) => frame.islands.length);
+  const hasKeys = data.keys.some(({ actions }) => actions.some(({ changes }) => changes !== ""));
   const isCrowd = frames.some((frame) => frame.actors.length > 100);
   return [
     { name: "trails", key: "t", on: !isCrowd },
     { name: "contacts", key: "c", on: !isCrowd, useless: !some((frame) => frame.contacts.length) },
+    { name: "forces", key: "o", on: false, useless: !some((frame) => frame.contacts.length) },
+    { name: "islands", key: "b", on: false, label: "colour by island", useless: !hasIslands },
     { name: "velocities", key: "v", on: false },
     { name: "joints", key: "j", on: true, useless: !hasJoints },
     { name: "tiles", key: "i", on: true, useless: !data.stage.map },
-    { name: "keys", key: "k", on: true, useless: !some((frame) => frame.held.length) },
+    { name: "keys", key: "k", on: true, useless: !hasKeys },
     { name: "game", key: "g", on: true, useless: !some((frame) => frame.game.length) },
     { name: "follow", key: "l", on: false, label: "follow body" },
     { name: "yDown", key: "y", on: data.stage.yDown, label: "y down" },
@@ -59,6 +63,8 @@ function mountButtons(player) {
     play: () => player.playOrPause(),
     back: () => player.stepBy(-1),
     forward: () => player.stepBy(1),
+    "skip-back": () => player.skipBy(-1),
+    "skip-on": () => player.skipBy(1),
     jump: () => player.visitNext(),
     fit: () => player.fit(),
     "zoom-in": () => player.zoom(zoomNotch),
@@ -66,6 +72,9 @@ function mountButtons(player) {
   };
   for (const [id, action] of Object.entries(actions)) {
     byId(id).addEventListener("click", action);
+  }
+  for (const id of ["skip-back", "skip-on"]) {
+    byId(id).hidden = player.steps.length > player.last - player.first;
   }
   byId("jump").hidden = data.moments.length === 0;
   byId("jump").textContent = player.stores.length > 1 ? "Where they part" : "Failure";
@@ -118,6 +127,8 @@ export function mountControls(player) {
     arrowright: (shift) => player.stepBy(shift ? 10 : 1),
     home: () => player.seek(player.first),
     end: () => player.seek(player.last),
+    ",": () => player.skipBy(-1),
+    ".": () => player.skipBy(1),
     "[": () => player.changeSpeed(-1),
     "]": () => player.changeSpeed(1),
     f: () => player.visitNext(),
@@ -133,6 +144,14 @@ export function mountControls(player) {
     escape: () => player.change({ chosen: null }),
     ...mountSwitches(player),
   };
+  // A button that the mouse has used would keep the focus, and take Space for itself.
+  addEventListener("click", ({ target, detail }) => {
+    if (detail > 0 && target instanceof Element && target.closest("button, label, summary")) {
+      // A label hands the focus to its box after this.
+      setTimeout(() => player.canvas.focus({ preventScroll: true }));
+      player.canvas.focus({ preventScroll: true });
+    }
+  });
   addEventListener("keydown", (event) => {
     const action = keys[event.key.toLowerCase()];
     // Many layouts need AltGr for brackets, and Windows reports that as Ctrl and Alt.

@@ -5,7 +5,9 @@
 
 export const stateFields = ["x", "y", "angle", "vx", "vy", "spin", "mass", "inertia"];
 export const stateSize = stateFields.length;
-export const contactSize = 8;
+export const contactSize = 10;
+/** A run of tiles is its row, its first column, and the one after its last. */
+export const runSize = 3;
 /** What a joint or a contact may have at an end, in place of one of the frame's bodies. */
 export const outsiders = ["the world", "walls", "tiles", "a body that is not shown"];
 
@@ -93,6 +95,17 @@ class ShapeReader extends ByteReader {
 
   /** @type {() => Mark} */
   mark = () => ({ kind: markKinds[this.count()], point: this.point(), direction: this.point() });
+
+  tileRuns() {
+    const runs = new Int32Array(runSize * this.count());
+    for (let k = 0, row = 0, end = 0; k < runs.length; k += runSize) {
+      const rows = this.count();
+      const start = (rows > 0 ? 0 : end) + this.count();
+      [row, end] = [row + rows, start + this.count()];
+      runs.set([row, start, end], k);
+    }
+    return runs;
+  }
 }
 
 class FrameReader extends ShapeReader {
@@ -161,7 +174,8 @@ class FrameReader extends ShapeReader {
       asleep.fill(run % 2, slot, end);
       slot = end;
     }
-    return { actors, roles, states, asleep };
+    const islands = Uint32Array.from({ length: this.count() }, () => this.count());
+    return { actors, roles, states, asleep, islands };
   }
 
   #slot = () => this.count() - outsiders.length;
@@ -171,6 +185,7 @@ class FrameReader extends ShapeReader {
     for (let k = 0; k < contacts.length; k += contactSize) {
       contacts.set([this.double(), this.double(), this.float(), this.count()], k);
       contacts.set([this.#slot(), this.count() - 1, this.#slot(), this.count() - 1], k + 4);
+      contacts.set(this.point(), k + 8);
     }
     return contacts;
   }
@@ -204,7 +219,6 @@ class FrameReader extends ShapeReader {
       closed: this.count() === 1,
       points: this.list(this.point),
     })),
-    held: this.list(this.#readout),
     game: this.list(this.#readout),
   });
 }
@@ -221,9 +235,14 @@ export function readFrameStore(base64, wholeUntil) {
 }
 
 /** @param {string} base64 */
-export function readTileLook(base64) {
+export const readPlainTiles = (base64) => new ShapeReader(base64).tileRuns();
+
+/** @param {string} base64 */
+export function readShapedTiles(base64) {
   const reader = new ShapeReader(base64);
   return {
+    runs: reader.tileRuns(),
+    offset: [reader.double(), reader.double()],
     radius: reader.double(),
     outlines: reader.list(reader.outline),
     marks: reader.list(reader.mark),

@@ -1,14 +1,14 @@
-// The text about the present frame: the game's values, the keys held, and the chosen body.
+// The text about the chosen body in the present frame.
 
 import { bodyDetails } from "./body_details.js";
 import { byId, element } from "./dom.js";
 import { stateFields, stateSize } from "./frame_store.js";
+import { runLetters } from "./hud.js";
 import { isLit, slotOf } from "./scene.js";
 import { stateName } from "./timeline.js";
 /** @import { Player } from "./player.js" */
 /** @import { Frame, Readout } from "./types.js" */
 
-const runNames = ["A", "B"];
 const shownFields = ["x", "y", "vx", "vy", "angle", "spin", "mass", "inertia"];
 const listFields = ["parts", "joints", "touches"];
 
@@ -17,34 +17,6 @@ const listFields = ["parts", "joints", "touches"];
  * @param {number} value
  */
 const exactText = (value) => (Object.is(value, -0) ? "-0" : String(value));
-
-/**
- * @param {Player} player
- * @param {(Frame | undefined)[]} frames
- */
-function showHud({ data, state: { switches } }, frames) {
-  const prefix = (/** @type {number} */ run) => (frames.length > 1 ? `${runNames[run]}: ` : "");
-  byId("runs").replaceChildren(
-    ...data.runNames.map((name, run) => {
-      const sample = element("b", {}, `${["━━", "╍╍"][run]} ${runNames[run]} `);
-      sample.style.color = `var(--tint-${[0, 3][run]})`;
-      return element("li", {}, sample, name, frames[run] ? "" : " (no state here)");
-    }),
-  );
-  const [own, other] = frames.flatMap((frame) => (frame && switches.game ? [frame.game] : []));
-  const game = (own ?? []).map(([name, value], k) => {
-    const rival = other?.[k]?.[1] ?? value;
-    const text = rival === value ? value : `A ${value}, B ${rival}`;
-    return element("li", {}, `${name} `, element("b", {}, text));
-  });
-  byId("game").replaceChildren(...game);
-  const held = frames.flatMap((frame, run) =>
-    (switches.keys ? (frame?.held ?? []) : []).map(([name, value]) =>
-      element("li", {}, prefix(run), value === "1" ? name : `${name} ${value}`),
-    ),
-  );
-  byId("held").replaceChildren(...held);
-}
 
 /**
  * Shows one text for a field in which the runs agree, and else that of each.
@@ -56,7 +28,7 @@ function showFields(id, runs) {
   const rows = [...new Set(runs.flat().map(([field]) => field))].map((field) => {
     const texts = fields.map((run) => run.get(field) ?? "none");
     const differs = new Set(texts).size > 1;
-    const text = differs ? texts.map((it, run) => `${runNames[run]} ${it}`).join("\n") : texts[0];
+    const text = differs ? texts.map((it, run) => `${runLetters[run]} ${it}`).join("\n") : texts[0];
     const value = element("dd", { className: differs ? "differs" : "" }, text);
     const className = listFields.includes(field) ? "wide" : "";
     return element("div", { className }, element("dt", {}, field), value);
@@ -110,7 +82,7 @@ function showBody(player, frames) {
   const isThinned = frames.some((other) => other && other.actors.length < other.allBodies);
   const absence = `${isThinned ? "not shown" : "not there"} at this step`;
   const remarks = [
-    ...present.map((role, run) => (role && present.length > 1 ? `${runNames[run]} ${role}` : role)),
+    ...present.map((role, run) => (role && present.length > 1 ? `${runLetters[run]} ${role}` : role)),
     isLit(moment, chosen) && (frames.length > 1 ? "differs" : "blamed"),
     step === undefined ? absence : stateName(player, step),
   ];
@@ -120,38 +92,17 @@ function showBody(player, frames) {
   );
 }
 
-/**
- * A whole name comes before a part of one, and the present frame before the others.
- * @param {Player} player
- * @param {string} text
- */
-function findBody(player, text) {
-  const present = player.presentScenes().map((scene) => scene.frame);
-  const frames = [...present, ...player.stores.flatMap((store) => store.frames)];
-  const actors = [...new Set(frames.flatMap((frame) => frame.actors))];
-  return (
-    actors.find(({ name }) => name === text) ??
-    actors.find(({ name }) => name.includes(text)) ??
-    null
-  );
-}
-
 /** @param {Player} player */
 export function mountInspector(player) {
-  const find = byId("find", HTMLInputElement);
-  find.addEventListener("input", () => {
-    player.change({ chosen: find.value ? findBody(player, find.value) : null });
-  });
   /** @type {unknown[]} */
   let shown = [];
   player.onChange(() => {
     const frames = player.scenes().map((scene) => scene?.frame);
-    const { chosen, moment, switches } = player.state;
+    const { chosen, moment } = player.state;
     // Writing the same text again would undo the reader's selection of it.
-    const wanted = [...frames, chosen, moment, switches];
+    const wanted = [...frames, chosen, moment];
     if (wanted.some((part, k) => part !== shown[k])) {
       shown = wanted;
-      showHud(player, frames);
       showBody(player, frames);
     }
   });

@@ -31,6 +31,20 @@ export function brief(value, digits) {
 }
 
 /**
+ * At least `least`, and one more than it takes to tell the numbers apart.
+ * @param {number[]} numbers
+ * @param {number} least
+ */
+export function digitsToTell(numbers, least) {
+  let digits = least;
+  const kinds = (/** @type {number} */ count) => new Set(numbers.map((it) => brief(it, count))).size;
+  while (digits < 17 && kinds(digits - 1) < new Set(numbers).size) {
+    ++digits;
+  }
+  return digits;
+}
+
+/**
  * Round numbers from `low` to `high`: at most `most`, and as a rule two or more.
  * @param {number} low
  * @param {number} high

@@ -112,6 +112,26 @@ export function drawContacts({ context, lens, palette }, { frame: { contacts } }
 }
 
 /**
+ * A bar through each contact along its force, whose area grows with that force.
+ * @param {Easel} easel
+ * @param {Scene} scene
+ * @param {number} usualForce which gets a bar of a handy size
+ */
+export function drawForces({ context, lens, palette }, { frame: { contacts } }, usualForce) {
+  const widest = 8;
+  const paths = Array.from({ length: widest }, () => new Path2D());
+  for (let k = 0; k < contacts.length; k += contactSize) {
+    const force = Math.hypot(contacts[k + 8], contacts[k + 9]);
+    const size = Math.min(2 * Math.sqrt(force / usualForce), widest);
+    const [x, y] = [contacts[k + 8], contacts[k + 9] * lens.down].map((it) => (4 * size * it) / force);
+    for (const [left, top] of size > 0 ? lens.images(contacts[k], contacts[k + 1], 0) : []) {
+      addLine(paths[Math.ceil(size) - 1], [left - x, top - y], [left + x, top + y]);
+    }
+  }
+  paths.forEach((path, k) => paint(context, path, { colour: palette.tints[2], width: k + 1 }));
+}
+
+/**
  * @param {Easel} easel
  * @param {Scene} scene
  * @param {number} usualSpeed which gets an arrow of a handy length

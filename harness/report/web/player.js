@@ -1,14 +1,16 @@
 // The time cursor, and all else that the reader can change.
 
+import { stateSize } from "./frame_store.js";
 import { Lens, wholeView } from "./lens.js";
 import { clamp, lastAtMost } from "./numbers.js";
 import { isLit, sceneAt, slotOf } from "./scene.js";
-/** @import { Data, FrameStore, Moment, Point, State } from "./types.js" */
+/** @import { Actor, Data, FrameStore, Moment, Point, Scene, State } from "./types.js" */
 
 export const speeds = [1 / 64, 1 / 16, 1 / 4, 1 / 2, 1, 2, 4, 16, 64, 256];
 
 /** A blamed body is brought close enough to have this radius on the canvas. */
 const litRadius = 7;
+const farthestSeen = 1e150;
 
 export class Player {
   /** @type {(() => void)[]} */
@@ -16,6 +18,8 @@ export class Player {
   #framePending = false;
   /** @type {number | undefined} */
   #playedUntil;
+  /** @type {{cursor: number, scenes: (Scene | null)[]} | undefined} */
+  #shown;
 
   /**
    * @param {Data} data
@@ -81,17 +85,28 @@ export class Player {
   }
 
   #chosenAt() {
-    for (const { frame, poses } of this.presentScenes()) {
+    for (const { store, index, frame, poses } of this.presentScenes()) {
       const slot = slotOf(frame, this.state.chosen);
-      if (slot >= 0 && Number.isFinite(poses[3 * slot] + poses[3 * slot + 1])) {
+      if (slot >= 0 && Math.abs(poses[3 * slot]) + Math.abs(poses[3 * slot + 1]) < farthestSeen) {
         return poses.subarray(3 * slot);
+      }
+      // One that has just gone, or is no longer finite, is where it last was.
+      const before = store.frames[index - 1];
+      const earlier = before ? slotOf(before, this.state.chosen) : -1;
+      if (earlier >= 0) {
+        return before.states.subarray(earlier * stateSize);
       }
     }
     return undefined;
   }
 
   scenes() {
-    return this.stores.map((store) => sceneAt(this.data.stage, store, this.state.cursor));
+    const { cursor } = this.state;
+    if (this.#shown?.cursor !== cursor) {
+      const scenes = this.stores.map((store) => sceneAt(this.data.stage, store, cursor));
+      this.#shown = { cursor, scenes };
+    }
+    return this.#shown.scenes;
   }
 
   presentScenes() {
@@ -107,8 +122,13 @@ export class Player {
     this.change({ cursor: clamp(Math.round(step), this.first, this.last), playing: false });
   }
 
-  /** @param {number} count of frames; back if it is negative */
+  /** @param {number} count back if it is negative */
   stepBy(count) {
+    this.seek(Math.floor(this.state.cursor) + count);
+  }
+
+  /** @param {number} count of the steps that have a frame */
+  skipBy(count) {
     const index = lastAtMost(this.steps, this.state.cursor);
     const between = count < 0 && this.steps[index] < this.state.cursor ? 1 : 0;
     this.seek(this.steps[clamp(index + count + between, 0, this.steps.length - 1)]);
@@ -190,12 +210,17 @@ export class Player {
   visit(moment) {
     this.seek(moment.step);
     this.change({ moment });
+    /** @param {number} back frames */
+    const litBodies = (back) =>
+      this.presentScenes().flatMap(({ store, index }) => {
+        const { actors = [], roles = [] } = store.frames[index - back] ?? {};
+        return actors.flatMap((actor, slot) =>
+          isLit(moment, actor) ? [{ actor, moves: roles[slot].type !== "static" }] : [],
+        );
+      });
+    // A blamed body may have gone in this very step.
+    const lit = [0, 1].map(litBodies).find((found) => found.length > 0) ?? [];
     // The centre of a long floor is seldom where anything happens.
-    const lit = this.presentScenes().flatMap(({ frame }) =>
-      frame.actors.flatMap((actor, slot) =>
-        isLit(moment, actor) ? [{ actor, moves: frame.roles[slot].type !== "static" }] : [],
-      ),
-    );
     const moving = lit.filter(({ moves }) => moves);
     const actors = (moving.length > 0 ? moving : lit).map(({ actor }) => actor);
     const chosen = actors.find((actor) => actor.name === moment.bodies[0]) ?? actors.at(0);
@@ -203,6 +228,14 @@ export class Player {
       this.change({ view: wholeView(this.data.stage) });
       return;
     }
+    this.bringIntoView(chosen);
+  }
+
+  /**
+   * Chooses a body, and moves the view if it is out of sight or too small to see.
+   * @param {Actor} chosen
+   */
+  bringIntoView(chosen) {
     this.change({ chosen });
     const [at, lens] = [this.#chosenAt(), this.lens()];
     const closer = chosen.radius > 0 ? litRadius / (chosen.radius * lens.scale) : 1;

@@ -101,9 +101,11 @@ export function sceneAt(stage, store, cursor) {
     return null;
   }
   const poses = new Float64Array(3 * frame.actors.length);
-  frame.actors.forEach((_, slot) => {
-    poses.set(frame.states.subarray(slot * stateSize, slot * stateSize + 3), 3 * slot);
-  });
+  for (let to = 0, from = 0; to < poses.length; to += 3, from += stateSize) {
+    poses[to] = frame.states[from];
+    poses[to + 1] = frame.states[from + 1];
+    poses[to + 2] = frame.states[from + 2];
+  }
   if (!leadsOn || cursor === frame.step) {
     return { store, index, frame, poses, figures: frame.figures, joints: frame.joints };
   }
@@ -141,7 +143,10 @@ export function slotOf(frame, chosen) {
  * @param {Actor} actor
  */
 export function isLit(moment, { name }) {
-  return (moment?.bodies ?? []).some(
-    (blamed) => name.startsWith(blamed) && (name === blamed || name[blamed.length] === "/"),
+  return (
+    moment !== null &&
+    moment.bodies.some(
+      (blamed) => name.startsWith(blamed) && (name === blamed || name[blamed.length] === "/"),
+    )
   );
 }

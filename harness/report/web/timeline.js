@@ -5,7 +5,7 @@ import { readSeries } from "./frame_store.js";
 import { brief, clamp, lastAtMost } from "./numbers.js";
 /** @import { Player } from "./player.js" */
 
-const eventSigns = { crush: "◆", break: "×" };
+const eventSigns = { crush: "◆", break: "×", law: "!" };
 
 /**
  * A run's step n leads to the state after n + 1 steps. A trace numbers the states themselves.
@@ -34,9 +34,10 @@ function mountMarks(player) {
   for (const [className, sign] of Object.entries(eventSigns)) {
     const events = data.events.filter(({ kind }) => kind === className);
     for (const step of new Set(events.map((event) => event.step))) {
-      const labels = events.filter((event) => event.step === step).map(({ label }) => label);
+      const here = events.filter((event) => event.step === step);
+      const labels = here.map(({ label }) => label);
       const title = `${labels.join("; ")}: ${stateName(player, step)}`;
-      const onclick = () => player.seek(step);
+      const onclick = () => (here[0].bodies.length > 0 ? player.visit(here[0]) : player.seek(step));
       place(element("button", { className, title, ariaLabel: title, onclick }, sign), step);
     }
   }

@@ -7,7 +7,8 @@
  * What report/html/viewer.cpp writes into the page.
  * @typedef {object} Data
  * @property {Stage} stage
- * @property {{look: string, places: Point[]}[]} shapedTiles
+ * @property {TileData} tiles
+ * @property {{until: number, actions: {name: string, changes: string}[]}[]} keys of each run
  * @property {string[]} runNames
  * @property {number[]} wholeUntil for each frame store, where its states begin to have gaps
  * @property {boolean} isTrace
@@ -26,8 +27,9 @@
  * @property {Area} view
  * @property {Area | null} map
  * @property {boolean} solidOutside
- * @property {Area[]} tiles the plain ones
  */
+
+/** @typedef {{cell: Point, plain: string, shaped: string[]}} TileData */
 
 /**
  * @typedef {object} ChartData
@@ -36,12 +38,13 @@
  * @property {boolean} log
  * @property {boolean} dots
  * @property {number[]} gates
+ * @property {boolean} peaks whether each curve leads to its highest and lowest value
  * @property {string} [gateName] what to call them, if not "gate"
  * @property {{name: string, style: number, points: string}[]} curves
  */
 
 /** @typedef {{step: number, label: string, bodies: string[]}} Moment */
-/** @typedef {{kind: "crush" | "break", step: number, label: string, point: Point}} MarkedEvent */
+/** @typedef {Moment & {kind: "crush" | "break" | "law", point: Point}} MarkedEvent */
 /** @typedef {{steps: number[], values: number[]}} Series */
 
 /**
@@ -56,7 +59,6 @@
  */
 
 /** @typedef {{kind: string, point: Point, direction: Point}} Mark "one-way" or "conveyor" */
-/** @typedef {{radius: number, outlines: Outline[], marks: Mark[], places: Point[]}} ShapedTiles */
 
 /** @typedef {{name: string, radius: number, outlines: Outline[]}} Actor a body, all its life */
 
@@ -97,11 +99,11 @@
  * @property {Role[]} roles for each actor
  * @property {Float64Array} states those of `stateFields`, for each actor in turn
  * @property {Uint8Array} asleep 1 or 0 for each actor
+ * @property {Uint32Array} islands a label for each actor, or 0 if it is alone; empty if all are
  * @property {Float64Array} contacts for each in turn: x, y, the angle of the normal, 1 if it is
- *     only sensed, and the slot and the part (or −1) of a and of b
+ *     only sensed, the slot and the part (or −1) of a and of b, and x and y of the force on b
  * @property {Joint[]} joints
  * @property {Figure[]} figures
- * @property {Readout[]} held
  * @property {Readout[]} game
  */
 

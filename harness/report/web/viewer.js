@@ -3,25 +3,30 @@
 import { mountCharts } from "./charts.js";
 import { mountControls } from "./controls.js";
 import { byId, readPalette } from "./dom.js";
-import { readFrameStore, readTileLook, stateSize } from "./frame_store.js";
+import { mountFinder } from "./finder.js";
+import { contactSize, readFrameStore, stateSize } from "./frame_store.js";
 import { mountGestures } from "./gestures.js";
+import { mountHud } from "./hud.js";
 import { mountInspector } from "./inspector.js";
 import { Player } from "./player.js";
+import { Tiles } from "./tiles.js";
 import { mountTimeline } from "./timeline.js";
 import { drawWorld } from "./world.js";
-/** @import { Data, FrameStore } from "./types.js" */
+/** @import { Data } from "./types.js" */
 
 /**
- * The mean speed of what moves, which is the scale of the velocities' arrows.
- * @param {FrameStore} store
+ * The mean length of those vectors that have one, which is the scale at which they are drawn.
+ * @param {Float64Array[]} tables
+ * @param {number} size of a record
+ * @param {number} first where x and y are in it
  */
-function meanSpeed({ frames }) {
+function meanLength(tables, size, first) {
   let [sum, count] = [0, 0];
-  for (const { states } of frames) {
-    for (let k = 0; k < states.length; k += stateSize) {
-      const speed = Math.hypot(states[k + 3], states[k + 4]);
-      if (speed > 0 && speed < Infinity) {
-        sum += speed;
+  for (const table of tables) {
+    for (let k = first; k < table.length; k += size) {
+      const length = Math.hypot(table[k], table[k + 1]);
+      if (length > 0 && length < Infinity) {
+        sum += length;
         ++count;
       }
     }
@@ -42,21 +47,24 @@ function startViewer() {
   mountControls(player);
   mountGestures(player);
   mountTimeline(player);
+  mountHud(player);
   mountInspector(player);
+  mountFinder(player);
   const showCharts = mountCharts(player);
-  const usualSpeed = Math.max(...stores.map(meanSpeed));
-  const shapedTiles = data.shapedTiles.map(({ look, places }) => ({
-    ...readTileLook(look),
-    places,
-  }));
+  const frames = stores.flatMap((store) => store.frames);
+  const [states, contacts] = [frames.map((it) => it.states), frames.map((it) => it.contacts)];
+  const usualSpeed = meanLength(states, stateSize, 3);
+  const usualForce = meanLength(contacts, contactSize, 8);
+  const tiles = data.stage.map && new Tiles(data.tiles, data.stage.map);
   let palette = readPalette();
   player.onChange(() => {
     const setting = {
       lens: player.lens(),
       palette,
       usualSpeed,
+      usualForce,
       stepsPerSecond: player.stepsPerSecond,
-      shapedTiles,
+      tiles,
       events: data.events,
     };
     drawWorld(player.canvas, setting, player.scenes(), player.state);

@@ -1,24 +1,28 @@
 // Draws the stage and the bodies.
 
 import { addCircle, freshContext, paint, write } from "./dom.js";
+import { DotLayer, mostDotRadius } from "./dots.js";
 import { stateSize } from "./frame_store.js";
 import { drawBreaks, drawJoints } from "./joints.js";
 import { leastRadius } from "./lens.js";
-import { drawContacts, drawFigures, drawTrails, drawVelocities } from "./overlays.js";
+import { clamp } from "./numbers.js";
+import { drawContacts, drawFigures, drawForces, drawTrails, drawVelocities } from "./overlays.js";
 import { isLit, slotOf } from "./scene.js";
 import { addMark, addOutline, addSpoke } from "./shapes.js";
 /** @import { Palette } from "./dom.js" */
 /** @import { Lens } from "./lens.js" */
 /** @import { Easel } from "./overlays.js" */
-/** @import { Actor, MarkedEvent, Moment, Scene, ShapedTiles, State } from "./types.js" */
+/** @import { Tiles } from "./tiles.js" */
+/** @import { Actor, MarkedEvent, Moment, Scene, State } from "./types.js" */
 
 /**
  * @typedef {object} Setting
  * @property {Lens} lens
  * @property {Palette} palette
  * @property {number} usualSpeed
+ * @property {number} usualForce
  * @property {number} stepsPerSecond
- * @property {ShapedTiles[]} shapedTiles
+ * @property {Tiles | null} tiles
  * @property {MarkedEvent[]} events
  */
 
@@ -27,6 +31,9 @@ import { addMark, addOutline, addSpoke } from "./shapes.js";
 const mostLabels = 12;
 const sleeperStrength = 0.45;
 const sensorDashes = [4, 3];
+/** From so many bodies on, the small ones go to the layer of dots. */
+const leastCrowd = 1000;
+const dotLayer = new DotLayer();
 
 /**
  * @param {Path2D} path
@@ -41,40 +48,15 @@ function addBody(path, lens, { radius, outlines }, pose) {
 }
 
 /**
- * @param {Easel} easel
- * @param {ShapedTiles[]} shapedTiles
- */
-function drawTiles({ context, lens, palette }, shapedTiles) {
-  const [solid, oneWay, chevrons] = [new Path2D(), new Path2D(), new Path2D()];
-  lens.stage.tiles.forEach((run) => lens.addArea(solid, run));
-  for (const { radius, outlines, marks, places } of shapedTiles) {
-    const size = radius * lens.scale;
-    for (const centre of places.flatMap((place) => lens.images(...place, radius))) {
-      const placing = { centre, size, angle: 0, down: lens.down };
-      // One long path of many closed figures takes a canvas quadratic time to build.
-      const tile = new Path2D();
-      outlines.forEach((outline) => addOutline(tile, outline, placing));
-      (marks.length > 0 ? oneWay : solid).addPath(tile);
-      marks.forEach((mark) => addMark(chevrons, mark, placing));
-    }
-  }
-  paint(context, oneWay, { colour: palette.tiles, fill: 0.5, alpha: 0 });
-  // The line closes the seams between rows.
-  paint(context, solid, { colour: palette.tiles, fill: 1, width: 1 });
-  paint(context, chevrons, { colour: palette.scenery });
-}
-
-/**
  * Leaves the context clipped to a torus.
  * @param {Easel} easel
- * @param {boolean} withTiles
- * @param {ShapedTiles[]} shapedTiles
+ * @param {Tiles | null} tiles
  */
-function drawStage(easel, withTiles, shapedTiles) {
+function drawStage(easel, tiles) {
   const { context, lens, palette } = easel;
   const { boundary, size, map, solidOutside } = lens.stage;
   const [outside, inside] = [new Path2D(), new Path2D()];
-  const walledMap = withTiles && solidOutside ? map : null;
+  const walledMap = tiles && solidOutside ? map : null;
   if (size[0] > 0 || walledMap) {
     outside.rect(0, 0, lens.width, lens.height);
     lens.addArea(inside, walledMap ?? [0, 0, ...size]);
@@ -85,9 +67,7 @@ function drawStage(easel, withTiles, shapedTiles) {
     });
     paint(context, inside, { colour: palette.panel, fill: 1, alpha: 0 });
   }
-  if (withTiles) {
-    drawTiles(easel, shapedTiles);
-  }
+  tiles?.draw(easel);
   if (size[0] > 0) {
     const edge = new Path2D();
     lens.addArea(edge, [0, 0, ...size]);
@@ -122,7 +102,7 @@ function drawBody({ context, lens }, { frame, poses }, slot, { colour, fill, das
         addSpoke(path, outline, placing);
       }
       const inside = senses || outline.form !== "solid" ? 0 : fill;
-      const isDot = radius * lens.scale < 2.5 && inside > 0;
+      const isDot = radius * lens.scale < mostDotRadius && inside > 0;
       paint(context, path, {
         colour,
         dashes: senses ? sensorDashes : dashes,
@@ -135,6 +115,44 @@ function drawBody({ context, lens }, { frame, poses }, slot, { colour, fill, das
       addMark(path, mark, placing);
       paint(context, path, { colour, fill: mark.kind === "conveyor" ? 1 : 0 });
     }
+  }
+}
+
+/**
+ * @param {Easel} easel
+ * @param {Scene} scene
+ * @param {(slot: number) => string} colourOf
+ * @param {Omit<BodyStyle, "colour">} style
+ */
+function drawBodies(easel, scene, colourOf, style) {
+  const { context, lens } = easel;
+  const { frame, poses } = scene;
+  const isCrowd = frame.actors.length >= leastCrowd && lens.width * lens.height > 0;
+  const { boundary, size: period } = lens.stage;
+  const [left, top] = lens.toCanvas(lens.view.x, lens.view.y);
+  if (isCrowd) {
+    dotLayer.clear(context.canvas.width, context.canvas.height);
+  }
+  frame.actors.forEach(({ radius }, slot) => {
+    const size = radius * lens.scale;
+    let [x, y] = [poses[3 * slot], poses[3 * slot + 1]];
+    if (boundary === "wrap") {
+      x -= period[0] * Math.floor(x / period[0]);
+      y -= period[1] * Math.floor(y / period[1]);
+    }
+    const [across, down] = [(x - lens.view.x) * lens.scale, (y - lens.view.y) * lens.scale];
+    const isInSight = Math.abs(across) < left + size + 9 && Math.abs(down) < top + size + 9;
+    if (isCrowd && size < mostDotRadius) {
+      if (isInSight) {
+        const opacity = 0.9 * (frame.asleep[slot] ? sleeperStrength : 1);
+        dotLayer.add(left + across, top + down * lens.down, size, colourOf(slot), opacity);
+      }
+    } else if (isInSight || boundary === "wrap") {
+      drawBody(easel, scene, slot, { colour: colourOf(slot), ...style });
+    }
+  });
+  if (isCrowd) {
+    dotLayer.show(easel);
   }
 }
 
@@ -183,25 +201,31 @@ function drawBlame({ context, lens, palette }, { store, index, frame, poses }, m
   before?.actors.forEach((actor, slot) => {
     if (isLit(moment, actor) && !frame.actors.includes(actor)) {
       addBody(ghosts, lens, actor, before.states.subarray(slot * stateSize));
+      const [x, y] = before.states.subarray(slot * stateSize);
+      const hasHeirs = frame.actors.some(({ name }) => name.startsWith(`${actor.name}/`));
+      for (const point of hasHeirs ? [] : lens.images(x, y, actor.radius)) {
+        labels.push([`${actor.name} (gone)`, point[0], point[1] - actor.radius * lens.scale - 5]);
+      }
     }
   });
   paint(context, ghosts, { colour: palette.bad, dashes: [1, 3] });
   paint(context, rings, { colour: palette.bad, dashes: [6, 4], width: 1.2 });
-  drawLabels(context, palette, labels.slice(0, mostLabels));
+  drawLabels({ context, lens, palette }, labels.slice(0, mostLabels));
 }
 
 /**
- * Leaves out a label that would run into an earlier one.
- * @param {CanvasRenderingContext2D} context
- * @param {Palette} palette
+ * Keeps each label on the canvas, and leaves out one that would run into an earlier one.
+ * @param {Easel} easel
  * @param {[text: string, x: number, y: number][]} labels
  */
-function drawLabels(context, palette, labels) {
+function drawLabels({ context, lens, palette }, labels) {
   context.textAlign = "center";
   /** @type {{x: number, y: number, width: number}[]} */
   const drawn = [];
-  for (const [text, x, y] of labels) {
+  for (const [text, across, down] of labels) {
     const { width } = context.measureText(text);
+    const x = clamp(across, width / 2 + 3, lens.width - width / 2 - 3);
+    const y = clamp(down, 13, lens.height - 5);
     if (
       drawn.every((it) => Math.abs(it.y - y) > 12 || Math.abs(it.x - x) > (it.width + width) / 2)
     ) {
@@ -212,16 +236,25 @@ function drawLabels(context, palette, labels) {
 }
 
 /**
+ * Numbers the islands from 0, so that they take the colours in turn.
+ * @param {Uint32Array} islands
+ */
+function islandRanks(islands) {
+  const labels = [...new Set(islands)].filter((label) => label !== 0);
+  return new Map(labels.map((label, rank) => [label, rank]));
+}
+
+/**
  * @param {HTMLCanvasElement} canvas
  * @param {Setting} setting
  * @param {(Scene | null)[]} scenes one for each frame store
  * @param {State} state
  */
 export function drawWorld(canvas, setting, scenes, state) {
-  const { lens, palette, usualSpeed, stepsPerSecond } = setting;
+  const { lens, palette, usualSpeed, usualForce, stepsPerSecond } = setting;
   const { switches, moment, chosen } = state;
   const easel = { context: freshContext(canvas), lens, palette };
-  drawStage(easel, switches.tiles, setting.shapedTiles);
+  drawStage(easel, switches.tiles ? setting.tiles : null);
   scenes.forEach((scene, run) => {
     if (!scene) {
       return;
@@ -234,17 +267,31 @@ export function drawWorld(canvas, setting, scenes, state) {
     if (switches.trails) {
       drawTrails(easel, scene, stepsPerSecond);
     }
-    scene.frame.roles.forEach(({ type, tint }, slot) => {
-      const own = type === "static" ? palette.scenery : palette.tints[tint];
-      const colour = isLit(moment, scene.frame.actors[slot]) ? palette.bad : own;
-      drawBody(easel, scene, slot, scenes.length > 1 ? runStyle : { colour, fill: 0.25 });
-    });
+    const { actors, roles, islands } = scene.frame;
+    const ranks = switches.islands ? islandRanks(islands) : undefined;
+    const ownColour = (/** @type {number} */ slot) => {
+      if (isLit(moment, actors[slot])) {
+        return palette.bad;
+      }
+      const tint = ranks ? ranks.get(islands[slot]) : roles[slot].tint;
+      return roles[slot].type === "static" || tint === undefined
+        ? palette.scenery
+        : palette.tints[tint % palette.tints.length];
+    };
+    if (scenes.length > 1) {
+      drawBodies(easel, scene, () => runStyle.colour, runStyle);
+    } else {
+      drawBodies(easel, scene, ownColour, { fill: 0.25 });
+    }
     drawFigures(easel, scene, scenes.length > 1 ? runStyle : { colour: palette.ink });
     if (switches.joints) {
       drawJoints(easel, scene);
     }
     if (switches.contacts) {
       drawContacts(easel, scene);
+    }
+    if (switches.forces) {
+      drawForces(easel, scene, usualForce);
     }
     if (switches.velocities) {
       drawVelocities(easel, scene, usualSpeed);

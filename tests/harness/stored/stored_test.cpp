@@ -147,16 +147,17 @@ TEST_F(StoredByRelease01, RecordingsReplayToTheirEnd) {
     const harness::Recording recording = harness::read_recording(stored(name));
     EXPECT_FALSE(recording.cut_short);
     EXPECT_EQ(recording.made_by.physics_revision, 1U);
-    const harness::Replay replay = harness::replay(recording, harness::recorded_run(recording, {}));
-    EXPECT_EQ(replay.report.steps, steps);
+    harness::Replay replay(recording);
+    const harness::RunReport report = replay.play(harness::recorded_run(recording, {}));
+    EXPECT_EQ(report.steps, steps);
     // Only the hashes belong to a revision. Under another, each keyframe is compared instead.
     const bool same_physics = recording.made_by.physics_revision == physics_revision;
-    for (const harness::CheckResult& result : replay.report.checks) {
+    for (const harness::CheckResult& result : report.checks) {
       EXPECT_TRUE(result.passed || (result.metric == "diverged" && !same_physics))
           << name << ": " << harness::describe(result);
     }
-    EXPECT_EQ(replay.gaps.size(), same_physics ? 0U : 3U) << name;
-    for (const harness::KeyframeGap& gap : replay.gaps) {
+    EXPECT_EQ(replay.gaps().size(), same_physics ? 0U : 3U) << name;
+    for (const harness::KeyframeGap& gap : replay.gaps()) {
       EXPECT_TRUE(gap.readable) << name << " at step " << gap.step;
     }
   }

@@ -29,6 +29,7 @@ lint      clang-format           clang-format
 lint      clang-tidy             clang-tidy
 lint      shellcheck             shellcheck
 lint      mypy                   mypy
+lint      libsdl2-dev            SDL2/SDL.h
 lint      git                    git
 lint      pkg-config             pkg-config
 lint      nodejs                 node
@@ -39,6 +40,7 @@ matrix    qemu-user              qemu-aarch64
 sanitize  clang                  clang++
 sanitize  libclang-rt-dev        sanitizer/asan_interface.h
 browser   chromium               chromium
+browser   firefox-esr            firefox-esr
 browser   nodejs                 node
 browser   npm                    npm
 engines   g++                    c++
@@ -48,6 +50,9 @@ engines   libbox2d-dev           box2d/box2d.h
 engines   libchipmunk-dev        chipmunk/chipmunk.h
 engines   nodejs                 node
 engines   npm                    npm
+play      libsdl2-dev            SDL2/SDL.h
+play      xvfb                   Xvfb
+play      xdotool                xdotool
 install   dpkg-dev               dpkg-shlibdeps
 install   file                   file
 install   git                    git

@@ -204,6 +204,10 @@ void find_cause(const Recording& a, const Recording& b, std::uint64_t steps, boo
              bearing_keys(a, found.step).contains("game")) {
     found.cause = Divergence::Cause::game;
     found.note = "both have one physics revision, scenario and input, so look at the game's code";
+    if (a.made_by.compiler != b.made_by.compiler || a.made_by.cpu != b.made_by.cpu) {
+      found.note += ", whose bits may depend on the machine; " + provenance_text(a) + "; " +
+                    provenance_text(b);
+    }
   } else {
     found.note = provenance_text(a) + "; " + provenance_text(b);
   }

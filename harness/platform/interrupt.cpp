@@ -3,7 +3,6 @@
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <cstdio>
 #include <ctime>
 
 namespace invar2d::harness {
@@ -48,10 +47,7 @@ SignalGuard::~SignalGuard() {
   for (std::size_t k = 0; k < guarded_signals.size(); ++k) {
     sigaction(guarded_signals[k], &earlier_handlers[k], nullptr);
   }
-  if (const int signal = raised_signal.exchange(0); signal != 0) {
-    std::fflush(nullptr);
-    std::raise(signal);
-  }
+  raised_signal = 0;
 }
 
 int pending_signal() { return raised_signal.load(std::memory_order_relaxed); }

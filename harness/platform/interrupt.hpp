@@ -11,8 +11,7 @@ class Interrupted : public std::runtime_error {
 };
 
 /// While it lives, Ctrl-C, SIGTERM and SIGHUP only raise a flag (another, seconds later, kills),
-/// and a closed pipe or a file size limit is an error of the write. When it goes, it raises such a
-/// signal again: a shell stops its loop only if the program dies by the signal.
+/// and a closed pipe or a file size limit is an error of the write.
 class SignalGuard {
  public:
   SignalGuard();

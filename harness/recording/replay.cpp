@@ -25,9 +25,9 @@ const Keyframe* keyframe_at(const Recording& recording, std::uint64_t steps) {
 }
 
 /// A keyframe names any number of bodies, and also those whose keys alone differ.
-Parting parting_at(const Recording& recording, const Session& session,
-                   std::optional<Mismatch> mismatch) {
-  Parting parting{step_leading_to(session.steps()), std::move(mismatch)};
+FirstDifference parting_at(const Recording& recording, const Session& session,
+                           std::optional<Mismatch> mismatch) {
+  FirstDifference parting{step_leading_to(session.steps()), std::move(mismatch)};
   const Keyframe* const keyframe = keyframe_at(recording, session.steps());
   if (const auto found =
           keyframe != nullptr ? differences_from(*keyframe, session.world()) : std::nullopt) {

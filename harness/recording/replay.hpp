@@ -21,7 +21,7 @@ struct ReplayOptions {
 };
 
 /// The first step that came out differently.
-struct Parting {
+struct FirstDifference {
   std::uint64_t step = 0;
   std::optional<Mismatch> mismatch;  ///< this run's state first; none in format 1
   Culprits culprits;
@@ -40,7 +40,7 @@ class Replay final : private Observer {
 
   [[nodiscard]] const Recording& recording() const { return recording_; }
   [[nodiscard]] const ReplayOptions& options() const { return options_; }
-  [[nodiscard]] const std::optional<Parting>& parting() const { return parting_; }
+  [[nodiscard]] const std::optional<FirstDifference>& parting() const { return parting_; }
   /// At each keyframe from the parting on; at all for another physics revision or a tolerance.
   [[nodiscard]] const std::vector<KeyframeGap>& gaps() const { return gaps_; }
   [[nodiscard]] bool is_of_other_physics() const;
@@ -67,9 +67,9 @@ class Replay final : private Observer {
   RecordedStates states_;
   bool has_game_ = false;
   std::uint64_t reached_ = 0;
-  std::optional<Parting> parting_;
+  std::optional<FirstDifference> parting_;
   /// If no body differs at `parting_`, the first step in which some do.
-  std::optional<Parting> parting_of_bodies_;
+  std::optional<FirstDifference> parting_of_bodies_;
   std::array<std::set<std::string>, 2> unshared_fields_;
   std::vector<KeyframeGap> gaps_;
 };

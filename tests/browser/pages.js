@@ -7,16 +7,23 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 /** @import { TestContext } from "node:test" */
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 
+/** @typedef {BrowserContextOptions & {complaints?: string[]}} PageOptions */
+
 const program = process.env.INVAR2D ?? assert.fail("run these through scripts/test-browser");
 const folder = mkdtempSync(join(tmpdir(), "invar2d-pages-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
-});
+export const isFirefox = process.env.INVAR2D_BROWSER === "firefox";
+// Playwright drives a stock Firefox through WebDriver BiDi. From 1.65 it sends commands that
+// Debian's lacks.
+const browser = await (isFirefox
+  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+  : chromium.launch({
+      executablePath: process.env.CHROMIUM,
+      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"],
+    }));
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -36,6 +43,20 @@ export function write(name, content) {
   );
   return name;
 }
+
+/**
+ * @param {string} name
+ * @param {string} copy which is returned
+ */
+export function cutInHalf(name, copy) {
+  const bytes = readFileSync(join(folder, name));
+  writeFileSync(join(folder, copy), bytes.subarray(0, bytes.length / 2));
+  return copy;
+}
+
+/** @param {string} command one that the program has printed */
+export const shell = (command) =>
+  spawnSync(command, { shell: true, cwd: folder, encoding: "utf8" }).stdout;
 
 /**
  * @param {number} exit the code to expect
@@ -58,15 +79,24 @@ export async function settle(page) {
 }
 
 /**
- * Runs a command with `--html`, and opens the page. The test then fails on any message in the
- * console and on any request, unless it takes them out of `complaints`.
+ * Runs a command with `--html`, and opens the page.
  * @param {TestContext} test
  * @param {number} exit
  * @param {string[]} words
- * @param {BrowserContextOptions & {complaints?: string[]}} [options]
+ * @param {PageOptions} [options]
  */
-export async function pageOf(test, exit, words, { complaints = [], ...options } = {}) {
+export function pageOf(test, exit, words, options) {
   invar2d(exit, ...words, "--html", "page.html");
+  return pageAsLeft(test, options);
+}
+
+/**
+ * Opens page.html. The test then fails on any message in the console and on any request, unless it
+ * takes them out of `complaints`.
+ * @param {TestContext} test
+ * @param {PageOptions} [options]
+ */
+export async function pageAsLeft(test, { complaints = [], ...options } = {}) {
   const address = pathToFileURL(join(folder, "page.html")).href;
   const page = await browser.newPage({ viewport: { width: 1280, height: 1000 }, ...options });
   page.on("console", (message) => complaints.push(message.text()));

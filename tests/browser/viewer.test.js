@@ -190,7 +190,7 @@ test("a game shows its score, its keys, its bullets and its splits", async (t) =
   const page = await pageOf(t, 0, ["run", "wave"]);
   await press(page, "End", "c");
   assert.match(await page.innerText("#game"), new RegExp(`score ${report.game.score}\\b`));
-  assert.deepEqual((await page.locator("#held li").allTextContents()).sort(), ["fire", "right"]);
+  assert.deepEqual((await page.locator("#held .down").allTextContents()).sort(), ["fire", "right"]);
   assert.ok((await patchOf(page, "ink")).pixels > 0);
 
   const events = read("events.jsonl")

@@ -72,17 +72,17 @@ std::string limits_of_diff(const DiffResult& result) {
 }
 
 std::string extent_of_diff(const DiffResult& result) {
-  return result.compared_until
-             ? fmt::format("in the first {} steps; the rest is not compared, as one is cut short",
-                           *result.compared_until)
-             : "in every step";
+  if (result.compared_until) {
+    return fmt::format("in the first {} steps; the rest is not compared, as one is cut short",
+                       *result.compared_until);
+  }
+  return result.is_partial() ? "in what was compared" : "in every step";
 }
 
 }  // namespace
 
 std::string diff_verdict(const DiffResult& result) {
-  return result.divergence ? "THEY PART"
-                           : (result.is_partial() ? "SAME AS FAR AS COMPARED" : "SAME");
+  return result.divergence ? "THEY PART" : "SAME";
 }
 
 std::string diff_summary(const DiffResult& result) {

@@ -93,7 +93,7 @@ std::string replay_text(const Replay& replay, const RunReport& report, const std
 
 Json replay_json(const Replay& replay, const RunReport& report, const std::string& renewed) {
   const Recording& recording = replay.recording();
-  const std::optional<Parting>& parting = replay.parting();
+  const std::optional<FirstDifference>& parting = replay.parting();
   Json json = report_json(report);
   json["diverged"] = parting ? Json(parting->step) : Json(false);
   json["diverged_bodies"] = parting ? Json(parting->culprits.names) : Json::array();

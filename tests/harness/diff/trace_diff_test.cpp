@@ -54,8 +54,9 @@ TEST_F(TraceDiff, EveryVerdictNamesTheColumnsThatWereLeftOut) {
   const auto result = diff(0, head + "0,a,1,2,3,4,jump\n", head + "0,a,1,2,2,5,\n",
                            {"--junit", "a.xml", "--html", "a.html"});
   EXPECT_EQ(result["not_compared"], nlohmann::json({"<hp>", "radius", "event"}));
-  EXPECT_THAT(expect_exit(0, {"diff", "a.csv", "b.csv"}).out,
-              HasSubstr(R"(SAME in every step; "<hp>", "radius" and "event" are not compared)"));
+  EXPECT_THAT(
+      expect_exit(0, {"diff", "a.csv", "b.csv"}).out,
+      HasSubstr(R"(SAME in what was compared; "<hp>", "radius" and "event" are not compared)"));
   for (const char* file : {"a.xml", "a.html"}) {
     EXPECT_THAT(read(file), AllOf(HasSubstr("are not compared"), Not(HasSubstr("<hp>")))) << file;
   }

@@ -28,7 +28,7 @@ TEST_F(LoggedCounts, RowsOfOneSizeCountByTheirMeanInAnyOrder) {
   EXPECT_EQ(result["fits"]["logged"]["pair_checks"], 2);
   EXPECT_EQ(result["fits"]["logged"]["time"], 1);
   EXPECT_TRUE(result["rows"][0]["narrow_checks_per_step"].is_null());
-  EXPECT_THAT(read("rows.csv"), HasSubstr("\nlogged,100,10000.0,,,10000.0,,,,,,,,,\n"));
+  EXPECT_THAT(read("rows.csv"), HasSubstr("\nlogged,100,10000.0,,,10000.0,,,,,,,,,,,\n"));
   EXPECT_THAT(outcome.err, HasSubstr("0 bodies are left out"));
 }
 
@@ -80,7 +80,7 @@ TEST_F(LoggedCounts, WhatCannotBeGatedIsRefusedWithItsCause) {
   }
   EXPECT_THAT(profile(2, linear, {"--steps", "5"}).err, HasSubstr("--steps is for a scenario"));
   EXPECT_THAT(profile(2, linear, {"gas"}).err, HasSubstr("not both"));
-  EXPECT_THAT(expect_exit(2, {"profile"}).err, HasSubstr("needs --bodies"));
+  EXPECT_THAT(expect_exit(2, {"profile"}).err, HasSubstr("needs a scenario, --bodies"));
 }
 
 }  // namespace

@@ -41,6 +41,26 @@ TEST_F(ProfileCommand, ShowsEveryBroadPhaseAndWritesItsFiles) {
   EXPECT_THAT(read("plot.svg"), HasSubstr("<polyline"));
 }
 
+TEST_F(ProfileCommand, ALevelIsMeasuredAsItIsAndItsSolverIsGated) {
+  const auto stack_of = [](int crates) {
+    json level = json::parse(R"({"steps": 30, "material": {"restitution": 0},
+        "world": {"boundary": "walls", "size": [4, 20], "gravity": [0, -10]}})");
+    for (int k = 0; k < crates; ++k) {
+      level["bodies"].push_back({{"shape", {{"box", {1, 1}}}}, {"position", {2, k + 0.5}}});
+    }
+    return write("level.json", level.dump());
+  };
+  write("base.json",
+        expect_exit(0, {"profile", stack_of(3), "--broadphase", "auto", "--json"}).out);
+  EXPECT_EQ(json::parse(read("base.json"))["rows"][0]["body_substeps_per_step"], 3);
+  expect_exit(0, {"profile", stack_of(3), "--baseline", "base.json"});
+  const std::string failures =
+      expect_exit(1, {"profile", stack_of(6), "--baseline", "base.json"}).out;
+  EXPECT_THAT(failures, HasSubstr("FAIL growth.solver_rows"));
+  EXPECT_THAT(failures,
+              HasSubstr("growth.body_substeps 2 > 1.05 for auto at 6 bodies: 6 a step, and 3 in"));
+}
+
 TEST_F(ProfileCommand, TheExponentGateCatchesQuadraticGrowth) {
   profile(0, {"--max-exponent", "1.3"});
   EXPECT_THAT(profile(1, {"--broadphase", "brute", "--max-exponent", "1.3"}).out,

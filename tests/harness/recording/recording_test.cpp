@@ -242,11 +242,18 @@ TEST_F(Diff, UsesTheNextKeyframeOfARunThatThisMachineCannotReproduce) {
   for (int round = 0; round < 2; ++round) {
     const JsonReader found = json(1, {"diff", "here.rec", "there.rec"});
     EXPECT_EQ(found["step"].number(), 30);
-    EXPECT_EQ(found["cause"].text(), "physics");
+    EXPECT_EQ(found["cause"].text(), "game");
+    EXPECT_THAT(found["bodies"].texts(), testing::SizeIs(1 - round));
     EXPECT_EQ(found["state_step"].number(), 50);
     EXPECT_NEAR(found["differences"].where("field", "velocity.y")["b"].number(), 1e-6, 1e-18);
     games.clear();
   }
+}
+
+TEST_F(Diff, BlamesThePhysicsForAnotherRevision) {
+  record_elsewhere("here.rec", physics_revision, false);
+  record_elsewhere("there.rec", physics_revision + 1, true);
+  EXPECT_EQ(json(1, {"diff", "here.rec", "there.rec"})["cause"].text(), "physics");
 }
 
 TEST_F(Diff, ComparesWorldsWithOtherBodies) {

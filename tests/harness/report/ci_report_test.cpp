@@ -25,6 +25,19 @@ TEST(CiReport, JUnitKeepsTextAsTextAndNamesUnique) {
   EXPECT_THAT(xml, Not(HasSubstr("<a>")));
 }
 
+TEST(CiReport, JUnitGivesJenkinsOneClassAndGitLabTheFile) {
+  EXPECT_THAT(junit_xml(report_on("a.csv")),
+              HasSubstr(R"x(classname="a_csv" name="a.csv (2)" file="a.csv")x"));
+}
+
+TEST(CiReport, TheTenthErrorCountsThoseThatGitHubWouldDrop) {
+  harness::CiReport report = report_on("a");
+  report.cases.resize(26, report.cases[1]);
+  const std::string lines = github_annotations(report, "");
+  EXPECT_EQ(std::ranges::count(lines, '\n'), 10);
+  EXPECT_THAT(lines, HasSubstr("::error::and 16 more"));
+}
+
 TEST(CiReport, MarkdownKeepsTextAsText) {
   const std::string text = markdown_summary(report_on("a_b | _c_ <i> [d](e) ```"));
   EXPECT_THAT(text, HasSubstr(R"(| a_b \| \_c\_ &#60;i&#62; \[d\](e) \`\`\` |)"));
@@ -84,8 +97,8 @@ TEST(CiReport, WarningsAreAnnotatedAndTooManyAreCounted) {
   harness::CiReport report{.cases = {{.name = "a", .warnings = {"5%\nmore"}}}};
   EXPECT_EQ(github_annotations(report, ""), "::warning::a: 5%25%0Amore\n");
   report.cases.resize(25, report.cases[0]);
-  EXPECT_THAT(warning_lines(report), testing::SizeIs(10));
-  EXPECT_THAT(warning_lines(report).back(), HasSubstr("and 16 more"));
+  EXPECT_THAT(warning_lines(report, 10), testing::SizeIs(10));
+  EXPECT_THAT(warning_lines(report, 10).back(), HasSubstr("and 16 more"));
 }
 
 TEST_F(CiFlags, RunAndAuditWriteThemToo) {

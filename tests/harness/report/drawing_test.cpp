@@ -106,9 +106,10 @@ TEST(ShapedTiles, StandInTheirCellsAndLeaveThePlainOnesJoined) {
   EXPECT_THAT(stage.tiles, ElementsAre(testing::FieldsAre(6, 3, 12, 6)));
   EXPECT_THAT(stage.shaped_tiles,
               testing::UnorderedElementsAre(
-                  testing::FieldsAre(testing::_, testing::IsEmpty(), ElementsAre(IsDrawnAt(5, 5))),
+                  testing::FieldsAre(testing::_, testing::IsEmpty(), ElementsAre(IsDrawnAt(5, 5)),
+                                     IsDrawnAt(2, 2)),
                   testing::FieldsAre(testing::_, ElementsAre(is_marked_at(0, -1.5)),
-                                     ElementsAre(IsDrawnAt(1.5, 1.5)))));
+                                     ElementsAre(IsDrawnAt(1.5, 1.5)), IsDrawnAt(1.5, 1.5))));
 }
 
 TEST(ShapedTiles, BecomeBlocksWhenThereAreTooMany) {
@@ -167,8 +168,9 @@ TEST(Breaks, AreLoggedOnceAndCrossedInThePicture) {
   EventLog log;
   log.note(run.session);
   log.note(run.session);
-  EXPECT_THAT(log.breaks(), ElementsAre(testing::FieldsAre(
-                                1, "hook breaks between lamp and the world", IsDrawnAt(2, 3))));
+  EXPECT_THAT(log.breaks(),
+              ElementsAre(testing::FieldsAre(1, "hook breaks between lamp and the world",
+                                             IsDrawnAt(2, 3), testing::IsEmpty())));
   EXPECT_THAT(run.svg(), HasSubstr(R"(class="break")"));
   EXPECT_THAT(run.svg(), Not(HasSubstr("hook")));
 }

@@ -95,7 +95,7 @@ TEST_F(Pages, AFailedReplayIsFilledInFromItsKeyframe) {
   expect_exit(1, {"run", "late.json", "--record", "late.rec"});
   expect_exit(1, {"replay", "late.rec", "--from", "1000", "--html", "seek.html"});
   EXPECT_THAT(read("seek.html"), HasSubstr(R"("label":"residual.momentum at step 4000")"));
-  EXPECT_THAT(read("seek.html"), HasSubstr("no spike is lost"));
+  EXPECT_THAT(read("seek.html"), HasSubstr("each stretch of steps"));
 }
 
 TEST_F(Pages, ARunThatCannotBeReproducedShowsItsKeyframesAlone) {
@@ -104,6 +104,7 @@ TEST_F(Pages, ARunThatCannotBeReproducedShowsItsKeyframesAlone) {
   for (std::size_t step = 3; step < recording.hashes.size(); ++step) {
     ++recording.hashes[step];
   }
+  recording.digests.clear();
   RecordingFrameSource source(recording, {}, 1);
   std::vector<std::uint64_t> steps;
   while (source.advance()) {

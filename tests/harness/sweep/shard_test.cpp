@@ -45,6 +45,17 @@ TEST(Shards, EachSchedulerGivesAPlaceFromZero) {
   EXPECT_EQ(place_in({mpi_rank}), "5/6");
 }
 
+TEST(Shards, OtherLaunchersAndCiServersGiveTheirPlaces) {
+  EXPECT_EQ(place_in({srun_task, {{"PMI_RANK", "9"}, {"PMI_SIZE", "16"}}}), "9/16");
+  EXPECT_EQ(place_in({srun_task, {{"PMI_RANK", "3"}}}), "3/4");
+  EXPECT_EQ(place_in({{{"CIRCLE_NODE_INDEX", "1"}, {"CIRCLE_NODE_TOTAL", "3"}}}), "1/3");
+  EXPECT_EQ(place_in({{{"BUILDKITE_PARALLEL_JOB", "2"}, {"BUILDKITE_PARALLEL_JOB_COUNT", "3"}}}),
+            "2/3");
+  EXPECT_EQ(
+      place_in({{{"HEROKU_TEST_RUN_ID", "a-b"}, {"CI_NODE_INDEX", "1"}, {"CI_NODE_TOTAL", "3"}}}),
+      "1/3");
+}
+
 TEST(Shards, ABatchScriptOrAnInteractiveShellIsNoTask) {
   EXPECT_EQ(place_in({batch_script}), "none");
   EXPECT_EQ(place_in({batch_script, {{"SLURM_STEP_ID", "4294967290"}}}), "none");

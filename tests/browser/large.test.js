@@ -116,7 +116,9 @@ test("a body that is followed through a large maze has the true tiles around it"
       (world, [across, along]) => {
         const canvas = /** @type {HTMLCanvasElement} */ (world);
         const at = [canvas.width / 2 + (across * 7) / 0.3, canvas.height / 2 + (along * 7) / 0.3];
-        return canvas.getContext("2d")?.getImageData(at[0], at[1], 1, 1).data[3] === 255;
+        const copy = new OffscreenCanvas(1, 1).getContext("2d");
+        copy?.drawImage(canvas, -Math.round(at[0]), -Math.round(at[1]));
+        return copy?.getImageData(0, 0, 1, 1).data[3] === 255;
       },
       [right, down],
     );

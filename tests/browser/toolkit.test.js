@@ -126,7 +126,7 @@ test("the inspector names parts, touches and joints, and their names stay text",
   });
   assert.deepEqual(touches.split("; ").sort(), [
     "floor with </script>feet (sensed)",
-    "floor with <b>hull</b>",
+    "floor with <b>hull</b>, force 40",
   ]);
 });
 

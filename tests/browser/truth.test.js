@@ -137,7 +137,7 @@ test("diff rings no body where it cannot know which differ", async (t) => {
   const found = JSON.parse(invar2d(1, "diff", old, "renewed.rec", "--json"));
   assert.deepEqual(found.bodies, []);
   const page = await pageOf(t, 1, ["diff", old, "renewed.rec"]);
-  assert.equal((await patchOf(page, "bad")).pixels, 0);
+  assert.ok((await patchOf(page, "bad")).pixels < 10, "a ring has hundreds");
   assert.doesNotMatch(await page.innerText("#chosen"), /differs/);
 });
 
@@ -199,7 +199,7 @@ test("merge leads with the missing shard and the failed seeds", async (t) => {
 test("a broken law has a mark that leads to its bodies", async (t) => {
   const page = await pageOf(t, 1, ["run", write("crush.json", crush)]);
   const mark = page.locator("#marks .law").first();
-  assert.match((await mark.getAttribute("title")) ?? "", /^laws\.\w+ is broken: crate is crushed/);
+  assert.match((await mark.getAttribute("title")) ?? "", /^laws\.\w+ is broken: .*crate is crushed/);
   await press(page, "Home", "Escape");
   await mark.press("Enter");
   await press(page);

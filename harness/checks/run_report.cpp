@@ -103,15 +103,22 @@ bool fails_as_it_must(const RunReport& report) {
   return report.passed && std::ranges::any_of(report.checks, &CheckResult::must_fail);
 }
 
+bool has_visibly_worsened(const CheckResult& check) {
+  return value_and_limit(check, check.value).first !=
+             value_and_limit(check, check.first_value()).first &&
+         check.worsening;
+}
+
 std::string describe(const CheckResult& check) {
   std::string text = check.metric + " " + first_reading(check);
   if (check.passed) {
     return check.must_fail ? text + " passed, but must fail" : text;
   }
   text += step_and_bodies(check.step, check.bodies);
-  if (const std::optional<Worsening>& worst = check.worsening) {
-    text += (worst->is_end ? "; last " : "; worst ") + value_and_limit(check, check.value).first +
-            step_and_bodies(worst->step, worst->bodies);
+  if (has_visibly_worsened(check)) {
+    const Worsening& worst = *check.worsening;
+    text += (worst.is_end ? "; last " : "; worst ") + value_and_limit(check, check.value).first +
+            step_and_bodies(worst.step, worst.bodies);
   }
   return text;
 }

@@ -108,6 +108,9 @@ struct RunReport {
 /// Whether the run passes because checks fail that the scenario says must.
 [[nodiscard]] bool fails_as_it_must(const RunReport& report);
 
+/// Whether a failure's worst value differs from its first in the digits that `describe` shows.
+[[nodiscard]] bool has_visibly_worsened(const CheckResult& check);
+
 /// One line, such as "split.mass 1.9e-05 > 1e-14 at step 41, body rock#2; worst 0.33 at step 90,
 /// body rock#5". Without `note`.
 [[nodiscard]] std::string describe(const CheckResult& check);

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import { assertNear, click, cursorOf, inspected, invar2d, pageOf, patchOf } from "./pages.js";
-import { crush, press, read, tampered, write } from "./pages.js";
+import { crush, isFirefox, press, read, tampered, write } from "./pages.js";
 /** @import { AddressInfo } from "node:net" */
 
 const calm = { ...tampered, name: "calm", script: [] };
@@ -186,10 +186,12 @@ test("the page's policy stops a request", async (t) => {
   await press(page);
   assert.equal(stoppedBy, "connect-src");
   assert.equal(requests, 0);
-  assert.match(complaints.splice(0).join(), /Content Security Policy/);
+  assert.match(complaints.splice(0).join(), /Content.Security.Policy/);
 });
 
-test("the theme follows the system, and its button", async (t) => {
+const emulated = { skip: isFirefox && "Playwright cannot set this in a stock Firefox" };
+
+test("the theme follows the system, and its button", emulated, async (t) => {
   const page = await pageOf(t, 0, ["run", "calm.json"], { colorScheme: "dark" });
   const brightness = () =>
     page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)));
@@ -206,7 +208,7 @@ for (const [exit, words] of everyKind) {
   });
 }
 
-test("without scripts the verdict and the failure still show", async (t) => {
+test("without scripts the verdict and the failure still show", emulated, async (t) => {
   const page = await pageOf(t, 1, ["run", failing], { javaScriptEnabled: false });
   assert.match(await page.innerText("body"), /^FAIL[^]*at step 40, body b[^]*need JavaScript/);
 });

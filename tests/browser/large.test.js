@@ -153,15 +153,17 @@ test("islands have colours, and contacts their forces", async (t) => {
 });
 
 test("a blamed body that has vanished is named", async (t) => {
-  const [a, b] = tampered.bodies;
   const scenario = write("vanish.json", {
     ...tampered,
-    bodies: [a, b],
     script: [...tampered.script, { step: 40, remove: "b" }],
   });
   const page = await pageOf(t, 1, ["run", scenario]);
   assert.match(await page.innerText("#chosen"), /^b · blamed · not there/);
-  assert.ok((await patchOf(page, "bad")).pixels > 20);
+  await page.evaluate(() => {
+    CanvasRenderingContext2D.prototype.fillText = (text) => (document.title = text);
+  });
+  await press(page, "t");
+  assert.equal(await page.title(), "b (gone)");
 });
 
 test("Space plays after a click on a button or a switch", async (t) => {

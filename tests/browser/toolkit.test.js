@@ -178,7 +178,7 @@ const lamp = {
 
 test("joints show while they exist, and a break is on the timeline", async (t) => {
   const page = await pageOf(t, 0, ["run", write("lamp.json", lamp)]);
-  const { unit, at } = await roomOn(page);
+  const { unit } = await roomOn(page);
   assertNear((await patchOf(page, "ink")).height, 10 * unit, 9);
   assert.equal(
     await page.getAttribute("#marks .break", "title"),
@@ -187,7 +187,7 @@ test("joints show while they exist, and a break is on the timeline", async (t) =
   await click(page, "#marks .break");
   assert.equal(await cursorOf(page), 11);
   const cross = await patchOf(page, "ink");
-  assertNear(cross.y, at(5, 5)[1], 2);
+  assertNear(cross.y, (await roomOn(page)).at(5, 5)[1], 2);
   assertNear(cross.height, 10, 3);
   await seek(page, 60);
   assert.equal((await patchOf(page, "ink")).pixels, 0);

@@ -26,7 +26,7 @@ test("a failure has its first and its worst, each with its step and body", async
   const page = await pageOf(t, 1, ["run", scenario]);
   assert.match(await page.innerText(".card"), both);
   assert.equal(await cursorOf(page), 21);
-  await click(page, "button:text('Show the worst')");
+  await click(page, "li:has-text('split.mass') button:text('Show the worst')");
   assert.equal(await cursorOf(page), 151);
   assert.match(await page.innerText("#chosen"), /^b\/0 · .*blamed/);
   for (const words of [["check"], ["sweep", "--seeds", "1"]]) {

@@ -55,7 +55,7 @@ test("zooms and pans, by keys and by mouse", async (t) => {
 
   await click(page, "#fit");
   await page.mouse.move(whole.x, whole.y);
-  await page.mouse.wheel(0, -400 * Math.LN2);
+  await page.mouse.wheel(0, Math.round(-400 * Math.LN2));
   await page.mouse.down();
   await page.mouse.move(whole.x + 30, whole.y + 20);
   await page.mouse.up();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "io/numbers.hpp"
 
@@ -30,21 +31,26 @@ std::string badge_html(std::string_view word) {
 }
 
 /// One fault often trips many checks. Those that explain themselves come first, and the rest fold.
-std::string findings_html(std::vector<Finding> findings, std::size_t all) {
-  std::stable_partition(findings.begin(), findings.end(),
-                        [](const Finding& finding) { return !finding.note.empty(); });
+std::string findings_html(const Card& card, std::size_t shown) {
+  std::vector<std::size_t> order(shown);
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::ranges::stable_partition(order,
+                                [&](std::size_t k) { return !card.findings[k].note.empty(); });
+  const std::size_t all = card.findings.size();
   const bool folds = all > open_findings + 1;
   std::string html = "<ul>";
-  for (std::size_t k = 0; k < findings.size(); ++k) {
+  for (std::size_t k = 0; k < shown; ++k) {
     if (folds && k == open_findings) {
       html += fmt::format("</ul><details><summary>{} more</summary><ul>", all - k);
     }
-    const std::string& note = findings[k].note;
-    html += "<li>" + markup_text(findings[k].message);
-    html += note.empty() ? "</li>" : " <small>" + markup_text(note) + "</small></li>";
+    const Finding& finding = card.findings[order[k]];
+    html += "<li>" + markup_text(finding.message);
+    html += card.finding_actions_html.empty() ? "" : card.finding_actions_html[order[k]];
+    html +=
+        finding.note.empty() ? "</li>" : " <small>" + markup_text(finding.note) + "</small></li>";
   }
-  if (findings.size() < all) {
-    html += fmt::format("<li>and {} that --json gives</li>", all - findings.size());
+  if (shown < all) {
+    html += fmt::format("<li>and {} that --json gives</li>", all - shown);
   }
   return html + (folds ? "</ul></details>" : "</ul>");
 }
@@ -56,7 +62,7 @@ std::string card_html(const Card& card) {
                                  markup_text(card.title), card.action_html);
   const auto findings =
       std::span(card.findings).first(std::min(card.findings.size(), most_findings_in_a_card));
-  html += findings_html({findings.begin(), findings.end()}, card.findings.size());
+  html += findings_html(card, findings.size());
   std::vector<std::string> commands;
   for (const Finding& finding : findings) {
     if (!finding.reproduce.empty() && std::ranges::count(commands, finding.reproduce) == 0) {

@@ -43,6 +43,7 @@ struct Card {
   bool expected = false;  ///< the scenario asks for these failures
   std::string action_html;
   std::string picture_html;
+  std::vector<std::string> finding_actions_html;  ///< one for each finding, or none
 };
 
 /// Those after the first `open` are folded away.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "checks/run_report.hpp"
@@ -108,10 +107,28 @@ Json viewer_json(const Viewer& viewer) {
   return json;
 }
 
-/// For the moment that is added next.
-std::string moment_button(const Viewer& viewer, std::string_view label) {
-  return fmt::format(R"(<button type="button" data-moment="{}" hidden>{}</button>)",
-                     viewer.moments.size(), label);
+std::string moment_button(std::size_t moment, std::string_view label) {
+  return fmt::format(R"(<button type="button" data-moment="{}" hidden>{}</button>)", moment, label);
+}
+
+/// Checks that are at their worst together share a moment.
+std::string worst_button(const CheckResult& check, Viewer& viewer) {
+  if (!has_visibly_worsened(check)) {
+    return "";
+  }
+  const Worsening& worst = *check.worsening;
+  const std::string which = worst.is_end ? "the last" : "the worst";
+  const std::uint64_t step = worst.step + (viewer.is_trace ? 0 : 1);
+  const std::size_t moment =
+      std::ranges::find_if(
+          viewer.moments,
+          [&](const Moment& known) { return known.step == step && known.bodies == worst.bodies; }) -
+      viewer.moments.begin();
+  if (moment == viewer.moments.size()) {
+    viewer.moments.push_back(
+        {step, fmt::format("{} {} at step {}", which, check.metric, worst.step), worst.bodies});
+  }
+  return moment_button(moment, "Show " + which);
 }
 
 std::vector<std::string> what_was_thinned(const Viewer& viewer) {
@@ -182,11 +199,12 @@ std::string add_failures(std::span<const CheckResult> failures, Viewer& viewer) 
   const bool expects_some =
       std::ranges::any_of(failures, [](const CheckResult& check) { return check.must_fail; });
   std::vector<Card> cards;
-  std::map<std::size_t, const CheckResult*> worst_of_card;
+  std::vector<std::size_t> card_of;
   for (const CheckResult& check : failures) {
     const std::uint64_t step = check.step + (viewer.is_trace ? 0 : 1);
     if (cards.empty() || viewer.moments.back().step != step) {
-      cards.push_back({.expected = true, .action_html = moment_button(viewer, "Show")});
+      cards.push_back(
+          {.expected = true, .action_html = moment_button(viewer.moments.size(), "Show")});
       viewer.moments.push_back({step, fmt::format("{} at step {}", check.metric, check.step)});
     }
     Card& card = cards.back();
@@ -196,17 +214,10 @@ std::string add_failures(std::span<const CheckResult> failures, Viewer& viewer) 
     card.findings.push_back({check.metric, describe(check), check.note, check.reproduce});
     std::vector<std::string>& bodies = viewer.moments.back().bodies;
     bodies.insert(bodies.end(), check.bodies.begin(), check.bodies.end());
-    if (check.worsening && !worst_of_card.contains(cards.size() - 1)) {
-      worst_of_card[cards.size() - 1] = &check;
-    }
+    card_of.push_back(cards.size() - 1);
   }
-  for (const auto& [card, check] : worst_of_card) {
-    const Worsening& worst = *check->worsening;
-    const char* const which = worst.is_end ? "last" : "worst";
-    cards[card].action_html += moment_button(viewer, fmt::format("Show the {}", which));
-    viewer.moments.push_back({worst.step + (viewer.is_trace ? 0 : 1),
-                              fmt::format("the {} {} at step {}", which, check->metric, worst.step),
-                              worst.bodies});
+  for (std::size_t k = 0; k < failures.size(); ++k) {
+    cards[card_of[k]].finding_actions_html.push_back(worst_button(failures[k], viewer));
   }
   return cards_html(cards, open_failure_cards);
 }

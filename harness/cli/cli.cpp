@@ -12,7 +12,8 @@
 #include "cli/console.hpp"
 #include "cli/help.hpp"
 #include "cli/parser.hpp"
-#include "io/errors.hpp"
+#include "cli/stale_reports.hpp"
+#include "io/output_file.hpp"
 #include "io/quoting.hpp"
 #include "io/suggestions.hpp"
 #include "platform/interrupt.hpp"
@@ -138,7 +139,17 @@ Exit dispatch(const std::string& program, std::vector<std::string> words,
   }
   route_standard_output(invocation);
   protect_inputs(invocation, route_inputs(invocation));
-  return command.run(invocation);
+  const StaleReports stale(invocation);
+  try {
+    return command.run(invocation);
+  } catch (const OverwriteError&) {
+    throw;
+  } catch (const std::exception& error) {
+    if (pending_signal() == 0) {
+      stale.replace_with(error.what());
+    }
+    throw;
+  }
 }
 
 /// Tells of the exception in flight, and returns its exit code.

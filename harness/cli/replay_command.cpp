@@ -56,6 +56,9 @@ Exit replay_recording(const Invocation& invocation) {
 
   const RunReport report = replay.play(spec, observers_of(outputs));
   const std::string renewed = report.stopped ? "" : arguments.text("--record").value_or("");
+  if (report.stopped && arguments.has("--record")) {
+    warn(*arguments.text("--record") + " is cut short, as the replay could not go on");
+  }
   invocation.console.show(replay_json(replay, report, renewed),
                           replay_text(replay, report, renewed, invocation.console.colour()));
   const FileResult outcome{recording.file, report};

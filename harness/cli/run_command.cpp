@@ -5,7 +5,6 @@
 #include "cli/console.hpp"
 #include "cli/run_flags.hpp"
 #include "cli/run_outputs.hpp"
-#include "platform/interrupt.hpp"
 #include "report/ci/ci_cases.hpp"
 #include "report/ci/file_result.hpp"
 #include "report/text/terminal.hpp"
@@ -29,20 +28,9 @@ Exit run_scenario(const Invocation& invocation) {
   apply_variant(invocation.arguments, spec);
   spec.sync_test = invocation.arguments.whole("--sync-test", 1).value_or(0);
   CiOutputs ci(invocation.arguments);
-  FileResult result{invocation.arguments.operands[0]};
-  const std::vector<std::unique_ptr<Observer>> outputs = open_outputs(invocation, spec);
-  try {
-    result.report = run(spec, observers_of(outputs));
-  } catch (const InputError& error) {
-    // Otherwise a CI server would show the results of the run before.
-    throw_if_interrupted();
-    result.error = error.what();
-    result.error_place = error.place();
-    ci.write(ci_report({&result, 1}, "run"));
-    throw;
-  }
-  const RunReport& report = *result.report;
+  const RunReport report = run(spec, observers_of(open_outputs(invocation, spec)));
   invocation.console.show(report_json(report), report_text(report, invocation.console.colour()));
+  const FileResult result{invocation.arguments.operands[0], report};
   ci.write(ci_report({&result, 1}, "run"));
   return report.passed ? Exit::passed : Exit::failed;
 }

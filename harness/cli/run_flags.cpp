@@ -48,7 +48,7 @@ Flags scenario_flags() {
 
 Flags tolerance_flags() {
   return {{"--tolerance", "X", Flag::Kind::number,
-           "pass a recording whose bodies stay within X of each keyframe, whatever its bits"}};
+           "pass a recording of other physics if its bodies are within X of each keyframe"}};
 }
 
 Flags seed_flags() { return {{"--seed", "N", Flag::Kind::whole, "use this seed"}}; }
@@ -118,8 +118,6 @@ std::string repeat_command(const Invocation& invocation, std::string_view comman
     flags.insert(flags.begin(), {"--set", "--input"});
   } else if (invocation.command.name == command) {
     flags.insert(flags.begin(), {"--set", "--compare", "--tolerance"});
-  } else {
-    flags.insert(flags.begin(), "--tolerance");
   }
   return command_line(invocation, command, {&source, 1}, flags);
 }
@@ -152,9 +150,12 @@ ReplayOptions read_replay_options(const Invocation& invocation, const Recording&
   const Arguments& arguments = invocation.arguments;
   ReplayOptions options{.bodies_only = arguments.text("--compare") == "bodies",
                         .tolerance = arguments.number("--tolerance", 0)};
-  // Those of `check` are for its scenarios.
+  // The --set of `check` is for its scenarios, and its tolerance must not hide what a change of the
+  // game does to the recordings of today's physics.
   if (invocation.command.name == "replay") {
     options.sets = arguments.texts("--set");
+  } else if (recording.made_by.physics_revision == physics_revision) {
+    options.tolerance.reset();
   }
   if (!arguments.has("--record")) {
     const std::filesystem::path renewed =
@@ -169,6 +170,9 @@ RunSpec read_replay_spec(const Invocation& invocation, const Replay& replay) {
   RunSpec spec = recorded_run(replay.recording(), invocation.games, replay.options().sets);
   spec.options = read_engine_options(invocation.arguments);
   spec.command = repeat_command(invocation, "replay", replay.recording().file);
+  if (invocation.command.name != "replay" && replay.options().tolerance) {
+    spec.command += " --tolerance " + shell_word(*invocation.arguments.text("--tolerance"));
+  }
   spec.command_replays = true;
   std::ranges::for_each(spec.scenario.warnings, warn);
   return spec;

@@ -38,7 +38,6 @@ RunSpec hosted_spec(const std::string& scenario, const SessionOptions& options,
                .input = InputSource::listed({}),
                .games = games,
                .options = options.world,
-               .blame = false,
                .absence_fails = true};
   spec.options.contact_events = true;
   spec.options.body_books = true;
@@ -289,7 +288,14 @@ std::vector<Failure> Session::finish() {
       host_->writer->finish(host_->session);
       host_->writer.reset();
     }
-    return harness::failures_in(harness::report_at_end(host_->spec, host_->session), host_->blamed);
+    std::vector<harness::InputChange> input;
+    for (const harness::ActionChange& change : host_->tree->changes(host_->history)) {
+      input.push_back({change.step, host_->session.actions()[change.action].name, change.value});
+    }
+    harness::RunSpec played = host_->spec;
+    played.input = harness::InputSource::listed(std::move(input));
+    played.scenario.steps = host_->whole_steps;
+    return harness::failures_in(harness::report_at_end(played, host_->session), {});
   });
 }
 

@@ -4,27 +4,35 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
+#include <set>
 
-#include "scenario/scenario.hpp"
+#include "io/text.hpp"
 
 namespace invar2d::harness {
 namespace {
 
 constexpr std::uint64_t sum_modulus = (1U << 24U) - 3;
-static_assert(max_bodies < sum_modulus);
 
 /// Coefficients, from the constant one up.
 using Locator = std::array<std::uint64_t, std::tuple_size_v<BodySums> + 1>;
 
 /// Never 0, so that a body that comes or goes always shows.
-std::uint64_t state_checksum(BodyId body, const BodyState& state) {
+std::uint64_t short_checksum(const void* bytes, std::size_t size, std::uint64_t seed) {
+  return 1 + XXH3_64bits_withSeed(bytes, size, seed) % (sum_modulus - 1);
+}
+
+/// A body without a name goes by its index.
+std::uint64_t name_checksum(const std::string& name, BodyId body) {
+  return short_checksum(name.data(), name.size(), name.empty() ? body.index : 0);
+}
+
+std::uint64_t state_checksum(const BodyState& state) {
   static_assert(std::endian::native == std::endian::little);
   const std::array numbers{state.position.x(), state.position.y(), state.angle, state.velocity.x(),
                            state.velocity.y(), state.spin,         state.mass,  state.inertia};
-  const std::uint64_t seed = std::uint64_t{body.generation} << 8U |
-                             static_cast<std::uint64_t>(state.type) << 1U |
-                             static_cast<std::uint64_t>(state.asleep);
-  return 1 + XXH3_64bits_withSeed(numbers.data(), sizeof numbers, seed) % (sum_modulus - 1);
+  return short_checksum(numbers.data(), sizeof numbers,
+                        2 * static_cast<std::uint64_t>(state.type) + (state.asleep ? 1 : 0));
 }
 
 /// The shortest Λ with Σ Λᵢ·S(n − i) = 0 for all n, and its length, by Berlekamp and Massey in the
@@ -54,15 +62,39 @@ std::pair<Locator, std::size_t> find_locator(const BodySums& syndromes) {
   return {locator, length};
 }
 
+/// With its coefficients reversed, Λ has a root at the x of each body that differs.
+std::map<std::uint64_t, std::set<std::string>> names_at_roots(
+    std::span<const std::uint64_t> locator, const World& world) {
+  std::map<std::uint64_t, std::set<std::string>> roots;
+  const auto consider = [&](const std::string& name, BodyId body) {
+    const std::uint64_t place = name_checksum(name, body);
+    std::uint64_t value = 0;
+    for (const std::uint64_t coefficient : locator) {
+      value = (value * place + coefficient) % sum_modulus;
+    }
+    if (value == 0) {
+      roots[place].insert(name.empty() ? "#" + std::to_string(body.index) : name);
+    }
+  };
+  for (const BodyId body : world.bodies()) {
+    consider(world.name(body), body);
+  }
+  for (const BodyEvent& event : world.events().bodies) {
+    consider(event.name, event.body);
+  }
+  return roots;
+}
+
 }  // namespace
 
 BodySums body_sums(const World& world) {
   std::array<std::uint64_t, std::tuple_size_v<BodySums>> totals{};
   for (const BodyId body : world.bodies()) {
-    std::uint64_t term = state_checksum(body, world.state(body));
+    const std::uint64_t place = name_checksum(world.name(body), body);
+    std::uint64_t term = state_checksum(world.state(body));
     for (std::uint64_t& total : totals) {
       total += term;
-      term = term * (body.index + 1) % sum_modulus;
+      term = term * place % sum_modulus;
     }
   }
   BodySums sums;
@@ -72,29 +104,29 @@ BodySums body_sums(const World& world) {
   return sums;
 }
 
-std::optional<std::vector<std::uint32_t>> locate_bodies(const BodySums& a, const BodySums& b,
-                                                        std::uint32_t index_limit) {
+Culprits locate_bodies(const BodySums& a, const BodySums& b, const World* world) {
   BodySums syndromes;
   for (std::size_t k = 0; k < syndromes.size(); ++k) {
     syndromes[k] = static_cast<std::uint32_t>((a[k] + sum_modulus - b[k]) % sum_modulus);
   }
   const auto [locator, length] = find_locator(syndromes);
-  if (length > most_located_bodies) {
-    return std::nullopt;
+  const auto roots = world != nullptr ? names_at_roots(std::span(locator).first(length + 1), *world)
+                                      : std::map<std::uint64_t, std::set<std::string>>();
+  // If too many bodies differ, Λ is as good as random and of full length. Then only its roots can
+  // tell: among n names it has all five with a chance of (n/2²⁴)⁵/120.
+  if (length > most_located_bodies || (length == most_located_bodies && roots.size() < length)) {
+    return {};
   }
-  // With its coefficients reversed, Λ has a root at index + 1 for each body. If more bodies differ
-  // it is as good as random, and has all its roots among n indices with a chance of (n/2²⁴)⁵/120.
-  std::vector<std::uint32_t> indices;
-  for (std::uint32_t index = 0; index < index_limit && indices.size() < length; ++index) {
-    std::uint64_t value = 0;
-    for (std::size_t k = 0; k <= length; ++k) {
-      value = (value * (index + 1) + locator[k]) % sum_modulus;
-    }
-    if (value == 0) {
-      indices.push_back(index);
+  Culprits culprits{true};
+  for (const auto& [place, names] : roots) {
+    // Of two names with one checksum, either may be the one.
+    if (names.size() == 1) {
+      culprits.names.push_back(*names.begin());
     }
   }
-  return indices.size() == length ? std::optional(indices) : std::nullopt;
+  std::ranges::sort(culprits.names, natural_less);
+  culprits.unnamed = length - culprits.names.size();
+  return culprits;
 }
 
 }  // namespace invar2d::harness

@@ -4,12 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <invar2d/world.hpp>
-#include <optional>
+#include <string>
 #include <vector>
 
-// Sum j is Σ d·(index + 1)ʲ over the bodies, modulo a prime, where d is a checksum of one body's
-// state. The differences of two states' sums are the syndromes of a Reed–Solomon code whose errors
-// are the bodies that differ, so 2t sums locate up to t bodies among any number.
+// Sum j is Σ d·xʲ over the bodies, modulo a prime, where x is a checksum of a body's name and d one
+// of its state. The differences of two states' sums are the syndromes of a Reed–Solomon code whose
+// errors are the bodies that differ, so 2t sums locate up to t bodies among any number. Handles
+// would not do for x: one spawn more gives other handles to bodies that are the same.
 
 namespace invar2d::harness {
 
@@ -18,10 +19,14 @@ using BodySums = std::array<std::uint32_t, 2 * most_located_bodies>;
 
 [[nodiscard]] BodySums body_sums(const World& world);
 
-/// The indices, rising and below `index_limit`, of the bodies that differ. Nothing if there are too
-/// many to tell.
-[[nodiscard]] std::optional<std::vector<std::uint32_t>> locate_bodies(const BodySums& a,
-                                                                      const BodySums& b,
-                                                                      std::uint32_t index_limit);
+/// The bodies that differ in one state.
+struct Culprits {
+  bool known = false;  ///< there are few enough to tell
+  std::vector<std::string> names;
+  std::size_t unnamed = 0;  ///< more, whose names are not at hand
+};
+
+/// The names come from the bodies that `world` has, or has lost in its last step. It may be null.
+[[nodiscard]] Culprits locate_bodies(const BodySums& a, const BodySums& b, const World* world);
 
 }  // namespace invar2d::harness

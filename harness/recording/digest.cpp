@@ -46,8 +46,9 @@ std::vector<FieldColumn> field_columns(std::span<const StateDigest> digests) {
   std::vector<FieldColumn> columns;
   for (std::size_t k = 0; k < digests.size(); ++k) {
     for (const FieldDigest& field : digests[k].fields) {
-      auto column = std::ranges::find_if(
-          columns, [&](const FieldColumn& each) { return each.first->is_same_field(field); });
+      auto column = std::ranges::find_if(columns, [&](const FieldColumn& each) {
+        return each.first->kind == field.kind && each.first->name == field.name;
+      });
       if (column == columns.end()) {
         column = columns.insert(column, {&field, decltype(FieldColumn::words)(digests.size())});
       }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <set>
 
 #include "recording/keyframe.hpp"
@@ -15,6 +16,18 @@ double apart(const Difference& difference, double period = 0) {
   const double gap = difference.a - difference.b;
   return std::isfinite(gap) ? std::abs(period > 0 ? std::remainder(gap, period) : gap)
                             : std::numeric_limits<double>::infinity();
+}
+
+void note_turn(const Difference& angle, const World& world, KeyframeGap& gap) {
+  const std::optional<BodyId> body = world.find(angle.body);
+  if (!body || world.shape(*body).is_circle()) {
+    return;
+  }
+  const double half_turn = std::min(apart(angle, 2 * std::numbers::pi), std::numbers::pi) / 2;
+  if (const double chord = 2 * world.shape(*body).radius() * sine(half_turn); chord > gap.turn) {
+    gap.turn = chord;
+    gap.most_turned = angle.body;
+  }
 }
 
 }  // namespace
@@ -55,6 +68,8 @@ KeyframeGap measure_gap(const Keyframe& keyframe, const World& world) {
       const double across = has_x ? apart(*before, period.x()) : 0;
       const double along = apart(difference, period.y());
       distance = has_x ? std::sqrt(across * across + along * along) : along;
+    } else if (difference.field == "angle") {
+      note_turn(difference, world, gap);
     } else if (difference.field.starts_with("velocity")) {
       gap.velocity = std::max(gap.velocity, apart(difference));
     }

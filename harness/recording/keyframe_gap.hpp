@@ -18,6 +18,8 @@ struct KeyframeGap {
   double velocity = 0;                 ///< the greatest difference of a coordinate
   std::string farthest;                ///< the body at that distance
   std::vector<std::string> unmatched;  ///< the bodies that only one of the two has
+  double turn = 0;  ///< the farthest that a difference in angle alone moves a point of a body
+  std::string most_turned;
 };
 
 /// With the world's values first. Nothing if the keyframe cannot be read.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 #include "io/numbers.hpp"
 #include "io/suggestions.hpp"
@@ -34,9 +33,22 @@ std::string digest_value_text(const FieldDigest& field) {
   }
 }
 
+/// A field may have changed its type, as from `int` to `double`.
+bool have_one_value(const FieldDigest& a, const FieldDigest& b) {
+  using Kind = FieldDigest::Kind;
+  if (a.kind == b.kind || a.kind == Kind::checksum || b.kind == Kind::checksum) {
+    return a.kind == b.kind && a.word == b.word;
+  }
+  const auto number = [](const FieldDigest& field) {
+    return field.kind == Kind::real ? std::bit_cast<double>(field.word)
+                                    : static_cast<double>(static_cast<std::int64_t>(field.word));
+  };
+  return number(a) == number(b);
+}
+
 std::string field_clause(const std::array<FieldDigest, 2>& field,
                          const std::array<std::string, 2>& sides) {
-  if (field[0].kind == FieldDigest::Kind::checksum) {
+  if (std::ranges::count(field, FieldDigest::Kind::checksum, &FieldDigest::kind) > 0) {
     return field[0].name + " differs";
   }
   return fmt::format("{} is {} {} and {} {}", field[0].name, digest_value_text(field[0]), sides[0],
@@ -49,14 +61,13 @@ Mismatch compare_digests(const StateDigest& a, const StateDigest& b) {
   Mismatch mismatch{a.world != b.world, {a.bodies, b.bodies}};
   std::vector<bool> shared(b.fields.size());
   for (const FieldDigest& field : a.fields) {
-    const auto other = std::ranges::find_if(
-        b.fields, [&](const FieldDigest& each) { return each.is_same_field(field); });
+    const auto other = std::ranges::find(b.fields, field.name, &FieldDigest::name);
     if (other == b.fields.end()) {
       mismatch.unshared[0].insert(field.name);
       continue;
     }
     shared[other - b.fields.begin()] = true;
-    if (other->word != field.word) {
+    if (!have_one_value(field, *other)) {
       mismatch.fields.push_back({field, *other});
     }
   }
@@ -69,32 +80,8 @@ Mismatch compare_digests(const StateDigest& a, const StateDigest& b) {
 }
 
 Culprits culprits_of(const Mismatch& mismatch, const World* world) {
-  // A body that has left in this step is named beside the one that took its index.
-  std::multimap<std::uint32_t, std::string_view> names;
-  if (world != nullptr) {
-    for (const BodyEvent& event : world->events().bodies) {
-      if (!world->exists(event.body)) {
-        names.emplace(event.body.index, event.name);
-      }
-    }
-    for (const BodyId body : world->bodies()) {
-      names.emplace(body.index, world->name(body));
-    }
-  }
-  // The other state may use indices that this one never has.
-  constexpr std::uint32_t spare_indices = 1U << 16U;
-  const std::uint32_t limit = (names.empty() ? 0 : names.rbegin()->first) + spare_indices;
-  const auto indices = locate_bodies(mismatch.sums[0], mismatch.sums[1], limit);
-  Culprits culprits{indices.has_value()};
-  for (const std::uint32_t index : indices.value_or(std::vector<std::uint32_t>())) {
-    const auto [first, last] = names.equal_range(index);
-    culprits.unnamed += first == last ? 1 : 0;
-    for (auto named = first; named != last; ++named) {
-      culprits.names.push_back(named->second.empty() ? fmt::format("#{}", index)
-                                                     : std::string(named->second));
-    }
-  }
-  return culprits;
+  return mismatch.in_bodies() ? locate_bodies(mismatch.sums[0], mismatch.sums[1], world)
+                              : Culprits{true};
 }
 
 Culprits culprits_of(std::span<const Difference> differences) {
@@ -112,7 +99,7 @@ Culprits culprits_of(std::span<const Difference> differences) {
 
 std::string culprits_text(const Culprits& culprits) {
   if (!culprits.known) {
-    return fmt::format("more than {} bodies differ, and a recording cannot tell which",
+    return fmt::format("{} bodies or more differ, and the recording cannot tell which",
                        most_located_bodies);
   }
   std::vector<std::string> names = culprits.names;
@@ -130,7 +117,9 @@ std::string mismatch_text(const Mismatch& mismatch, const Culprits& culprits,
                           const std::array<std::string, 2>& sides) {
   std::string text = culprits_text(culprits);
   if (mismatch.world && culprits.known && culprits.names.empty() && culprits.unnamed == 0) {
-    text += ", but a joint, a contact, a force, a body's keys or the world's random stream differs";
+    text +=
+        ", but a joint, a contact, a force, a body's keys or handle, or the world's random stream "
+        "differs";
   }
   const std::size_t shown = std::min(mismatch.fields.size(), most_names_in_a_clause);
   for (const std::array<FieldDigest, 2>& field : std::span(mismatch.fields).first(shown)) {

@@ -22,19 +22,11 @@ struct Mismatch {
   /// The fields that only the one has, and only the other.
   std::array<std::set<std::string>, 2> unshared;
 
-  [[nodiscard]] bool in_bodies() const { return sums[0] != sums[1]; }
-  [[nodiscard]] bool in_world() const { return world || in_bodies(); }
-  [[nodiscard]] bool any() const { return in_world() || !fields.empty(); }
+  [[nodiscard]] bool in_bodies() const { return world && sums[0] != sums[1]; }
+  [[nodiscard]] bool any() const { return world || !fields.empty(); }
 };
 
 [[nodiscard]] Mismatch compare_digests(const StateDigest& a, const StateDigest& b);
-
-/// The bodies that differ in one state.
-struct Culprits {
-  bool known = false;
-  std::vector<std::string> names;
-  std::size_t unnamed = 0;  ///< more, which the world at hand does not have
-};
 
 /// From the sums. `world` gives the names: it has one of the two states, or the one before them.
 [[nodiscard]] Culprits culprits_of(const Mismatch& mismatch, const World* world);

@@ -65,8 +65,10 @@ const Keyframe* Replay::resumable_keyframe(const RunSpec& spec) {
   // A keyframe knows only what the laws found in the mode of the recorded run.
   const bool knows_the_laws =
       spec.options.laws == LawMode::off || spec.options.laws == recording_.made_by.laws;
+  // Nor has one of format 1 the first value of a failure.
   if (keyframe == nullptr || keyframe->step == 0 || !knows_the_laws || is_of_other_physics() ||
-      options_.from_the_start || !options_.sets.empty() || options_.tolerance) {
+      recording_.digests.empty() || options_.from_the_start || !options_.sets.empty() ||
+      options_.tolerance) {
     return nullptr;
   }
   if (!has_game_) {
@@ -192,6 +194,14 @@ CheckResult Replay::distance_verdict() const {
     }
     verdict.value = std::max(verdict.value, distance);
   }
+  // Keyframe 0 shows nothing of the motion, even if the bits differ there already.
+  if (verdict.passed && parting_ && reached_ > 0 &&
+      (gaps_.empty() || gaps_.back().step <= parting_->step)) {
+    verdict.value = std::numeric_limits<double>::infinity();
+    verdict.passed = false;
+    verdict.step = parting_->step;
+    verdict.note = "the bits part in this step, and no keyframe after it shows how far";
+  }
   return verdict;
 }
 
@@ -206,13 +216,28 @@ void Replay::add_verdicts(std::vector<CheckResult>& verdicts) const {
   }
 }
 
+void Replay::warn_of_tolerance(std::vector<Warning>& warnings) const {
+  warnings.push_back(
+      {fmt::format("the bits part at step {}, after which only places are compared: {}",
+                   parting_->step, parting_text())});
+  if (gaps_.empty()) {
+    return;
+  }
+  if (const KeyframeGap& gap = *std::ranges::max_element(gaps_, {}, &KeyframeGap::turn);
+      gap.turn > options_.tolerance) {
+    warnings.push_back({fmt::format("after {} steps {} is turned, so that its rim is {:.3g} off",
+                                    gap.step, gap.most_turned, gap.turn)});
+  }
+  if (gaps_.back().step < reached_) {
+    warnings.push_back(
+        {fmt::format("the last keyframe is after {} steps, so the rest of the run is not compared",
+                     gaps_.back().step)});
+  }
+}
+
 void Replay::add_warnings(std::vector<Warning>& warnings) const {
-  if (options_.tolerance) {
-    const std::uint64_t last = gaps_.empty() ? 0 : gaps_.back().step;
-    if (last < reached_) {
-      warnings.push_back({fmt::format(
-          "the last keyframe is after {} steps, so the rest of the run is not compared", last)});
-    }
+  if (options_.tolerance && parting_) {
+    warn_of_tolerance(warnings);
     return;
   }
   for (const std::string& text : {unshared_text(unshared_fields_[0], "this program"),

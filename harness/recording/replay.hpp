@@ -58,6 +58,7 @@ class Replay final : private Observer {
 
   [[nodiscard]] const Keyframe* resumable_keyframe(const RunSpec& spec);
   void compare(const Session& session);
+  void warn_of_tolerance(std::vector<Warning>& warnings) const;
   [[nodiscard]] std::string likely_cause() const;
   [[nodiscard]] CheckResult divergence_verdict() const;
   [[nodiscard]] CheckResult distance_verdict() const;

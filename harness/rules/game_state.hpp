@@ -28,10 +28,6 @@ struct FieldDigest {
   std::string name;  ///< "game.score", "game.bullets.length" or "game.bullets.position"
   Kind kind = Kind::whole;
   std::uint64_t word = 0;
-
-  [[nodiscard]] bool is_same_field(const FieldDigest& other) const {
-    return kind == other.kind && name == other.name;
-  }
 };
 
 /// A lone number or flag keeps its value. No two have the same name.

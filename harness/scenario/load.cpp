@@ -93,32 +93,41 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
   const std::string original = overrides.sets.empty() ? "" : text;
   auto document = std::make_shared<Document>(std::move(text), file, places);
   check_kind_and_version(document->root());
-  std::optional<std::vector<std::string>> files_before_spelling_out;
-  for (const std::string& set : overrides.sets) {
-    std::optional<std::string> path;
-    if (names_unlisted_body(*document, set)) {
-      const Scenario so_far = read_scenario(document, overrides);
-      path = path_by_place(so_far, set);
-      // A member has no keys of its own until its population is a list of bodies.
-      if (!path && names_population_member(so_far, set)) {
-        files_before_spelling_out = so_far.files;
-        document =
-            std::make_shared<Document>(dump(spelled_out(so_far)), file, Document::Places::keys);
-        path = path_by_place(read_scenario(document, overrides), set);
-      }
-      if (!path) {
-        refuse_unknown_body(so_far, set);
-      }
+  // A member has no keys of its own until its population is a list of bodies. That comes last, as
+  // any other --set may yet change the population.
+  std::vector<std::string> of_members;
+  const auto apply = [&](const std::string& set) {
+    const bool is_unlisted = names_unlisted_body(*document, set);
+    const auto path =
+        is_unlisted ? path_by_place(read_scenario(document, overrides), set) : std::nullopt;
+    if (path || !is_unlisted) {
+      apply_set(*document, set, path);
     }
-    apply_set(*document, set, path);
+    return path || !is_unlisted;
+  };
+  for (const std::string& set : overrides.sets) {
+    if (!apply(set)) {
+      of_members.push_back(set);
+    }
+  }
+  Scenario listed = read_scenario(document, overrides);
+  if (of_members.empty()) {
+    return listed;
+  }
+  for (const std::string& set : of_members) {
+    if (!names_population_member(listed, set)) {
+      refuse_unknown_body(listed, set);
+    }
+  }
+  document = std::make_shared<Document>(dump(spelled_out(listed)), file, Document::Places::keys);
+  for (const std::string& set : of_members) {
+    apply(set);
   }
   Scenario scenario = read_scenario(document, overrides);
-  if (files_before_spelling_out) {
-    scenario.files = *files_before_spelling_out;
-    scenario.with_seed = [original, file, overrides, places](std::uint64_t seed) {
-      return parse_scenario(original, file, {seed, overrides.steps, overrides.sets}, places);
-    };
-  }
+  scenario.files = listed.files;
+  scenario.with_seed = [original, file, overrides, places](std::uint64_t seed) {
+    return parse_scenario(original, file, {seed, overrides.steps, overrides.sets}, places);
+  };
   return scenario;
 }
 

@@ -23,6 +23,9 @@ void merge_file(const std::string& path, ShardFiles& files, SweepResult& result)
     throw InputError({path}, fmt::format("this file is of another sweep than {}: {}",
                                          files.begin()->second, cause));
   }
+  if (result.plan.command.empty()) {
+    result.plan.command = plan.command;
+  }
   if (const auto [other, is_new] = files.emplace(plan.shard.index, path); !is_new) {
     throw InputError({path}, fmt::format("shard {} is doubled: it was read from {} already",
                                          to_string(plan.shard), other->second));

@@ -32,8 +32,8 @@ struct Failure {
 };
 
 /// Steps as `invar2d run` does, with the host's actions in place of the script's timed presses.
-/// Whatever goes wrong is an `Error`. After one from `step`, restore the session or destroy it. One
-/// that was moved from can only be assigned to or destroyed.
+/// Whatever goes wrong is an `Error`, but for the rules' own exceptions. After any from `step`,
+/// restore the session or destroy it. One that was moved from can only be assigned to or destroyed.
 class Session {
   struct Saved;
 

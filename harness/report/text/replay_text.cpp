@@ -49,10 +49,6 @@ std::vector<std::string> replay_notes(const Replay& replay) {
                                 options.bodies_only ? "bodies" : "state"));
     return notes;
   }
-  if (options.tolerance) {
-    notes.push_back(fmt::format("The bits part at step {}: {}.", replay.parting()->step,
-                                replay.parting_text()));
-  }
   notes.push_back(fmt::format(
       "From step {} on, this is not the recorded run: it is this program's, on the recorded "
       "input{}.",

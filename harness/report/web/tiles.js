@@ -2,6 +2,7 @@
 
 import { paint } from "./dom.js";
 import { readPlainTiles, readShapedTiles, runSize } from "./frame_store.js";
+import { clamp } from "./numbers.js";
 import { addMark, addOutline } from "./shapes.js";
 /** @import { Lens } from "./lens.js" */
 /** @import { Easel } from "./overlays.js" */
@@ -54,20 +55,18 @@ export class Tiles {
    */
   #fillRuns({ context, lens, palette }, runs) {
     const { cell, map } = this;
-    // Whole pixels leave no seams between rows.
-    /** @type {(column: number, row: number) => number[]} */
-    const corner = (column, row) =>
-      lens
-        .toCanvas(
-          Math.min(map[0] + column * cell[0], map[2]),
-          Math.min(map[1] + row * cell[1], map[3]),
-        )
-        .map((at) => Math.min(Math.max(at, -9), 9 + Math.max(lens.width, lens.height)))
-        .map((at) => Math.round(at * devicePixelRatio) / devicePixelRatio);
+    const origin = lens.toCanvas(map[0], map[1]);
+    const [most, ratio] = [9 + Math.max(lens.width, lens.height), devicePixelRatio];
+    /** @type {(axis: number, count: number) => number} whole pixels leave no seams between rows */
+    const edge = (axis, count) => {
+      const length = Math.min(count * cell[axis], map[axis + 2] - map[axis]);
+      const at = origin[axis] + length * lens.scale * (axis === 0 ? 1 : lens.down);
+      return Math.round(clamp(at, -9, most) * ratio) / ratio;
+    };
     context.fillStyle = palette.tiles;
     this.#inSight(lens, runs, (row, start, end) => {
-      const [[x0, y0], [x1, y1]] = [corner(start, row), corner(end, row + 1)];
-      context.fillRect(x0, y0, x1 - x0, y1 - y0);
+      const [x, y] = [edge(0, start), edge(1, row)];
+      context.fillRect(x, y, edge(0, end) - x, edge(1, row + 1) - y);
     });
   }
 
@@ -116,11 +115,12 @@ export class Tiles {
   draw(easel) {
     const { context, lens, palette } = easel;
     const pixels = Math.min(...this.cell) * lens.scale;
-    if (pixels < 2 * this.overviewScale) {
+    if (pixels < (this.overviewScale < 1 ? 2 * this.overviewScale : leastShapedPixels)) {
       const [left, low, right, high] = this.map;
       context.save();
       context.translate(...lens.toCanvas(left, low));
       context.scale((right - left) * lens.scale, (high - low) * lens.scale * lens.down);
+      context.imageSmoothingEnabled = pixels < 2 * this.overviewScale;
       context.imageSmoothingQuality = "high";
       context.drawImage(this.#overviewIn(palette.tiles), 0, 0, 1, 1);
       context.restore();

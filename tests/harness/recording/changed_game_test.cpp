@@ -21,6 +21,7 @@ class Changeable final : public Rules {
     bool has_age = false;
     bool is_reordered = false;
     bool spawns = false;
+    bool has_real_score = false;
   };
 
   struct Shot {
@@ -38,6 +39,11 @@ class Changeable final : public Rules {
   explicit Changeable(invar2d::Setup& /*setup*/) {}
 
   void state(Fields& fields) override {
+    if (code.has_real_score) {
+      double score = score_;
+      fields.field("score", score);
+      return;
+    }
     fields.field(code.is_reordered ? "ticks" : "score", code.is_reordered ? ticks_ : score_);
     fields.field(code.is_reordered ? "score" : "ticks", code.is_reordered ? score_ : ticks_);
     fields.field("shots", shots_);
@@ -91,22 +97,28 @@ TEST(BodySums, LocateUpToFiveBodiesAndNeverBlameAnother) {
     World world;
     std::vector<BodyId> bodies(random.integer(12, 60));
     for (BodyId& body : bodies) {
-      body = world.spawn({.position = {random.angle(), random.angle()}});
+      body = world.spawn({.name = "b" + std::to_string(world.dynamic_body_count()),
+                          .position = {random.angle(), random.angle()}});
     }
     const harness::BodySums before = harness::body_sums(world);
-    std::set<std::uint32_t> changed;
+    std::set<std::string> changed;
     while (std::ssize(changed) < round % 12) {
       const BodyId body = bodies[random.integer(0, std::ssize(bodies) - 1)];
-      if (changed.insert(body.index).second) {
+      if (world.exists(body) && changed.insert(world.name(body)).second) {
         round % 5 == 0 ? world.remove(body) : world.tamper(body, {.spin = 5e-324});
       }
     }
-    const auto found = harness::locate_bodies(harness::body_sums(world), before, 10'000);
-    if (changed.size() <= harness::most_located_bodies) {
-      ASSERT_THAT(found, testing::Optional(testing::ElementsAreArray(changed)));
-    } else {
-      ASSERT_EQ(found, std::nullopt);
+    const harness::Culprits found =
+        harness::locate_bodies(harness::body_sums(world), before, &world);
+    // The names of removed bodies are at hand only once a step has told of them.
+    const bool has_names = round % 5 != 0;
+    ASSERT_EQ(found.known, changed.size() < harness::most_located_bodies + (has_names ? 1 : 0));
+    if (!found.known) {
+      changed.clear();
     }
+    ASSERT_EQ(found.unnamed, has_names ? 0 : changed.size());
+    ASSERT_THAT(found.names,
+                testing::UnorderedElementsAreArray(has_names ? changed : std::set<std::string>()));
   }
 }
 
@@ -131,10 +143,8 @@ TEST_F(ChangedGame, ABodyThatOnlyOneRunHasIsNamedIfItCanBe) {
   EXPECT_THAT(json(1, {"replay", "old.rec"})["diverged_bodies"].texts(), ElementsAre("ghost"));
   Changeable::code = {};
   EXPECT_THAT(note_of(json(1, {"replay", "ghost.rec"})), HasSubstr("name is not known here"));
-  EXPECT_THAT(check(json(1, {"check", "ghost.rec", "--tolerance", "1e9"})["results"].items()[0],
-                    "keyframe_distance")["bodies"]
-                  .texts(),
-              ElementsAre("ghost"));
+  const JsonReader tolerant = json(1, {"replay", "ghost.rec", "--tolerance", "1e9"});
+  EXPECT_THAT(check(tolerant, "keyframe_distance")["bodies"].texts(), ElementsAre("ghost"));
 }
 
 TEST_F(ChangedGame, AFieldIsNamedWithBothValuesAndTheBodiesThatFollow) {
@@ -161,6 +171,21 @@ TEST_F(ChangedGame, NewOrReorderedFieldsFailNothing) {
     EXPECT_EQ(expect_exit(0, {"diff", "old.rec", "new.rec"}).out.starts_with("SAME in every"),
               !code.has_age);
   }
+}
+
+TEST_F(ChangedGame, AFieldOfAnotherTypeIsStillCompared) {
+  Changeable::code = {.has_real_score = true};
+  expect_exit(0, {"replay", "old.rec"});
+  Changeable::code.points = 7;
+  EXPECT_EQ(json(1, {"replay", "old.rec"})["diverged"].number(), 20);
+}
+
+TEST_F(ChangedGame, TheToleranceOfCheckIsForOtherPhysicsAlone) {
+  Changeable::code = {.points = 7};
+  expect_exit(1, {"check", "old.rec", "--tolerance", "1"});
+  const std::string released = INVAR2D_SOURCE_DIR "/tests/stored/0.1/recording.rec";
+  expect_exit(1, {"check", released});
+  EXPECT_THAT(expect_exit(0, {"check", released, "--tolerance", "1"}).out, HasSubstr("bits part"));
 }
 
 TEST_F(ChangedGame, DiffNamesTheBodyThoughItCanReproduceNeitherRun) {
@@ -209,8 +234,31 @@ TEST_F(ChangedScenario, AToleranceBoundsTheDistanceAtEachKeyframe) {
   const JsonReader early = with(1, "0.01");
   EXPECT_NEAR(early["first_value"].number(), 0.0125, 1e-12);
   EXPECT_EQ(early["worst_step"].number(), 59);
-  EXPECT_THAT(json(0, {"replay", "a.rec", "--tolerance", "0", "--to", "45"})["warnings"].source(),
-              HasSubstr("after 30 steps"));
+  const auto until = [&](int exit, const char* steps) {
+    return expect_exit(exit, {"replay", "a.rec", "--set", "world.gravity.x=0.06", "--tolerance",
+                              "1", "--to", steps})
+        .out;
+  };
+  EXPECT_THAT(until(0, "45"), HasSubstr("last keyframe is after 30 steps"));
+  EXPECT_THAT(until(1, "29"), HasSubstr("no keyframe after it"));
+}
+
+TEST_F(ChangedScenario, AToleranceWarnsOfABodyThatHasTurned) {
+  report(0, R"("steps": 60, "bodies": [{"name": "door", "shape": {"box": [6, 8]}}])",
+         {"--record", "a.rec"});
+  // A sixth of a turn moves a corner by the radius.
+  EXPECT_THAT(
+      expect_exit(0, {"replay", "a.rec", "--set", "bodies.door.spin=1.0472", "--tolerance", "1"})
+          .out,
+      HasSubstr("door is turned, so that its rim is 5 off"));
+}
+
+TEST_F(ChangedScenario, BodiesThatOnlyGetOtherHandlesAreNotBlamed) {
+  report(0, two_discs + R"(, "script": [{"step": 30, "spawn": {"name": "x", "position": [0, 9]}},
+      {"step": 20, "remove": "a"}, {"step": 20, "spawn": {"name": "y", "position": [5, 9]}}])",
+         {"--record", "a.rec"});
+  EXPECT_THAT(json(1, {"replay", "a.rec", "--set", "script.0.step=20"})["diverged_bodies"].texts(),
+              ElementsAre("x"));
 }
 
 TEST_F(ChangedScenario, AToleranceGoesAcrossTheSeamOfATorus) {

@@ -101,6 +101,22 @@ TEST(CiReport, WarningsAreAnnotatedAndTooManyAreCounted) {
   EXPECT_THAT(warning_lines(report, 10).back(), HasSubstr("and 16 more"));
 }
 
+TEST_F(CiFlags, AnErrorTakesThePlaceOfAnEarlierPassButOfNoOtherFile) {
+  std::vector<std::string> words{"run",     "wave",  "--html",     "o.html",
+                                 "--junit", "o.xml", "--markdown", "o.md"};
+  expect_exit(0, words);
+  for (const char* file : {"o.html", "o.xml"}) {
+    std::filesystem::last_write_time(
+        file, std::filesystem::last_write_time(file) - std::chrono::hours(1));
+  }
+  write("o.md", "notes");
+  words.insert(words.end(), {"--set", "stepz=1"});
+  expect_exit(2, words);
+  EXPECT_THAT(read("o.html"), testing::AllOf(HasSubstr("<title>ERROR"), HasSubstr("stepz")));
+  EXPECT_THAT(read("o.xml"), HasSubstr(R"(errors="1")"));
+  EXPECT_EQ(read("o.md"), "notes");
+}
+
 TEST_F(CiFlags, RunAndAuditWriteThemToo) {
   expect_exit(0, {"run", "wave", "--steps", "3", "--trace", "t.csv", "--markdown", "run.md"});
   EXPECT_THAT(read("run.md"), testing::StartsWith("## PASS"));

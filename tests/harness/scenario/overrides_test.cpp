@@ -30,6 +30,13 @@ TEST_F(SetOfABody, LeavesTheRestOfItsPopulationToEachSeed) {
       plain);
 }
 
+TEST_F(SetOfABody, LeavesItsPopulationToALaterSet) {
+  const std::vector<std::string> later{"--set", "populations.0.count=10", "--set", "seed=7"};
+  std::vector<std::string> both{"--set", "bodies.gas#5.spin=0"};
+  both.insert(both.end(), later.begin(), later.end());
+  EXPECT_EQ(report(0, small_gas, both)["hash"].text(), report(0, small_gas, later)["hash"].text());
+}
+
 using ListedBodies = RunTest;
 
 TEST_F(ListedBodies, OutsideTheWallsGetAWarning) {

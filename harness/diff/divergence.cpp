@@ -256,9 +256,10 @@ Divergence explain(const Recording& a, const Recording& b, std::span<const GameT
       for (const Difference& field : state_differences(rerun_a, *state_a, rerun_b, *state_b)) {
         found.differences.push_back({field.body, field.field, field.a, field.b});
       }
-      std::ranges::stable_partition(found.differences, [&](const FieldDifference& field) {
-        return std::ranges::count(found.bodies, field.body) > 0;
-      });
+      std::stable_partition(found.differences.begin(), found.differences.end(),
+                            [&](const FieldDifference& field) {
+                              return std::ranges::count(found.bodies, field.body) > 0;
+                            });
       found.state_step = reproduced ? std::nullopt : std::optional(candidate);
       if (a.hashes[candidate] == b.hashes[candidate]) {
         found.note += "; they agree again by the next keyframe, so record with --keyframe-every 1";

@@ -189,7 +189,9 @@ test("at 360 pixels nothing jumps, and nothing is cut off or covered", async (t)
       const isOverWorld = (/** @type {DOMRect} */ it) =>
         it.width > 0 && it.top < world.bottom && it.bottom > world.top;
       return {
-        tops: ["world", "play", "find", "charts"].map((id) => document.getElementById(id)?.offsetTop),
+        tops: ["world", "play", "find", "charts"].map(
+          (id) => document.getElementById(id)?.offsetTop,
+        ),
         cut: parts.filter((it) => box(it).right > 350 || isOverWorld(box(it))).length,
       };
     });

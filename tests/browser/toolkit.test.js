@@ -171,7 +171,10 @@ const lamp = {
   script: [
     { step: 10, force: { body: "lamp", force: [0, -51] } },
     { step: 11, force: { body: "lamp", force: [0, 0] } },
-    { step: 60, join: { name: "leash", type: "spring", a: "lamp", anchor_b: [15, 5], stiffness: 1 } },
+    {
+      step: 60,
+      join: { name: "leash", type: "spring", a: "lamp", anchor_b: [15, 5], stiffness: 1 },
+    },
     { step: 70, unjoin: "leash" },
   ],
 };

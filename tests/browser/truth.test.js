@@ -16,13 +16,17 @@ const calm = { ...tampered, name: "calm", script: [] };
 test("a failure has its first and its worst, each with its step and body", async (t) => {
   const scenario = write("splits.json", {
     steps: 200,
-    bodies: [disc("a", 0, { split: { scale: 0.70710678 } }), disc("b", 9, { split: { scale: 0.5 } })],
+    bodies: [
+      disc("a", 0, { split: { scale: 0.70710678 } }),
+      disc("b", 9, { split: { scale: 0.5 } }),
+    ],
     script: [
       { step: 20, split: { body: "a" } },
       { step: 150, split: { body: "b" } },
     ],
   });
-  const both = /split\.mass 1\.7e-09 > 1e-14 at step 20, body a; worst 0\.333333 at step 150, body b/;
+  const both =
+    /split\.mass 1\.7e-09 > 1e-14 at step 20, body a; worst 0\.333333 at step 150, body b/;
   const page = await pageOf(t, 1, ["run", scenario]);
   assert.match(await page.innerText(".card"), both);
   assert.equal(await cursorOf(page), 21);
@@ -53,7 +57,10 @@ test("diff says how far it compared", async (t) => {
   invar2d(0, "run", "wave", "--steps", "1500", "--record", "whole.rec");
   const cut = await pageOf(t, 0, ["diff", "whole.rec", cutInHalf("whole.rec", "cut.rec")]);
   assert.equal(await cut.getAttribute("#verdict", "class"), "badge large caution");
-  assert.match(await cut.innerText("#summary"), /^in the first \d+ steps; the rest is not compared/);
+  assert.match(
+    await cut.innerText("#summary"),
+    /^in the first \d+ steps; the rest is not compared/,
+  );
   assert.match(await cut.innerText("aside"), /cut\.rec is cut short/);
 
   write("full.csv", "step,id,x,y,vx\n0,a,0,0,1\n1,a,1,0,1\n");
@@ -199,7 +206,10 @@ test("merge leads with the missing shard and the failed seeds", async (t) => {
 test("a broken law has a mark that leads to its bodies", async (t) => {
   const page = await pageOf(t, 1, ["run", write("crush.json", crush)]);
   const mark = page.locator("#marks .law").first();
-  assert.match((await mark.getAttribute("title")) ?? "", /^laws\.\w+ is broken: .*crate is crushed/);
+  assert.match(
+    (await mark.getAttribute("title")) ?? "",
+    /^laws\.\w+ is broken: .*crate is crushed/,
+  );
   await press(page, "Home", "Escape");
   await mark.press("Enter");
   await press(page);

@@ -34,8 +34,8 @@ std::string badge_html(std::string_view word) {
 std::string findings_html(const Card& card, std::size_t shown) {
   std::vector<std::size_t> order(shown);
   std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::stable_partition(order,
-                                [&](std::size_t k) { return !card.findings[k].note.empty(); });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](std::size_t k) { return !card.findings[k].note.empty(); });
   const std::size_t all = card.findings.size();
   const bool folds = all > open_findings + 1;
   std::string html = "<ul>";

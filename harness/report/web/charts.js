@@ -77,7 +77,9 @@ function valueText({ steps, values }, step, { dots, log, gates, peaks }) {
   ) {
     return "–";
   }
-  return brief(values[index], log ? 2 : digitsToTell(gates, 6)) + (isExact ? "" : ` at ${steps[index]}`);
+  return (
+    brief(values[index], log ? 2 : digitsToTell(gates, 6)) + (isExact ? "" : ` at ${steps[index]}`)
+  );
 }
 
 /**
@@ -88,7 +90,10 @@ function valueText({ steps, values }, step, { dots, log, gates, peaks }) {
  */
 function peakButtons(name, { steps, values }, seek) {
   return [1, -1].flatMap((sign) => {
-    const peak = values.reduce((best, value, k) => (sign * value > sign * values[best] ? k : best), 0);
+    const peak = values.reduce(
+      (best, value, k) => (sign * value > sign * values[best] ? k : best),
+      0,
+    );
     const extreme = sign > 0 ? "highest" : "lowest";
     const title = `Go to the ${extreme} of ${name}: ${brief(values[peak], 6)} at ${steps[peak]}`;
     const onclick = () => seek(steps[peak]);
@@ -134,7 +139,14 @@ export class Chart {
     const hasLegend = data.curves[0].name !== "";
     const caption = element("figcaption", {}, element("span", { title: data.title }, data.title));
     const legend = this.curves.map(({ sample, name, series, value }) =>
-      element("li", {}, sample, name, ...(data.peaks ? peakButtons(name, series, seek) : []), value),
+      element(
+        "li",
+        {},
+        sample,
+        name,
+        ...(data.peaks ? peakButtons(name, series, seek) : []),
+        value,
+      ),
     );
     this.figure = element("figure", { className: "chart panel" }, caption, this.#remark, plot);
     if (hasLegend) {

@@ -40,7 +40,9 @@ function runsStrip({ data }) {
 function gameStrip(player) {
   /** @type {Map<string, number>} */
   const longest = new Map();
-  for (const [name, value] of player.stores.flatMap(({ frames }) => frames.flatMap((f) => f.game))) {
+  for (const [name, value] of player.stores.flatMap(({ frames }) =>
+    frames.flatMap((f) => f.game),
+  )) {
     longest.set(name, Math.max(longest.get(name) ?? 0, value.length));
   }
   const values = [...longest].map(([name, length]) => {

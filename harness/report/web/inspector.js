@@ -66,7 +66,10 @@ function showBody(player, frames) {
       return frame && slot >= 0 ? read(frame, slot) : undefined;
     });
   for (const [id, read] of Object.entries({ inspector: stateReadouts, details: bodyDetails })) {
-    showFields(id, inEachRun(read).map((readouts) => readouts ?? []));
+    showFields(
+      id,
+      inEachRun(read).map((readouts) => readouts ?? []),
+    );
   }
   if (!chosen) {
     byId("chosen").replaceChildren("or click one, for its exact state");
@@ -82,7 +85,9 @@ function showBody(player, frames) {
   const isThinned = frames.some((other) => other && other.actors.length < other.allBodies);
   const absence = `${isThinned ? "not shown" : "not there"} at this step`;
   const remarks = [
-    ...present.map((role, run) => (role && present.length > 1 ? `${runLetters[run]} ${role}` : role)),
+    ...present.map((role, run) =>
+      role && present.length > 1 ? `${runLetters[run]} ${role}` : role,
+    ),
     isLit(moment, chosen) && (frames.length > 1 ? "differs" : "blamed"),
     step === undefined ? absence : stateName(player, step),
   ];

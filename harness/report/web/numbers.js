@@ -37,7 +37,8 @@ export function brief(value, digits) {
  */
 export function digitsToTell(numbers, least) {
   let digits = least;
-  const kinds = (/** @type {number} */ count) => new Set(numbers.map((it) => brief(it, count))).size;
+  const kinds = (/** @type {number} */ count) =>
+    new Set(numbers.map((it) => brief(it, count))).size;
   while (digits < 17 && kinds(digits - 1) < new Set(numbers).size) {
     ++digits;
   }

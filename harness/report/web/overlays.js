@@ -123,7 +123,9 @@ export function drawForces({ context, lens, palette }, { frame: { contacts } }, 
   for (let k = 0; k < contacts.length; k += contactSize) {
     const force = Math.hypot(contacts[k + 8], contacts[k + 9]);
     const size = Math.min(2 * Math.sqrt(force / usualForce), widest);
-    const [x, y] = [contacts[k + 8], contacts[k + 9] * lens.down].map((it) => (4 * size * it) / force);
+    const [x, y] = [contacts[k + 8], contacts[k + 9] * lens.down].map(
+      (it) => (4 * size * it) / force,
+    );
     for (const [left, top] of size > 0 ? lens.images(contacts[k], contacts[k + 1], 0) : []) {
       addLine(paths[Math.ceil(size) - 1], [left - x, top - y], [left + x, top + y]);
     }

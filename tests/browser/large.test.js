@@ -160,7 +160,9 @@ test("a blamed body that has vanished is named", async (t) => {
   const page = await pageOf(t, 1, ["run", scenario]);
   assert.match(await page.innerText("#chosen"), /^b · blamed · not there/);
   await page.evaluate(() => {
-    CanvasRenderingContext2D.prototype.fillText = (text) => (document.title = text);
+    /** @param {string} text */
+    const keep = (text) => (document.title = text);
+    CanvasRenderingContext2D.prototype.fillText = keep;
   });
   await press(page, "t");
   assert.equal(await page.title(), "b (gone)");

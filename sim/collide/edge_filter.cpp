@@ -65,6 +65,16 @@ bool has_line_at(const Polygon& polygon, V2 point, double reach, V2 direction) {
   return found;
 }
 
+bool tiles_have_line_at(const Setup& setup, V2 point, double reach, V2 direction) {
+  const V2 half{reach, reach};
+  bool found = false;
+  for_each_solid_tile(setup, point - half, point + half, [&](const Tile& tile, V2 shift) {
+    found = found || (tile.polygon != nullptr && tile.polygon->has_lines &&
+                      has_line_at(*tile.polygon, point - (tile.centre + shift), reach, direction));
+  });
+  return found;
+}
+
 /// Whether `holds(body)` for some fixed neighbour in a region that stops the filter's visitor.
 template <class Holds>
 bool holds_for_a_neighbour(const EdgeFilter& filter, const Region& around, const Holds& holds) {
@@ -184,17 +194,25 @@ bool EdgeFilter::line_at(V2 point, double reach, V2 direction) const {
       }
     }
   }
-  if (scene == nullptr || scene->census.lines == 0) {
+  const auto of_tiles = [&](const Scene& world) {
+    return world.bodies.uses(tiles_slot, feature::lines) && may_touch(world, visitor, tiles_slot);
+  };
+  if (scene == nullptr || (scene->census.lines == 0 && !of_tiles(*scene))) {
     return false;
   }
   const V2 place = to_world(*frame, point);
   const V2 way = rotate(frame->rotation, direction);
-  return holds_for_a_neighbour(*this, grown({place, place}, reach), [&](std::uint32_t body) {
-    return scene->bodies.uses(body, feature::lines) &&
-           holds_for_an_image(*scene, body, place, reach, [&](V2 arm, Rotation rotation) {
-             return has_line_at(*scene->catalog.polygon(body), arm, reach, unrotate(rotation, way));
-           });
-  });
+  if (of_tiles(*scene) && tiles_have_line_at(scene->setup, place, reach, way)) {
+    return true;
+  }
+  return scene->census.lines > 0 &&
+         holds_for_a_neighbour(*this, grown({place, place}, reach), [&](std::uint32_t body) {
+           return scene->bodies.uses(body, feature::lines) &&
+                  holds_for_an_image(*scene, body, place, reach, [&](V2 arm, Rotation rotation) {
+                    return has_line_at(*scene->catalog.polygon(body), arm, reach,
+                                       unrotate(rotation, way));
+                  });
+         });
 }
 
 bool EdgeFilter::may_hide(const Collider& collider, V2 normal, double probe) const {

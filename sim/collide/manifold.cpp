@@ -257,6 +257,9 @@ void ManifoldFinder::next_exposed(const Pair& pair, double least_gap) {
     return nearly_inside(corners_, point, pair.a.radius + pair.probe + room) &&
            nearly_inside(pair.b.core, point, pair.b.radius + pair.probe + room);
   };
+  // A line has no inside for the way to lead through.
+  const bool has_line = (corners_.size() == 2 && pair.a.radius == 0) ||
+                        (pair.b.core.size() == 2 && pair.b.radius == 0);
   for (auto axis = axes_.begin(); axis != last; ++axis) {
     clip(pair, *axis);
     if (manifold_.count == 0 || hidden(pair)) {
@@ -270,7 +273,7 @@ void ManifoldFinder::next_exposed(const Pair& pair, double least_gap) {
       continue;
     }
     const V2 half_depth = 0.5 * depth * manifold_.normal;
-    if (depth <= most_depth || (depth <= pair.probe / slop_share && in_both(point) &&
+    if (depth <= most_depth || (depth <= pair.probe / slop_share && (has_line || in_both(point)) &&
                                 (in_both(point + half_depth) || in_both(point - half_depth)))) {
       return;
     }

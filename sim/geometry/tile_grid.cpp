@@ -1,12 +1,24 @@
 #include "geometry/tile_grid.hpp"
 
 #include "geometry/casts.hpp"
+#include "geometry/compound.hpp"
 #include "geometry/shape_access.hpp"
 #include "math/convert.hpp"
 #include "math/require.hpp"
 
 namespace invar2d::detail {
 namespace {
+
+void check_piece(const Shape& shape, V2 centroid, V2 size) {
+  const Polygon* polygon = ShapeAccess::polygon(shape);
+  require(polygon != nullptr && (polygon->is_sharp() || polygon->kind == ShapeKind::chain),
+          "a tile's shape must be a polygon, and not rounded, or a chain, or made of those");
+  for (const V2 corner : polygon->outline) {
+    const V2 off_centre = corner + centroid - 0.5 * size;
+    require(std::max(std::abs(off_centre.x) / size.x, std::abs(off_centre.y) / size.y) < 0.5 + 1e-9,
+            "a tile's shape must lie within its cell");
+  }
+}
 
 TileGrid::Kind checked_kind(const TileKind& kind, V2 size) {
   check_material(kind.material);
@@ -19,12 +31,15 @@ TileGrid::Kind checked_kind(const TileKind& kind, V2 size) {
                           ? *kind.shape
                           : Shape::polygon({{0, 0}, {size.x, 0}, {size.x, size.y}, {0, size.y}});
   const Polygon* polygon = ShapeAccess::polygon(shape);
-  require(polygon != nullptr && polygon->is_sharp(),
-          "a tile's shape must be a polygon, and not rounded");
-  for (const V2 corner : polygon->outline) {
-    const V2 off_centre = corner + polygon->centroid - 0.5 * size;
-    require(std::max(std::abs(off_centre.x) / size.x, std::abs(off_centre.y) / size.y) < 0.5 + 1e-9,
-            "a tile's shape must lie within its cell");
+  if (shape.kind() != ShapeKind::compound) {
+    check_piece(shape, plain(shape.centroid()), size);
+  }
+  for (const Part& part : shape.parts()) {
+    const Material& own = part.material;
+    require(part.angle == 0 && !part.sensor && part.name.empty() && !own.restitution &&
+                !own.friction && !own.rolling_resistance,
+            "a part of a tile's shape cannot be turned or a sensor, or have a name or a material");
+    check_piece(part.shape, polygon->centroid + position_of(part), size);
   }
   return {std::make_shared<const Polygon>(*polygon), side == V2{} ? side : unit(side),
           kind.material};

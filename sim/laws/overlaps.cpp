@@ -392,7 +392,9 @@ bool Overlaps::examine_one_way(std::uint64_t key) {
   const std::uint32_t b = second_of(key);
   const V2 of_a = declared_one_way(subject, {a}, b);
   const V2 of_b = declared_one_way(subject, {b}, a);
-  const std::size_t kinds = b == tiles_slot ? subject.def.tiles->kinds.size() : 0;
+  const std::size_t kinds = b == tiles_slot && subject.bodies.uses(b, feature::one_way)
+                                ? subject.def.tiles->kinds.size()
+                                : 0;
   const bool is_lone = (of_a == V2{}) != (of_b == V2{});
   if ((is_lone || kinds > 0) && touch_between(subject, a, b) == nullptr &&
       !std::ranges::binary_search(subject.entangled, key)) {

@@ -52,6 +52,39 @@ std::array<TileRuler, 2> rulers_of(const WorldDef& def) {
 
 V2 outward_of(V2 p, V2 q) { return perp(p - q) / length(p - q); }
 
+/// Calls `visit(piece, centroid)` for a tile's shape, or for each of its parts.
+template <class Visit>
+void for_each_piece(const Polygon& shape, V2 cell_corner, const Visit& visit) {
+  const V2 centroid = cell_corner + shape.centroid;
+  if (shape.parts.empty()) {
+    visit(shape, centroid);
+  }
+  for (const Part& part : shape.parts) {
+    const Vec2 offset = part.position.value_or(part.shape.centroid());
+    visit(*ShapeAccess::polygon(part.shape), centroid + V2{offset.x(), offset.y()});
+  }
+}
+
+/// A line is a rectangle as thin as a hair, so that a path enters it before it leaves.
+void for_each_edge_of(const Polygon& piece, V2 centroid, const std::function<void(V2, V2)>& visit) {
+  const bool is_line = piece.kind == ShapeKind::chain;
+  const std::vector<V2>& points = piece.outline;
+  for (std::size_t k = is_line && !piece.loop ? 1 : 0; k < points.size(); ++k) {
+    const V2 from = k == 0 ? points.back() : points[k - 1];
+    const V2 p = centroid + from;
+    const V2 q = centroid + points[k];
+    if (!is_line) {
+      visit(p, q);
+      continue;
+    }
+    const V2 hair = (1e-9 * piece.radius + 1e-12 * length(centroid)) * outward_of(from, points[k]);
+    visit(p + hair, q + hair);
+    visit(q + hair, q - hair);
+    visit(q - hair, p - hair);
+    visit(p - hair, p + hair);
+  }
+}
+
 /// The greatest depth in `solid` of an edge, which is given in its frame.
 double edge_depth(V2 p, V2 q, const Solid& solid, double reach, std::vector<Crossing>& scratch) {
   const auto depth_at = [&](double share) {
@@ -128,16 +161,15 @@ void Solid::for_each_tile_edge(Box box, const std::function<void(V2, V2)>& visit
   const Vec2 one_way =
       part_ != 0 && part_ != every_tile ? map.kinds[part_ - 1].one_way : Vec2(0, 0);
   const V2 stopping{one_way.x(), one_way.y()};
+  const auto visit_piece = [&](const Polygon& piece, V2 centroid) {
+    for_each_edge_of(piece, centroid, visit);
+  };
   up.for_each(box.low.y, box.high.y, map.first_row, map.rows, [&](const TileRuler::Cell& y) {
     across.for_each(box.low.x, box.high.x, map.first_column, map.columns,
                     [&](const TileRuler::Cell& x) {
                       const Tile tile = tile_at(x.index, y.index);
                       if (tile.polygon != nullptr) {
-                        const V2 centre = V2{x.start, y.start} + tile.polygon->centroid;
-                        V2 p = tile.polygon->outline.back();
-                        for (const V2 q : tile.polygon->outline) {
-                          visit(centre + std::exchange(p, q), centre + q);
-                        }
+                        for_each_piece(*tile.polygon, {x.start, y.start}, visit_piece);
                       }
                       if (!tile.is_full()) {
                         return;
@@ -183,11 +215,11 @@ bool Solid::contains(V2 point) const {
   if (tile.polygon == nullptr) {
     return tile.is_there;
   }
-  point -= V2{x.start, y.start} + tile.polygon->centroid;
-  V2 p = tile.polygon->outline.back();
-  for (const V2 q : tile.polygon->outline) {
-    count(std::exchange(p, q), q);
-  }
+  for_each_piece(*tile.polygon, {x.start, y.start}, [&](const Polygon& piece, V2 centroid) {
+    if (!inside && piece.kind != ShapeKind::chain) {
+      for_each_edge_of(piece, centroid, count);
+    }
+  });
   return inside;
 }
 

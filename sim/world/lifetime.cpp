@@ -153,6 +153,7 @@ void add_surroundings(Engine& engine) {
       if (kind.polygon) {
         bodies.thickness[tiles_slot] =
             std::min(bodies.thickness[tiles_slot], kind.polygon->half_thickness);
+        bodies.features[tiles_slot] |= kind.polygon->has_lines ? feature::lines : 0;
       }
       if (sets_a_surface(kind.material)) {
         bodies.flags[tiles_slot] |= flag::particular;

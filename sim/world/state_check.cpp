@@ -56,7 +56,8 @@ void check_stored_body(const State& state, std::uint32_t body) {
     require_stored(
         (bodies.flags[body] & ~flag::particular) == flag::alive && bodies.generation[body] == 1 &&
             (bodies.features[body] &
-             ~(body == tiles_slot ? feature::part_materials | feature::one_way : 0)) == 0,
+             ~(body == tiles_slot ? feature::part_materials | feature::one_way | feature::lines
+                                  : 0)) == 0,
         "the walls or the tiles are missing");
     return;
   }

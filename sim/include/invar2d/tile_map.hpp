@@ -9,7 +9,8 @@ namespace invar2d {
 
 /// A tile that is more than a plain solid cell.
 struct TileKind {
-  /// A polygon within [0, w] × [0, h], from the cell's low corner. The whole cell if left out.
+  /// A polygon or a chain within [0, w] × [0, h], from the cell's low corner; or a compound of such
+  /// parts, which are not turned and have nothing else of their own. The whole cell if left out.
   std::optional<Shape> shape;
   Vec2 one_way{0, 0};  ///< as for a body
   Material material;

@@ -8,13 +8,25 @@
 namespace invar2d::test {
 namespace {
 
-enum class Floor { tiles, boxes, wedges, comb };
+enum class Floor { tiles, boxes, wedges, comb, chain, tile_parts, tile_lines };
 
 /// A floor whose top is y = 0, from x = 0 to 200, with a seam at every whole x.
 World world_on(Floor floor, WorldDef def) {
   if (floor == Floor::tiles) {
     def.tiles = std::make_shared<TileMap>(
         TileMap{.first_row = -2, .columns = 200, .rows = 2, .cells = std::vector<bool>(400, true)});
+  }
+  if (floor == Floor::tile_parts || floor == Floor::tile_lines) {
+    const Shape parts =
+        Shape::compound({{Shape::polygon({{0, 0}, {0.6, 1}, {0, 1}})},
+                         {Shape::polygon({{0.4, 1}, {0.4, 0.5}, {1, 0.5}, {1, 1}})}});
+    def.tiles = std::make_shared<TileMap>(TileMap{
+        .first_row = -1,
+        .columns = 200,
+        .rows = 1,
+        .cells = std::vector<bool>(200, true),
+        .kinds = {{floor == Floor::tile_parts ? parts : Shape::chain({{0, 1}, {0.5, 1}, {1, 1}})}},
+        .cell_kinds = std::vector<std::uint16_t>(200, 1)});
   }
   World world(def);
   std::vector<Vec2> comb{{200, 0}};
@@ -32,8 +44,9 @@ World world_on(Floor floor, WorldDef def) {
     comb.emplace_back(200 - k, -1);
     comb.emplace_back(199.5 - k, -2);
   }
-  if (floor == Floor::comb) {
-    const Shape shape = Shape::polygon(comb);
+  if (floor == Floor::comb || floor == Floor::chain) {
+    const Shape shape = floor == Floor::comb ? Shape::polygon(comb)
+                                             : Shape::chain({comb.begin(), comb.begin() + 201});
     world.spawn(fixed({.shape = shape, .position = shape.centroid()}));
   }
   return world;
@@ -81,7 +94,18 @@ TEST_P(Seams, ASpikeDoesNotSlipIntoOne) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Floors, Seams,
-                         testing::Values(Floor::tiles, Floor::boxes, Floor::wedges, Floor::comb));
+                         testing::Values(Floor::tiles, Floor::boxes, Floor::wedges, Floor::comb,
+                                         Floor::chain, Floor::tile_parts, Floor::tile_lines));
+
+TEST(TileShapes, WhatTheStepWouldMisreadIsRefused) {
+  const Shape wedge = Shape::polygon({{0, 0}, {1, 1}, {0, 1}});
+  for (const Part& part : {Part{Shape::circle(0.1), Vec2(0.5, 0.5)}, Part{wedge, Vec2(1, 1)},
+                           Part{.shape = wedge, .angle = 0.1}, Part{.shape = wedge, .sensor = true},
+                           Part{.shape = wedge, .material = {.friction = 1}}}) {
+    const TileMap map{.kinds = {{Shape::compound({{wedge}, part})}}};
+    EXPECT_THROW(World({.tiles = std::make_shared<TileMap>(map)}), Error);
+  }
+}
 
 TEST(WideMargins, ATiledFloorGivesWhatAWholeOneDoes) {
   Random random = Random::stream(1, "margins");

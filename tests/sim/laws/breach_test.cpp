@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "geometry/shape_access.hpp"
 #include "support/laws.hpp"
 #include "support/structures.hpp"
 #include "world/engine.hpp"
@@ -115,6 +116,24 @@ TEST(TunnellingLaw, BlamesThePistonThatPressesItsWayThroughABody) {
                   HasSubstr(against_plate ? "crate is crushed between piston and plate"
                                           : "crate is crushed between piston and walls"));
     }
+  }
+}
+
+TEST(TunnellingLaw, SeesTheLinesAndPartsOfTiles) {
+  const Shape line = Shape::segment({5, 0}, {5, 10});
+  const Shape wall = Shape::polygon({{5, 0}, {5.1, 0}, {5.1, 10}, {5, 10}});
+  const Shape stone = Shape::polygon({{9, 0}, {10, 0}, {10, 1}});
+  for (const Shape& shape :
+       {line, Shape::compound({{stone}, {line}}), Shape::compound({{stone}, {wall}})}) {
+    const TileMap map{10, 10, 0, 0, 1, 1, {true}, false, {{shape}}, {1}};
+    World world({.tiles = std::make_shared<TileMap>(map)}, judged());
+    world.spawn(disc(0.2, {1, 5}, {200, 0}));
+    EXPECT_EQ(first_broken_laws(world, 10), "");
+    world.spawn(disc(0.2, {1, 7}, {200, 0}));
+    const_cast<detail::Setup&>(inside(world).setup)  // NOLINT(*-const-cast)
+        .tiles->kinds[1]
+        .polygon = std::make_shared<detail::Polygon>(*detail::ShapeAccess::polygon(stone));
+    EXPECT_EQ(first_broken_laws(world, 10), "tunnelling");
   }
 }
 

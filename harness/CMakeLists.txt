@@ -3,6 +3,7 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(pugixml 1.11 REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
@@ -26,7 +27,7 @@ target_include_directories(invar2d_harness
 target_link_libraries(invar2d_harness
   PUBLIC invar2d::sim
   PRIVATE nlohmann_json::nlohmann_json $<BUILD_INTERFACE:CLI11::CLI11> fmt::fmt TBB::tbb ZLIB::ZLIB
-          ${ZSTD_LIBRARY} ${XXHASH_LIBRARY})
+          pugixml::pugixml ${ZSTD_LIBRARY} ${XXHASH_LIBRARY})
 target_compile_definitions(invar2d_harness PRIVATE INVAR2D_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE built_ins CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.json)

@@ -18,6 +18,7 @@ run       libfmt-dev             fmt/core.h
 run       libtbb-dev             oneapi/tbb.h
 run       zlib1g-dev             zlib.h
 run       libzstd-dev            zstd.h
+run       libpugixml-dev         pugixml.hpp
 test      libgtest-dev           gtest/gtest.h
 test      libgmock-dev           gmock/gmock.h
 test      librapidcheck-dev      rapidcheck.h

@@ -13,7 +13,7 @@
 #include "cli/run_flags.hpp"
 #include "io/quoting.hpp"
 #include "io/text.hpp"
-#include "level/tiled.hpp"
+#include "level/readers.hpp"
 #include "recording/replay.hpp"
 
 namespace invar2d::harness {
@@ -66,10 +66,10 @@ void search_folder(const fs::path& folder, std::set<fs::path>& seen, FoundFiles&
     }
     if (fs::is_directory(entry, error)) {
       search_folder(entry, seen, found);
-    } else if ((extension == ".rec" || (extension == ".json" && !is_tiled_map(entry))) &&
+    } else if ((extension == ".rec" || (extension == ".json" && !levels::format_of_file(entry))) &&
                seen.insert(entry.lexically_normal()).second) {
       found.results.push_back({.file = entry});
-    } else if (is_table(entry)) {
+    } else if (is_table(entry) && !levels::format_of_file(entry)) {
       found.tables.push_back(entry);
     }
   }

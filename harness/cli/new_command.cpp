@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -8,12 +9,14 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/new_gate.hpp"
+#include "cli/new_level.hpp"
 #include "cli/run_flags.hpp"
 #include "io/errors.hpp"
 #include "io/output_file.hpp"
 #include "io/quoting.hpp"
 #include "io/suggestions.hpp"
 #include "io/text.hpp"
+#include "level/readers.hpp"
 #include "report/text/terminal.hpp"
 #include "scenario/built_in.hpp"
 
@@ -89,6 +92,15 @@ bool starts_from_trace(const Arguments& arguments) {
   return from && !built_in_text(*from) && (from == "-" || std::filesystem::exists(*from, ignored));
 }
 
+bool starts_from_level(const Arguments& arguments) {
+  const std::optional<std::string> from = arguments.text("--from");
+  const std::vector<Flag> of_traces = audit_flags();
+  return from &&
+         std::none_of(of_traces.begin(), of_traces.end(),
+                      [&](const Flag& flag) { return arguments.has(flag.name); }) &&
+         levels::format_of_file(*from);
+}
+
 std::string new_path(std::string name, std::string_view ending) {
   if (name.ends_with('/')) {
     throw InputError("new: give the file a name, as in `new bounce`");
@@ -107,11 +119,14 @@ std::string new_path(std::string name, std::string_view ending) {
 
 Exit write_starter(const Invocation& invocation) {
   const std::string& name = invocation.arguments.operands[0];
-  if (starts_from_trace(invocation.arguments)) {
+  const std::optional<std::string> from = invocation.arguments.text("--from");
+  const bool from_level = starts_from_level(invocation.arguments);
+  if (!from_level && starts_from_trace(invocation.arguments)) {
     return write_gate(invocation, new_path(name, audit_settings_ending));
   }
   const std::string path = new_path(name, ".json");
-  write_file(path, text_to_start_from(invocation.arguments.text("--from")));
+  write_file(path, from_level ? level_scenario(from.value_or(""), path)
+                              : std::string(text_to_start_from(from)));
   invocation.console.show({{"file", path}},
                           fmt::format("Wrote {}. Try it with:\n  {}\n", printable(path),
                                       repeat_command(invocation, "run", path)));
@@ -125,8 +140,9 @@ Command new_command() {
           .operands = "NAME",
           .summary = "write a commented scenario to start from, or the gate for a trace",
           .example = "new bounce",
-          .flags = joined({{{"--from", "SCENARIO|TRACE", Flag::Kind::text,
-                             "copy a built-in scenario; or gate a trace that you trust, with the "
+          .flags = joined({{{"--from", "SCENARIO|LEVEL|TRACE", Flag::Kind::text,
+                             "copy a built-in scenario; or play a level of Tiled or LDtk; or gate "
+                             "a trace that you trust, with the "
                              "flags below, as NAME.audit.json"}},
                            audit_flags()}),
           .run = write_starter,

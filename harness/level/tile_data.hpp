@@ -1,24 +1,36 @@
 #pragma once
 
 #include <cstdint>
-#include <invar2d/tile_map.hpp>
+#include <string>
+#include <string_view>
 
-#include "io/document.hpp"
+#include "level/level.hpp"
 
-namespace invar2d::harness {
+namespace invar2d::harness::levels {
 
-/// A rectangle of tiles: a finite map's whole layer, or one chunk of an infinite map's.
-struct TileBlock {
-  Value data;
-  std::int64_t column = 0;
-  std::int64_t row = 0;
-  std::int64_t width = 0;
-  std::int64_t height = 0;
+/// Takes the tiles of a block, row by row, and hands them on in runs. It fails at `origin` unless
+/// it gets exactly the block's tiles, and never unpacks much more than those.
+class TileWriter {
+ public:
+  TileWriter(const CellBlock& block, Origin origin, const RunVisitor& visit);
+
+  void add_tile(std::uint32_t tile);
+  /// Numbers with commas between them.
+  void add_list(std::string_view text);
+  /// Four bytes a tile, packed by `compression` unless that is empty.
+  void add_base64(std::string text, std::string_view compression);
+  void finish();
+
+ private:
+  void add_bytes(std::string_view bytes);
+  void end_run();
+
+  CellBlock block_;
+  Origin origin_;
+  const RunVisitor& visit_;
+  TileRun run_;
+  std::int64_t seen_ = 0;
+  std::string pending_;
 };
 
-/// Marks the block's solid tiles in `map`, which must have room for it. The data is a list, or
-/// base64 that is packed by `compression`. Fails unless it holds exactly the block's tiles, and
-/// never unpacks much more than those.
-void read_tile_data(const TileBlock& block, const Value& compression, TileMap& map);
-
-}  // namespace invar2d::harness
+}  // namespace invar2d::harness::levels

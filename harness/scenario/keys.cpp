@@ -2,7 +2,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "level/tiled.hpp"
+#include "level/solid_grid.hpp"
 #include "scenario/body_keys.hpp"
 #include "scenario/joint_keys.hpp"
 #include "scenario/key_formats.hpp"
@@ -72,16 +72,41 @@ Format tile_map() {
       {"one_way", vector(), "It stops only bodies that come from that side."},
       {"material", material(), "In place of the default."},
   });
+  const Format solid = record({
+      {"property", text(), "Only the tiles for which this property is true."},
+      {"values", list(whole(0, levels::tile_id_bits)),
+       "Only these ids, as the layer has them, or IntGrid values."},
+  });
+  const Format kind = record({
+      {"polygons", list(list(two(share), 3, max_polygon_vertices, "vertices")),
+       "In units of a tile."},
+      {"lines", list(list(two(share), 2, max_polygon_vertices, "points")), "In units of a tile."},
+  });
+  const Format shaped = record({
+      {"kinds", list(kind, 0, levels::max_tile_kinds, "kinds"), "The shapes that cells have.",
+       required},
+      {"runs", text(), "Pairs of a length and a kind, row by row. Kinds count from 1; 0 is none.",
+       required},
+      {"placed", whole(0, levels::max_tiles), "The count of solid tiles.", required},
+  });
   return record({
       {"tile_size", either(positive(), two(positive())),
-       "One number or [width, height]. Default: a Tiled map's own, or else 32."},
+       "One number or [width, height]. Default: a level's own, or else 32."},
       {"rows", list(text()), "Row 0 first. # and the digits 1 to 9 are solid."},
       {"legend", {.kind = Kind::map, .parts = {tile}}, "What other marks of the rows stand for."},
-      {"columns", whole(1, max_tiles), "The width of a map that is given as runs."},
+      {"columns", whole(1, levels::max_tiles), "The width of a map that is given as runs."},
       {"runs", text(), "The lengths of empty and solid runs in turn, row by row."},
       {"first_cell", two(number()), "The [column, row] where rows or runs start. Default: [0, 0]."},
-      {"tiled", text(), "A map that Tiled saved as JSON, relative to this file."},
-      {"layer", text(), "The Tiled map's layer, if it has more than one."},
+      {"shaped", shaped, "How a recording keeps the shapes of a level's tiles."},
+      {"tiled", text(),
+       "A map of Tiled as XML or JSON, or one layer as CSV, relative to this file."},
+      {"ldtk", text(), "A project of LDtk, relative to this file."},
+      {"level", text(), "The LDtk project's level, if it has more than one."},
+      {"layer", either(text(), list(text(), 1, 1000, "layers")),
+       "The tile or IntGrid layers, if the level has more than one."},
+      {"solid", solid, "Which tiles of those layers are solid. Default: all."},
+      {"objects", either(text(), list(text())),
+       "Object layers of Tiled. Each object becomes the body LAYER#ID."},
       {"outside", choice({"empty", "solid"}), "What lies beyond the map. Default: empty."},
   });
 }

@@ -8,7 +8,7 @@
 #include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
-#include "level/tiled.hpp"
+#include "level/readers.hpp"
 #include "scenario/built_in.hpp"
 #include "scenario/format.hpp"
 #include "scenario/overrides.hpp"
@@ -18,11 +18,19 @@
 namespace invar2d::harness {
 namespace {
 
+[[noreturn]] void refuse_level(levels::Level::Format format, const std::string& file) {
+  throw InputError(
+      {file, 1, 1},
+      fmt::format("this is a file of {}, not a scenario; `invar2d new NAME --from {}` "
+                  "writes one whose \"tilemap\" takes a level",
+                  format == levels::Level::Format::ldtk ? "LDtk" : "Tiled", shell_word(file)));
+}
+
 /// What would otherwise show as an unknown key.
-void check_kind_and_version(const Value& root) {
-  if (is_tiled_document(root)) {
-    root.fail(R"(: this is a file of Tiled, not a scenario; a scenario takes a map as )"
-              R"("tilemap": {"tiled": FILE})");
+void check_kind_and_version(const Document& document) {
+  const Value root = document.root();
+  if (const std::optional<levels::Level::Format> format = levels::format_of_document(root)) {
+    refuse_level(*format, document.file());
   }
   if (const Value version = root.find("version"); version && version.number() > scenario_version) {
     version.fail(fmt::format("is {}, but this invar2d reads only version {}; use a newer one",
@@ -90,9 +98,12 @@ Scenario read_scenario(const std::shared_ptr<const Document>& document,
 
 Scenario parse_scenario(std::string text, const std::string& file, const Overrides& overrides,
                         Document::Places places) {
+  if (const std::optional<levels::Level::Format> format = levels::format_of_text(text)) {
+    refuse_level(*format, file);
+  }
   const std::string original = overrides.sets.empty() ? "" : text;
   auto document = std::make_shared<Document>(std::move(text), file, places);
-  check_kind_and_version(document->root());
+  check_kind_and_version(*document);
   // A member has no keys of its own until its population is a list of bodies. That comes last, as
   // any other --set may yet change the population.
   std::vector<std::string> of_members;
@@ -115,7 +126,7 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
     return listed;
   }
   for (const std::string& set : of_members) {
-    if (!names_population_member(listed, set)) {
+    if (!names_made_body(listed, set)) {
       refuse_unknown_body(listed, set);
     }
   }

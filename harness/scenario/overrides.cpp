@@ -102,7 +102,7 @@ std::optional<std::string> path_by_place(const Scenario& scenario, const std::st
     }
   };
   for (const ListedBody& body : scenario.bodies) {
-    consider(body.def.name, body.source);
+    consider(body.def.name, body.is_object ? Value() : body.source);
   }
   for (const ScriptEntry& entry : scenario.script) {
     if (const auto* const spawn = std::get_if<SpawnAction>(&entry.action)) {
@@ -112,13 +112,17 @@ std::optional<std::string> path_by_place(const Scenario& scenario, const std::st
   return source ? std::optional(source.path().append(rest.substr(longest))) : std::nullopt;
 }
 
-bool names_population_member(const Scenario& scenario, const std::string& set) {
+bool names_made_body(const Scenario& scenario, const std::string& set) {
   const std::string_view rest = after_bodies(set);
-  return std::ranges::any_of(scenario.populations, [&](const Population& population) {
-    return member_number(population,
-                         rest.substr(0, rest.find_first_of(".[", population.name.size())))
-        .has_value();
-  });
+  const auto is_named_object = [&](const ListedBody& body) {
+    return body.is_object && begins_with_name(rest, body.def.name);
+  };
+  return std::ranges::any_of(scenario.bodies, is_named_object) ||
+         std::ranges::any_of(scenario.populations, [&](const Population& population) {
+           return member_number(population,
+                                rest.substr(0, rest.find_first_of(".[", population.name.size())))
+               .has_value();
+         });
 }
 
 void refuse_unknown_body(const Scenario& scenario, const std::string& set) {

@@ -20,7 +20,8 @@ void apply_set(Document& document, const std::string& set,
 /// default name too, or one that the script spawns.
 [[nodiscard]] std::optional<std::string> path_by_place(const Scenario& scenario,
                                                        const std::string& set);
-[[nodiscard]] bool names_population_member(const Scenario& scenario, const std::string& set);
+/// Whether it names a member of a population, or an object of a level.
+[[nodiscard]] bool names_made_body(const Scenario& scenario, const std::string& set);
 [[noreturn]] void refuse_unknown_body(const Scenario& scenario, const std::string& set);
 
 }  // namespace invar2d::harness

@@ -12,7 +12,7 @@
 namespace invar2d::harness {
 
 void read_world(const ObjectFields& top, Scenario& scenario);
-/// Also notes the Tiled map among the scenario's files.
+/// Also notes a level's files among the scenario's.
 void read_tile_map(const ObjectFields& top, Scenario& scenario);
 /// Shapes, bodies and populations.
 void read_bodies(const ObjectFields& top, Scenario& scenario);
@@ -30,7 +30,5 @@ void find_idle_keys(const ObjectFields& top, Scenario& scenario);
 void refuse_reserved_name(const Value& name, const WorldDef& world);
 /// Whether it is "$a" or "$b".
 [[nodiscard]] bool is_trigger_body(std::string_view name);
-/// The `tilemap` of a document that needs no other file.
-[[nodiscard]] Json tile_map_json(const TileMap& map);
 
 }  // namespace invar2d::harness

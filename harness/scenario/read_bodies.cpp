@@ -39,6 +39,12 @@ class Names {
     return name.empty() ? fallback : name;
   }
 
+  /// No value if the name is free.
+  [[nodiscard]] Value owner_of(const std::string& name) const {
+    const auto found = taken_.find(name);
+    return found != taken_.end() ? found->second : Value();
+  }
+
  private:
   std::map<std::string, Value> taken_;
 };
@@ -85,6 +91,19 @@ const Population* population_of(const Scenario& scenario, std::string_view name)
   return nullptr;
 }
 
+void read_objects(const Names& names, Scenario& scenario) {
+  for (const Value item : scenario.objects->find("objects").items()) {
+    const ObjectFields fields(item);
+    std::string name = fields.text("name");
+    const Population* const population = population_of(scenario, name);
+    if (const Value other = population != nullptr ? population->source : names.owner_of(name)) {
+      other.fail(fmt::format("gives the name {}, which an object of {} has; names must be unique",
+                             in_quotes(name), scenario.objects->file()));
+    }
+    scenario.bodies.push_back({read_body(fields, std::move(name), scenario), item, true});
+  }
+}
+
 }  // namespace
 
 void read_bodies(const ObjectFields& top, Scenario& scenario) {
@@ -106,6 +125,9 @@ void read_bodies(const ObjectFields& top, Scenario& scenario) {
                           "body " + name);
     }
     scenario.bodies.push_back({read_body(fields, std::move(name), scenario), item});
+  }
+  if (scenario.objects) {
+    read_objects(names, scenario);
   }
   std::sort(scenario.bodies.begin(), scenario.bodies.end(),
             [](const ListedBody& a, const ListedBody& b) {

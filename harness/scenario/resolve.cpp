@@ -6,6 +6,7 @@
 #include "scenario/parts.hpp"
 #include "scenario/placement/population.hpp"
 #include "scenario/scenario.hpp"
+#include "scenario/tile_runs.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -82,7 +83,7 @@ Json resolved(const Scenario& scenario) {
   for (const Key& key : scenario_format().keys) {
     // A legend goes with rows, which need no other file.
     if (key.name == "tilemap" && scenario.world.tiles && !ObjectFields(top[key.name])["legend"]) {
-      json[key.name] = tile_map_json(*scenario.world.tiles);
+      json[key.name] = tile_map_json(scenario);
     } else if (top[key.name] && key.name != "$schema" && !json.contains(key.name)) {
       json[key.name] = plain_json(top[key.name], key.format);
     }
@@ -91,6 +92,14 @@ Json resolved(const Scenario& scenario) {
     json["game"]["rules"] = scenario.game->rules;
   }
   write_names(scenario, top, json);
+  if (scenario.objects) {
+    if (!scenario.world.tiles) {
+      json.erase("tilemap");
+    }
+    for (const Value object : scenario.objects->find("objects").items()) {
+      json["bodies"].push_back(object.to_json());
+    }
+  }
   return json;
 }
 

@@ -22,10 +22,14 @@ inline constexpr std::uint64_t scenario_version = 1;
 inline constexpr std::uint64_t max_bodies = 10'000'000;
 
 struct PopulationPlan;
+namespace levels {
+struct TileDrawings;
+}
 
 struct ListedBody {
   BodyDef def;
   Value source;
+  bool is_object = false;  ///< of a level, so that its source is in no document of the user's
 };
 
 /// Its members are drawn and placed when the world is built.
@@ -62,7 +66,11 @@ struct Scenario {
   DrawnNumbers drawn;
 
   std::uint64_t solid_tiles = 0;
-  /// The files that were read: the scenario's own unless it is built in, and its Tiled map.
+  /// Of a level's tiles; null for plain rows or runs.
+  std::shared_ptr<const levels::TileDrawings> tile_drawings;
+  /// A level's objects, as a list of bodies under "objects"; null if it takes none.
+  std::shared_ptr<const Document> objects;
+  /// The files that were read: the scenario's own unless it is built in, and those of its level.
   std::vector<std::string> files;
   /// What is allowed but looks like a mistake, each with its place. For standard error.
   std::vector<std::string> warnings;
@@ -83,7 +91,7 @@ struct Overrides {
 
 /// `source` is a path, or else the name of a built-in scenario.
 [[nodiscard]] Scenario load_scenario(const std::string& source, const Overrides& overrides = {});
-/// From JSON text. Messages call it `file`, and a Tiled map is looked for beside `file`.
+/// From JSON text. Messages call it `file`, and a level is looked for beside `file`.
 [[nodiscard]] Scenario parse_scenario(std::string text, const std::string& file,
                                       const Overrides& overrides = {},
                                       Document::Places places = Document::Places::lines);
@@ -93,7 +101,7 @@ struct Overrides {
 /// As if loaded with another seed. May be called from many threads at once.
 [[nodiscard]] Scenario reseeded(const Scenario& scenario, std::uint64_t seed);
 
-/// A document that needs no other file and gives the same results: overrides applied, a Tiled map
+/// A document that needs no other file and gives the same results: overrides applied, a level
 /// inlined, keys and choices in lower case, numbers unquoted. It always has "version", "name",
 /// "seed" and "steps", and every body and population has its "name".
 [[nodiscard]] Json resolved(const Scenario& scenario);

@@ -1,18 +1,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <filesystem>
+#include <cmath>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "io/quoting.hpp"
 #include "io/text.hpp"
-#include "io/text_file.hpp"
-#include "level/tiled.hpp"
+#include "level/solid_grid.hpp"
 #include "scenario/body_plan.hpp"
-#include "scenario/format.hpp"
 #include "scenario/parts.hpp"
+#include "scenario/read_level.hpp"
+#include "scenario/tile_runs.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -82,7 +80,8 @@ void read_rows(const ObjectFields& fields, TileMap& map, Scenario& scenario) {
     map.columns = std::max(map.columns, row_length(row));
     ++map.rows;
   }
-  allocate_cells(map, rows);
+  levels::CellBlock{0, 0, map.columns, map.rows}.check_size(levels::origin_of(rows));
+  map.cells.resize(static_cast<std::size_t>(map.columns * map.rows));
   map.cell_kinds.resize(legend.empty() ? 0 : map.cells.size());
   std::size_t first = 0;
   bool warned = false;
@@ -114,64 +113,36 @@ void read_rows(const ObjectFields& fields, TileMap& map, Scenario& scenario) {
   }
 }
 
-void read_runs(const ObjectFields& fields, TileMap& map) {
-  const Value runs = fields["runs"];
-  const std::string text = runs.text();
-  const char* const end = text.data() + text.size();
-  bool solid = false;
-  for (const char* at = text.data(); at != end; solid = !solid) {
-    std::uint64_t length = 0;
-    const auto [stop, error] = std::from_chars(at, end, length);
-    if (error != std::errc()) {
-      runs.fail("must be whole numbers with one space between them");
-    }
-    if (length > max_tiles - map.cells.size()) {
-      runs.fail(fmt::format("has more than the limit of {} tiles", max_tiles));
-    }
-    map.cells.resize(map.cells.size() + length, solid);
-    at = stop != end && *stop == ' ' ? stop + 1 : stop;
+/// A column or a row, which may be negative.
+std::int64_t read_cell_index(const Value& value) {
+  const double index = value.number();
+  if (index != std::floor(index) || std::abs(index) > levels::farthest_cell) {
+    value.fail(fmt::format("must be a whole number of tiles, within ±{}", levels::farthest_cell));
   }
-  map.columns = static_cast<std::int64_t>(fields.source().at("columns").whole());
-  map.rows = static_cast<std::int64_t>(map.cells.size()) / map.columns;
-  if (map.rows * map.columns != static_cast<std::int64_t>(map.cells.size())) {
-    runs.fail(fmt::format("has {} tiles, which is no whole number of rows", map.cells.size()));
-  }
+  return static_cast<std::int64_t>(index);
 }
 
-TileMap load_tiled(const ObjectFields& fields, Scenario& scenario) {
-  namespace fs = std::filesystem;
-  const fs::path folder = fs::path(scenario.document->file()).parent_path();
-  std::string name = fields.text("tiled");
-  std::error_code error;
-  if (!fs::exists(folder / name, error)) {
-    std::replace(name.begin(), name.end(), '\\', '/');  // as written on Windows
+void refuse_foreign_keys(const ObjectFields& fields, const std::string& form) {
+  if (form != "runs") {
+    fields.refuse({"columns"}, "goes only with \"runs\"");
   }
-  const std::string path = (folder / name).string();
-  if (!fs::is_regular_file(path, error)) {
-    fields["tiled"].fail(": there is no file " + path);
+  if (form != "rows") {
+    fields.refuse({"legend"}, "goes only with \"rows\"");
   }
-  std::string text = read_text(path);
-  if (trimmed(text).starts_with('<')) {
-    throw InputError({path}, "is XML; in Tiled, save or export the map as JSON (.tmj or .json)");
+  if (form != "ldtk") {
+    fields.refuse({"level"}, "goes only with \"ldtk\"");
   }
-  scenario.files.push_back(path);
-  const Document map(std::move(text), path);
-  return read_tiled_map(map.root(), fields["layer"], scenario.warnings);
-}
-
-std::string runs_text(const TileMap& map) {
-  std::string text;
-  std::uint64_t length = 0;
-  bool solid = false;
-  for (const bool cell : map.cells) {
-    if (cell != solid) {
-      text += std::to_string(length) + ' ';
-      length = 0;
-      solid = cell;
-    }
-    ++length;
+  if (form != "tiled") {
+    fields.refuse({"objects"}, "goes only with \"tiled\"");
   }
-  return text + std::to_string(length);
+  if (form == "tiled" || form == "ldtk") {
+    fields.refuse({"first_cell", "shaped"}, "does not go with " + in_quotes(form));
+  } else {
+    fields.refuse({"layer", "solid"}, R"(goes only with "tiled" or "ldtk")");
+  }
+  if (fields["legend"]) {
+    fields.refuse({"shaped"}, "does not go with \"legend\"");
+  }
 }
 
 }  // namespace
@@ -181,67 +152,41 @@ void read_tile_map(const ObjectFields& top, Scenario& scenario) {
   if (fields.members().empty()) {
     return;
   }
-  const Member& form = fields.one_of({"rows", "tiled", "runs"});
-  if (form.key != "runs") {
-    fields.refuse({"columns"}, "goes only with \"runs\"");
+  const std::string form = fields.one_of({"rows", "tiled", "ldtk", "runs"}).key;
+  refuse_foreign_keys(fields, form);
+  std::optional<TileMap> found = form == "tiled" || form == "ldtk"
+                                     ? read_level(fields, form, scenario)
+                                     : TileMap{default_tile_size, default_tile_size};
+  if (!found) {
+    return;
   }
-  if (form.key != "rows") {
-    fields.refuse({"legend"}, "goes only with \"rows\"");
-  }
-  TileMap map{default_tile_size, default_tile_size};
-  if (form.key == "tiled") {
-    fields.refuse({"first_cell"}, "does not go with \"tiled\"");
-    map = load_tiled(fields, scenario);
-  } else {
-    fields.refuse({"layer"}, "goes only with \"tiled\"");
-  }
+  TileMap& map = *found;
   if (const std::vector<Value> cell = fields.items("first_cell"); !cell.empty()) {
     map.first_column = read_cell_index(cell[0]);
     map.first_row = read_cell_index(cell[1]);
   }
-  if (const Value size = fields["tile_size"]) {
-    const bool square = size.kind() != Value::Kind::list;
-    map.tile_width = square ? size.number() : read_vector(size).x();
-    map.tile_height = square ? size.number() : read_vector(size).y();
-  }
-  if (form.key == "rows") {
+  const Vec2 size = read_tile_size(fields, {map.tile_width, map.tile_height});
+  map.tile_width = size.x();
+  map.tile_height = size.y();
+  if (form == "rows") {
     read_rows(fields, map, scenario);
-  } else if (form.key == "runs") {
+  } else if (form == "runs") {
     read_runs(fields, map);
   }
-  map.solid_outside = fields.word("outside") == "solid";
-  scenario.solid_tiles =
-      static_cast<std::uint64_t>(std::count(map.cells.begin(), map.cells.end(), true));
-  scenario.world.tiles = std::make_shared<const TileMap>(std::move(map));
-}
-
-Json tile_map_json(const TileMap& map) {
-  constexpr std::size_t most_cells_drawn = 10'000;
-  Json json = Json::object();
-  json["tile_size"] =
-      map.tile_width == map.tile_height
-          ? plain_number(map.tile_width)
-          : Json::array({plain_number(map.tile_width), plain_number(map.tile_height)});
-  if (map.first_column != 0 || map.first_row != 0) {
-    json["first_cell"] = Json::array({map.first_column, map.first_row});
+  if (fields["shaped"]) {
+    read_shaped(ObjectFields(fields["shaped"]), map, scenario);
   }
-  if (map.cells.size() > most_cells_drawn) {
-    json["columns"] = map.columns;
-    json["runs"] = runs_text(map);
-  } else {
-    json["rows"] = Json::array();
-    for (std::int64_t row = 0; row < map.rows && !map.cells.empty(); ++row) {
-      std::string marks;
-      for (std::int64_t column = 0; column < map.columns; ++column) {
-        marks += map.solid(map.first_column + column, map.first_row + row) ? '#' : '.';
-      }
-      json["rows"].push_back(marks);
+  map.solid_outside = fields.word("outside") == "solid";
+  if (scenario.tile_drawings) {
+    for (const levels::Drawing& drawing : scenario.tile_drawings->kinds) {
+      map.kinds.push_back(located(fields.source(), [&] { return tile_kind_of(drawing, size); }));
     }
   }
-  if (map.solid_outside) {
-    json["outside"] = "solid";
-  }
-  return json;
+  scenario.solid_tiles =
+      scenario.tile_drawings
+          ? scenario.tile_drawings->placed
+          : static_cast<std::uint64_t>(std::count(map.cells.begin(), map.cells.end(), true));
+  scenario.world.tiles = std::make_shared<const TileMap>(std::move(map));
 }
 
 }  // namespace invar2d::harness

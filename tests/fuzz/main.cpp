@@ -22,15 +22,18 @@ struct Reader {
 };
 
 const Reader& chosen_reader() {
-  static constexpr std::array<Reader, 9> readers{{{"json", try_json},
-                                                  {"scenario", try_scenario, mutate_json},
-                                                  {"inputs", try_inputs},
-                                                  {"tiled", try_tiled, mutate_json},
-                                                  {"trace", try_trace},
-                                                  {"sweep", try_sweep, mutate_json_lines},
-                                                  {"baseline", try_baseline, mutate_json},
-                                                  {"recording", try_recording, mutate_recording},
-                                                  {"snapshot", try_snapshot, mutate_snapshot}}};
+  static constexpr std::array<Reader, 12> readers{{{"json", try_json},
+                                                   {"scenario", try_scenario, mutate_json},
+                                                   {"inputs", try_inputs},
+                                                   {"tiled", try_tiled, mutate_json},
+                                                   {"tmx", try_tiled},
+                                                   {"ldtk", try_ldtk, mutate_json},
+                                                   {"layer", try_layer},
+                                                   {"trace", try_trace},
+                                                   {"sweep", try_sweep, mutate_json_lines},
+                                                   {"baseline", try_baseline, mutate_json},
+                                                   {"recording", try_recording, mutate_recording},
+                                                   {"snapshot", try_snapshot, mutate_snapshot}}};
   static const char* const name = std::getenv("INVAR2D_FUZZ");
   const auto* found = std::find_if(readers.begin(), readers.end(), [](const Reader& reader) {
     return name != nullptr && reader.name == name;

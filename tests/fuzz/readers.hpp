@@ -13,7 +13,10 @@ void try_json(const std::string& bytes);
 /// What follows a NUL is an override for each line.
 void try_scenario(const std::string& bytes);
 void try_inputs(const std::string& bytes);
+/// A map as JSON or XML. What follows a NUL is the file "other", which it may name.
 void try_tiled(const std::string& bytes);
+void try_ldtk(const std::string& bytes);
+void try_layer(const std::string& bytes);
 void try_trace(const std::string& bytes);
 void try_sweep(const std::string& bytes);
 void try_baseline(const std::string& bytes);

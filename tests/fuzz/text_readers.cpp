@@ -8,7 +8,6 @@
 #include "fuzz/small_runs.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
-#include "level/tiled.hpp"
 #include "profile/formats.hpp"
 #include "profile/gates.hpp"
 #include "report/text/audit_text.hpp"
@@ -46,7 +45,8 @@ void try_scenario(const std::string& bytes) {
   }
   // The only other file that it may name is the map beside the stored scenario.
   const std::string lowered = lower_case(bytes);
-  if (lowered.find("tiled") != std::string::npos && lowered.find("\"/") != std::string::npos) {
+  const auto has = [&](const char* text) { return lowered.find(text) != std::string::npos; };
+  if ((has("tiled") || has("ldtk")) && (has("\"/") || has(".."))) {
     return;
   }
   RunSpec spec{.scenario =
@@ -74,15 +74,6 @@ void try_inputs(const std::string& bytes) {
   } catch (const InputError& error) {
     expect(false, std::string("written inputs can be read: ") + error.what());
   }
-}
-
-void try_tiled(const std::string& bytes) {
-  const Document map(decode_text(bytes), "fuzz.tmj");
-  const Document layer(R"("Level/Ground")", "layer");
-  std::vector<std::string> warnings;
-  const TileMap tiles =
-      read_tiled_map(map.root(), bytes.size() % 2 == 0 ? Value() : layer.root(), warnings);
-  expect(std::ssize(tiles.cells) == tiles.columns * tiles.rows, "a map has each of its cells");
 }
 
 void try_trace(const std::string& bytes) {

@@ -75,7 +75,7 @@ std::string frame_svg(const Session& session, const Frame& frame, const Stage& s
 
 /// Blocks would bury a blamed body in rock, so its own part of a large map is shown.
 Stage picture_stage(const Session& session, const Focus& focus, std::size_t most_tile_runs) {
-  Stage whole = stage_of(session.scenario(), most_tile_runs);
+  Stage whole = stage_of(session.scenario(), most_tile_runs, Medium::picture);
   if (whole.tile_block > 1) {
     for (const Candidate& body : candidates_in(session)) {
       if (focus.is_about(body.name) && std::isfinite(body.position.x() + body.position.y())) {

@@ -61,21 +61,23 @@ std::vector<Area> tile_runs(const TileMap& map, std::int64_t block, std::size_t 
 }
 
 /// Adds them to the stage, and returns what they count as. Gives up once that is over `most`.
-std::size_t add_shaped_tiles(const TileMap& map, std::size_t most, Stage& stage) {
-  std::vector<std::size_t> costs;
+std::size_t add_shaped_tiles(const TileMap& map, std::size_t most, Medium medium, Stage& stage) {
+  std::vector<double> costs;
   for (const TileKind& kind : map.kinds) {
     const Shape shape = kind.shape.value_or(Shape::box(map.tile_width, map.tile_height));
     stage.shaped_tiles.push_back({shape, surface_marks(shape, kind.one_way, {0, 0}, 1)});
     stage.shaped_tiles.back().offset =
         kind.shape ? shape.centroid() : Vec2(map.tile_width / 2, map.tile_height / 2);
-    costs.push_back(0);
+    std::size_t quads = 0;
     for (const Outline& outline : outlines_of(shape)) {
-      costs.back() += (outline.points.size() + 3) / 4;
+      quads += (outline.points.size() + 3) / 4;
     }
+    costs.push_back(medium == Medium::picture ? static_cast<double>(quads) : 0.5);
   }
-  std::size_t cost = 0;
+  double cost = 0;
   for (std::int64_t row = 0; row < map.rows && !map.cell_kinds.empty(); ++row) {
-    for (std::int64_t column = 0; column < map.columns && cost <= most; ++column) {
+    for (std::int64_t column = 0; column < map.columns && cost <= static_cast<double>(most);
+         ++column) {
       if (is_shaped_tile(map, column, row) &&
           map.solid(map.first_column + column, map.first_row + row)) {
         const std::size_t kind = map.kind(map.first_column + column, map.first_row + row) - 1U;
@@ -87,7 +89,31 @@ std::size_t add_shaped_tiles(const TileMap& map, std::size_t most, Stage& stage)
     }
   }
   std::erase_if(stage.shaped_tiles, [](const ShapedTiles& kind) { return kind.places.empty(); });
-  return cost;
+  return static_cast<std::size_t>(std::ceil(cost));
+}
+
+TileMap square_of(const TileMap& map, std::int64_t side, const Vec2& centre) {
+  TileMap part{.tile_width = map.tile_width,
+               .tile_height = map.tile_height,
+               .columns = std::min(side, map.columns),
+               .rows = std::min(side, map.rows),
+               .kinds = map.kinds};
+  const auto first = [&](double at, std::int64_t own_first, std::int64_t room) {
+    return static_cast<std::int64_t>(std::clamp(at - static_cast<double>(side) / 2,
+                                                static_cast<double>(own_first),
+                                                static_cast<double>(own_first + room)));
+  };
+  part.first_column =
+      first(centre.x() / map.tile_width, map.first_column, map.columns - part.columns);
+  part.first_row = first(centre.y() / map.tile_height, map.first_row, map.rows - part.rows);
+  for (std::int64_t row = part.first_row; row < part.first_row + part.rows; ++row) {
+    for (std::int64_t column = part.first_column; column < part.first_column + part.columns;
+         ++column) {
+      part.cells.push_back(map.solid(column, row));
+      part.cell_kinds.push_back(map.kind(column, row));
+    }
+  }
+  return part;
 }
 
 }  // namespace
@@ -111,7 +137,7 @@ Area bounds_of(const Sighting& body) {
   return bounds;
 }
 
-Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs) {
+Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs, Medium medium) {
   const WorldDef& world = scenario.world;
   const bool has_screen = scenario.game && !world.tiles && world.size != WorldDef().size;
   const double gravity = world.gravity.y();
@@ -126,7 +152,7 @@ Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs) {
     stage.solid_outside = map.solid_outside;
     stage.tile_size = {map.tile_width, map.tile_height};
     stage.tiles = tile_runs(map, 1, most_tile_runs);
-    for (std::size_t shaped = add_shaped_tiles(map, most_tile_runs, stage);
+    for (std::size_t shaped = add_shaped_tiles(map, most_tile_runs, medium, stage);
          stage.tiles.size() + shaped > most_tile_runs; shaped = 0) {
       stage.shaped_tiles.clear();
       stage.tile_block *= 2;
@@ -137,33 +163,17 @@ Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs) {
 }
 
 Stage cropped_stage(const Scenario& scenario, std::size_t most_tile_runs, const Vec2& centre) {
-  const TileMap& map = *scenario.world.tiles;
-  const auto side = static_cast<std::int64_t>(std::sqrt(static_cast<double>(most_tile_runs)));
-  TileMap part{.tile_width = map.tile_width,
-               .tile_height = map.tile_height,
-               .columns = std::min(side, map.columns),
-               .rows = std::min(side, map.rows),
-               .kinds = map.kinds};
-  const auto first = [&](double at, std::int64_t own_first, std::int64_t room) {
-    return static_cast<std::int64_t>(std::clamp(at - static_cast<double>(side) / 2,
-                                                static_cast<double>(own_first),
-                                                static_cast<double>(own_first + room)));
-  };
-  part.first_column =
-      first(centre.x() / map.tile_width, map.first_column, map.columns - part.columns);
-  part.first_row = first(centre.y() / map.tile_height, map.first_row, map.rows - part.rows);
-  for (std::int64_t row = part.first_row; row < part.first_row + part.rows; ++row) {
-    for (std::int64_t column = part.first_column; column < part.first_column + part.columns;
-         ++column) {
-      part.cells.push_back(map.solid(column, row));
-      part.cell_kinds.push_back(map.kind(column, row));
+  Scenario cropped{.world = scenario.world, .game = scenario.game};
+  for (auto side = static_cast<std::int64_t>(std::sqrt(static_cast<double>(most_tile_runs)));;
+       side /= 2) {
+    cropped.world.tiles =
+        std::make_shared<const TileMap>(square_of(*scenario.world.tiles, side, centre));
+    Stage stage = stage_of(cropped, most_tile_runs, Medium::picture);
+    stage.is_cropped = true;
+    if (stage.tile_block == 1 || side < 8) {
+      return stage;
     }
   }
-  Scenario cropped{.world = scenario.world, .game = scenario.game};
-  cropped.world.tiles = std::make_shared<const TileMap>(std::move(part));
-  Stage stage = stage_of(cropped, most_tile_runs);
-  stage.is_cropped = true;
-  return stage;
 }
 
 Area view_of(const Stage& stage, std::span<const Frame* const> frames) {

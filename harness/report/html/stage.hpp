@@ -57,9 +57,13 @@ struct Stage {
   bool is_cropped = false;  ///< `map` is a part of the tiles, and all that is to be shown
 };
 
-/// Joins tiles into blocks until there are at most `most_tile_runs` areas. Each shaped tile counts
-/// as one for every four corners; blocks have no shapes.
-[[nodiscard]] Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs = 600'000);
+/// A page holds each shape once, and a picture for every tile that has it.
+enum class Medium : std::uint8_t { page, picture };
+
+/// Joins tiles into blocks until there are at most `most_tile_runs` areas. A shaped tile counts as
+/// half of one on a page, and as one for every four corners in a picture. Blocks have no shapes.
+[[nodiscard]] Stage stage_of(const Scenario& scenario, std::size_t most_tile_runs = 600'000,
+                             Medium medium = Medium::page);
 /// With the square of tiles around a point that has about so many areas at the most.
 [[nodiscard]] Stage cropped_stage(const Scenario& scenario, std::size_t most_tile_runs,
                                   const Vec2& centre);

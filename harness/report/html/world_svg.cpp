@@ -120,6 +120,7 @@ std::string marks_svg(std::span<const SurfaceMark> marks, const Pose& pose, doub
 std::string tiles_svg(const Stage& stage, const Projection& to) {
   std::string solid;
   std::string one_way;
+  std::string lines;
   std::string marks;
   for (const Area& run : stage.tiles) {
     const Vec2 far = to({run.right, run.high});
@@ -129,16 +130,19 @@ std::string tiles_svg(const Stage& stage, const Projection& to) {
   for (const ShapedTiles& kind : stage.shaped_tiles) {
     for (const Vec2& place : kind.places) {
       for (const Outline& outline : outlines_of(kind.shape, {place})) {
-        (kind.marks.empty() ? solid : one_way) += solid_path(outline, to);
+        (outline.form != Outline::Form::solid ? lines
+         : kind.marks.empty()                 ? solid
+                                              : one_way) += solid_path(outline, to);
       }
       marks += marks_svg(kind.marks, {place}, kind.shape.radius(), to, scenery_colour);
     }
   }
-  const auto path = [](const std::string& data, const char* style) {
+  const auto path = [](const std::string& data, std::string_view style) {
     return data.empty() ? ""
                         : fmt::format("<path d=\"{}\" fill=\"{}\"{}/>\n", data, tile_colour, style);
   };
-  return path(solid, "") + path(one_way, R"( fill-opacity="0.5")") + marks;
+  return path(solid, "") + path(one_way, R"( fill-opacity="0.5")") +
+         path(lines, fmt::format(R"( fill-opacity="0" stroke="{}")", scenery_colour)) + marks;
 }
 
 std::string body_svg(const Actor& actor, const Pose& pose, const Projection& to, bool lit) {

@@ -72,7 +72,7 @@ export class Tiles {
 
   /** @param {Easel} easel */
   #drawShaped({ context, lens, palette }) {
-    const [solid, oneWay, chevrons] = [new Path2D(), new Path2D(), new Path2D()];
+    const [solid, oneWay, lines] = [new Path2D(), new Path2D(), new Path2D()];
     for (const { runs, offset, radius, outlines, marks } of this.shaped) {
       this.#inSight(lens, runs, (row, column) => {
         const centre = lens.toCanvas(
@@ -82,15 +82,17 @@ export class Tiles {
         const placing = { centre, size: radius * lens.scale, angle: 0, down: lens.down };
         // One long path of many closed figures takes a canvas quadratic time to build.
         const tile = new Path2D();
-        outlines.forEach((outline) => addOutline(tile, outline, placing));
+        for (const outline of outlines) {
+          addOutline(outline.form === "solid" ? tile : lines, outline, placing);
+        }
         (marks.length > 0 ? oneWay : solid).addPath(tile);
-        marks.forEach((mark) => addMark(chevrons, mark, placing));
+        marks.forEach((mark) => addMark(lines, mark, placing));
       });
     }
     paint(context, oneWay, { colour: palette.tiles, fill: 0.5, alpha: 0 });
     // The line closes the seams between cells.
     paint(context, solid, { colour: palette.tiles, fill: 1, width: 1 });
-    paint(context, chevrons, { colour: palette.scenery });
+    paint(context, lines, { colour: palette.scenery });
   }
 
   /** @param {string} colour */

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/scenario/scenarios.hpp"
-#include "level/tiled.hpp"
+#include "level/readers.hpp"
 #include "support/cli.hpp"
 
 namespace invar2d::harness {
@@ -69,8 +69,31 @@ TEST_F(TiledMaps, EveryEncodingGivesTheSameCellsAndFlagsAloneAreNoTile) {
   }
   EXPECT_THAT(load_scenario("level/s.json").files,
               testing::ElementsAre("level/s.json", "level/map.tmj"));
-  EXPECT_TRUE(is_tiled_map("level/map.tmj"));
-  EXPECT_FALSE(is_tiled_map("level/s.json") || is_tiled_map("absent.json"));
+  EXPECT_TRUE(levels::format_of_file("level/map.tmj"));
+  EXPECT_FALSE(levels::format_of_file("level/s.json") || levels::format_of_file("absent.json"));
+}
+
+TEST_F(TiledMaps, XmlInEveryEncodingGivesThoseCellsToo) {
+  const std::string bytes("\1\0\0\0\0\0\0\0\0\0\0\xF0\0\0\0\0\2\0\0\x80\x2C\1\0\0", 24);
+  std::vector<std::string> all{
+      "<data encoding='csv'>\r\n1,0,4026531840,\r\n0,2147483650,300\r\n</data>",
+      "<data><tile gid='1'/><tile/><tile gid='0'/><tile/><tile gid='2'/><tile gid='3'/></data>",
+      "<data encoding='csv'><chunk x='0' y='1' width='3' height='1'>0,2,3</chunk>"
+      "<chunk x='0' y='0' width='1' height='1'>1</chunk></data>"};
+  for (const char* method : {"", "zlib", "gzip", "zstd"}) {
+    all.push_back(fmt::format("<data encoding='base64' compression='{}'>\n {}\n</data>", method,
+                              base64_of(packed_with(method, bytes))));
+  }
+  write("s.json", R"({"tilemap": {"tiled": "map.tmx"}})");
+  for (const std::string& data : all) {
+    write("map.tmx",
+          "\xEF\xBB\xBF<?xml version='1.0'?><map width='3' height='2' tilewidth='16' "
+          "tileheight='8'><layer>" +
+              data + "</layer></map>");
+    EXPECT_EQ(dump(resolved(load_scenario("s.json"))["tilemap"]),
+              R"({"tile_size":[16,8],"rows":["#..",".##"]})")
+        << data;
+  }
 }
 
 TEST_F(TiledMaps, DamagedOrSwollenDataIsRefused) {
@@ -94,8 +117,9 @@ TEST_F(TiledMaps, ChunksAndGroupOffsetsPlaceTheCells) {
             R"({"tile_size":[16,8],"first_cell":[-2,-2],"rows":["#.....",".....#"]})");
   EXPECT_THAT(load(R"({"x": 2147483648, "offsetx": 16, "data": [1, 1, 1, 1, 1, 1]})"),
               HasSubstr("tiles away"));
-  load(R"({"offsetx": 3, "data": [1, 1, 1, 1, 1, 1]})");
-  EXPECT_THAT(load_scenario("level/s.json").warnings, testing::ElementsAre(HasSubstr("offset")));
+  EXPECT_THAT(load(R"({"offsetx": 4, "data": [1, 1, 1, 0, 0, 0]})"),
+              testing::AllOf(HasSubstr(R"(["####","...."])"), HasSubstr("[0.25,1]"),
+                             HasSubstr(R"("runs":"1 1 2 0 1 2 4 0","placed":3)")));
 }
 
 TEST_F(TiledMaps, ALayerIsChosenByNameOrPathAndNeverGuessed) {

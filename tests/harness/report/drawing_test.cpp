@@ -113,7 +113,7 @@ TEST(ShapedTiles, StandInTheirCellsAndLeaveThePlainOnesJoined) {
 }
 
 TEST(ShapedTiles, BecomeBlocksWhenThereAreTooMany) {
-  const Stage stage = stage_of(parse_scenario(sloped_map, "map.json"), 2);
+  const Stage stage = stage_of(parse_scenario(sloped_map, "map.json"), 2, Medium::picture);
   EXPECT_EQ(stage.tile_block, 2);
   EXPECT_THAT(stage.shaped_tiles, testing::IsEmpty());
   EXPECT_THAT(stage.tiles, ElementsAre(testing::FieldsAre(0, 0, 12, 6)));

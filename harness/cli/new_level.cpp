@@ -32,7 +32,8 @@ struct LayerSurvey {
 LayerSurvey survey_of(const levels::Level& level, const levels::Layer& layer) {
   LayerSurvey survey{&layer};
   const auto says_solid = [](const auto& property) {
-    return levels::tells_solidity(property.first) && levels::truth_of(property.second) == true;
+    return levels::tells_solidity(property.first) &&
+           levels::truth_of(property.second).value_or(false);
   };
   const auto note = [&](const levels::Properties& properties) {
     for (const auto& property : properties) {

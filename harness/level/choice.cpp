@@ -51,7 +51,7 @@ void find_unused_layers(const Level& level, const Choice& choice,
     const bool is_chosen = std::find(chosen.begin(), chosen.end(), &layer) != chosen.end();
     bool seems_solid = tells_solidity(layer.name);
     for (const auto& [name, value] : layer.properties) {
-      const bool agrees = tells_solidity(name) && truth_of(value) == true;
+      const bool agrees = tells_solidity(name) && truth_of(value).value_or(false);
       seems_solid = seems_solid || agrees;
       if (is_chosen && !agrees && bears_on_collisions(name) && warnings.size() < most_listed) {
         warnings.push_back(
@@ -79,7 +79,7 @@ void find_unused_properties(const Level& level, const Choice& choice,
       names.insert(tile->unused_words.begin(), tile->unused_words.end());
       names.insert(tile->class_name);
       for (const auto& [name, value] : tile->properties) {
-        if (truth_of(value) != false || has_any_of(name, {"friction", "restitution"})) {
+        if (truth_of(value).value_or(true) || has_any_of(name, {"friction", "restitution"})) {
           names.insert(name);
         }
       }

@@ -128,7 +128,7 @@ void apply_properties(const Object& object, BodyDef& body) {
     if (!truth_of(sensor->second)) {
       refuse(*sensor, "true or false");
     }
-    body.sensor = truth_of(sensor->second) == true;
+    body.sensor = truth_of(sensor->second).value_or(false);
   }
 }
 

@@ -51,6 +51,9 @@ std::int64_t TiledNode::whole(const char* name, double least, double most) const
 bool is_xml(std::string_view text) { return trimmed(text).starts_with('<'); }
 
 TiledNode::Pointer parse_tiled(std::string text, const std::string& file) {
+  if (trimmed(text).empty()) {
+    throw InputError({file}, "the file is empty");
+  }
   return is_xml(text) ? parse_tiled_xml(std::move(text), file)
                       : parse_tiled_json(std::move(text), file);
 }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -136,6 +137,13 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
   }
   Scenario scenario = read_scenario(document, overrides);
   scenario.files = listed.files;
+  // The level is not read again, so what was said of it is kept.
+  for (const std::string& warning : listed.warnings) {
+    if (std::ranges::any_of(
+            listed.files, [&](const std::string& own) { return warning.starts_with(own + ":"); })) {
+      scenario.warnings.push_back(warning);
+    }
+  }
   scenario.with_seed = [original, file, overrides, places](std::uint64_t seed) {
     return parse_scenario(original, file, {seed, overrides.steps, overrides.sets}, places);
   };

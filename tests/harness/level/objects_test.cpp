@@ -78,6 +78,7 @@ TEST_F(LevelObjects, InheritFromTheirTemplateAndThatFromItsTile) {
 
   const Scenario pushed = load_scenario("test.json", {.sets = {"bodies.L#3.velocity=[9,0]"}});
   EXPECT_EQ(pushed.bodies[2].def.velocity, Vec2(9, 0));
+  EXPECT_EQ(pushed.warnings, loaded.warnings);
 }
 
 TEST_F(LevelObjects, MistakesAreRefusedWithThePlaceAndTheCause) {

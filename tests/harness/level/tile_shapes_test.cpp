@@ -81,6 +81,8 @@ TEST_F(TileShapes, NothingSnagsOnAFloorThatWasDrawnByHand) {
       tiles.push_back((k * 7 % 9 + 1) | (k % 2) << 31U);
     }
     write_map(tileset_of(shapes) + row_of(tiles));
+    const double floor = top_at(level(), 20);
+    EXPECT_NEAR(floor, top, 0.45);
     for (const char* shape : {R"({"box": [12, 10]})", R"({"circle": 5})"}) {
       for (const int speed : {40, 350}) {
         report(
@@ -90,7 +92,7 @@ TEST_F(TileShapes, NothingSnagsOnAFloorThatWasDrawnByHand) {
           "bodies": [{{"name": "b", "shape": {0}, "position": [20, {1}], "velocity": [{2}, 0], "material": {{"restitution": 0}}}}],
           "checks": [{{"metric": "body.b.velocity.x", "equals": {2}, "within": 1e-6}},
                      {{"metric": "body.b.position.y", "equals": {1}, "within": 0.02}}])",
-                shape, top - 5, speed),
+                shape, floor - 5, speed),
             {"--laws", "all"});
       }
     }

@@ -32,7 +32,8 @@ void try_level(const std::string& bytes, const std::string& key, const std::stri
       return;
     }
   }
-  const std::string folder = INVAR2D_BINARY_DIR "/level-" + key + "-" + file + "/";
+  const std::string folder =
+      std::filesystem::temp_directory_path() / ("invar2d-fuzz-" + file + "/");
   std::filesystem::create_directories(folder);
   std::ofstream(folder + file, std::ios::binary) << bytes.substr(0, end);
   std::ofstream(folder + "other", std::ios::binary)

@@ -54,20 +54,16 @@ test("zooms and pans, by keys and by mouse", async (t) => {
   assertNear((await patchOf(page, "tint-0")).x, whole.x - 60, 1);
 
   await click(page, "#fit");
+  // Firefox's driver scrolls what it clicks to the middle.
+  await page.evaluate(() => scrollTo(0, 0));
   await page.mouse.move(whole.x, whole.y);
-  // Each browser turns the wheel's notches into pixels in its own way.
-  await page.evaluate(() =>
-    addEventListener("wheel", (event) => (document.title = `${event.deltaY}`), { capture: true }),
-  );
-  await page.mouse.wheel(0, -280);
+  await page.mouse.wheel(0, Math.round(-400 * Math.LN2));
   await page.mouse.down();
   await page.mouse.move(whole.x + 30, whole.y + 20);
   await page.mouse.up();
   await settle(page);
   const moved = await patchOf(page, "tint-0");
-  const zoom = Math.exp(-Number(await page.title()) / 400);
-  assertNear(zoom, 2, 0.3);
-  assertNear(moved.width, zoom * whole.width, 4);
+  assertNear(moved.width, 2 * whole.width, 4);
   assertNear(moved.x, whole.x + 30, 2);
   assertNear(moved.y, whole.y + 20, 2);
   assert.ok(await page.isHidden("#inspector"), "a drag is no click");

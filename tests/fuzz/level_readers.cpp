@@ -27,8 +27,12 @@ bool is_small_level(const levels::Level& level) {
 void try_level(const std::string& bytes, const std::string& key, const std::string& file) {
   // It may name no file outside the fuzzer's own folder.
   const std::size_t end = std::min(bytes.find('\0'), bytes.size());
-  for (const char* way_out : {"\"/", "'/", "..", "\\", "&#"}) {
-    if (decode_text(bytes).find(way_out) != std::string::npos) {
+  const std::string text = decode_text(bytes);
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = std::string_view(text).substr(at);
+    const bool is_absolute =
+        (rest.starts_with("\"/") || rest.starts_with("'/")) && !rest.substr(2).starts_with('>');
+    if (is_absolute || rest.starts_with("..") || rest.starts_with('\\') || rest.starts_with("&#")) {
       return;
     }
   }
@@ -54,7 +58,8 @@ void try_level(const std::string& bytes, const std::string& key, const std::stri
   const Json kept = resolved(scenario);
   try {
     const Scenario again = scenario_from_json(kept, "resolved.json");
-    expect(resolved(again) == kept && again.solid_tiles == scenario.solid_tiles,
+    expect(nlohmann::json(resolved(again)) == nlohmann::json(kept) &&
+               again.solid_tiles == scenario.solid_tiles,
            "a resolved level is the same level");
   } catch (const InputError& error) {
     expect(false, std::string("a resolved level loads: ") + error.what());

@@ -1,4 +1,8 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+# Eigen 5 refuses a request for 3.4, and 3.4.0 refuses a range.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "invar2d needs Eigen 3.4 or later, but ${Eigen3_DIR} has ${Eigen3_VERSION}")
+endif()
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
@@ -27,6 +31,8 @@ else()
   find_path(HWY_INCLUDE_DIR hwy/highway.h REQUIRED)
   target_include_directories(invar2d_sim SYSTEM PRIVATE ${HWY_INCLUDE_DIR})
   target_compile_definitions(invar2d_sim PRIVATE HWY_COMPILE_ONLY_STATIC)
+  # Highway's assertions would call its library.
+  target_compile_definitions(invar2d_sim PRIVATE HWY_IS_DEBUG_BUILD=0)
 endif()
 # The `dev` preset leaves everything else unoptimised.
 target_compile_options(invar2d_sim PRIVATE $<$<CONFIG:Dev>:-O2>)

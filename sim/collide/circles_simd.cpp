@@ -5,6 +5,7 @@
 
 #include "collide/circles.hpp"
 #include "math/lanes.hpp"
+#include "math/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "collide/circles_simd.cpp"
@@ -135,7 +136,7 @@ void filter_pairs(Tag tag, FilterJob& job) {
   for (std::size_t first = 0; first < job.pairs.size(); first += round_size) {
     if (far_flung && first + 2 * round_size <= job.pairs.size()) {
       for (const IndexPair& pair : job.pairs.subspan(first + round_size, round_size)) {
-        __builtin_prefetch(job.circles + Circles::stride * pair.b);
+        prefetch_line(job.circles + Circles::stride * pair.b);
       }
     }
     const auto pairs = job.pairs.subspan(first, std::min(round_size, job.pairs.size() - first));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "contacts/impact_law.hpp"
+#include "math/prefetch.hpp"
 
 namespace invar2d::detail {
 namespace {
@@ -128,7 +129,7 @@ void Impacts::resolve(Context& context, std::span<Contact> contacts) {
     if (lead > 0 && index + lead < contacts.size()) {
       for (const std::uint32_t body : {contacts[index + lead].a, contacts[index + lead].b}) {
         bodies.prefetch_for_impact(body);
-        __builtin_prefetch(&changed_[body]);
+        prefetch_line(&changed_[body]);
       }
     }
     const Contact& contact = contacts[index];

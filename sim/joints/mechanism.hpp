@@ -102,8 +102,8 @@ template <class Pointer>
     return;
   }
   prefetch_bytes(&*all[index + 3], sizeof(Mechanism) - sizeof(DirectSolver));
-  __builtin_prefetch(all[index + 2]->joints().data());
-  __builtin_prefetch(all[index + 2]->bodies().data());
+  prefetch_line(all[index + 2]->joints().data());
+  prefetch_line(all[index + 2]->bodies().data());
   const Mechanism& next = *all[index + 1];
   for (std::size_t k = 0; k < std::min(next.joints().size(), few); ++k) {
     prefetch_bytes(&context.joints[next.joints()[k]], hot_bytes);

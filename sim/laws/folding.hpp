@@ -1,6 +1,7 @@
 #pragma once
 
 #include "laws/energy_law.hpp"
+#include "math/prefetch.hpp"
 
 namespace invar2d::detail::laws {
 
@@ -23,7 +24,7 @@ class Folding {
     }
     queued_.push_back(impulse);
     for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
-      __builtin_prefetch(&inquiry_.witnessed.flights[body / group_lanes].velocity_x);
+      prefetch_line(&inquiry_.witnessed.flights[body / group_lanes].velocity_x);
       inquiry_.replay.prefetch(body);
     }
   }
@@ -59,20 +60,20 @@ class Folding {
     const Bodies& bodies = inquiry_.subject.bodies;
     const Witnessed& copy = inquiry_.witnessed;
     const bool is_sampled = inquiry_.samples(impulse.exchange.a);
-    __builtin_prefetch(&impulse.contact->surface);
+    prefetch_line(&impulse.contact->surface);
     for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
-      __builtin_prefetch(&copy.flights[body / group_lanes].midway_x);
-      __builtin_prefetch(&copy.flights[body / group_lanes].velocity_x);
-      __builtin_prefetch(&copy.turns[body / group_lanes]);
-      __builtin_prefetch(&bodies.mass[body]);
-      __builtin_prefetch(&bodies.inertia[body]);
+      prefetch_line(&copy.flights[body / group_lanes].midway_x);
+      prefetch_line(&copy.flights[body / group_lanes].velocity_x);
+      prefetch_line(&copy.turns[body / group_lanes]);
+      prefetch_line(&bodies.mass[body]);
+      prefetch_line(&bodies.inertia[body]);
       if (is_sampled) {
         const CatalogEntry& entry = inquiry_.subject.catalog->entries[body];
-        __builtin_prefetch(&entry.shape);
-        __builtin_prefetch(&entry.traits);
-        __builtin_prefetch(&bodies.thickness[body]);
-        __builtin_prefetch(&bodies.radius[body]);
-        __builtin_prefetch(&impulse.contact->points);
+        prefetch_line(&entry.shape);
+        prefetch_line(&entry.traits);
+        prefetch_line(&bodies.thickness[body]);
+        prefetch_line(&bodies.radius[body]);
+        prefetch_line(&impulse.contact->points);
       }
     }
   }

@@ -3,6 +3,7 @@
 
 #include "laws/free_flight.hpp"
 #include "math/lanes.hpp"
+#include "math/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "laws/free_flight_simd.cpp"
@@ -58,10 +59,10 @@ void fly_all(Tag tag, FreeFlightJob& job) {
     Witnessed::Flights& flight = all_flights[k / group_lanes];
     Witnessed::Turns& turning = all_turns[k / group_lanes];
     const std::size_t ahead = std::min(k / group_lanes + groups_ahead, last_group);
-    __builtin_prefetch(&all_flights[ahead].midway_x, 1);
-    __builtin_prefetch(&all_flights[ahead].velocity_x);
+    prefetch_line(&all_flights[ahead].midway_x);
+    prefetch_line(&all_flights[ahead].velocity_x);
     if constexpr (turns) {
-      __builtin_prefetch(&all_turns[ahead], 1);
+      prefetch_line(&all_turns[ahead]);
     }
 
     auto vx = copied(flight.velocity_x);

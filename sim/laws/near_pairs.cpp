@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "math/prefetch.hpp"
+
 namespace invar2d::detail::laws {
 namespace {
 
@@ -92,8 +94,8 @@ void NearPairs::sort_band(std::span<const std::uint32_t> band, double left, doub
   for (std::size_t k = 0; k < band.size(); ++k) {
     constexpr std::size_t ahead = 16;
     const Item& soon = items[band[std::min(k + ahead, band.size() - 1)]];
-    __builtin_prefetch(&soon.box);
-    __builtin_prefetch(&soon.wanted);
+    prefetch_line(&soon.box);
+    prefetch_line(&soon.wanted);
     columns_[k] = column_of(items[band[k]]);
     ++column_ends_[columns_[k] + 1];
   }

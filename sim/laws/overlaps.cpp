@@ -384,6 +384,17 @@ void Overlaps::check_one_way(const Pair& pair, bool of_a, V2 side) {
   });
 }
 
+bool Overlaps::has_one_way_tiles() {
+  if (!has_one_way_tiles_) {
+    const TileMap* tiles = inquiry_.subject.def.tiles.get();
+    has_one_way_tiles_ =
+        tiles != nullptr && std::ranges::any_of(tiles->kinds, [](const TileKind& kind) {
+          return as_v2(kind.one_way) != V2{};
+        });
+  }
+  return *has_one_way_tiles_;
+}
+
 /// Bodies may lie in what is one-way, and pass through it. But one that comes from its stopping
 /// side must get a contact. True if that is all that there is to the pair.
 bool Overlaps::examine_one_way(std::uint64_t key) {
@@ -392,9 +403,8 @@ bool Overlaps::examine_one_way(std::uint64_t key) {
   const std::uint32_t b = second_of(key);
   const V2 of_a = declared_one_way(subject, {a}, b);
   const V2 of_b = declared_one_way(subject, {b}, a);
-  const std::size_t kinds = b == tiles_slot && subject.bodies.uses(b, feature::one_way)
-                                ? subject.def.tiles->kinds.size()
-                                : 0;
+  const std::size_t kinds =
+      b == tiles_slot && has_one_way_tiles() ? subject.def.tiles->kinds.size() : 0;
   const bool is_lone = (of_a == V2{}) != (of_b == V2{});
   if ((is_lone || kinds > 0) && touch_between(subject, a, b) == nullptr &&
       !std::ranges::binary_search(subject.entangled, key)) {

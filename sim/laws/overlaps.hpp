@@ -30,6 +30,7 @@ class Overlaps {
   double depth_at(const Pair& pair, V2 shift, double time);
   [[nodiscard]] double excused_depth(std::uint32_t body) const;
   void examine(std::uint64_t key, const WatchedOverlap& earlier);
+  bool has_one_way_tiles();
   bool examine_one_way(std::uint64_t key);
   void check_one_way(const Pair& pair, bool of_a, V2 side);
   void judge_depth(const Pair& pair, double depth, V2 shift, WatchedOverlap& watched);
@@ -39,6 +40,7 @@ class Overlaps {
   TunnellingLaw tunnelling_;
   NearPairs near_;
   Stencil stencil_;
+  std::optional<bool> has_one_way_tiles_;  ///< as they are declared, once that has been asked
   std::vector<std::uint64_t> keys_;
   std::vector<std::uint8_t> wanted_;
   std::vector<std::pair<std::uint32_t, double>> excused_depths_;  ///< by body, sorted

@@ -6,6 +6,7 @@
 #include "laws/findings.hpp"
 #include "laws/subject.hpp"
 #include "laws/witnessed.hpp"
+#include "math/prefetch.hpp"
 
 namespace invar2d::detail::laws {
 
@@ -90,7 +91,7 @@ class Replay {
     return static_cast<int>(shares_[body]) * (1 / whole_share);
   }
   [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
-    __builtin_prefetch(shares_.data() + body);
+    prefetch_line(shares_.data() + body);
   }
 
   [[nodiscard]] std::span<Track> tracks() { return tracks_; }

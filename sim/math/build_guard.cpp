@@ -4,7 +4,7 @@
 #include <cfloat>
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
-    __FINITE_MATH_ONLY__
+    __FINITE_MATH_ONLY__ || defined(_M_FP_FAST) || defined(_M_FP_CONTRACT)
 #error "invar2d needs exact IEEE arithmetic: end its flags with -fno-fast-math -ffp-contract=off"
 #endif
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(_M_X64)
 #include <xmmintrin.h>
 #endif
 
@@ -29,12 +30,12 @@ class FloatMode {
   FloatMode& operator=(FloatMode&&) = delete;
 
  private:
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(_M_X64)
   static constexpr std::uint64_t unwanted = 0xE040;  // MXCSR: flush, rounding, denormals-are-zero
   static std::uint64_t read() { return _mm_getcsr(); }
   static void write(std::uint64_t mode) {
     _mm_setcsr(static_cast<unsigned>(mode));
-    asm volatile("" ::: "memory");
+    std::atomic_signal_fence(std::memory_order_seq_cst);
   }
 #elif defined(__aarch64__)
   static constexpr std::uint64_t unwanted = 0x1C00000;  // FPCR: flush, rounding
@@ -44,8 +45,12 @@ class FloatMode {
     return mode;
   }
   static void write(std::uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode) : "memory"); }
+#elif defined(__wasm__)
+  static constexpr std::uint64_t unwanted = 0;  // it has one mode
+  static std::uint64_t read() { return 0; }
+  static void write(std::uint64_t /*mode*/) {}
 #else
-#error "invar2d keeps its bits on x86-64 and AArch64 only"
+#error "invar2d keeps its bits on x86-64, AArch64 and WebAssembly only"
 #endif
 
   std::uint64_t host_;

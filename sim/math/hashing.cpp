@@ -4,7 +4,7 @@
 
 // GCC 12 warns of its own AVX-512 intrinsics, which xxHash uses under a host's -march.
 #pragma GCC diagnostic push
-#ifndef __clang__
+#if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 #define XXH_INLINE_ALL

@@ -6,11 +6,17 @@
 
 namespace invar2d::detail {
 
+[[gnu::always_inline]] inline void prefetch_line([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
 /// Asks ahead for each line of the cache that those bytes are in.
 [[gnu::always_inline]] inline void prefetch_bytes(const void* first, std::size_t size) {
 #pragma GCC unroll 4
   for (std::size_t line = 0; line < size; line += 64) {
-    __builtin_prefetch(static_cast<const char*>(first) + line);
+    prefetch_line(static_cast<const char*>(first) + line);
   }
 }
 

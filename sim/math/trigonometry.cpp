@@ -1,5 +1,7 @@
 #include "math/trigonometry.hpp"
 
+#include <hwy/base.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -43,33 +45,35 @@ std::uint64_t two_over_pi_word(int place) {
 /// Payne and Hanek's reduction, for any finite angle beyond π/4. With |angle| = m·2^e, the digits
 /// of 2/π before place e − 1 add only whole turns, and 192 more are enough for every double.
 [[gnu::noinline]] Reduced reduce_exactly(double angle) {
-  __extension__ using Long = unsigned __int128;
   const auto bits = std::bit_cast<std::uint64_t>(std::abs(angle));
-  const Long mantissa = (bits & ((1ULL << 52U) - 1)) | 1ULL << 52U;
+  const std::uint64_t mantissa = (bits & ((1ULL << 52U) - 1)) | 1ULL << 52U;
   const int exponent = static_cast<int>(bits >> 52U) - 1075;
 
-  const Long tail = mantissa * two_over_pi_word(exponent + 127);
-  const Long head = (mantissa * two_over_pi_word(exponent - 1) << 64U) +
-                    mantissa * two_over_pi_word(exponent + 63) + (tail >> 64U);
-  Long fraction = head << 2U;
-  const bool round_up = fraction >> 127U != 0;
-  const std::uint64_t quarters = static_cast<std::uint64_t>(head >> 126U) + (round_up ? 1 : 0);
+  // The two middle words of the product. The top two bits of `high` count the quarters.
+  std::uint64_t from_tail = 0;
+  hwy::Mul128(mantissa, two_over_pi_word(exponent + 127), &from_tail);
+  std::uint64_t high = 0;
+  std::uint64_t low = hwy::Mul128(mantissa, two_over_pi_word(exponent + 63), &high) + from_tail;
+  high += mantissa * two_over_pi_word(exponent - 1) + (low < from_tail ? 1 : 0);
+
+  const bool round_up = (high >> 61U & 1U) != 0;
+  const std::uint64_t quarters = (high >> 62U) + (round_up ? 1 : 0);
+  high = high << 2U | low >> 62U;
+  low <<= 2U;
   if (round_up) {
-    fraction = -fraction;
+    high = ~high + (low == 0 ? 1 : 0);
+    low = 0 - low;
   }
 
   Wide rest;
-  double worth = 0x1p-128;
-  for (; fraction != 0; fraction >>= 32U) {
-    rest += exact_sum(worth * static_cast<std::uint32_t>(fraction), 0);
-    worth *= 0x1p32;
+  for (double worth = 0x1p-128; (high | low) != 0; worth *= 0x1p32) {
+    rest += exact_sum(worth * static_cast<std::uint32_t>(low), 0);
+    low = low >> 32U | high << 32U;
+    high >>= 32U;
   }
   rest = rest * quarter_turn;
   return {angle < 0 ? 0 - quarters : quarters, round_up != (angle < 0) ? -rest : rest};
 }
-
-/// Two doubles in one register. Their arithmetic is that of each alone.
-using Twin [[gnu::vector_size(16)]] = double;
 
 template <class Real>
 struct NearZero {
@@ -164,15 +168,19 @@ Rotation rotation_of(double angle) {
 }
 
 std::array<Rotation, 2> rotations_of(double first, double second) {
+#ifdef __GNUC__
+  // Two doubles in one register. Their arithmetic is that of each alone.
+  using Twin [[gnu::vector_size(16)]] = double;
   const std::optional<Reduced> a = reduce_quickly(first);
   const std::optional<Reduced> b = reduce_quickly(second);
-  if (!a || !b) [[unlikely]] {
-    return {rotation_of(first), rotation_of(second)};
+  if (a && b) [[likely]] {
+    const NearZero<Twin> both =
+        rotation_near_zero(Twin{a->rest.high, b->rest.high}, Twin{a->rest.low, b->rest.low});
+    return {turned_by(a->quarters, {both.cosine[0], both.sine[0]}),
+            turned_by(b->quarters, {both.cosine[1], both.sine[1]})};
   }
-  const NearZero<Twin> near =
-      rotation_near_zero(Twin{a->rest.high, b->rest.high}, Twin{a->rest.low, b->rest.low});
-  return {turned_by(a->quarters, {near.cosine[0], near.sine[0]}),
-          turned_by(b->quarters, {near.cosine[1], near.sine[1]})};
+#endif
+  return {rotation_of(first), rotation_of(second)};
 }
 
 }  // namespace invar2d::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "math/prefetch.hpp"
 #include "math/v2.hpp"
 
 namespace invar2d::detail {
@@ -166,18 +167,18 @@ struct Bodies {
   /// Unless these are inlined first, GCC takes them for functions without effect, and drops them.
   [[gnu::always_inline]] void prefetch_place(std::uint32_t body) const {
     for (const auto* column : {&x, &y, &radius, &thickness}) {
-      __builtin_prefetch(column->data() + body);
+      prefetch_line(column->data() + body);
     }
   }
   [[gnu::always_inline]] void prefetch_motion(std::uint32_t body) const {
     for (const auto* column : {&velocity_x, &velocity_y, &spin}) {
-      __builtin_prefetch(column->data() + body);
+      prefetch_line(column->data() + body);
     }
   }
   [[gnu::always_inline]] void prefetch_for_impact(std::uint32_t body) const {
     prefetch_motion(body);
     for (const auto* column : {&x, &y, &mass, &radius}) {
-      __builtin_prefetch(column->data() + body);
+      prefetch_line(column->data() + body);
     }
   }
   /// How many pairs ahead to ask; 0 if the world fits the cache.

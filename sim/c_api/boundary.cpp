@@ -14,7 +14,24 @@ static_assert(same(INVAR2D_BOUNDARY_WALLS, Boundary::walls) &&
 static_assert(same(INVAR2D_BODY_FIXED, BodyType::fixed) &&
               same(INVAR2D_BODY_KINEMATIC, BodyType::kinematic));
 static_assert(same(INVAR2D_SPLIT_CUT, SplitMode::cut) &&
-              same(INVAR2D_SPLIT_HALVES, SplitMode::halves));
+              same(INVAR2D_SPLIT_HALVES, SplitMode::halves) &&
+              same(INVAR2D_SPLIT_ARCADE, SplitMode::arcade) &&
+              same(INVAR2D_SPLIT_PARTS, SplitMode::parts));
+static_assert(same(INVAR2D_SHAPE_POLYGON, ShapeKind::polygon) &&
+              same(INVAR2D_SHAPE_CAPSULE, ShapeKind::capsule) &&
+              same(INVAR2D_SHAPE_CHAIN, ShapeKind::chain) &&
+              same(INVAR2D_SHAPE_COMPOUND, ShapeKind::compound));
+static_assert(same(INVAR2D_JOINT_SPRING, JointType::spring) &&
+              same(INVAR2D_JOINT_HINGE, JointType::hinge) &&
+              same(INVAR2D_JOINT_SLIDER, JointType::slider) &&
+              same(INVAR2D_JOINT_WELD, JointType::weld) &&
+              same(INVAR2D_JOINT_ROPE, JointType::rope) &&
+              same(INVAR2D_JOINT_WHEEL, JointType::wheel) &&
+              same(INVAR2D_JOINT_TARGET, JointType::target));
+static_assert(same(INVAR2D_LAWS_AUTOMATIC, LawMode::automatic) &&
+              same(INVAR2D_LAWS_ALL, LawMode::all));
+static_assert(INVAR2D_WALLS_ID == detail::packed(walls_id) &&
+              INVAR2D_TILES_ID == detail::packed(tiles_id));
 static_assert(same(INVAR2D_CONTACT_IMPACT, ContactEventType::impact) &&
               same(INVAR2D_CONTACT_END, ContactEventType::contact_end) &&
               same(INVAR2D_CONTACT_CRUSH, ContactEventType::crush));

@@ -4,12 +4,19 @@
 
 #include <algorithm>
 #include <invar2d/world.hpp>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "world/handles.hpp"
 
 struct invar2d_world {
   invar2d::World world;
   std::vector<invar2d::BodyId> fragments;
+};
+
+struct invar2d_shape {
+  invar2d::Shape shape;
 };
 
 namespace invar2d::c_api {
@@ -38,6 +45,23 @@ Value& required(Value* pointer, const char* name) {
 
 inline World& world_of(invar2d_world* world) { return required(world, "world").world; }
 inline const World& world_of(const invar2d_world* world) { return required(world, "world").world; }
+inline const Shape& shape_of(const invar2d_shape* shape) { return required(shape, "shape").shape; }
+
+/// The items of a caller's array, of which no more than `most` are read.
+template <class Item, class Convert>
+auto taken(const Item* items, std::size_t count, std::size_t most, const char* name,
+           const Convert& convert) {
+  if (count > most) {
+    throw Error(std::string(name) + " has " + std::to_string(count) + " items, but at most " +
+                std::to_string(most) + " are allowed");
+  }
+  std::vector<std::decay_t<decltype(convert(*items))>> list;
+  list.reserve(count);
+  for (std::size_t k = 0; k < count; ++k) {
+    list.push_back(convert((&required(items, name))[k]));
+  }
+  return list;
+}
 
 struct TooSmall : Error {
   using Error::Error;
@@ -61,11 +85,26 @@ void hand_over(const std::vector<Item>& items, Out* out, std::size_t capacity, s
 inline invar2d_vec2 vector_to_c(const Vec2& vector) { return {vector.x(), vector.y()}; }
 inline Vec2 vector_from_c(invar2d_vec2 vector) { return {vector.x, vector.y}; }
 
-inline invar2d_body body_to_c(BodyId body) {
-  return (invar2d_body{body.generation} << 32) | body.index;
+inline std::optional<Vec2> optional_vector(const invar2d_vec2* vector) {
+  return vector == nullptr ? std::nullopt : std::optional(vector_from_c(*vector));
 }
-inline BodyId body_from_c(invar2d_body body) {
-  return {static_cast<std::uint32_t>(body), static_cast<std::uint32_t>(body >> 32)};
+inline Pose pose_from_c(invar2d_pose pose) { return {vector_from_c(pose.position), pose.angle}; }
+inline std::string text_from_c(const char* text) { return text == nullptr ? "" : text; }
+
+inline std::optional<double> unless_inherited(double value) {
+  return value == double{INVAR2D_INHERIT} ? std::nullopt : std::optional(value);
 }
+inline Material material_from_c(const invar2d_material* material) {
+  return material == nullptr ? Material{}
+                             : Material{unless_inherited(material->density),
+                                        unless_inherited(material->restitution),
+                                        unless_inherited(material->friction),
+                                        unless_inherited(material->rolling_resistance)};
+}
+
+inline invar2d_body body_to_c(BodyId body) { return detail::packed(body); }
+inline BodyId body_from_c(invar2d_body body) { return detail::unpacked_body(body); }
+inline invar2d_joint joint_to_c(JointId joint) { return detail::packed(joint); }
+inline JointId joint_from_c(invar2d_joint joint) { return detail::unpacked_joint(joint); }
 
 }  // namespace invar2d::c_api

@@ -1,7 +1,6 @@
-// The functions of the C API that leave a world as it is.
+// The functions of the C API that read bodies and events.
 
 #include <functional>
-#include <invar2d/queries.hpp>
 
 #include "c_api/boundary.hpp"
 
@@ -10,12 +9,19 @@ using namespace invar2d::c_api;
 
 namespace {
 
-invar2d_amounts amounts_to_c(const Amounts& amounts) {
-  return {amounts.mass, vector_to_c(amounts.momentum), amounts.angular_momentum, amounts.energy};
+invar2d_part_pair parts_to_c(PartIndex a, PartIndex b) {
+  return {a ? std::int32_t{*a} : -1, b ? std::int32_t{*b} : -1};
 }
 
-invar2d_errors errors_to_c(const RelativeErrors& errors) {
-  return {errors.mass, errors.momentum, errors.angular_momentum, errors.energy};
+invar2d_touch touch_to_c(const Touch& touch) {
+  return {.a = body_to_c(touch.a),
+          .b = body_to_c(touch.b),
+          .point = vector_to_c(touch.point),
+          .normal = vector_to_c(touch.normal),
+          .depth = touch.depth,
+          .force = vector_to_c(touch.force),
+          .parts = parts_to_c(touch.part_a, touch.part_b),
+          .sensor = touch.sensor ? 1 : 0};
 }
 
 invar2d_contact_event contact_event_to_c(const ContactEvent& event) {
@@ -48,14 +54,33 @@ invar2d_body_state state_to_c(const World& world, BodyId body) {
 
 }  // namespace
 
-invar2d_status invar2d_cast_ray(const invar2d_world* world, invar2d_vec2 from, invar2d_vec2 to,
-                                invar2d_hit* hit) {
+int invar2d_exists(const invar2d_world* world, uint64_t handle) {
+  const bool exists = world != nullptr &&
+                      (detail::is_packed_joint(handle) ? world->world.exists(joint_from_c(handle))
+                                                       : world->world.exists(body_from_c(handle)));
+  return exists ? 1 : 0;
+}
+
+invar2d_status invar2d_find(const invar2d_world* world, const char* name, invar2d_body* body) {
   return guarded([&] {
-    required(hit, "hit") = {};
-    if (const auto found = cast_ray(world_of(world), vector_from_c(from), vector_from_c(to))) {
-      *hit = {body_to_c(found->body), found->fraction, vector_to_c(found->point),
-              vector_to_c(found->normal)};
-    }
+    required(body, "body") =
+        body_to_c(world_of(world).find(&required(name, "name")).value_or(BodyId{}));
+  });
+}
+
+invar2d_status invar2d_read_state(const invar2d_world* world, invar2d_body body,
+                                  invar2d_body_state* state) {
+  return guarded(
+      [&] { required(state, "state") = state_to_c(world_of(world), body_from_c(body)); });
+}
+
+invar2d_status invar2d_read_body_info(const invar2d_world* world, invar2d_body body,
+                                      invar2d_body_info* info) {
+  return guarded([&] {
+    const World& own = world_of(world);
+    const BodyId id = body_from_c(body);
+    required(info, "info") = {own.name(id).c_str(), own.group(id).c_str(), own.user_data(id),
+                              own.state(id).asleep ? 1 : 0};
   });
 }
 
@@ -97,6 +122,29 @@ invar2d_status invar2d_read_body_events(const invar2d_world* world, invar2d_body
   });
 }
 
+invar2d_status invar2d_read_contact_parts(const invar2d_world* world, invar2d_part_pair* parts,
+                                          size_t capacity, size_t* count) {
+  return guarded([&] {
+    hand_over(world_of(world).events().contacts, parts, capacity, count,
+              [](const ContactEvent& event) { return parts_to_c(event.part_a, event.part_b); });
+  });
+}
+
+invar2d_status invar2d_read_body_event_infos(const invar2d_world* world, invar2d_body_info* infos,
+                                             size_t capacity, size_t* count) {
+  return guarded([&] {
+    hand_over(world_of(world).events().bodies, infos, capacity, count, [](const BodyEvent& event) {
+      return invar2d_body_info{event.name.c_str(), event.group.c_str(), event.user_data, 0};
+    });
+  });
+}
+
+invar2d_status invar2d_read_touches(const invar2d_world* world, invar2d_touch* touches,
+                                    size_t capacity, size_t* count) {
+  return guarded(
+      [&] { hand_over(world_of(world).touches(), touches, capacity, count, touch_to_c); });
+}
+
 invar2d_status invar2d_save(const invar2d_world* world, uint8_t* bytes, size_t capacity,
                             size_t* count) {
   return guarded([&] {
@@ -108,31 +156,4 @@ invar2d_status invar2d_save(const invar2d_world* world, uint8_t* bytes, size_t c
 
 invar2d_status invar2d_hash(const invar2d_world* world, uint64_t* hash) {
   return guarded([&] { required(hash, "hash") = world_of(world).hash(); });
-}
-
-invar2d_status invar2d_read_ledger(const invar2d_world* world, invar2d_ledger* ledger) {
-  return guarded([&] {
-    const Ledger books = world_of(world).ledger();
-    required(ledger, "ledger") = {.start = amounts_to_c(books.start),
-                                  .end = amounts_to_c(books.end),
-                                  .residual = errors_to_c(books.residual),
-                                  .drift = errors_to_c(books.drift),
-                                  .change = errors_to_c(books.change),
-                                  .split = errors_to_c(books.split),
-                                  .numerical = books.numerical,
-                                  .finite = books.finite ? 1 : 0};
-  });
-}
-
-invar2d_status invar2d_read_account(const invar2d_world* world, const char* name,
-                                    invar2d_amounts* amounts) {
-  return guarded([&] {
-    const std::string wanted = &required(name, "name");
-    const auto* found = std::find(account_names.begin(), account_names.end(), wanted);
-    if (found == account_names.end()) {
-      throw Error("there is no account \"" + wanted + "\"");
-    }
-    const auto account = static_cast<Account>(found - account_names.begin());
-    required(amounts, "amounts") = amounts_to_c(world_of(world).ledger()[account]);
-  });
 }

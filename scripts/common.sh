@@ -14,11 +14,11 @@ run       librandom123-dev       Random123/philox.h
 run       libxxhash-dev          xxhash.h
 run       nlohmann-json3-dev     nlohmann/json.hpp
 run       libcli11-dev           CLI/App.hpp
-run       libfmt-dev             fmt/core.h
+run       libfmt-dev             fmt/format.h
 run       libtbb-dev             oneapi/tbb.h
 run       zlib1g-dev             zlib.h
 run       libzstd-dev            zstd.h
-run       libpugixml-dev         pugixml.hpp
+run       libexpat1-dev          expat.h
 test      libgtest-dev           gtest/gtest.h
 test      libgmock-dev           gmock/gmock.h
 test      librapidcheck-dev      rapidcheck.h
@@ -54,6 +54,11 @@ engines   npm                    npm
 play      libsdl2-dev            SDL2/SDL.h
 play      xvfb                   Xvfb
 play      xdotool                xdotool
+python    git                    git
+windows   g++-mingw-w64-x86-64-posix x86_64-w64-mingw32-g++-posix
+windows   libz-mingw-w64-dev     zlib.h
+windows   wine                   wine
+windows   wine64                 wineserver
 install   dpkg-dev               dpkg-shlibdeps
 install   file                   file
 install   git                    git
@@ -111,21 +116,35 @@ need() {
     fail "could not install ${missing[*]}; Debian 12 and Ubuntu 24.04 have them all"
 }
 
+# What conda-forge gives is kept here, for every checkout.
+tools=${INVAR2D_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/invar2d}
+
+# Usage: need_conda NAME [OPTION...] PACKAGE...   Installs them in $tools/NAME, unless that is done.
+need_conda() {
+  local folder=$tools/$1
+  shift
+  mkdir -p "$tools"
+  (
+    flock 9
+    [[ $(cat "$folder/asked-for" 2>/dev/null) != "$*" ]] || exit 0
+    command -v micromamba >/dev/null ||
+      fail "install micromamba, which brings these from conda-forge, then try again: $*"
+    say "installing with micromamba: $*"
+    rm -rf "$folder"
+    micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
+      "$@" </dev/null >&2 && [[ -d $folder/conda-meta ]] || fail "could not install $*"
+    echo "$*" >"$folder/asked-for"
+  ) 9>"$tools/lock"
+}
+
 # Debian 12 has no ruff. Where there is none, this puts conda-forge's on the PATH. Its version is
 # fixed, as the format changes between versions.
 need_ruff() {
-  local version=0.16.9
-  local folder=$root/build/tools/ruff-$version
-  PATH=$PATH:$folder/bin
-  if command -v ruff >/dev/null || [[ -n ${INVAR2D_NO_INSTALL:-} ]]; then
-    return 0
+  if ! command -v ruff >/dev/null && [[ -z ${INVAR2D_NO_INSTALL:-} ]]; then
+    # The program needs nothing of the Python that its package would bring.
+    need_conda ruff --no-deps ruff=0.16.9
+    PATH=$PATH:$tools/ruff/bin
   fi
-  command -v micromamba >/dev/null ||
-    fail "install ruff $version, or micromamba to have it installed, then try again"
-  say "installing with micromamba: ruff $version"
-  # The program needs nothing of the Python that its package would bring.
-  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
-    --no-deps "ruff=$version" </dev/null >&2 || fail "could not install ruff $version"
 }
 
 # Usage: need_node_packages FOLDER...   Installs what their lock files list, unless that is done.

@@ -29,7 +29,7 @@ jobs:
       - name: Install invar2d
         run: |
           apt-get update
-          apt-get install -y --no-install-recommends libfmt9 libhwy1 libpugixml1v5 libtbb12
+          apt-get install -y --no-install-recommends libfmt9 libexpat1 libhwy1 libtbb12
           cp third_party/invar2d/build/invar2d /usr/local/bin
       - name: Play the game
         run: |

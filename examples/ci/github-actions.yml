@@ -23,7 +23,7 @@ jobs:
           apt-get update
           apt-get install -y --no-install-recommends ca-certificates git g++ cmake ninja-build \
             libeigen3-dev libhwy-dev librandom123-dev libxxhash-dev nlohmann-json3-dev \
-            libcli11-dev libfmt-dev libtbb-dev zlib1g-dev libzstd-dev libpugixml-dev
+            libcli11-dev libfmt-dev libtbb-dev zlib1g-dev libzstd-dev libexpat1-dev
       - uses: actions/checkout@v5
         with:
           submodules: true
@@ -63,7 +63,7 @@ jobs:
       - name: Unpack invar2d
         run: |
           apt-get update
-          apt-get install -y --no-install-recommends libfmt9 libhwy1 libpugixml1v5 libtbb12
+          apt-get install -y --no-install-recommends libfmt9 libexpat1 libhwy1 libtbb12
           tar -xf program.tar -C /usr/local/bin
       - name: Sweep this shard's seeds
         # Exit 1 means that a run failed. The merge reports that, once for all shards.
@@ -89,7 +89,7 @@ jobs:
       - name: Unpack invar2d
         run: |
           apt-get update
-          apt-get install -y --no-install-recommends libfmt9 libhwy1 libpugixml1v5 libtbb12
+          apt-get install -y --no-install-recommends libfmt9 libexpat1 libhwy1 libtbb12
           tar -xf program.tar -C /usr/local/bin
       - name: Sum up the shards
         run: invar2d merge runs-*.jsonl --junit sweep.xml --markdown sweep.md

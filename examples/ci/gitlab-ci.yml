@@ -9,7 +9,7 @@ default:
   image: debian:12
   before_script:
     - apt-get update
-    - apt-get install -y --no-install-recommends libfmt9 libhwy1 libpugixml1v5 libtbb12
+    - apt-get install -y --no-install-recommends libfmt9 libexpat1 libhwy1 libtbb12
 
 build:
   stage: build
@@ -17,7 +17,7 @@ build:
     - >
       apt-get install -y --no-install-recommends ca-certificates git g++ cmake ninja-build
       libeigen3-dev libhwy-dev librandom123-dev libxxhash-dev nlohmann-json3-dev
-      libcli11-dev libfmt-dev libtbb-dev zlib1g-dev libzstd-dev libpugixml-dev
+      libcli11-dev libfmt-dev libtbb-dev zlib1g-dev libzstd-dev libexpat1-dev
     - cmake -S third_party/invar2d -B build -G Ninja
     - cmake --build build
   artifacts:

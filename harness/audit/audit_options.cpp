@@ -1,6 +1,6 @@
 #include "audit/audit_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <invar2d/laws.hpp>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "audit/trace_gates.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

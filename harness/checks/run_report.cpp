@@ -1,6 +1,6 @@
 #include "checks/run_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

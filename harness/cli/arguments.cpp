@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -7,6 +7,7 @@
 #include "io/numbers.hpp"
 #include "io/output_file.hpp"
 #include "io/quoting.hpp"
+#include "platform/streams.hpp"
 
 namespace invar2d::harness {
 
@@ -105,7 +106,7 @@ void protect_inputs(const Invocation& invocation, std::span<const std::string> i
 
 void refuse_pipes(std::span<const std::string> inputs) {
   for (const std::string& input : inputs) {
-    if (std::error_code ignored; std::filesystem::is_fifo(input, ignored)) {
+    if (is_pipe(input)) {
       throw InputError({input}, "a pipe cannot be read more than once; save it to a file first");
     }
   }

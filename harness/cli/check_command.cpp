@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -50,15 +50,16 @@ void search_folder(const fs::path& folder, std::set<fs::path>& seen, FoundFiles&
   std::vector<std::string> entries;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
-    entries.push_back(entry->path());
+    entries.push_back(entry->path().string());
   }
   if (error) {
-    found.results.push_back({.file = folder,
+    found.results.push_back({.file = folder.string(),
                              .error = folder.string() + ": cannot be searched: " + error.message(),
-                             .error_place = {folder}});
+                             .error_place = {folder.string()}});
   }
   std::sort(entries.begin(), entries.end(), natural_less);
-  for (const fs::path entry : entries) {
+  for (const std::string& name : entries) {
+    const fs::path entry = name;
     const std::string extension = lower_case(entry.extension().string());
     // Hidden files are those of editors, git and macOS.
     if (entry.filename().string().starts_with('.')) {
@@ -66,11 +67,11 @@ void search_folder(const fs::path& folder, std::set<fs::path>& seen, FoundFiles&
     }
     if (fs::is_directory(entry, error)) {
       search_folder(entry, seen, found);
-    } else if ((extension == ".rec" || (extension == ".json" && !levels::format_of_file(entry))) &&
+    } else if ((extension == ".rec" || (extension == ".json" && !levels::format_of_file(name))) &&
                seen.insert(entry.lexically_normal()).second) {
-      found.results.push_back({.file = entry});
-    } else if (is_table(entry) && !levels::format_of_file(entry)) {
-      found.tables.push_back(entry);
+      found.results.push_back({.file = name});
+    } else if (is_table(entry) && !levels::format_of_file(name)) {
+      found.tables.push_back(name);
     }
   }
 }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cfenv>
@@ -11,12 +11,14 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"
+#include "cli/in_process.hpp"
 #include "cli/parser.hpp"
 #include "cli/stale_reports.hpp"
 #include "io/output_file.hpp"
 #include "io/quoting.hpp"
 #include "io/suggestions.hpp"
 #include "platform/interrupt.hpp"
+#include "platform/system.hpp"
 #include "profile/profile.hpp"
 #include "recording/recording.hpp"
 #include "sweep/sweep_file.hpp"
@@ -27,13 +29,17 @@ namespace {
 /// The program's bare name if a shell would find this very file by it, and else its path.
 std::string shortest_call(const std::filesystem::path& program) {
   const char* search_path = std::getenv("PATH");
-  for (const std::string& folder : split_at(search_path == nullptr ? "" : search_path, ':')) {
-    const std::filesystem::path found = folder / program.filename();
+  std::filesystem::path file = program;
+  file += program.has_extension() ? "" : program_ending;
+  for (const std::string& folder :
+       split_at(search_path == nullptr ? "" : search_path, search_path_separator)) {
+    const std::filesystem::path found = folder / file.filename();
     if (std::error_code ignored; std::filesystem::is_regular_file(found, ignored)) {
-      return std::filesystem::equivalent(found, program, ignored) ? program.filename() : program;
+      return (std::filesystem::equivalent(found, file, ignored) ? program.filename() : program)
+          .string();
     }
   }
-  return program;
+  return program.string();
 }
 
 void show_version(Console& console) {
@@ -110,7 +116,7 @@ std::vector<std::string> route_inputs(Invocation& invocation) {
 Exit dispatch(const std::string& program, std::vector<std::string> words,
               std::span<const GameType> games, Console& console) {
   const std::vector<Command> commands = all_commands();
-  const std::string name = std::filesystem::path(program).filename();
+  const std::string name = std::filesystem::path(program).filename().string();
   if (words.empty()) {
     for (const std::string& line : split_at(program_help(name, commands), '\n')) {
       note(line);
@@ -178,6 +184,31 @@ int report_exception(const std::string& name, const Console& console) {
 }
 
 }  // namespace
+
+CommandResult run_in_process(const std::string& program, const std::string& command,
+                             const std::string& operand, const FlagValues& flags) {
+  const std::vector<Command> commands = all_commands();
+  const Flags& known = find_command(commands, command).flags;
+  std::vector<std::string> words{command};
+  for (const auto& given : flags) {
+    const auto flag = std::ranges::find(known, given.first, &Flag::name);
+    const bool repeats = flag != known.end() && flag->repeats;
+    words.push_back(given.first);
+    for (std::size_t k = 0; k < given.second.size(); ++k) {
+      if (k > 0 && repeats) {
+        words.push_back(given.first);
+      }
+      words.back().append(k == 0 || repeats ? "=" : ",").append(given.second[k]);
+    }
+  }
+  words.insert(words.end(), {"--", operand});
+  Json json;
+  std::string text;
+  Console console(json, text);
+  dispatch(program, words, {}, console);
+  return {dump(json), text};
+}
+
 }  // namespace invar2d::harness
 
 int invar2d::run_cli(int argc, const char* const* argv, const std::vector<GameType>& games) {
@@ -190,6 +221,6 @@ int invar2d::run_cli(int argc, const char* const* argv, const std::vector<GameTy
   try {
     return static_cast<int>(harness::dispatch(program, words, games, console));
   } catch (...) {
-    return harness::report_exception(std::filesystem::path(program).filename(), console);
+    return harness::report_exception(std::filesystem::path(program).filename().string(), console);
   }
 }

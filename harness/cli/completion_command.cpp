@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -72,10 +72,10 @@ Exit print_completion(const Invocation& invocation) {
     commands += fmt::format("{} ", command.name);
     cases += bash_case(command);
   }
-  const std::string program = std::filesystem::path(invocation.program).filename();
+  const std::string program = std::filesystem::path(invocation.program).filename().string();
   const std::string script =
       fmt::format(bash_script, fmt::arg("commands", commands), fmt::arg("cases", cases),
-                  fmt::arg("program", shell_word(program)));
+                  fmt::arg("program", posix_shell_word(program)));
   invocation.console.show({{"shell", "bash"}, {"script", script}}, script);
   return Exit::passed;
 }

@@ -1,6 +1,6 @@
 #include "cli/console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -29,20 +29,29 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-Console::Console(bool json) : json_(json) { reserve_standard_streams(); }
+Console::Console(bool json) : json_(json) { prepare_standard_streams(); }
+
+Console::Console(Json& json, std::string& text)
+    : json_(false), kept_json_(&json), kept_text_(&text) {}
 
 bool Console::colour() const {
   const char* refusal = std::getenv("NO_COLOR");
-  return (refusal == nullptr || *refusal == '\0') && is_terminal(yielded_ ? stderr : stdout);
+  return kept_text_ == nullptr && (refusal == nullptr || *refusal == '\0') &&
+         is_terminal(yielded_ ? stderr : stdout);
 }
 
 void Console::show(const Json& json, std::string_view text) {
+  if (kept_json_ != nullptr) {
+    *kept_json_ = json;
+  }
   print(json_ ? dump_pretty(json) : std::string(text));
 }
 
 void Console::print(std::string_view text) {
   printed_ = true;
-  if (yielded_) {
+  if (kept_text_ != nullptr) {
+    kept_text_->append(text);
+  } else if (yielded_) {
     write_standard_error(text);
   } else {
     write_standard_output(text);

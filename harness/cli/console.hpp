@@ -16,6 +16,8 @@ class Console {
  public:
   /// With `json`, standard output takes one JSON object and nothing else.
   explicit Console(bool json);
+  /// Keeps the result in both forms, and leaves standard output alone.
+  Console(Json& json, std::string& text);
 
   [[nodiscard]] bool json() const { return json_; }
   /// Whether text goes to a terminal that wants colour (see no-color.org).
@@ -34,6 +36,8 @@ class Console {
   bool json_;
   bool yielded_ = false;
   bool printed_ = false;
+  Json* kept_json_ = nullptr;
+  std::string* kept_text_ = nullptr;
 };
 
 /// One line on standard error.

@@ -1,6 +1,6 @@
 #include "cli/new_gate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "cli/new_level.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -13,7 +13,8 @@ namespace {
 /// Any other file may be an input that the command has not yet come to know.
 bool is_our_report(const std::string& path) {
   std::string start(8192, '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  std::ifstream(std::filesystem::path(path), std::ios::binary)
+      .read(start.data(), std::ssize(start));
   return (start.starts_with("<!DOCTYPE html>") || start.starts_with("<?xml") ||
           start.starts_with("## ")) &&
          start.find("invar2d ") != std::string::npos;

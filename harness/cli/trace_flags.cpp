@@ -1,6 +1,6 @@
 #include "cli/trace_flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/errors.hpp"
 #include "io/quoting.hpp"

@@ -1,6 +1,6 @@
 #include "diff/trace_diff.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 // The public `Session`: the commands' own, with a host's input, rollbacks and a live recording.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "io/byte_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <system_error>
@@ -8,6 +8,7 @@
 
 #include "io/errors.hpp"
 #include "io/text.hpp"
+#include "platform/files.hpp"
 #include "platform/interrupt.hpp"
 
 namespace invar2d::harness {
@@ -22,7 +23,7 @@ namespace {
 
 ByteReader::ByteReader(std::string path, Archives archives)
     : path_(std::move(path)), file_(nullptr, &std::fclose), block_(std::size_t{1} << 16U, '\0') {
-  file_.reset(std::fopen(path_.c_str(), "rb"));
+  file_.reset(open_to_read(path_));
   if (!file_) {
     fail_to_read(path_);
   }

@@ -1,6 +1,6 @@
 #include "io/output_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <filesystem>
@@ -46,7 +46,7 @@ void fail_to_write(std::string_view name) {
 
 OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
   if (is_stream(path_)) {
-    file_ = open_stream(path_);
+    file_ = open_to_append(path_);
   } else if (mode == Mode::whole) {
     target_ = link_target(path_).string();
     file_ = open_replacement(target_, temporary_);
@@ -54,7 +54,7 @@ OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
     if (mode == Mode::growing) {
       open_growing();
     }
-    file_ = std::fopen(path_.c_str(), "ab");
+    file_ = open_to_append(path_);
   }
   if (file_ == nullptr) {
     fail();
@@ -84,7 +84,8 @@ OutputFile::~OutputFile() {
     std::fclose(file_);
   }
   if (!temporary_.empty()) {
-    std::remove(temporary_.c_str());
+    std::error_code ignored;
+    fs::remove(temporary_, ignored);
   }
 }
 
@@ -105,7 +106,7 @@ void OutputFile::commit() {
     return;
   }
   if (std::fclose(std::exchange(file_, nullptr)) != 0 ||
-      (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0)) {
+      (!temporary_.empty() && !replace_file(temporary_, target_))) {
     fail();
   }
   temporary_.clear();

@@ -1,11 +1,12 @@
 #include "io/quoting.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "io/text.hpp"
 #include "io/text_file.hpp"
+#include "platform/system.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -34,6 +35,20 @@ std::string with_escapes(std::string_view text, bool is_utf8) {
   return escaped;
 }
 
+/// Text without quotes and percent signs, for cmd and then the C library's splitter of arguments.
+std::string cmd_run(std::string_view text, bool before_quote) {
+  constexpr std::string_view safe =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.:/\\";
+  const bool is_plain = text.find_first_not_of(safe) == std::string_view::npos;
+  std::string run(text);
+  // cmd has no way to pass one on. No file's name has any, and in JSON they are blanks.
+  std::replace_if(run.begin(), run.end(), is_control_character, ' ');
+  if (!is_plain || before_quote) {
+    run.append(run.size() - (run.find_last_not_of('\\') + 1), '\\');
+  }
+  return is_plain ? run : '"' + run + '"';
+}
+
 }  // namespace
 
 std::string in_quotes(std::string_view text) {
@@ -55,6 +70,25 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string shell_word(std::string_view text) {
+  return on_windows ? cmd_word(text) : posix_shell_word(text);
+}
+
+std::string cmd_word(std::string_view text) {
+  // Quotes and percent signs stand outside the quotes, where alone cmd heeds a caret.
+  std::string word;
+  while (true) {
+    const std::size_t end = std::min(text.find_first_of("\"%"), text.size());
+    const std::string_view after = text.substr(end, 1);
+    word += cmd_run(text.substr(0, end), after == "\"");
+    if (after.empty()) {
+      return word.empty() ? "\"\"" : word;
+    }
+    word += after == "%" ? "^%" : "\\^\"";
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string posix_shell_word(std::string_view text) {
   constexpr std::string_view safe =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
   if (!text.empty() && text.find_first_not_of(safe) == std::string_view::npos) {

@@ -1,6 +1,6 @@
 #include "io/table_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "level/object_bodies.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

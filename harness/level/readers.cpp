@@ -85,7 +85,8 @@ Level read_tiled_file(const std::string& path) {
 }
 
 std::string path_beside(const std::string& file, std::string name) {
-  const std::filesystem::path folder = std::filesystem::path(file).parent_path();
+  const std::filesystem::path folder =
+      std::filesystem::path(file == "/dev/stdin" ? "" : file).parent_path();
   std::error_code error;
   if (!std::filesystem::exists(folder / name, error)) {
     std::replace(name.begin(), name.end(), '\\', '/');

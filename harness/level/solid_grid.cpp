@@ -1,6 +1,6 @@
 #include "level/solid_grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

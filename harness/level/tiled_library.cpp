@@ -1,6 +1,6 @@
 #include "level/tiled_library.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "level/tiled_node.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

@@ -1,101 +1,90 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <pugixml.hpp>
 #include <sstream>
 #include <utility>
 
 #include "io/numbers.hpp"
 #include "io/quoting.hpp"
 #include "io/text.hpp"
+#include "io/xml.hpp"
 #include "level/tile_data.hpp"
 #include "level/tiled_node.hpp"
-
-// pugixml skips a DOCTYPE, so it expands no entity and opens no other file.
 
 namespace invar2d::harness::levels {
 namespace {
 
-struct XmlFile {
-  std::string name;
-  std::string text;
-  pugi::xml_document document;
-
-  [[nodiscard]] Place place_of(std::ptrdiff_t offset) const {
-    const std::string_view before = std::string_view(text).substr(
-        0, static_cast<std::size_t>(std::max<std::ptrdiff_t>(offset, 0)));
-    const std::string_view line = before.substr(before.rfind('\n') + 1);
-    return {
-        name, 1 + static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n')),
-        1 + static_cast<std::size_t>(std::count_if(line.begin(), line.end(), starts_character))};
-  }
-};
-
 /// With the members of its classes, one deep.
-void add_xml_properties(pugi::xml_node owner, const std::string& prefix, Properties& properties) {
-  for (const pugi::xml_node property : owner.child("properties").children("property")) {
-    const std::string name = prefix + property.attribute("name").value();
-    properties[name] = property.attribute("value").as_string(property.child_value());
+void add_xml_properties(const XmlElement& owner, const std::string& prefix,
+                        Properties& properties) {
+  for (const XmlElement* each = owner.child("properties").first_child; each != nullptr;
+       each = each->next_sibling) {
+    if (each->tag != "property") {
+      continue;
+    }
+    const std::string name = prefix + std::string(each->attribute("name").value_or(""));
+    properties[name] = each->attribute("value").value_or(
+        trimmed(each->text).empty() ? std::string_view() : each->text);
     if (prefix.empty()) {
-      add_xml_properties(property, name + ".", properties);
+      add_xml_properties(*each, name + ".", properties);
     }
   }
 }
 
 class XmlNode final : public TiledNode {
  public:
-  XmlNode(std::shared_ptr<const XmlFile> file, pugi::xml_node node)
+  XmlNode(std::shared_ptr<const XmlDocument> file, const XmlElement& node)
       : file_(std::move(file)), node_(node) {}
 
-  [[nodiscard]] const std::string& file() const override { return file_->name; }
+  [[nodiscard]] const std::string& file() const override { return file_->file(); }
 
   [[nodiscard]] Origin origin(const char* attribute) const override {
-    return {[file = file_, node = node_, attribute](std::string_view complaint) {
+    return {[file = file_, &node = node_, attribute](std::string_view complaint) {
       const std::string subject = attribute != nullptr
-                                      ? fmt::format("{} of <{}>", attribute, node.name())
-                                      : fmt::format("<{}>", node.name());
+                                      ? fmt::format("{} of <{}>", attribute, node.tag)
+                                      : fmt::format("<{}>", node.tag);
       return InputError(
-          file->place_of(node.offset_debug() - 1),
+          file->place_of(node.offset),
           fmt::format("{}{}{}", subject, complaint.starts_with(':') ? "" : " ", complaint));
     }};
   }
 
   [[nodiscard]] std::string type() const override {
-    const std::string tag = node_.name();
-    return tag == "layer" ? "tilelayer" : tag;
+    return std::string(node_.tag == "layer" ? "tilelayer" : node_.tag);
   }
 
   [[nodiscard]] std::optional<std::string> attribute(const char* name) const override {
-    const pugi::xml_attribute found = node_.attribute(name);
-    return found.empty() ? std::nullopt : std::optional<std::string>(found.value());
+    return std::optional<std::string>(node_.attribute(name));
   }
 
   [[nodiscard]] bool has_mark(const char* name) const override {
     if (std::string_view(name) != "chunks") {
-      return !node_.child(name).empty();
+      return node_.child(name).exists();
     }
     // An empty layer of an infinite map has no chunk to show for it.
-    const pugi::xml_node data = node_.child("data");
-    return !data.child("chunk").empty() ||
-           (data.first_child().empty() &&
-            file_->document.document_element().attribute("infinite").as_bool());
+    const XmlElement& data = node_.child("data");
+    const std::optional<std::string_view> infinite = file_->root().attribute("infinite");
+    return data.child("chunk").exists() ||
+           (data.first_child == nullptr && trimmed(data.text).empty() &&
+            (infinite == "1" || infinite == "true"));
   }
 
   [[nodiscard]] Pointer child(const char* name) const override {
-    const pugi::xml_node found = node_.child(name);
-    return found.empty() ? nullptr : std::make_shared<XmlNode>(file_, found);
+    const XmlElement& found = node_.child(name);
+    return found.exists() ? std::make_shared<XmlNode>(file_, found) : nullptr;
   }
 
   void for_each(List list, const std::function<void(const Pointer&)>& visit) const override {
     static constexpr std::array<std::string_view, 5> tags{"layer", "tileset", "tile", "object",
                                                           "chunk"};
-    for (const pugi::xml_node each : list == List::chunks ? node_.child("data") : node_) {
-      const std::string_view tag = each.name();
+    const XmlElement& owner = list == List::chunks ? node_.child("data") : node_;
+    for (const XmlElement* each = owner.first_child; each != nullptr; each = each->next_sibling) {
+      const std::string_view tag = each->tag;
       if (tag == tags[static_cast<std::size_t>(list)] ||
           (list == List::layers &&
            (tag == "objectgroup" || tag == "group" || tag == "imagelayer"))) {
-        visit(std::make_shared<XmlNode>(file_, each));
+        visit(std::make_shared<XmlNode>(file_, *each));
       }
     }
   }
@@ -131,14 +120,10 @@ class XmlNode final : public TiledNode {
     const XmlNode data(file_, &layer == this ? node_.child("data") : node_);
     TileWriter tiles(block, data.origin(nullptr), visit);
     const std::string encoding = lower_case(packing->text("encoding"));
-    std::string content;
-    for (const pugi::xml_node piece : data.node_) {
-      content += piece.value();
-    }
     if (encoding == "csv") {
-      tiles.add_list(content);
+      tiles.add_list(data.node_.text);
     } else if (encoding == "base64") {
-      tiles.add_base64(std::move(content), packing->text("compression"));
+      tiles.add_base64(data.node_.text, packing->text("compression"));
     } else if (encoding.empty()) {
       data.for_each(List::tiles, [&](const Pointer& tile) {
         tiles.add_tile(tile->attribute("gid")
@@ -153,14 +138,14 @@ class XmlNode final : public TiledNode {
   }
 
  private:
-  std::shared_ptr<const XmlFile> file_;
-  pugi::xml_node node_;
+  std::shared_ptr<const XmlDocument> file_;
+  const XmlElement& node_;
 };
 
 }  // namespace
 
 TiledNode::Pointer parse_tiled_xml(std::string text, const std::string& file) {
-  // Each costs some 60 bytes once it is parsed.
+  // Each costs some 100 bytes once it is parsed.
   constexpr std::ptrdiff_t most_marks = 5'000'000;
   if (std::count(text.begin(), text.end(), '<') > most_marks ||
       std::count(text.begin(), text.end(), '=') > 2 * most_marks) {
@@ -169,22 +154,8 @@ TiledNode::Pointer parse_tiled_xml(std::string text, const std::string& file) {
                                  "set the Tile Layer Format to CSV or Base64",
                                  most_marks, 2 * most_marks));
   }
-  const auto parsed = std::make_shared<XmlFile>();
-  parsed->name = file;
-  parsed->text = std::move(text);
-  const pugi::xml_parse_result result = parsed->document.load_buffer(
-      parsed->text.data(), parsed->text.size(), pugi::parse_default, pugi::encoding_utf8);
-  if (!result) {
-    const bool is_cut = static_cast<std::size_t>(result.offset) + 1 >= parsed->text.size();
-    throw InputError(parsed->place_of(result.offset),
-                     fmt::format("the XML is {}: {}", is_cut ? "cut short" : "damaged",
-                                 lower_case(result.description())));
-  }
-  const pugi::xml_node root = parsed->document.document_element();
-  if (const pugi::xml_node second = root.next_sibling(); second.type() == pugi::node_element) {
-    XmlNode(parsed, second).origin(nullptr).fail("follows the end of the document");
-  }
-  return std::make_shared<XmlNode>(parsed, root);
+  const auto parsed = std::make_shared<const XmlDocument>(std::move(text), file);
+  return std::make_shared<XmlNode>(parsed, parsed->root());
 }
 
 }  // namespace invar2d::harness::levels

@@ -1,75 +1,23 @@
 #include "platform/files.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <fnmatch.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 
 namespace invar2d::harness {
 
-std::FILE* open_replacement(const std::string& target, std::string& name) {
-  struct stat older {};
-  const bool replaces = stat(target.c_str(), &older) == 0;
-  if (replaces ? access(target.c_str(), W_OK) != 0 : (errno != ENOENT || target.empty())) {
-    return nullptr;
-  }
+std::string replacement_name(const std::string& target, std::uint64_t process, int attempt) {
   // Beside the target, as only a rename within one file system happens all at once.
   const std::filesystem::path folder = std::filesystem::path(target).parent_path();
-  std::FILE* file = nullptr;
-  for (int attempt = 0; file == nullptr; ++attempt) {
-    name = (folder / fmt::format(".invar2d-{}-{}.tmp", getpid(), attempt)).string();
-    file = std::fopen(name.c_str(), "wbx");
-    if (file == nullptr && errno != EEXIST) {
-      return nullptr;
-    }
-  }
-  if (replaces) {
-    fchmod(fileno(file), older.st_mode & 0777U);
-  }
-  return file;
+  return (folder / fmt::format(".invar2d-{}-{}.tmp", process, attempt)).string();
 }
 
-bool matches_glob(const std::string& glob, const std::string& name) {
-  return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
-}
-
-LockedFile::~LockedFile() {
-  if (is_open()) {
-    ::close(descriptor_);
-  }
-}
-
-LockedFile::Outcome LockedFile::open(const std::string& path) {
-  descriptor_ = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (!is_open()) {
-    return Outcome::failed;
-  }
-  const bool busy = ::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-  return busy ? Outcome::busy : Outcome::locked;
-}
-
-std::uint64_t LockedFile::size() const {
-  return static_cast<std::uint64_t>(std::max<off_t>(::lseek(descriptor_, 0, SEEK_END), 0));
-}
-
-std::optional<std::string> LockedFile::read(std::uint64_t start, std::size_t count) const {
-  std::string bytes(count, '\0');
-  const ssize_t got = ::pread(descriptor_, bytes.data(), count, static_cast<off_t>(start));
-  if (got < 0) {
-    return std::nullopt;
-  }
-  bytes.resize(static_cast<std::size_t>(got));
-  return bytes;
-}
-
-bool LockedFile::truncate(std::uint64_t size) const {
-  return ::ftruncate(descriptor_, static_cast<off_t>(size)) == 0;
+bool replace_file(const std::string& replacement, const std::string& target) {
+  std::error_code error;
+  std::filesystem::rename(replacement, target, error);
+  errno = error.default_error_condition().value();
+  return !error;
 }
 
 }  // namespace invar2d::harness

@@ -5,16 +5,21 @@
 #include <optional>
 #include <string>
 
-// What fails here leaves its cause in `errno`.
+// What fails here leaves its cause in `errno`. "/dev/stdin", "/dev/stdout" and "/dev/stderr" name
+// the standard streams on every system.
 
 namespace invar2d::harness {
+
+[[nodiscard]] std::FILE* open_to_read(const std::string& path);
+/// Shares the position of the process's own streams, so that neither writes over the other.
+[[nodiscard]] std::FILE* open_to_append(const std::string& path);
 
 /// A new file that a rename can put in the place of `target`, with that one's permissions. Null if
 /// it cannot be made, or if `target` may not be written.
 [[nodiscard]] std::FILE* open_replacement(const std::string& target, std::string& name);
-
-/// As a shell matches names: with *, ? and [...].
-[[nodiscard]] bool matches_glob(const std::string& glob, const std::string& name);
+[[nodiscard]] std::string replacement_name(const std::string& target, std::uint64_t process,
+                                           int attempt);
+[[nodiscard]] bool replace_file(const std::string& replacement, const std::string& target);
 
 /// A file that no other process can lock for as long as this lives.
 class LockedFile {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stdexcept>
 
 namespace invar2d::harness {
@@ -19,6 +20,24 @@ class SignalGuard {
   SignalGuard& operator=(const SignalGuard&) = delete;
   ~SignalGuard();
 };
+
+/// For a host that keeps the signals to itself. While it lives, `throw_if_interrupted` on this
+/// thread calls `poll`, which may throw.
+class InterruptPoll {
+ public:
+  explicit InterruptPoll(std::function<void()> poll);
+  InterruptPoll(const InterruptPoll&) = delete;
+  InterruptPoll& operator=(const InterruptPoll&) = delete;
+  ~InterruptPoll();
+
+ private:
+  std::function<void()> poll_;
+  const std::function<void()>* earlier_;
+};
+
+/// For the guard's handler. False if an earlier signal has gone unheeded for seconds.
+[[nodiscard]] bool remember_signal(int signal);
+void forget_signal();
 
 /// The signal that asked the program to stop, or 0.
 [[nodiscard]] int pending_signal();

@@ -1,6 +1,6 @@
 #include "profile/logged_counts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "recording/blocks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 #include <zstd.h>
 

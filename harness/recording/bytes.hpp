@@ -47,8 +47,9 @@ class Unpacker {
   std::uint64_t word() {
     const std::string_view taken = bytes(word_bytes);
     std::uint64_t word = 0;
+    static_assert(std::endian::native == std::endian::little);
     std::memcpy(&word, taken.data(), word_bytes);
-    return std::endian::native == std::endian::little ? word : __builtin_bswap64(word);
+    return word;
   }
 
   double real() { return std::bit_cast<double>(word()); }

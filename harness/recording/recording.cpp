@@ -1,6 +1,6 @@
 #include "recording/recording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -159,7 +159,7 @@ bool is_recording(const std::string& path) {
   // Looking into a pipe would use its bytes up.
   std::string first(recording_signature.size(), '\0');
   if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
-    std::ifstream(path, std::ios::binary)
+    std::ifstream(std::filesystem::path(path), std::ios::binary)
         .read(first.data(), static_cast<std::streamsize>(first.size()));
   }
   return first == recording_signature;

@@ -1,6 +1,6 @@
 // What a scenario asks for, but can never have the effect that it seems to.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>

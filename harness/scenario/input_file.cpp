@@ -1,6 +1,6 @@
 #include "scenario/input_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

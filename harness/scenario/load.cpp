@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -10,6 +10,7 @@
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "level/readers.hpp"
+#include "platform/streams.hpp"
 #include "scenario/built_in.hpp"
 #include "scenario/format.hpp"
 #include "scenario/overrides.hpp"
@@ -153,7 +154,11 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
 Scenario load_scenario(const std::string& source, const Overrides& overrides) {
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(source, error);
-  const bool missing = status.type() == std::filesystem::file_type::not_found;
+  if (!std::filesystem::exists(status) && source.starts_with('{')) {
+    return parse_scenario(as_utf8(source), "scenario", overrides, Document::Places::keys);
+  }
+  const bool missing =
+      status.type() == std::filesystem::file_type::not_found && !names_stream(source);
   if (missing || std::filesystem::is_directory(status)) {
     if (const std::optional<std::string_view> text = built_in_text(source)) {
       return parse_scenario(decode_text(*text), lower_case(source), overrides);

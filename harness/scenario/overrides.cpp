@@ -1,6 +1,6 @@
 #include "scenario/overrides.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

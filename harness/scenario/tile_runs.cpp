@@ -1,6 +1,6 @@
 #include "scenario/tile_runs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

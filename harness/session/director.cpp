@@ -1,6 +1,6 @@
 #include "session/director.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <invar2d/queries.hpp>

@@ -1,6 +1,6 @@
 #include "session/sync_test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

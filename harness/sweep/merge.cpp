@@ -1,6 +1,6 @@
 #include "sweep/merge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <map>

@@ -1,6 +1,6 @@
 #include "sweep/shard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/errors.hpp"
 #include "io/numbers.hpp"

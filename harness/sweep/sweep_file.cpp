@@ -1,6 +1,6 @@
 #include "sweep/sweep_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <filesystem>

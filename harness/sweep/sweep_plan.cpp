@@ -1,6 +1,6 @@
 #include "sweep/sweep_plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "sweep/sweep_result.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "platform/files.hpp"
+#include "io/glob.hpp"
 
 namespace invar2d::harness {
 

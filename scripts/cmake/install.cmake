@@ -34,8 +34,12 @@ endif()
 if(INVAR2D_HARNESS)
   invar2d_install_library(harness)
   install(DIRECTORY harness/include/ TYPE INCLUDE)
+  set(harness_requires "invar2d fmt zlib libzstd libxxhash expat")
+  if(INVAR2D_TBB)
+    string(APPEND harness_requires " tbb")
+  endif()
   invar2d_install_pkg_config(invar2d-harness "The command line, for a game of your own"
-                             "invar2d fmt tbb zlib libzstd libxxhash pugixml" -linvar2d_harness)
+                             ${harness_requires} -linvar2d_harness)
   install(TARGETS invar2d)
   # The program has these built in. The copies are there to be read and changed.
   install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/invar2d)
@@ -57,6 +61,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # The program runs without these; building against the libraries needs them.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libeigen3-dev, libhwy-dev, nlohmann-json3-dev, libfmt-dev, \
-libtbb-dev, zlib1g-dev, libzstd-dev, libxxhash-dev, libpugixml-dev")
+libtbb-dev, zlib1g-dev, libzstd-dev, libxxhash-dev, libexpat1-dev")
   include(CPack)
 endif()

@@ -1,12 +1,25 @@
 # Gives a target the language level, the warnings and the floating-point rules of the project.
 function(invar2d_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-                         $<$<BOOL:${INVAR2D_WERROR}>:-Werror>)
-  # These follow the host's flags, and so override them. GCC's vectoriser fuses multiplies and adds
-  # even with contraction off.
-  target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
-                         -fno-tree-vectorize -fno-tree-slp-vectorize)
+  # The floating-point rules follow the host's flags, and so override them.
+  if(MSVC)
+    # 4068 and 5030 tell of the pragmas and attributes that are hints to GCC and Clang.
+    target_compile_options(${target} PRIVATE /fp:precise /utf-8 /bigobj /permissive- /Zc:preprocessor
+                           /wd4068 /wd5030 $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+  else()
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                           $<$<BOOL:${INVAR2D_WERROR}>:-Werror>)
+    # GCC's vectoriser fuses multiplies and adds even with contraction off.
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+                           -fno-tree-vectorize -fno-tree-slp-vectorize)
+  endif()
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+  elseif(EMSCRIPTEN)
+    # Every refusal is an exception, which Emscripten would otherwise turn into an abort.
+    target_compile_options(${target} PUBLIC -fwasm-exceptions)
+    target_link_options(${target} PUBLIC -fwasm-exceptions)
+  endif()
   target_compile_options(${target} PRIVATE ${invar2d_quick_options})
   if(INVAR2D_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -45,7 +58,7 @@ function(invar2d_add_folders target)
     list(FILTER sources EXCLUDE REGEX "_simd\\.cpp$")
     if(INVAR2D_UNITY STREQUAL WHOLE)
       set(group whole)
-    elseif(INVAR2D_UNITY AND arg_RELEASE_OPTIONS)
+    elseif(INVAR2D_UNITY AND arg_RELEASE_OPTIONS AND NOT MSVC)
       # CMake's unity groups cannot have options, so this unit is written below.
       set_source_files_properties(${sources} PROPERTIES HEADER_FILE_ONLY ON)
       foreach(source IN LISTS sources)

@@ -16,6 +16,7 @@ add_library(benchmark_ours OBJECT invar2d_engine.cpp ${PROJECT_SOURCE_DIR}/harne
 invar2d_configure(benchmark_ours)
 target_include_directories(benchmark_ours PRIVATE ${PROJECT_SOURCE_DIR}/harness)
 target_compile_options(benchmark_ours PRIVATE $<$<CONFIG:Dev>:-O2>)
+target_compile_definitions(benchmark_ours PRIVATE INVAR2D_TBB)
 target_link_libraries(benchmark_ours PUBLIC benchmark_common TBB::tbb)
 
 add_executable(benchmark_invar2d)
@@ -47,6 +48,10 @@ endif()
 add_executable(benchmark_scene write_scene.cpp)
 invar2d_configure(benchmark_scene)
 target_link_libraries(benchmark_scene PRIVATE benchmark_common nlohmann_json::nlohmann_json)
+
+add_executable(benchmark_step_and_read step_and_read.cpp)
+invar2d_configure(benchmark_step_and_read)
+target_link_libraries(benchmark_step_and_read PRIVATE invar2d::sim benchmark::benchmark)
 
 if(INVAR2D_HARNESS)
   find_package(fmt 8 REQUIRED)

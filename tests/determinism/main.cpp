@@ -30,15 +30,22 @@ std::vector<std::int64_t> vector_targets() { return hwy::SupportedAndGeneratedTa
 void use_target(std::int64_t target) { hwy::SetSupportedTargetsForTest(target); }
 #endif
 
-/// On two threads, each of which takes every other task from the last to the first.
+/// On two threads, if there are threads, each of which takes every other task from the last to the
+/// first.
 void run_backwards(std::size_t count, const std::function<void(std::size_t)>& task) {
   const auto share = [&](std::size_t first) {
     for (std::size_t from_end = first; from_end < count; from_end += 2) {
       task(count - 1 - from_end);
     }
   };
-  const std::jthread other(share, 1);
+#ifdef __EMSCRIPTEN__
+  share(1);
   share(0);
+#else
+  std::thread other(share, 1);
+  share(0);
+  other.join();
+#endif
 }
 
 std::string results(const Outcome& outcome) {

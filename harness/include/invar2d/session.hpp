@@ -44,7 +44,7 @@ class Session {
     std::shared_ptr<const Saved> saved_;
   };
 
-  /// `scenario` is a path, or the name of a built-in one.
+  /// `scenario` is a path, the name of a built-in one, or the JSON itself.
   explicit Session(const std::string& scenario, SessionOptions options = {});
   Session(Session&& other) noexcept;
   Session& operator=(Session&& other) noexcept;

@@ -1,6 +1,6 @@
 #include "report/ci/ci_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "report/html/audit_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "report/html/event_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

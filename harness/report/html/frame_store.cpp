@@ -1,6 +1,6 @@
 #include "report/html/frame_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>

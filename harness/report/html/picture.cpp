@@ -1,6 +1,6 @@
 #include "report/html/picture.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

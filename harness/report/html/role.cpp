@@ -1,6 +1,6 @@
 #include "report/html/role.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace invar2d::harness {
 

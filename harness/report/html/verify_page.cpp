@@ -1,6 +1,6 @@
 #include "report/html/verify_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "report/html/world_svg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "report/text/audit_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/text/terminal.hpp"
 

@@ -1,6 +1,6 @@
 #include "scenario/placement/room.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -116,7 +116,7 @@ TEST_F(LevelFiles, BadXmlIsRefusedAndNoEntityIsExpanded) {
   }
   write_map("<layer><data encoding='csv'>&one;</data></layer>");
   write("map.tmx", "<!DOCTYPE map [<!ENTITY one '1'>]>" + read("map.tmx"));
-  EXPECT_THAT(level_refusal(), HasSubstr("\"&one;\" in column 0 of row 0"));
+  EXPECT_THAT(level_refusal(), AllOf(HasSubstr("map.tmx:1:"), HasSubstr("DOCTYPE")));
 }
 
 TEST_F(LevelFiles, ALayerAsCsvLoadsHoweverItWasSaved) {

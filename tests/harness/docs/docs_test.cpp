@@ -4,10 +4,15 @@
 // | json, csv   | saved under the last file name in the text before it; JSON must be a scenario   |
 // | sh          | each `invar2d` line exits 0, or N if its comment has "exits N"; "slow" skips it |
 // | console     | each `$ invar2d` line prints what follows it, but for the figures               |
+//
+// Outside the fences, each relative link must lead somewhere, and each flag in backticks must
+// exist.
 
 #include <wordexp.h>
 
 #include <algorithm>
+#include <cctype>
+#include <set>
 #include <utility>
 
 #include "cli/command.hpp"
@@ -73,15 +78,74 @@ std::vector<std::string> program_words(const std::string& line) {
   return words;
 }
 
-/// The words of an output, with "#" for each that has a digit, or that a page leaves out as "…".
+/// The words of an output, with "#" for each number and hash. A name such as rock#5 stays.
 std::string without_figures(const std::string& output) {
   std::istringstream words(output);
   std::string kept;
   for (std::string word; words >> word;) {
-    const bool is_figure = word == "…" || word.find_first_of("0123456789") != std::string::npos;
-    kept += (is_figure ? "#" : word) + " ";
+    const bool is_number = word.find_first_of("0123456789") == word.find_first_not_of("([+-") &&
+                           word.find_first_of("0123456789") != std::string::npos;
+    kept += (is_number || word == "…" || kept.ends_with(" hash ") ? "#" : word) + " ";
   }
   return kept;
+}
+
+/// What a page has outside its fences.
+struct PageProse {
+  std::set<std::string> anchors;
+  std::vector<std::string> code_spans;
+  std::vector<std::string> link_targets;
+};
+
+/// As GitHub makes it.
+std::string anchor_of_heading(const std::string& line) {
+  std::string anchor;
+  for (const unsigned char letter : line.substr(line.find(' ') + 1)) {
+    if (std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == ' ') {
+      anchor += letter == ' ' ? '-' : static_cast<char>(std::tolower(letter));
+    }
+  }
+  return anchor;
+}
+
+PageProse prose_of_page(const std::string& page) {
+  PageProse prose;
+  std::string text;
+  bool fenced = false;
+  for (const std::string& line : harness::split_at(page, '\n')) {
+    if (line.starts_with("```")) {
+      fenced = !fenced;
+    } else if (!fenced) {
+      text += line + " ";
+      if (line.starts_with('#')) {
+        prose.anchors.insert(anchor_of_heading(line));
+      }
+    }
+  }
+  bool is_code = false;
+  for (const std::string& piece : harness::split_at(text, '`')) {
+    if (is_code) {
+      prose.code_spans.push_back(piece);
+    }
+    for (std::size_t at = 0; !is_code && (at = piece.find("](", at)) != std::string::npos;) {
+      at += 2;
+      prose.link_targets.push_back(piece.substr(at, piece.find(')', at) - at));
+    }
+    is_code = !is_code;
+  }
+  return prose;
+}
+
+/// Whether the command of this name takes the flag; without a name, whether any does.
+bool command_takes_flag(std::string_view name, std::string_view flag) {
+  for (const harness::Command& command : harness::all_commands()) {
+    for (const harness::Flag& own : command.flags) {
+      if (own.name == flag && (name.empty() || command.name == name)) {
+        return true;
+      }
+    }
+  }
+  return flag == "--json" || flag == "--help" || flag == "--version";
 }
 
 std::vector<std::string> all_pages() {
@@ -160,6 +224,52 @@ TEST_P(Manual, ItsScenariosAndCommandsRun) {
       for (const std::string& line : harness::split_at(block.text, '\n')) {
         take_command(line);
       }
+    }
+  }
+}
+
+TEST_P(Manual, ItsLinksLeadToFilesAndHeadings) {
+  const fs::path page = project / GetParam();
+  for (const std::string& target : prose_of_page(read(page)).link_targets) {
+    if (target.find("://") != std::string::npos) {
+      continue;
+    }
+    const std::size_t mark = target.find('#');
+    const fs::path file = mark == 0 ? page : page.parent_path() / target.substr(0, mark);
+    EXPECT_TRUE(fs::exists(file)) << target;
+    if (mark != std::string::npos) {
+      EXPECT_TRUE(prose_of_page(read(file)).anchors.contains(target.substr(mark + 1))) << target;
+    }
+  }
+}
+
+// In `run --seed 3` the flag must be that command's. A bare one may be any command's, or that of a
+// script which the page names.
+TEST_P(Manual, TheFlagsThatItNamesExist) {
+  const std::string page = read(project / GetParam());
+  std::string scripts;
+  for (const fs::directory_entry& entry : fs::directory_iterator(project / "scripts")) {
+    const std::string name = "scripts/" + entry.path().filename().string();
+    if (entry.is_regular_file() && page.find(name) != std::string::npos) {
+      scripts += read(entry.path());
+    }
+  }
+  std::set<std::string_view> commands;
+  for (const harness::Command& command : harness::all_commands()) {
+    commands.insert(command.name);
+  }
+  for (const std::string& span : prose_of_page(page).code_spans) {
+    const std::string call = span.starts_with("invar2d ") ? span.substr(span.find(' ') + 1) : span;
+    const bool is_bare = call.starts_with("--");
+    const std::string command = is_bare ? "" : call.substr(0, call.find(' '));
+    if (!is_bare && !commands.contains(command)) {
+      continue;
+    }
+    for (const std::string& word : harness::split_at(call, ' ')) {
+      const std::string flag = word.substr(0, word.find('='));
+      EXPECT_TRUE(!flag.starts_with("--") || command_takes_flag(command, flag) ||
+                  (is_bare && scripts.find(flag) != std::string::npos))
+          << flag << " in `" << span << "`";
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <invar2d/rules.hpp>
 #include <invar2d/world.hpp>
 #include <optional>
@@ -23,6 +24,9 @@ class Listing {
   struct Derived {
     double value = 0;
   };
+
+  /// Nine decimals, for a worked-out difference that may be nothing but rounding.
+  static Derived rounded(double value) { return {std::round(value * 1e9) / 1e9 + 0.0}; }
 
   void add(const std::string& what, const auto&... values) {
     lines.push_back(what + ":" + (words(values) + ...));
@@ -96,6 +100,49 @@ inline void list_joints_and_touches(const World& world, Listing& listing) {
   listing.add("deepest_overlap", world.deepest_overlap());
 }
 
+// A line never changes once a release has listed it, so what 0.2 added has lines of its own.
+
+inline void list_form(const std::string& name, const Shape& shape, Listing& listing) {
+  listing.add(name + " form", "kind", shape.kind(), "rounding", shape.rounding(), "loop",
+              shape.is_loop(), "parts", shape.parts().size());
+  for (std::size_t k = 0; k < shape.parts().size(); ++k) {
+    const Part& part = shape.parts()[k];
+    const Material& material = part.material;
+    listing.add(fmt::format("{} part {}", name, k), part.name, "kind", part.shape.kind(), "shape",
+                part.shape, "position", part.position, "angle", part.angle, "material",
+                material.density, material.restitution, material.friction,
+                material.rolling_resistance, "sensor", part.sensor);
+  }
+}
+
+inline void list_forces_and_forms(const World& world, Listing& listing) {
+  for (const BodyId body : world.bodies()) {
+    const BodyDef def = world.describe(body);
+    listing.add(def.name + " feels", "force", def.force, "torque", def.torque, "gravity_scale",
+                def.gravity_scale, "asleep", world.state(body).asleep);
+    listing.add(def.name + " traits", "rolling", def.material.rolling_resistance, "crushable",
+                def.crushable, "fixed_rotation", def.fixed_rotation, "one_way", def.one_way,
+                "surface", def.surface_velocity, "user_data", world.user_data(body));
+    list_form(def.name, def.shape, listing);
+  }
+}
+
+inline void list_loads(const World& world, Listing& listing) {
+  const auto rounded = Listing::rounded;
+  for (const JointId id : world.joints()) {
+    const JointState joint = world.state(id);
+    listing.add(fmt::format("joint {}/{} carries", id.index, id.generation), "force",
+                rounded(joint.force.x()), rounded(joint.force.y()), "torque", rounded(joint.torque),
+                "angle", rounded(joint.angle), "travel", rounded(joint.travel), "length",
+                joint.length, "user_data", world.user_data(id));
+  }
+  for (const Touch& touch : world.touches()) {
+    listing.add(fmt::format("load of {} and {}", world.name(touch.a), world.name(touch.b)), "parts",
+                touch.part_a, touch.part_b, "force", rounded(touch.force.x()),
+                rounded(touch.force.y()), "sensor", touch.sensor);
+  }
+}
+
 inline void list_ledger(const Ledger& ledger, Listing& listing) {
   using Derived = Listing::Derived;
   const auto add_amounts = [&](const std::string& what, const Amounts& amounts) {
@@ -120,6 +167,9 @@ inline void list_ledger(const Ledger& ledger, Listing& listing) {
   listing.add("splits", ledger.split.count, "spin_momentum", ledger.split.spin_momentum);
   listing.add("numerical", Derived{ledger.numerical});
   listing.add("finite", ledger.finite);
+  for (std::size_t k = 0; k < law_names.size(); ++k) {
+    listing.add(fmt::format("law {}", law_names[k]), ledger.laws.values[k]);
+  }
 }
 
 inline Listing listing_of(const World& world) {
@@ -127,11 +177,14 @@ inline Listing listing_of(const World& world) {
   listing.add("steps", world.steps());
   list_bodies(world, listing);
   list_joints_and_touches(world, listing);
+  list_forces_and_forms(world, listing);
+  list_loads(world, listing);
   list_ledger(world.ledger(), listing);
   const Counters& counters = world.counters();
   listing.add("counters", "body_steps", counters.body_steps, "pair_checks", counters.pair_checks,
               "narrow_checks", counters.narrow_checks, "contacts", counters.contacts, "impacts",
               counters.impacts);
+  listing.add("solver", "body_substeps", counters.body_substeps, "rows", counters.solver_rows);
 
   // The free slots show only in the handles that come next.
   Snapshot snapshot;
@@ -176,6 +229,24 @@ class GameLister final : public Fields {
   std::vector<std::pair<std::string, std::size_t>> lists_;
 };
 
+inline void list_points_names_and_failures(const harness::SessionState& state, Listing& listing) {
+  for (const harness::Firing& firing : state.firings) {
+    listing.add(fmt::format("point of firing {}", firing.entry), firing.point);
+  }
+  for (const auto& [name, id] : state.joints.value_or(harness::JointNames{})) {
+    listing.add("joint called " + name, id.index, id.generation);
+  }
+  for (std::size_t k = 0; k < state.gate.checks.size(); ++k) {
+    const harness::FailureCourse& course = state.gate.checks[k].course;
+    listing.add(fmt::format("course of check {}", k), course.first_value, course.value_since);
+  }
+  listing.add("broken gates", state.gate.broken.size());
+  for (const harness::BrokenGate& gate : state.gate.broken) {
+    listing.add("broken " + gate.metric, "since", gate.since, "worst", gate.worst, "course",
+                gate.course.first_value, gate.course.value_since);
+  }
+}
+
 inline Listing listing_of(const harness::Session& session) {
   Listing listing = listing_of(session.world());
   if (session.rules() != nullptr) {
@@ -196,7 +267,8 @@ inline Listing listing_of(const harness::Session& session) {
     listing.add("cast " + cast.name, cast.hit, cast.body, "fraction", cast.fraction, "point",
                 cast.point, "normal", cast.normal);
   }
-  // The release listed its nine default gates as checks.
+  list_points_names_and_failures(state, listing);
+  // Release 0.1 listed its nine default gates as checks.
   std::vector<harness::CheckMemory> checks = state.gate.checks;
   for (const std::string_view gate :
        {"residual.mass", "residual.momentum", "residual.angular_momentum", "residual.energy",

@@ -4,63 +4,19 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <invar2d/world.hpp>
 
-#include "listing.hpp"
 #include "profile/formats.hpp"
-#include "recording/keyframe.hpp"
-#include "recording/replay.hpp"
 #include "scenario/input_file.hpp"
-#include "support/runs.hpp"
+#include "stored_files.hpp"
 #include "sweep/merge.hpp"
 
 namespace invar2d::test {
 namespace {
 
-class StoredByRelease01 : public RunTest {
+class StoredByRelease01 : public StoredTest {
  protected:
-  static std::string stored(const std::string& name) {
-    return INVAR2D_SOURCE_DIR "/tests/stored/0.1/" + name;
-  }
-
-  static World world_of_snapshot() {
-    const std::string bytes = read(stored("snapshot.bin"));
-    World world(harness::load_scenario(stored("scenario.json")).world);
-    world.restore(Snapshot::decode(std::vector<std::uint8_t>(bytes.begin(), bytes.end())));
-    return world;
-  }
-
-  /// Calls `visit(session)` with each keyframe restored, which must be at `steps`.
-  static void for_each_keyframe(const std::string& name, const std::vector<std::uint64_t>& steps,
-                                const auto& visit) {
-    const harness::Recording recording = harness::read_recording(stored(name + ".rec"));
-    const harness::RunSpec spec = harness::recorded_run(recording, {});
-    std::vector<std::uint64_t> found;
-    for (const harness::Keyframe& keyframe : recording.keyframes) {
-      SCOPED_TRACE(fmt::format("{} at step {}", name, keyframe.step));
-      harness::Session session(spec.scenario, spec.input, {}, {});
-      session.restore(harness::unpack_keyframe(keyframe));
-      EXPECT_EQ(session.steps(), keyframe.step);
-      visit(session);
-      found.push_back(keyframe.step);
-    }
-    EXPECT_EQ(found, steps);
-  }
-
-  /// Later releases may list more, such as a new account. The lines count the bodies and joints.
-  static void expect_as_released(const Listing& listing, const std::string& name) {
-    const std::vector<std::string> released =
-        lines(INVAR2D_SOURCE_DIR "/tests/harness/stored/0.1/" + name + ".txt");
-    ASSERT_THAT(released, testing::Not(testing::IsEmpty())) << name;
-    for (const std::string& line : released) {
-      const std::string what = line.substr(0, line.find(':') + 1);
-      const auto found =
-          std::find_if(listing.lines.begin(), listing.lines.end(),
-                       [&](const std::string& own) { return own.starts_with(what); });
-      EXPECT_EQ(found == listing.lines.end() ? "(missing)" : *found, line);
-    }
-  }
+  StoredByRelease01() : StoredTest("0.1") {}
 
   /// What the release did not have yet must open as if it had never acted.
   static void expect_later_fields_idle(const World& world) {
@@ -95,8 +51,8 @@ TEST_F(StoredByRelease01, AnInputFileGivesItsChanges) {
 }
 
 TEST_F(StoredByRelease01, EachKeyframeHoldsWhatTheReleaseReadInIt) {
-  const auto expect_keyframes = [](const std::string& name,
-                                   const std::vector<std::uint64_t>& steps) {
+  const auto expect_keyframes = [&](const std::string& name,
+                                    const std::vector<std::uint64_t>& steps) {
     for_each_keyframe(name, steps, [&](const harness::Session& session) {
       expect_as_released(listing_of(session), fmt::format("{}-{}", name, session.steps()));
       expect_later_fields_idle(session.world());
@@ -124,53 +80,28 @@ TEST_F(StoredByRelease01, KeyframesFollowTheLawsOfMotion) {
 
 // This reaches what no reading shows: the joints' settings, and the state behind the books.
 TEST_F(StoredByRelease01, ARunGoesOnFromEachKeyframeAndPassesItsChecks) {
-  for (const auto& [name, steps] : {std::pair{"recording.rec", 32U}, {"recording-game.rec", 40U}}) {
-    const harness::Recording recording = harness::read_recording(stored(name));
-    for (const harness::Keyframe& keyframe : recording.keyframes) {
-      SCOPED_TRACE(fmt::format("{} from step {}", name, keyframe.step));
-      const harness::SessionState state = harness::unpack_keyframe(keyframe);
-      harness::RunSpec spec = harness::recorded_run(recording, {});
-      spec.resume = &state;
-      spec.resume_step = keyframe.step;
-      const harness::RunReport resumed = harness::run(spec);
-      EXPECT_EQ(resumed.steps, steps);
-      for (const harness::CheckResult& result : resumed.checks) {
-        EXPECT_TRUE(result.passed) << harness::describe(result);
-      }
-      EXPECT_LE(resumed.ledger.drift.energy, 1e-13);
-    }
-  }
+  expect_goes_on("recording", 32);
+  expect_goes_on("recording-game", 40);
 }
 
 TEST_F(StoredByRelease01, RecordingsReplayToTheirEnd) {
-  for (const auto& [name, steps] : {std::pair{"recording.rec", 32U}, {"recording-game.rec", 40U}}) {
-    const harness::Recording recording = harness::read_recording(stored(name));
+  for (const auto& [name, steps] : {std::pair{"recording", 32U}, {"recording-game", 40U}}) {
+    const harness::Recording recording = recording_called(name);
     EXPECT_FALSE(recording.cut_short);
     EXPECT_EQ(recording.made_by.physics_revision, 1U);
-    harness::Replay replay(recording);
-    const harness::RunReport report = replay.play(harness::recorded_run(recording, {}));
-    EXPECT_EQ(report.steps, steps);
-    // Only the hashes belong to a revision. Under another, each keyframe is compared instead.
-    const bool same_physics = recording.made_by.physics_revision == physics_revision;
-    for (const harness::CheckResult& result : report.checks) {
-      EXPECT_TRUE(result.passed || (result.metric == "diverged" && !same_physics))
-          << name << ": " << harness::describe(result);
-    }
-    EXPECT_EQ(replay.gaps().size(), same_physics ? 0U : 3U) << name;
-    for (const harness::KeyframeGap& gap : replay.gaps()) {
-      EXPECT_TRUE(gap.readable) << name << " at step " << gap.step;
-    }
+    EXPECT_EQ(recording.keyframes.size(), 3U);
+    expect_replays(recording, steps);
   }
 }
 
 TEST_F(StoredByRelease01, ASnapshotHoldsWhatTheReleaseReadInIt) {
-  const World world = world_of_snapshot();
+  const World world = world_of_snapshot(LawMode::off);
   expect_as_released(listing_of(world), "snapshot");
   expect_later_fields_idle(world);
 }
 
 TEST_F(StoredByRelease01, ASnapshotGoesOnFromItsStep) {
-  World world = world_of_snapshot();
+  World world = world_of_snapshot(LawMode::off);
   EXPECT_EQ(world.steps(), 16U);
   EXPECT_EQ(world.joints().size(), 5U);
   EXPECT_EQ(world.describe(world.find("damped").value()).spin_damping, 2);

@@ -3,6 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# So ccache knows a unit again in another build folder, as the wheel's are those of build/.
+export CCACHE_BASEDIR=$root
+
 # Who needs it, Debian's name for it, and a program or header that shows it on any system.
 packages='
 run       g++                    c++
@@ -10,7 +13,6 @@ run       cmake                  cmake
 run       ninja-build            ninja
 run       libeigen3-dev          eigen3/Eigen/src/Core/Matrix.h
 run       libhwy-dev             hwy/highway.h
-run       librandom123-dev       Random123/philox.h
 run       libxxhash-dev          xxhash.h
 run       nlohmann-json3-dev     nlohmann/json.hpp
 run       libcli11-dev           CLI/App.hpp
@@ -54,6 +56,7 @@ engines   npm                    npm
 play      libsdl2-dev            SDL2/SDL.h
 play      xvfb                   Xvfb
 play      xdotool                xdotool
+cache     ccache                 ccache
 python    git                    git
 windows   g++-mingw-w64-x86-64-posix x86_64-w64-mingw32-g++-posix
 windows   libz-mingw-w64-dev     zlib.h
@@ -146,6 +149,8 @@ need_ruff() {
     PATH=$PATH:$tools/ruff/bin
   fi
 }
+
+need_python() { need_conda python python=3.13 pip nanobind scikit-build-core numpy pytest mypy pymunk; }
 
 # Usage: need_node_packages FOLDER...   Installs what their lock files list, unless that is done.
 # `npm ci` starts by removing everything, which must not happen under a script that runs beside.

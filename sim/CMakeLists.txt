@@ -3,7 +3,6 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 if(Eigen3_VERSION VERSION_LESS 3.4)
   message(FATAL_ERROR "invar2d needs Eigen 3.4 or later, but ${Eigen3_DIR} has ${Eigen3_VERSION}")
 endif()
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(invar2d_sim STATIC)
@@ -22,7 +21,7 @@ endif()
 target_include_directories(invar2d_sim
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(invar2d_sim SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_include_directories(invar2d_sim SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(invar2d_sim PUBLIC Eigen3::Eigen)
 if(INVAR2D_DISPATCH)
   find_package(hwy 1.0 REQUIRED)

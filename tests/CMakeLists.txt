@@ -19,6 +19,12 @@ function(invar2d_add_tests layer)
   target_compile_definitions(${target} PRIVATE INVAR2D_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${target} PRIVATE invar2d::${layer} GTest::gmock GTest::gtest_main
                         ${RAPIDCHECK_LIBRARY} ${ARGN})
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    # Of a template that both have, the linker keeps the first copy. Without this, the core would
+    # run on the unoptimised copies of the tests.
+    target_link_options(${target} PRIVATE
+                        LINKER:--whole-archive,$<TARGET_FILE:invar2d_sim>,--no-whole-archive)
+  endif()
   gtest_discover_tests(${target} TEST_PREFIX ${layer}/ DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        NO_PRETTY_VALUES PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()

@@ -22,7 +22,7 @@ jobs:
         run: |
           apt-get update
           apt-get install -y --no-install-recommends ca-certificates git g++ cmake ninja-build \
-            libeigen3-dev libhwy-dev librandom123-dev libxxhash-dev nlohmann-json3-dev \
+            libeigen3-dev libhwy-dev libxxhash-dev nlohmann-json3-dev \
             libcli11-dev libfmt-dev libtbb-dev zlib1g-dev libzstd-dev libexpat1-dev
       - uses: actions/checkout@v5
         with:

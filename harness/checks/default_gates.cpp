@@ -46,8 +46,8 @@ constexpr auto default_gate_table = std::to_array<DefaultGate>({
 std::span<const DefaultGate> default_gates() { return default_gate_table; }
 
 const DefaultGate* find_default_gate(std::string_view metric) {
-  const auto* const found = std::ranges::find(default_gate_table, metric, &DefaultGate::metric);
-  return found != default_gate_table.end() ? found : nullptr;
+  const auto found = std::ranges::find(default_gate_table, metric, &DefaultGate::metric);
+  return found != default_gate_table.end() ? &*found : nullptr;
 }
 
 std::optional<Law> law_of_metric(std::string_view metric) {

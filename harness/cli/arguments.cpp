@@ -7,6 +7,7 @@
 #include "io/numbers.hpp"
 #include "io/output_file.hpp"
 #include "io/quoting.hpp"
+#include "platform/paths.hpp"
 #include "platform/streams.hpp"
 
 namespace invar2d::harness {
@@ -91,7 +92,7 @@ void protect_inputs(const Invocation& invocation, std::span<const std::string> i
   // An input that is no file is a built-in scenario's name, or "random".
   std::vector<std::string> files;
   for (const std::string& input : inputs) {
-    if (std::error_code ignored; std::filesystem::exists(input, ignored)) {
+    if (std::error_code ignored; std::filesystem::exists(as_path(input), ignored)) {
       files.push_back(input);
     }
   }

@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/file_checks.hpp"
 #include "cli/page_output.hpp"
+#include "platform/paths.hpp"
 #include "report/ci/ci_cases.hpp"
 #include "report/html/audit_page.hpp"
 #include "report/text/audit_text.hpp"
@@ -23,7 +24,7 @@ Exit audit_one(const Invocation& invocation) {
   PageOutput html(arguments);
 
   std::error_code no_size;
-  const std::uintmax_t size = std::filesystem::file_size(path, no_size);
+  const std::uintmax_t size = std::filesystem::file_size(as_path(path), no_size);
   Progress progress("audit", no_size ? 0 : size);
   options.on_progress = [&](std::uint64_t bytes) { progress.update(bytes); };
   const AuditPage audited =

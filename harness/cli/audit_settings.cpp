@@ -15,6 +15,7 @@
 #include "io/quoting.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
+#include "platform/paths.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -98,9 +99,7 @@ Arguments read_settings_flags(const Value& root) {
   }
 }
 
-std::filesystem::path folder_of(const std::string& file) {
-  return std::filesystem::path(file).parent_path();
-}
+std::filesystem::path folder_of(const std::string& file) { return as_path(file).parent_path(); }
 
 std::string json_number(std::string_view text) {
   const std::optional<double> number = parse_number(text);
@@ -178,9 +177,10 @@ AuditSettings read_audit_settings(const std::string& path) {
   }
   root.allow_keys(settings_keys());
   const Value named = root.at("trace");
-  AuditSettings settings{(folder_of(path) / named.text()).string(), read_settings_flags(root)};
+  AuditSettings settings{(folder_of(path) / as_path(named.text())).string(),
+                         read_settings_flags(root)};
   if (std::error_code ignored;
-      named.text().empty() || !std::filesystem::exists(settings.trace, ignored)) {
+      named.text().empty() || !std::filesystem::exists(as_path(settings.trace), ignored)) {
     named.fail(fmt::format("names {}, which does not exist; have the game write its log first",
                            in_quotes(settings.trace)));
   }
@@ -192,9 +192,9 @@ std::string audit_settings_text(const std::string& path, const AuditSettings& se
   namespace fs = std::filesystem;
   // A link to the newest log stays that link.
   const auto real_folder = [](const std::string& file) {
-    return fs::weakly_canonical(fs::absolute(file).parent_path());
+    return fs::weakly_canonical(fs::absolute(as_path(file)).parent_path());
   };
-  const fs::path trace = (real_folder(settings.trace) / fs::path(settings.trace).filename())
+  const fs::path trace = (real_folder(settings.trace) / as_path(settings.trace).filename())
                              .lexically_proximate(real_folder(path));
   std::string text = fmt::format(
       "// The gate for a game's log. `invar2d check` runs it; each key is a flag of `invar2d "

@@ -14,6 +14,7 @@
 #include "io/quoting.hpp"
 #include "io/text.hpp"
 #include "level/readers.hpp"
+#include "platform/paths.hpp"
 #include "recording/replay.hpp"
 
 namespace invar2d::harness {
@@ -59,7 +60,7 @@ void search_folder(const fs::path& folder, std::set<fs::path>& seen, FoundFiles&
   }
   std::sort(entries.begin(), entries.end(), natural_less);
   for (const std::string& name : entries) {
-    const fs::path entry = name;
+    const fs::path entry = as_path(name);
     const std::string extension = lower_case(entry.extension().string());
     // Hidden files are those of editors, git and macOS.
     if (entry.filename().string().starts_with('.')) {
@@ -81,9 +82,9 @@ FoundFiles files_to_check(const Invocation& invocation) {
   FoundFiles found;
   std::set<fs::path> seen;
   for (const std::string& path : paths) {
-    if (std::error_code ignored; fs::is_directory(path, ignored)) {
-      search_folder(path, seen, found);
-    } else if (seen.insert(fs::path(path).lexically_normal()).second) {
+    if (std::error_code ignored; fs::is_directory(as_path(path), ignored)) {
+      search_folder(as_path(path), seen, found);
+    } else if (seen.insert(as_path(path).lexically_normal()).second) {
       found.results.push_back({.file = path});
     }
   }
@@ -140,11 +141,11 @@ std::vector<std::string> unaudited(const Invocation& invocation,
   std::error_code ignored;
   std::set<fs::path> known;
   for (const std::string& file : used) {
-    known.insert(fs::weakly_canonical(file, ignored));
+    known.insert(fs::weakly_canonical(as_path(file), ignored));
   }
   std::vector<std::string> warnings;
   for (const std::string& table : tables) {
-    if (known.insert(fs::weakly_canonical(table, ignored)).second) {
+    if (known.insert(fs::weakly_canonical(as_path(table), ignored)).second) {
       warnings.push_back(
           fmt::format("nothing audits {}; {}", table, how_to_audit(invocation, table)));
     }

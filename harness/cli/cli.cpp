@@ -18,6 +18,7 @@
 #include "io/quoting.hpp"
 #include "io/suggestions.hpp"
 #include "platform/interrupt.hpp"
+#include "platform/paths.hpp"
 #include "platform/system.hpp"
 #include "profile/profile.hpp"
 #include "recording/recording.hpp"
@@ -30,10 +31,10 @@ namespace {
 std::string shortest_call(const std::filesystem::path& program) {
   const char* search_path = std::getenv("PATH");
   std::filesystem::path file = program;
-  file += program.has_extension() ? "" : program_ending;
+  file += as_path(program.has_extension() ? "" : program_ending);
   for (const std::string& folder :
        split_at(search_path == nullptr ? "" : search_path, search_path_separator)) {
-    const std::filesystem::path found = folder / file.filename();
+    const std::filesystem::path found = as_path(folder) / file.filename();
     if (std::error_code ignored; std::filesystem::is_regular_file(found, ignored)) {
       return (std::filesystem::equivalent(found, file, ignored) ? program.filename() : program)
           .string();
@@ -116,7 +117,7 @@ std::vector<std::string> route_inputs(Invocation& invocation) {
 Exit dispatch(const std::string& program, std::vector<std::string> words,
               std::span<const GameType> games, Console& console) {
   const std::vector<Command> commands = all_commands();
-  const std::string name = std::filesystem::path(program).filename().string();
+  const std::string name = as_path(program).filename().string();
   if (words.empty()) {
     for (const std::string& line : split_at(program_help(name, commands), '\n')) {
       note(line);
@@ -138,7 +139,7 @@ Exit dispatch(const std::string& program, std::vector<std::string> words,
 
   const Command& command = find_command(commands, words[0]);
   Invocation invocation{command, parse_arguments(command, {words.begin() + 1, words.end()}),
-                        shortest_call(program), games, console};
+                        shortest_call(as_path(program)), games, console};
   if (invocation.arguments.has("--help")) {
     console.print(command_help(name, command));
     return Exit::passed;
@@ -221,6 +222,6 @@ int invar2d::run_cli(int argc, const char* const* argv, const std::vector<GameTy
   try {
     return static_cast<int>(harness::dispatch(program, words, games, console));
   } catch (...) {
-    return harness::report_exception(std::filesystem::path(program).filename().string(), console);
+    return harness::report_exception(harness::as_path(program).filename().string(), console);
   }
 }

@@ -9,6 +9,7 @@
 #include "cli/parser.hpp"
 #include "io/errors.hpp"
 #include "io/quoting.hpp"
+#include "platform/paths.hpp"
 #include "scenario/built_in.hpp"
 
 namespace invar2d::harness {
@@ -72,7 +73,7 @@ Exit print_completion(const Invocation& invocation) {
     commands += fmt::format("{} ", command.name);
     cases += bash_case(command);
   }
-  const std::string program = std::filesystem::path(invocation.program).filename().string();
+  const std::string program = as_path(invocation.program).filename().string();
   const std::string script =
       fmt::format(bash_script, fmt::arg("commands", commands), fmt::arg("cases", cases),
                   fmt::arg("program", posix_shell_word(program)));

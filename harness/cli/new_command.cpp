@@ -17,6 +17,7 @@
 #include "io/suggestions.hpp"
 #include "io/text.hpp"
 #include "level/readers.hpp"
+#include "platform/paths.hpp"
 #include "report/text/terminal.hpp"
 #include "scenario/built_in.hpp"
 
@@ -89,7 +90,8 @@ bool starts_from_trace(const Arguments& arguments) {
     }
   }
   std::error_code ignored;
-  return from && !built_in_text(*from) && (from == "-" || std::filesystem::exists(*from, ignored));
+  return from && !built_in_text(*from) &&
+         (from == "-" || std::filesystem::exists(as_path(*from), ignored));
 }
 
 bool starts_from_level(const Arguments& arguments) {
@@ -111,7 +113,7 @@ std::string new_path(std::string name, std::string_view ending) {
     name += ending;
   }
   std::error_code error;
-  if (std::filesystem::exists(std::filesystem::symlink_status(name, error))) {
+  if (std::filesystem::exists(std::filesystem::symlink_status(as_path(name), error))) {
     throw InputError({name}, "exists already; choose another name");
   }
   return name;

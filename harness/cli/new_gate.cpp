@@ -13,6 +13,7 @@
 #include "io/numbers.hpp"
 #include "io/output_file.hpp"
 #include "io/quoting.hpp"
+#include "platform/paths.hpp"
 #include "report/text/audit_text.hpp"
 #include "report/text/terminal.hpp"
 
@@ -41,8 +42,8 @@ std::optional<double> wider_limit(const CheckResult& check, const AuditOptions& 
 
 void require_a_file(const std::string& trace) {
   if (std::error_code ignored;
-      trace == "-" || (std::filesystem::exists(trace, ignored) &&
-                       !std::filesystem::is_regular_file(trace, ignored))) {
+      trace == "-" || (std::filesystem::exists(as_path(trace), ignored) &&
+                       !std::filesystem::is_regular_file(as_path(trace), ignored))) {
     throw InputError({trace}, "--from needs a trace that is a file, as the gate names its path");
   }
 }

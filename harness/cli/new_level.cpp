@@ -11,6 +11,7 @@
 #include "level/choice.hpp"
 #include "level/object_bodies.hpp"
 #include "level/readers.hpp"
+#include "platform/paths.hpp"
 #include "scenario/format.hpp"
 #include "scenario/scenario.hpp"
 
@@ -130,8 +131,9 @@ void guess_layers(const std::vector<LayerSurvey>& surveys, Json& tilemap) {
 std::string relative_to_folder_of(const std::string& file, const std::string& path) {
   namespace fs = std::filesystem;
   std::error_code error;
-  const fs::path way = fs::relative(file, fs::absolute(path).parent_path(), error);
-  return (error || way.empty() ? fs::absolute(file) : way).generic_string();
+  const fs::path way =
+      fs::relative(as_path(file), fs::absolute(as_path(path)).parent_path(), error);
+  return (error || way.empty() ? fs::absolute(as_path(file)) : way).generic_string();
 }
 
 /// Some balls within the level's tiles, or about its objects.

@@ -7,6 +7,7 @@
 #include "io/quoting.hpp"
 #include "io/suggestions.hpp"
 #include "io/text.hpp"
+#include "platform/paths.hpp"
 #include "session/threads.hpp"
 
 namespace invar2d::harness {
@@ -159,7 +160,7 @@ ReplayOptions read_replay_options(const Invocation& invocation, const Recording&
   }
   if (!arguments.has("--record")) {
     const std::filesystem::path renewed =
-        std::filesystem::path(recording.file).replace_extension(".new.rec");
+        as_path(recording.file).replace_extension(as_path(".new.rec"));
     options.renew_command = repeat_command(invocation, "replay", recording.file) + " --record " +
                             shell_word(renewed.string());
   }

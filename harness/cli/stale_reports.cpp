@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "io/output_file.hpp"
+#include "platform/paths.hpp"
 #include "platform/streams.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
@@ -13,8 +14,7 @@ namespace {
 /// Any other file may be an input that the command has not yet come to know.
 bool is_our_report(const std::string& path) {
   std::string start(8192, '\0');
-  std::ifstream(std::filesystem::path(path), std::ios::binary)
-      .read(start.data(), std::ssize(start));
+  std::ifstream(as_path(path), std::ios::binary).read(start.data(), std::ssize(start));
   return (start.starts_with("<!DOCTYPE html>") || start.starts_with("<?xml") ||
           start.starts_with("## ")) &&
          start.find("invar2d ") != std::string::npos;
@@ -26,7 +26,7 @@ StaleReports::StaleReports(const Invocation& invocation) : invocation_(invocatio
   for (const std::string_view flag : {"--html", "--junit", "--markdown"}) {
     const std::optional<std::string> path = invocation.arguments.text(flag);
     if (std::error_code ignored; path && !is_stream(*path) && is_our_report(*path)) {
-      reports_.push_back({flag, *path, std::filesystem::last_write_time(*path, ignored)});
+      reports_.push_back({flag, *path, std::filesystem::last_write_time(as_path(*path), ignored)});
     }
   }
 }
@@ -41,7 +41,8 @@ void StaleReports::replace_with(const std::string& error) const {
                         .cases = {{.name = subject, .findings = {finding}, .is_error = true}}};
   const Card card{"The error", {finding}};
   for (const auto& [flag, path, written] : reports_) {
-    if (std::error_code ignored; std::filesystem::last_write_time(path, ignored) != written) {
+    if (std::error_code ignored;
+        std::filesystem::last_write_time(as_path(path), ignored) != written) {
       continue;
     }
     try {

@@ -9,6 +9,7 @@
 
 #include "io/errors.hpp"
 #include "platform/files.hpp"
+#include "platform/paths.hpp"
 #include "platform/streams.hpp"
 
 namespace invar2d::harness {
@@ -28,11 +29,11 @@ fs::path link_target(fs::path path) {
 
 bool same_file(const std::string& a, const std::string& b) {
   std::error_code error;
-  if (fs::exists(a, error) || fs::exists(b, error)) {
-    return fs::equivalent(a, b, error);
+  if (fs::exists(as_path(a), error) || fs::exists(as_path(b), error)) {
+    return fs::equivalent(as_path(a), as_path(b), error);
   }
   const auto full = [&](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(link_target(path), error), error);
+    return fs::weakly_canonical(fs::absolute(link_target(as_path(path)), error), error);
   };
   return full(a) == full(b) && !error;
 }
@@ -48,7 +49,7 @@ OutputFile::OutputFile(std::string path, Mode mode) : path_(std::move(path)) {
   if (is_stream(path_)) {
     file_ = open_to_append(path_);
   } else if (mode == Mode::whole) {
-    target_ = link_target(path_).string();
+    target_ = link_target(as_path(path_)).string();
     file_ = open_replacement(target_, temporary_);
   } else {
     if (mode == Mode::growing) {
@@ -85,7 +86,7 @@ OutputFile::~OutputFile() {
   }
   if (!temporary_.empty()) {
     std::error_code ignored;
-    fs::remove(temporary_, ignored);
+    fs::remove(as_path(temporary_), ignored);
   }
 }
 

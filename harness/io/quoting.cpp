@@ -35,20 +35,6 @@ std::string with_escapes(std::string_view text, bool is_utf8) {
   return escaped;
 }
 
-/// Text without quotes and percent signs, for cmd and then the C library's splitter of arguments.
-std::string cmd_run(std::string_view text, bool before_quote) {
-  constexpr std::string_view safe =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.:/\\";
-  const bool is_plain = text.find_first_not_of(safe) == std::string_view::npos;
-  std::string run(text);
-  // cmd has no way to pass one on. No file's name has any, and in JSON they are blanks.
-  std::replace_if(run.begin(), run.end(), is_control_character, ' ');
-  if (!is_plain || before_quote) {
-    run.append(run.size() - (run.find_last_not_of('\\') + 1), '\\');
-  }
-  return is_plain ? run : '"' + run + '"';
-}
-
 }  // namespace
 
 std::string in_quotes(std::string_view text) {
@@ -74,18 +60,35 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string cmd_word(std::string_view text) {
-  // Quotes and percent signs stand outside the quotes, where alone cmd heeds a caret.
-  std::string word;
-  while (true) {
-    const std::size_t end = std::min(text.find_first_of("\"%"), text.size());
-    const std::string_view after = text.substr(end, 1);
-    word += cmd_run(text.substr(0, end), after == "\"");
-    if (after.empty()) {
-      return word.empty() ? "\"\"" : word;
-    }
-    word += after == "%" ? "^%" : "\\^\"";
-    text.remove_prefix(end + 1);
+  constexpr std::string_view safe =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.:/\\";
+  if (!text.empty() && text.find_first_not_of(safe) == std::string_view::npos) {
+    return std::string(text);
   }
+  // Two readers see it. The program's C library takes \" for a quote within the word. Before that,
+  // cmd takes every quote to open or close, and heeds a caret only outside them.
+  std::string word = "\"";
+  bool is_quoted_for_cmd = true;
+  const auto double_last_backslashes = [&] {
+    word.append(word.size() - 1 - word.find_last_not_of('\\'), '\\');
+  };
+  for (const char c : text) {
+    if (c == '"') {
+      double_last_backslashes();
+      word += "\\\"";
+      is_quoted_for_cmd = !is_quoted_for_cmd;
+    } else if (c == '%' && is_quoted_for_cmd) {
+      double_last_backslashes();
+      word += "\"^%\"";
+    } else {
+      const bool is_special = std::string_view("%&|<>()^").find(c) != std::string_view::npos;
+      word += is_special && !is_quoted_for_cmd ? "^" : "";
+      // cmd cannot pass a control character on. No file's name has one, and in JSON it is a blank.
+      word += is_control_character(c) ? ' ' : c;
+    }
+  }
+  double_last_backslashes();
+  return word + (is_quoted_for_cmd ? "\"" : "^\"");
 }
 
 std::string posix_shell_word(std::string_view text) {

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "io/errors.hpp"
+#include "platform/paths.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -205,7 +206,7 @@ std::string read_text(const std::string& path, std::size_t limit) {
   ByteReader reader(path);
   std::string text;
   std::error_code no_size;
-  if (const std::uintmax_t size = std::filesystem::file_size(path, no_size); !no_size) {
+  if (const std::uintmax_t size = std::filesystem::file_size(as_path(path), no_size); !no_size) {
     refuse_above_limit(size);
     text.reserve(size);
   }

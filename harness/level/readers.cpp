@@ -7,12 +7,13 @@
 #include "io/fields.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
+#include "platform/paths.hpp"
 
 namespace invar2d::harness::levels {
 namespace {
 
 std::string ending_of(const std::string& path) {
-  return lower_case(std::filesystem::path(path).extension().string());
+  return lower_case(as_path(path).extension().string());
 }
 
 /// Unlike a trace, a layer has no header.
@@ -85,18 +86,17 @@ Level read_tiled_file(const std::string& path) {
 }
 
 std::string path_beside(const std::string& file, std::string name) {
-  const std::filesystem::path folder =
-      std::filesystem::path(file == "/dev/stdin" ? "" : file).parent_path();
+  const std::filesystem::path folder = as_path(file == "/dev/stdin" ? "" : file).parent_path();
   std::error_code error;
-  if (!std::filesystem::exists(folder / name, error)) {
+  if (!std::filesystem::exists(folder / as_path(name), error)) {
     std::replace(name.begin(), name.end(), '\\', '/');
   }
-  return (folder / name).string();
+  return (folder / as_path(name)).string();
 }
 
 bool is_plain_file(const std::string& path) {
   std::error_code error;
-  return std::filesystem::is_regular_file(path, error);
+  return std::filesystem::is_regular_file(as_path(path), error);
 }
 
 }  // namespace invar2d::harness::levels

@@ -14,6 +14,7 @@
 #include "io/text_file.hpp"
 #include "level/choice.hpp"
 #include "level/readers.hpp"
+#include "platform/paths.hpp"
 
 namespace invar2d::harness::levels {
 namespace {
@@ -23,7 +24,7 @@ using Form = DrawnShape::Form;
 std::string true_path(const TiledNode& node, const char* attribute) {
   const std::string path = path_beside(node.file(), node.text(attribute));
   std::error_code error;
-  const std::filesystem::path found = std::filesystem::canonical(path, error);
+  const std::filesystem::path found = std::filesystem::canonical(as_path(path), error);
   return error ? path : found.string();
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 // What is known of the system before the program runs. The other headers here say what it is asked,
 // and posix/ and windows/ ask it. No other folder calls the system itself.
 
@@ -16,6 +14,6 @@ inline constexpr bool on_windows = false;
 /// Between the folders of `PATH`.
 inline constexpr char search_path_separator = on_windows ? ';' : ':';
 /// What a shell adds to the name of a program to find its file.
-inline constexpr std::string_view program_ending = on_windows ? ".exe" : "";
+inline constexpr const char* program_ending = on_windows ? ".exe" : "";
 
 }  // namespace invar2d::harness

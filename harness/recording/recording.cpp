@@ -9,6 +9,7 @@
 
 #include "io/text.hpp"
 #include "io/text_file.hpp"
+#include "platform/paths.hpp"
 #include "recording/blocks.hpp"
 
 namespace invar2d::harness {
@@ -153,13 +154,13 @@ void unpack_steps(std::string_view packed, std::vector<std::uint64_t>& hashes,
 }
 
 bool is_recording(const std::string& path) {
-  if (lower_case(std::filesystem::path(path).extension().string()) == ".rec") {
+  if (lower_case(as_path(path).extension().string()) == ".rec") {
     return true;
   }
   // Looking into a pipe would use its bytes up.
   std::string first(recording_signature.size(), '\0');
-  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
-    std::ifstream(std::filesystem::path(path), std::ios::binary)
+  if (std::error_code ignored; std::filesystem::is_regular_file(as_path(path), ignored)) {
+    std::ifstream(as_path(path), std::ios::binary)
         .read(first.data(), static_cast<std::streamsize>(first.size()));
   }
   return first == recording_signature;
@@ -178,9 +179,9 @@ Recording parse_recording(std::string bytes, const std::string& file) {
 Recording read_recording(const std::string& path) {
   ByteReader file(path);
   std::string bytes;
-  if (std::error_code error; std::filesystem::is_regular_file(path, error)) {
+  if (std::error_code error; std::filesystem::is_regular_file(as_path(path), error)) {
     constexpr std::uintmax_t most_reserved = 64U << 20U;
-    bytes.reserve(std::min(std::filesystem::file_size(path, error), most_reserved));
+    bytes.reserve(std::min(std::filesystem::file_size(as_path(path), error), most_reserved));
   }
   for (std::string_view part = file.next(); !part.empty(); part = file.next()) {
     bytes += part;

@@ -10,6 +10,7 @@
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 #include "level/readers.hpp"
+#include "platform/paths.hpp"
 #include "platform/streams.hpp"
 #include "scenario/built_in.hpp"
 #include "scenario/format.hpp"
@@ -63,7 +64,7 @@ void read_seeded_parts(const ObjectFields& top, Scenario& scenario) {
 [[noreturn]] void fail_to_find(const std::string& source) {
   std::error_code error;
   std::string hint = did_you_mean(source, built_in_names());
-  if (std::filesystem::is_regular_file(source + ".json", error)) {
+  if (std::filesystem::is_regular_file(as_path(source + ".json"), error)) {
     hint = "; did you mean " + in_quotes(source + ".json") + "?";
   } else if (source.find_first_of("/.") != std::string::npos) {
     throw InputError({source}, "cannot be read: No such file or directory");
@@ -81,7 +82,7 @@ Scenario read_scenario(const std::shared_ptr<const Document>& document,
   scenario.document = document;
   scenario.name = top.text("name");
   if (scenario.name.empty()) {
-    scenario.name = as_utf8(std::filesystem::path(document->file()).stem().string());
+    scenario.name = as_utf8(as_path(document->file()).stem().string());
   }
   scenario.description = top.text("description");
   scenario.steps = overrides.steps.value_or(top["steps"] ? top["steps"].whole() : scenario.steps);
@@ -153,7 +154,7 @@ Scenario parse_scenario(std::string text, const std::string& file, const Overrid
 
 Scenario load_scenario(const std::string& source, const Overrides& overrides) {
   std::error_code error;
-  const std::filesystem::file_status status = std::filesystem::status(source, error);
+  const std::filesystem::file_status status = std::filesystem::status(as_path(source), error);
   if (!std::filesystem::exists(status) && source.starts_with('{')) {
     return parse_scenario(as_utf8(source), "scenario", overrides, Document::Places::keys);
   }

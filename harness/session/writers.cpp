@@ -14,6 +14,7 @@
 #include "io/output_file.hpp"
 #include "io/quoting.hpp"
 #include "io/text.hpp"
+#include "platform/paths.hpp"
 #include "scenario/body_json.hpp"
 #include "session/session.hpp"
 
@@ -143,7 +144,7 @@ class EventWriter final : public Observer {
 
 /// The character between the fields of a table, or nothing for JSON Lines.
 std::optional<char> log_separator(const std::string& path) {
-  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+  const std::string extension = lower_case(as_path(path).extension().string());
   if (extension == ".jsonl" || extension == ".ndjson" || extension == ".json") {
     return std::nullopt;
   }

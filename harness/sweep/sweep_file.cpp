@@ -12,6 +12,7 @@
 #include "io/document.hpp"
 #include "io/json_syntax.hpp"
 #include "io/text.hpp"
+#include "platform/paths.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -228,7 +229,7 @@ SweepWriter::SweepWriter(std::string path, SweepPlan plan)
     : path_(std::move(path)), plan_(std::move(plan)) {
   file_.emplace(path_, OutputFile::Mode::append);
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path_, ignored)) {
+  if (!std::filesystem::is_regular_file(as_path(path_), ignored)) {
     return;
   }
   const LockedFile::Outcome outcome = lock_.open(path_);

@@ -9,6 +9,7 @@
 #include "io/errors.hpp"
 #include "io/quoting.hpp"
 #include "platform/interrupt.hpp"
+#include "platform/paths.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -246,7 +247,7 @@ bool TraceReader::start_over() {
 }
 
 void TraceReader::rewind() {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path_, ignored)) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(as_path(path_), ignored)) {
     throw InputError({path_},
                      "a deep rollback calls for a second reading, which a pipe cannot give; save "
                      "the trace to a file first");

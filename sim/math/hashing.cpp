@@ -7,6 +7,9 @@
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
+#if defined(__wasm_simd128__) && __has_include(<arm_neon.h>)
+#include <arm_neon.h>  // Emscripten's does not compile where xxHash includes it, as C
+#endif
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 #pragma GCC diagnostic pop

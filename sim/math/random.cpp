@@ -1,5 +1,4 @@
-#include <Random123/philox.h>
-
+#include <array>
 #include <invar2d/error.hpp>
 #include <invar2d/random.hpp>
 #include <numbers>
@@ -13,12 +12,19 @@ Random Random::stream(std::uint64_t seed, std::string_view purpose) {
   return {seed, detail::hash_bytes(purpose.data(), purpose.size(), 0), 0};
 }
 
+/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011). Its authors' library refuses WebAssembly.
 std::uint64_t Random::bits() {
   const auto low = [](std::uint64_t word) { return static_cast<std::uint32_t>(word); };
   const auto high = [](std::uint64_t word) { return static_cast<std::uint32_t>(word >> 32U); };
-  const r123::Philox4x32::ctr_type counter{{low(draws), high(draws), low(purpose), high(purpose)}};
-  const r123::Philox4x32::key_type key{{low(seed), high(seed)}};
-  const auto block = r123::Philox4x32()(counter, key);
+  std::array block{low(draws), high(draws), low(purpose), high(purpose)};
+  std::array key{low(seed), high(seed)};
+  for (int round = 0; round < 10; ++round) {
+    const std::uint64_t first = std::uint64_t{0xD2511F53} * block[0];
+    const std::uint64_t second = std::uint64_t{0xCD9E8D57} * block[2];
+    block = {high(second) ^ block[1] ^ key[0], low(second), high(first) ^ block[3] ^ key[1],
+             low(first)};
+    key = {key[0] + 0x9E3779B9U, key[1] + 0xBB67AE85U};
+  }
   ++draws;
   return std::uint64_t{block[1]} << 32U | block[0];
 }

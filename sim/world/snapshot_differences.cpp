@@ -30,7 +30,7 @@ std::string shown_name(std::string_view column) {
        {"vx", "velocity.x"},
        {"vy", "velocity.y"},
        {"signature", "hash_of_shape_and_keys"}}};
-  const auto* found =
+  const auto found =
       std::find_if(names.begin(), names.end(), [&](const auto& name) { return name[0] == column; });
   return std::string(found == names.end() ? column : (*found)[1]);
 }

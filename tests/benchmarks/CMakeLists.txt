@@ -12,7 +12,7 @@ target_link_libraries(benchmark_common PUBLIC invar2d::sim benchmark::benchmark)
 
 # Takes the harness's thread pool as source, so that tuning the core builds nothing else.
 add_library(benchmark_ours OBJECT invar2d_engine.cpp ${PROJECT_SOURCE_DIR}/harness/session/threads.cpp
-                                  ${PROJECT_SOURCE_DIR}/harness/platform/machine.cpp)
+                                  ${PROJECT_SOURCE_DIR}/harness/platform/posix/machine.cpp)
 invar2d_configure(benchmark_ours)
 target_include_directories(benchmark_ours PRIVATE ${PROJECT_SOURCE_DIR}/harness)
 target_compile_options(benchmark_ours PRIVATE $<$<CONFIG:Dev>:-O2>)

@@ -1,7 +1,7 @@
 // How fast `audit` reads, and that its memory does not grow with the steps of a trace.
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <unistd.h>
 

@@ -145,7 +145,7 @@ static void a_definition_of_unknown_size_is_refused(invar2d_world* world) {
 // Programs that were built with the first release's header count on these.
 static void structs_keep_their_layout(void) {
   EXPECT(offsetof(invar2d_world_def, friction) == 72);
-  EXPECT(offsetof(invar2d_body_def, split_separation) == 136);
+  EXPECT(offsetof(invar2d_body_def, split_separation) == 120 + 2 * sizeof(void*));
   EXPECT(sizeof(invar2d_body_state) == 88 && sizeof(invar2d_hit) == 48);
   EXPECT(sizeof(invar2d_contact_event) == 80 && sizeof(invar2d_body_event) == 16);
   EXPECT(sizeof(invar2d_ledger) == 224);

@@ -8,7 +8,11 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "platform/paths.hpp"
+
 namespace invar2d::harness {
+
+std::filesystem::path as_path(const std::string& text) { return text; }
 
 std::FILE* open_to_read(const std::string& path) { return std::fopen(path.c_str(), "rb"); }
 

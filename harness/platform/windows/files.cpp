@@ -7,33 +7,43 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "platform/windows/wide.hpp"
+#include "platform/paths.hpp"
+#include "platform/windows/win32.hpp"
 
 namespace invar2d::harness {
 namespace {
 
 int open_descriptor(const std::string& path, int flags) {
-  return _wopen(wide(path).c_str(), flags | _O_CREAT | _O_BINARY | _O_NOINHERIT,
+  return _wopen(as_path(path).c_str(), flags | _O_CREAT | _O_BINARY | _O_NOINHERIT,
                 _S_IREAD | _S_IWRITE);
 }
 
 }  // namespace
 
+std::filesystem::path as_path(const std::string& text) {
+  // UTF-16 has no more units than UTF-8 has bytes.
+  std::wstring wide(text.size(), L'\0');
+  const int size = static_cast<int>(text.size());
+  wide.resize(static_cast<std::size_t>(
+      MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
+  return wide;
+}
+
 std::FILE* open_to_read(const std::string& path) {
   return path == "/dev/stdin" ? _fdopen(_dup(_fileno(stdin)), "rb")
-                              : _wfopen(wide(path).c_str(), L"rb");
+                              : _wfopen(as_path(path).c_str(), L"rb");
 }
 
 std::FILE* open_to_append(const std::string& path) {
   if (path == "/dev/stdout" || path == "/dev/stderr") {
     return _fdopen(_dup(_fileno(path == "/dev/stdout" ? stdout : stderr)), "wb");
   }
-  return _wfopen(wide(path).c_str(), L"ab");
+  return _wfopen(as_path(path).c_str(), L"ab");
 }
 
 std::FILE* open_replacement(const std::string& target, std::string& name) {
   constexpr int may_write = 2;
-  if (_waccess(wide(target).c_str(), may_write) != 0 && (errno != ENOENT || target.empty())) {
+  if (_waccess(as_path(target).c_str(), may_write) != 0 && (errno != ENOENT || target.empty())) {
     return nullptr;
   }
   for (int attempt = 0;; ++attempt) {

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "platform/windows/wide.hpp"
+#include "platform/windows/win32.hpp"
 
 namespace invar2d::harness {
 namespace {

@@ -2,9 +2,11 @@
 
 #include <array>
 
-#include "platform/windows/wide.hpp"
+#include "platform/windows/win32.hpp"
 
 namespace invar2d::harness {
+
+std::optional<std::size_t> cpu_quota(const std::filesystem::path& /*root*/) { return std::nullopt; }
 
 std::string cpu_name() {
   SYSTEM_INFO system{};

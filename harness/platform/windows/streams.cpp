@@ -5,7 +5,8 @@
 
 #include <array>
 
-#include "platform/windows/wide.hpp"
+#include "platform/paths.hpp"
+#include "platform/windows/win32.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -45,7 +46,7 @@ bool names_stream(const std::string& path) {
   }
   // NUL, CON and the pipes are all under \\.\ once they are spelt out.
   std::array<wchar_t, MAX_PATH> full{};
-  GetFullPathNameW(wide(path).c_str(), MAX_PATH, full.data(), nullptr);
+  GetFullPathNameW(as_path(path).c_str(), MAX_PATH, full.data(), nullptr);
   return std::wstring_view(full.data()).starts_with(LR"(\\.\)");
 }
 

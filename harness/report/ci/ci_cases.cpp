@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "audit/audit.hpp"
+#include "platform/paths.hpp"
 #include "report/ci/file_result.hpp"
 #include "report/text/audit_text.hpp"
 #include "report/text/sweep_text.hpp"
@@ -23,7 +24,7 @@ Finding finding_of(const CheckResult& check, const std::string& file) {
 CiCase file_case(const FileResult& result) {
   CiCase test{.name = result.file};
   std::error_code ignored;
-  test.file = std::filesystem::exists(result.file, ignored) ? result.file : "";
+  test.file = std::filesystem::exists(as_path(result.file), ignored) ? result.file : "";
   if (result.audit) {
     test.warnings = result.audit->notes;
     test.seconds = result.audit->seconds;
@@ -34,7 +35,7 @@ CiCase file_case(const FileResult& result) {
   }
   if (!result.report) {
     // An error's place may be a flag, which a CI system cannot show.
-    const bool is_here = std::filesystem::exists(result.error_place.file, ignored);
+    const bool is_here = std::filesystem::exists(as_path(result.error_place.file), ignored);
     test.is_error = true;
     test.findings.push_back({.metric = std::string(error_metric),
                              .message = result.error,

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "io/text_file.hpp"
+#include "platform/paths.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -153,8 +154,10 @@ std::string markdown_table(const TextTable& table) {
 std::string path_in_workspace(const std::string& file, const std::string& workspace) {
   namespace fs = std::filesystem;
   std::error_code ignored;
-  const fs::path inside = workspace.empty() ? "" : fs::relative(file, workspace, ignored);
-  return (inside.empty() || *inside.begin() == ".." ? fs::path(file).lexically_normal() : inside)
+  const fs::path inside =
+      workspace.empty() ? fs::path() : fs::relative(as_path(file), as_path(workspace), ignored);
+  return (inside.empty() || *inside.begin() == as_path("..") ? as_path(file).lexically_normal()
+                                                             : inside)
       .generic_string();
 }
 

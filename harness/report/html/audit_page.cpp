@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "checks/quantities.hpp"
+#include "platform/paths.hpp"
 #include "report/html/camera.hpp"
 #include "report/html/chart_series.hpp"
 #include "report/html/markup.hpp"
@@ -146,7 +147,7 @@ AuditPage audit_with_page(const std::string& path, const AuditOptions& options) 
   std::error_code ignored;
   if (failures.empty() || (!watcher.store.thinned() && !watcher.totals[0].thinned())) {
     watcher.store.set_focus(focus);
-  } else if (std::filesystem::is_regular_file(path, ignored)) {
+  } else if (std::filesystem::is_regular_file(as_path(path), ignored)) {
     static_cast<void>(watch_audit(path, options, focus, watcher));
   } else {
     notes.emplace_back(

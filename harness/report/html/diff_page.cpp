@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "io/errors.hpp"
+#include "platform/paths.hpp"
 #include "report/html/frame_source.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/page.hpp"
@@ -231,7 +232,7 @@ std::string recording_diff_page(const Recording& a, const Recording& b,
 std::string trace_diff_page(const DiffResult& result, const TraceFormat& format) {
   Comparison comparison(result, true);
   for (const std::string& file : result.files) {
-    if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(as_path(file), ignored)) {
       comparison.notes.emplace_back("A pipe cannot be read twice, so the runs are not drawn.");
       return comparison.html();
     }

@@ -45,6 +45,18 @@ TEST_F(Streams, AnOutputNamedDashHasStandardOutputToItself) {
   EXPECT_THAT(expect_exit(0, {"check", "test.json", "--junit", "-"}).out, StartsWith("<?xml"));
 }
 
+TEST_F(Streams, AScenarioWithoutAFileFindsItsLevelInTheWorkingDirectory) {
+  write("floor.csv", "-1,-1\n0,0\n");
+  const std::string text = R"({"tilemap": {"tiled": "floor.csv"}, "world": {"gravity": [0, 90]},
+    "bodies": [{"shape": {"circle": 0.2}, "position": [0.5, 0.5]}]})";
+  const std::string hash = json(0, {"run", write("a.json", text)})["hash"].text();
+  EXPECT_EQ(json(0, {"run", text})["hash"].text(), hash);
+  EXPECT_THAT(expect_exit(2, {"run", R"({"step": 1})"}).err, HasSubstr(R"(did you mean "steps")"));
+  EXPECT_EQ(json(0, {"run", write("{odd}.json", text)})["hash"].text(), hash);
+  const Redirection input(STDIN_FILENO, "a.json");
+  EXPECT_EQ(json(0, {"run", "-"})["hash"].text(), hash);
+}
+
 TEST_F(Streams, TwoOutputsCannotShareStandardOutput) {
   EXPECT_THAT(refusal(two_discs, {"--state", "-", "--json"}), HasSubstr("--state and --json"));
   EXPECT_THAT(refusal(two_discs, {"--state", "-", "--log", "/dev/fd/1"}),

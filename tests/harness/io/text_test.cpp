@@ -1,8 +1,12 @@
 #include "io/text.hpp"
 
+#include <fnmatch.h>
+
 #include <algorithm>
+#include <invar2d/random.hpp>
 #include <vector>
 
+#include "io/glob.hpp"
 #include "io/numbers.hpp"
 #include "io/quoting.hpp"
 #include "io/suggestions.hpp"
@@ -133,6 +137,38 @@ TEST(Quoting, UsersTextStaysText) {
   EXPECT_EQ(csv_field("gas#1"), "gas#1");
   EXPECT_EQ(csv_field("a,\"b\""), R"("a,""b""")");
   EXPECT_EQ(in_quotes("a\x1b[0m\n"), R"("a\x1b[0m\n")");
+}
+
+TEST(Quoting, AWordForCmdHasItsQuotesAndPercentSignsEscaped) {
+  EXPECT_EQ(cmd_word(R"(C:\games\a.json)"), R"(C:\games\a.json)");
+  EXPECT_EQ(cmd_word(""), R"("")");
+  EXPECT_EQ(cmd_word(R"(my games & more\)"), R"("my games & more\\")");
+  EXPECT_EQ(cmd_word("a%PATH%b"), R"("a"^%"PATH"^%"b")");
+  EXPECT_EQ(cmd_word(R"(name="a|b%")"), R"("name=\"a^|b^%\"")");
+  EXPECT_EQ(cmd_word(R"(a\"b)"), R"("a\\\"b^")");
+  EXPECT_EQ(cmd_word("[1,\n2]"), R"("[1, 2]")");
+}
+
+TEST(Globs, MatchAsThoseOfTheCLibraryDo) {
+  Random random = Random::stream(1, "globs");
+  const auto drawn = [&](const std::vector<std::string>& pieces) {
+    std::string text;
+    for (std::int64_t left = random.integer(0, 5); left > 0; --left) {
+      text += pieces[static_cast<std::size_t>(random.integer(0, std::ssize(pieces) - 1))];
+    }
+    return text;
+  };
+  int matches = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    const std::string glob =
+        drawn({"a", "b", "*", "*", "?", "[a-b]", "[!a]", "[]a]", "[c-]", "\\*", "[", "]"});
+    const std::string name = drawn({"a", "b", "c", "*", "]", "["});
+    const bool wanted = fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+    ASSERT_EQ(matches_glob(glob, name), wanted) << glob << " " << name;
+    matches += wanted ? 1 : 0;
+  }
+  EXPECT_GT(matches, 1000);
+  EXPECT_TRUE(matches_glob("?[а-я]", "ёж"));
 }
 
 }  // namespace

@@ -114,6 +114,8 @@ TEST_F(LevelFiles, BadXmlIsRefusedAndNoEntityIsExpanded) {
     write_map(content);
     EXPECT_THAT(level_refusal(), AllOf(HasSubstr("map.tmx:2:"), HasSubstr(cause)));
   }
+  write("map.tmx", "\n <?xml version='1.0'?><!DOCTYPE map SYSTEM 'map.dtd'>\n<map><layer");
+  EXPECT_THAT(level_refusal(), AllOf(HasSubstr("map.tmx:3:6"), HasSubstr("cut short")));
   write_map("<layer><data encoding='csv'>&one;</data></layer>");
   write("map.tmx", "<!DOCTYPE map [<!ENTITY one '1'>]>" + read("map.tmx"));
   EXPECT_THAT(level_refusal(), AllOf(HasSubstr("map.tmx:1:"), HasSubstr("DOCTYPE")));

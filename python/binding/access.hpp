@@ -1,0 +1,105 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "casters.hpp"
+#include "platform/interrupt.hpp"
+
+namespace invar2d::python {
+
+/// Who is using a world or a session. Python code may run meanwhile: on another thread, in a
+/// query's filter or in a signal's handler. Only the holder of the interpreter lock touches this.
+class Access {
+ public:
+  /// Holds a claim for as long as it lives.
+  template <class Subject>
+  class Claim {
+   public:
+    Claim(Subject& subject, int& count) : subject_(subject), count_(++count) {}
+    Claim(const Claim&) = delete;
+    Claim& operator=(const Claim&) = delete;
+    ~Claim() { --count_; }
+
+    Subject& operator*() const { return subject_; }
+    Subject* operator->() const { return &subject_; }
+
+   private:
+    Subject& subject_;
+    int& count_;
+  };
+
+  template <class Subject>
+  Claim<const Subject> read(const Subject& subject) {
+    refuse_if(writers_ > 0,
+              "the world is in the middle of a step; use it from one thread at a time");
+    return {subject, readers_};
+  }
+
+  template <class Subject>
+  Claim<Subject> write(Subject& subject) {
+    read(subject);
+    refuse_if(readers_ > 0, "the world cannot change in the middle of a query");
+    return {subject, writers_};
+  }
+
+ private:
+  static void refuse_if(bool busy, const char* cause) {
+    if (busy) {
+      throw Error(cause);
+    }
+  }
+
+  int readers_ = 0;
+  int writers_ = 0;
+};
+
+/// Lets other threads run during `work`, in which `throw_if_interrupted` heeds Python's signals.
+template <class Work>
+auto without_interpreter_lock(const Work& work) {
+  using Clock = std::chrono::steady_clock;
+  // Taking the lock may mean a wait of some milliseconds.
+  constexpr std::chrono::milliseconds pause(100);
+  const harness::InterruptPoll poll([due = Clock::time_point(), pause]() mutable {
+    const Clock::time_point now = Clock::now();
+    if (due == Clock::time_point()) {
+      due = now + pause;
+    } else if (now >= due) {
+      due = now + pause;
+      const nb::gil_scoped_acquire lock;
+      if (PyErr_CheckSignals() != 0) {
+        throw nb::python_error();
+      }
+    }
+  });
+  const nb::gil_scoped_release unlocked;
+  return work();
+}
+
+/// Of a world or a session. Ctrl-C stops it between two steps.
+template <class Subject>
+void take_steps(Subject& subject, std::uint64_t count) {
+  without_interpreter_lock([&] {
+    for (std::uint64_t step = 0; step < count; ++step) {
+      if (step > 0) {
+        harness::throw_if_interrupted();
+      }
+      subject.step();
+    }
+  });
+}
+
+/// A world that Python may only read: its own, or a session's.
+struct WorldView {
+  std::shared_ptr<const World> world;
+  std::shared_ptr<Access> access = std::make_shared<Access>();
+
+  [[nodiscard]] Access::Claim<const World> read() const { return access->read(*world); }
+};
+
+/// As a report prints it.
+[[nodiscard]] inline nb::str hash_text(std::uint64_t hash) {
+  return nb::str("{:016x}").format(hash);
+}
+
+}  // namespace invar2d::python

@@ -59,13 +59,13 @@ void Supports::place_listed(const StaticBodies& statics, const Surroundings& sur
   };
   const auto now_differs =
       std::ranges::mismatch(now, earlier, {}, &TraceRow::id, &TraceRow::id).in1;
-  const auto alike = static_cast<std::size_t>(now_differs - now.begin());
+  const auto shared = static_cast<std::size_t>(now_differs - now.begin());
   std::unordered_map<std::string_view, const TraceRow*> unmatched;
-  for (const TraceRow& row : earlier.subspan(alike)) {
+  for (const TraceRow& row : earlier.subspan(shared)) {
     unmatched.emplace(row.id, &row);
   }
   for (std::size_t k = 0; k < now.size(); ++k) {
-    const TraceRow* before = k < alike ? &earlier[k] : &now[k];
+    const TraceRow* before = k < shared ? &earlier[k] : &now[k];
     if (const auto match = unmatched.extract(now[k].id)) {
       before = match.mapped();
     }
@@ -74,7 +74,7 @@ void Supports::place_listed(const StaticBodies& statics, const Surroundings& sur
       add(*before, *before);
     }
   }
-  for (const TraceRow& row : earlier.subspan(alike)) {
+  for (const TraceRow& row : earlier.subspan(shared)) {
     if (unmatched.contains(row.id)) {
       add(row, row);
     }

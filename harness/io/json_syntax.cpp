@@ -261,7 +261,7 @@ std::string read_string(const char* at) {
       append_utf8(pair ? 0x10000 + ((*unit & 0x3FFU) << 10U | (next & 0x3FFU)) : *unit, text);
       at += pair ? 6 : 0;
     } else {
-      text += escaped_characters[escape_letters.find(at[1])];
+      text += escaped_characters.at(escape_letters.find(at[1]));
       at += 2;
     }
   }

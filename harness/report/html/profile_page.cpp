@@ -73,10 +73,11 @@ std::string profile_page(const Profile& profile, const std::string& repeat) {
   }
   const std::string checks = counted(profile.checks.size(), "check");
   const bool is_logged = profile.is_logged();
-  const std::string steps = std::to_string(profile.steps);
-  const std::vector<Readout> facts =
-      is_logged ? std::vector<Readout>{{"rows", steps}}
-                : std::vector<Readout>{{"seed", std::to_string(profile.seed)}, {"steps", steps}};
+  std::vector<Readout> facts;
+  if (!is_logged) {
+    facts.push_back({"seed", std::to_string(profile.seed)});
+  }
+  facts.push_back({is_logged ? "rows" : "steps", std::to_string(profile.steps)});
   return page_html(
       {.command = "profile",
        .subject = profile.scenario,

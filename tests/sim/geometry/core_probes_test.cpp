@@ -163,7 +163,8 @@ Shape drawn_shape(Random& random, std::int64_t kind) {
 /// Returns whether it hit after its start.
 bool expect_brute_force_cast(const World& world, const SwollenSet& target,
                              const std::optional<Shape>& shape, const Pose& from, const Vec2& to) {
-  const SwollenSet probe = shape ? swollen_of(*shape, from) : SwollenSet{{{from.position}}};
+  const SwollenSet point{{{from.position}}};
+  const SwollenSet probe = shape ? swollen_of(*shape, from) : point;
   const Vec2 way = to - from.position;
   const auto hit = shape ? cast_shape(world, *shape, from, to) : cast_ray(world, from.position, to);
   const auto held =

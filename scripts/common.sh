@@ -135,7 +135,7 @@ need_conda() {
     say "installing with micromamba: $*"
     rm -rf "$folder"
     micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
-      "$@" </dev/null >&2 && [[ -d $folder/conda-meta ]] || fail "could not install $*"
+      "$@" </dev/null >&2 || fail "could not install $*"
     echo "$*" >"$folder/asked-for"
   ) 9>"$tools/lock"
 }

@@ -15,9 +15,7 @@ namespace invar2d::harness {
 namespace {
 
 /// There is nowhere to report a failure of this.
-void write_standard_error(std::string_view text) {
-  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
-}
+void write_standard_error(std::string_view text) { static_cast<void>(write_text(stderr, text)); }
 
 std::string duration_text(double seconds) {
   if (seconds < 100) {
@@ -62,8 +60,7 @@ void Console::show_error(const std::string& message) const {
   note(message);
   if (json_ && !printed_) {
     // The exit code tells of the first error, whether or not this can be written.
-    static_cast<void>(
-        std::fputs(dump_pretty({{"passed", false}, {"error", message}}).c_str(), stdout));
+    static_cast<void>(write_text(stdout, dump_pretty({{"passed", false}, {"error", message}})));
     static_cast<void>(std::fflush(stdout));
   }
 }

@@ -11,9 +11,11 @@
 #include <algorithm>
 
 #include "io/errors.hpp"
+#include "io/glob.hpp"
 #include "io/quoting.hpp"
 #include "io/suggestions.hpp"
 #include "io/text.hpp"
+#include "platform/system.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -64,7 +66,9 @@ std::vector<std::string> operands_among(const std::vector<std::string>& rest,
       throw InputError(fmt::format("{} was given an empty name", command.name));
     }
     if (flags_ended || word.size() < 2 || word[0] != '-') {
-      operands.push_back(word);
+      const bool is_pattern = on_windows && command.reads_operands;
+      std::ranges::copy(is_pattern ? expanded_wildcards(word) : std::vector{word},
+                        std::back_inserter(operands));
     } else if (word == "--") {
       flags_ended = true;
     } else {

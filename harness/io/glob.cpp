@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "io/text.hpp"
+#include "platform/paths.hpp"
 
 namespace invar2d::harness {
 namespace {
@@ -72,6 +73,27 @@ bool matches_glob(std::string_view glob, std::string_view name) {
     }
   }
   return glob.find_first_not_of('*') == std::string_view::npos;
+}
+
+std::vector<std::string> expanded_wildcards(const std::string& path) {
+  const std::filesystem::path folder = as_path(path).parent_path();
+  std::string glob;
+  for (const char c : lower_case(as_path(path).filename().string())) {
+    glob.append(c == '[' ? "\\" : "").push_back(c);
+  }
+  std::vector<std::string> found;
+  if (glob.find_first_of("*?") != std::string::npos) {
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder / as_path("."), error), end;
+         !error && entry != end; entry.increment(error)) {
+      const std::string name = entry->path().filename().string();
+      if (!name.starts_with('.') && matches_glob(glob, lower_case(name))) {
+        found.push_back((folder / as_path(name)).string());
+      }
+    }
+  }
+  std::sort(found.begin(), found.end());
+  return found.empty() ? std::vector{path} : found;
 }
 
 }  // namespace invar2d::harness

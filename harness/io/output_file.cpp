@@ -122,8 +122,7 @@ void write_file(const std::string& path, std::string_view bytes) {
 }
 
 void write_standard_output(std::string_view bytes) {
-  if ((!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size()) ||
-      std::fflush(stdout) != 0) {
+  if ((!bytes.empty() && !write_text(stdout, bytes)) || std::fflush(stdout) != 0) {
     fail_to_write("standard output");
   }
 }

@@ -2,11 +2,14 @@
 
 #include <cstdio>
 #include <string>
+#include <string_view>
 
 namespace invar2d::harness {
 
 /// Makes sure that they carry bytes as they are, and nothing else.
 void prepare_standard_streams();
+/// UTF-8, to standard output or standard error. False on failure, with `errno` set.
+[[nodiscard]] bool write_text(std::FILE* stream, std::string_view text);
 /// Whether a person watches it, on a terminal that can show colours.
 [[nodiscard]] bool is_terminal(std::FILE* stream);
 

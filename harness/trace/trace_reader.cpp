@@ -142,11 +142,19 @@ void TraceReader::check_rollback(const TraceStep& step) const {
   const auto mentioned = [&](const TraceRow& row) { return ids.contains(row.id); };
   if (last.step == step.step) {
     const auto shared = static_cast<std::size_t>(std::ranges::count_if(last.states, mentioned));
-    if (!mentioned(last.states.front()) ||
+    // The state that a trace starts from is no prediction, so no rollback moves a body in it.
+    const TraceRow& again = step.states.front();
+    const bool moves_the_start =
+        rollbacks_ == 0 && !released_ && window_.size() == 1 &&
+        std::ranges::any_of(last.states, [&](const TraceRow& row) {
+          return row.id == again.id &&
+                 (row[Column::x] != again[Column::x] || row[Column::y] != again[Column::y]);
+        });
+    if (moves_the_start || !mentioned(last.states.front()) ||
         2 * shared < std::min(last.states.size(), step.states.size())) {
       throw InputError({path_, step.line},
                        fmt::format("step {} has the id {} twice; each body needs an id of its own",
-                                   step.step, in_quotes(step.states.front().id)));
+                                   step.step, in_quotes(again.id)));
     }
     return;
   }

@@ -76,6 +76,15 @@ auto without_interpreter_lock(const Work& work) {
   return work();
 }
 
+/// nanobind would take the dt of `step(dt)` for 0 steps, if it were one of NumPy's floats.
+inline std::uint64_t whole_steps(nb::handle count) {
+  std::uint64_t steps = 0;
+  if (PyIndex_Check(count.ptr()) == 0 || !nb::try_cast(count, steps)) {
+    throw nb::type_error("step() takes a whole number of steps, from 0 up; dt is the world's own");
+  }
+  return steps;
+}
+
 /// Of a world or a session. Ctrl-C stops it between two steps.
 template <class Subject>
 void take_steps(Subject& subject, std::uint64_t count) {

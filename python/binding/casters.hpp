@@ -22,6 +22,15 @@ namespace nb = nanobind;
 
 namespace invar2d::python {
 
+/// A list that a NumPy array may stand for, as the stubs then say.
+template <class Item>
+struct Many {
+  std::vector<Item> items;
+
+  static std::optional<Many> from_plain(std::vector<Item> plain) { return Many{std::move(plain)}; }
+  static std::vector<Item> to_plain(const Many& many) { return many.items; }
+};
+
 struct VectorForm {
   static std::optional<Vec2> from_plain(std::pair<double, double> pair) {
     return Vec2(pair.first, pair.second);
@@ -98,6 +107,15 @@ INVAR2D_CAST_AS(invar2d::BodyId, uint64_t, const_name("int"),
                 invar2d::python::HandleForm<invar2d::detail::unpacked_body>);
 INVAR2D_CAST_AS(invar2d::JointId, uint64_t, const_name("int"),
                 invar2d::python::HandleForm<invar2d::detail::unpacked_joint>);
+
+using invar2d::python::Many;
+INVAR2D_CAST_AS(Many<invar2d::BodyId>, std::vector<invar2d::BodyId>,
+                const_name("collections.abc.Sequence[int] | numpy.typing.NDArray[typing.Any]"),
+                Many<invar2d::BodyId>);
+INVAR2D_CAST_AS(Many<invar2d::Vec2>, std::vector<invar2d::Vec2>,
+                const_name("collections.abc.Sequence[collections.abc.Sequence[float]] | "
+                           "numpy.typing.NDArray[typing.Any]"),
+                Many<invar2d::Vec2>);
 
 INVAR2D_CHOICE(Boundary, boundary_words, "open", "walls", "wrap");
 INVAR2D_CHOICE(BroadPhase, broad_phase_words, "auto", "brute", "grid", "sweep", "tree");

@@ -25,7 +25,16 @@ bool are_equal(nb::handle self, nb::handle other) {
   return self.type().is(other.type()) && properties_of(self).equal(properties_of(other));
 }
 
-Py_hash_t hash_of(nb::handle self) { return nb::hash(nb::tuple(properties_of(self).values())); }
+/// Of the properties that have one, which a list has not.
+Py_hash_t hash_of(nb::handle self) {
+  nb::list hashable;
+  for (const nb::handle value : properties_of(self).values()) {
+    if (!value.attr("__hash__").is_none()) {
+      hashable.append(value);
+    }
+  }
+  return nb::hash(nb::tuple(hashable));
+}
 
 }  // namespace
 
@@ -33,7 +42,14 @@ void compare_by_properties(nb::handle type) {
   nb::cpp_function_def(shown, nb::scope(type), nb::name("__repr__"), nb::is_method());
   nb::cpp_function_def(are_equal, nb::scope(type), nb::name("__eq__"), nb::is_method(),
                        nb::arg("other").none());
+  nb::cpp_function_def([](nb::handle self, nb::handle /*memo*/) { return nb::borrow(self); },
+                       nb::scope(type), nb::name("__deepcopy__"), nb::is_method(),
+                       nb::sig("def __deepcopy__(self, memo: object) -> typing.Self"));
   nb::cpp_function_def(hash_of, nb::scope(type), nb::name("__hash__"), nb::is_method());
+}
+
+nb::object reduced_to_properties(nb::handle self) {
+  return nb::make_tuple(self.type(), nb::tuple(properties_of(self).values()));
 }
 
 }  // namespace invar2d::python

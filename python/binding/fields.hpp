@@ -22,8 +22,11 @@ constexpr Field<Owner, Type> field(const char* name, Type Owner::*member, const 
   return {name, member, doc};
 }
 
-/// Gives a class `__repr__`, `__eq__` and `__hash__`, by all its properties.
+/// Gives a class that never changes `__repr__`, `__eq__` and `__hash__`, by all its properties.
 void compare_by_properties(nb::handle type);
+
+/// For pickle, if its properties are the arguments that make it.
+nb::object reduced_to_properties(nb::handle self);
 
 /// A class that can only be read.
 template <class Struct, class... Fields>
@@ -48,7 +51,9 @@ void bind_value(nb::module_& module, const char* name, const char* doc, const Fi
     std::apply([&](auto... member) { ((self->*member = std::move(values)), ...); }, members);
   };
   bind_reading<Struct>(module, name, doc, fields...)
-      .def("__init__", make, (nb::arg(fields.name) = usual.*fields.member)...);
+      .def("__init__", make, (nb::arg(fields.name) = usual.*fields.member)...)
+      .def("__reduce__", reduced_to_properties,
+           nb::sig("def __reduce__(self) -> tuple[typing.Any, ...]"));
 }
 
 }  // namespace invar2d::python

@@ -9,6 +9,7 @@
 #include "keywords.hpp"
 #include "math/float_mode.hpp"
 #include "parts.hpp"
+#include "trace/trace.hpp"
 
 namespace invar2d::python {
 namespace {
@@ -69,6 +70,8 @@ void bind_harness(nb::module_& module) {
       "shell_word", [](const Word& text) { return harness::shell_word(text_of(text)); }, "text"_a,
       "As printed commands have it.");
 
+  module.def("trace_columns", [] { return harness::column_names; });
+
   bind_reading<Failure>(
       module, "Failure", "A gate or a check that has failed.", field("metric", &Failure::metric),
       field("step", &Failure::step, "In which it first did."), field("bodies", &Failure::bodies),
@@ -99,8 +102,12 @@ void bind_harness(nb::module_& module) {
           "It holds this from the next step on: 1 for a key that is down, and 0 for up.")
       .def(
           "step",
-          [](const HeldSession& self, std::uint64_t count) { take_steps(*self.write(), count); },
-          "count"_a = 1, "Other threads run meanwhile, and Ctrl-C stops it between two steps.")
+          [](const HeldSession& self, nb::handle count) {
+            const std::uint64_t steps = whole_steps(count);
+            take_steps(*self.write(), steps);
+          },
+          "count"_a = 1, nb::sig("def step(self, count: int = 1) -> None"),
+          "Other threads run meanwhile, and Ctrl-C stops it between two steps.")
       .def(
           "figures", [](const HeldSession& self) { return self.read()->figures(); },
           "What the game shows that is no body.")

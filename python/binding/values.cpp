@@ -18,15 +18,17 @@ void bind_shape(nb::module_& module) {
   shape.def_static("circle", &Shape::circle, "radius"_a, "A disc.")
       .def_static("box", &Shape::box, "width"_a, "height"_a, "A polygon of four corners.")
       .def_static(
-          "polygon", [](const std::vector<Vec2>& points) { return Shape::polygon(points); },
+          "polygon", [](const Many<Vec2>& points) { return Shape::polygon(points.items); },
           "points"_a, "Convex or concave, wound either way.")
       .def_static("rock", &Shape::rock, "radius"_a, "vertices"_a, "roughness"_a, "random"_a,
                   "Each vertex is at the radius, give or take that share of it.")
       .def_static("capsule", &Shape::capsule, "length"_a, "radius"_a,
                   "Its caps' centres are at ±length/2 on x.")
       .def_static("segment", &Shape::segment, "start"_a, "end"_a, "A chain of two points.")
-      .def_static("chain", &Shape::chain, "points"_a, "loop"_a = false,
-                  "Solid on both sides. No dynamic body can have one.")
+      .def_static(
+          "chain",
+          [](const Many<Vec2>& points, bool loop) { return Shape::chain(points.items, loop); },
+          "points"_a, "loop"_a = false, "Solid on both sides. No dynamic body can have one.")
       .def("rounded", &Shape::rounded, "radius"_a, "A convex polygon, grown by that all round.")
       .def("scaled", &Shape::scaled, "factor"_a, "With all lengths multiplied.")
       .def_prop_ro("kind", &Shape::kind)

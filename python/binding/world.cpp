@@ -46,8 +46,12 @@ void bind_stepping(WorldClass& type) {
           "Starts the ledger from the world as it stands. Call it once the first bodies are there.")
       .def(
           "step",
-          [](const OwnWorld& self, std::uint64_t count) { take_steps(*self.write(), count); },
-          "count"_a = 1, "Other threads run meanwhile, and Ctrl-C stops it between two steps.")
+          [](const OwnWorld& self, nb::handle count) {
+            const std::uint64_t steps = whole_steps(count);
+            take_steps(*self.write(), steps);
+          },
+          "count"_a = 1, nb::sig("def step(self, count: int = 1) -> None"),
+          "Other threads run meanwhile, and Ctrl-C stops it between two steps.")
       .def(
           "simulate",
           [](const OwnWorld& self) {
@@ -120,8 +124,15 @@ void bind_actions(WorldClass& type) {
            "For the next step alone.")
       .def("damp", acting(&World::damp), "body"_a, "velocity_factor"_a, "spin_factor"_a = 1.0,
            "account"_a = Account::drag, "Multiplies velocity and spin.")
-      .def("set_velocity", acting(&World::set_velocity), "body"_a, "velocity"_a, "spin"_a, input,
-           "A static body stays as it is.")
+      .def(
+          "set_velocity",
+          [](const OwnWorld& self, BodyId body, const Vec2& velocity, std::optional<double> spin,
+             Account account) {
+            const auto world = self.write();
+            world->set_velocity(body, velocity, spin.value_or(world->state(body).spin), account);
+          },
+          "body"_a, "velocity"_a, "spin"_a = nb::none(), input,
+          "A spin that is left out stays. So does a static body.")
       .def("move", acting(&World::move), "body"_a, "pose"_a, input,
            "Puts the body there at once, whatever lies between.")
       .def(

@@ -1,5 +1,6 @@
 // All that leaves a world as it is.
 
+#include <invar2d/detail/gate.hpp>
 #include <invar2d/interpolation.hpp>
 #include <invar2d/queries.hpp>
 
@@ -36,22 +37,31 @@ auto of_handle(Ask ask) {
   };
 }
 
+nb::bytes encoded(const Snapshot& snapshot) {
+  const std::vector<std::uint8_t> bytes = snapshot.encode();
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+Snapshot decoded(const nb::bytes& data) {
+  return Snapshot::decode({static_cast<const std::uint8_t*>(data.data()), data.size()});
+}
+
+/// What fails the gate, as lines. None if it passes.
+std::string gate_failures(const WorldView& view) {
+  const auto world = view.read();
+  // It throws if the laws are off, in which case they would all seem to hold.
+  static_cast<void>(world->law_finding(Law::energy));
+  return detail::gate_failures(*world, {});
+}
+
 void bind_snapshot(nb::module_& module) {
   nb::class_<Snapshot>(module, "Snapshot",
                        "All that a world's future depends on, but for its definition.")
-      .def(
-          "encode",
-          [](const Snapshot& self) {
-            const std::vector<std::uint8_t> bytes = self.encode();
-            return nb::bytes(bytes.data(), bytes.size());
-          },
-          "A form that is the same on every machine.")
-      .def_static(
-          "decode",
-          [](const nb::bytes& data) {
-            return Snapshot::decode({static_cast<const std::uint8_t*>(data.data()), data.size()});
-          },
-          "data"_a, "Raises Error if the bytes are damaged.")
+      .def("encode", encoded, "A form that is the same on every machine.")
+      .def_static("decode", decoded, "data"_a, "Raises Error if the bytes are damaged.")
+      .def("__getstate__", encoded)
+      .def("__setstate__",
+           [](Snapshot* self, const nb::bytes& data) { new (self) Snapshot(decoded(data)); })
       .def("differences", &Snapshot::differences, "other"_a,
            "The hashed fields whose bits differ, bodies first.");
 }
@@ -82,9 +92,9 @@ void bind_bodies(nb::class_<WorldView>& view) {
            "Where it is, and what it carries.")
       .def(
           "states",
-          [](const WorldView& self, const std::optional<std::vector<BodyId>>& bodies) {
+          [](const WorldView& self, const std::optional<Many<BodyId>>& bodies) {
             const auto world = self.read();
-            return read_states(*world, bodies ? *bodies : world->bodies());
+            return read_states(*world, bodies ? bodies->items : world->bodies());
           },
           "bodies"_a = nb::none(),
           "A new array with a record for each of those bodies, or for all.\n\nIts fields are body, "
@@ -201,6 +211,7 @@ void bind_world_view(nb::module_& module) {
   bind_bodies(view);
   bind_queries(view);
   bind_history(view);
+  module.def("gate_failures", gate_failures, "world"_a);
 }
 
 }  // namespace invar2d::python

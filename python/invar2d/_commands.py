@@ -1,18 +1,17 @@
 """The commands `run` and `audit`, as functions."""
 
-import csv
 import json
 import os
 import sysconfig
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ._core import Error, run_command
+from ._tables import Table, table_of, write_table
 from ._words import Changes, PathLike, Scenario, flag_words, scenario_word, set_words
 
 _SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -21,10 +20,16 @@ PROGRAM = _SCRIPTS / "invar2d" if any(_SCRIPTS.glob("invar2d*")) else Path("inva
 
 
 class Report(dict[str, Any]):
-    """What the command prints with --json. As a `str`, it is what it prints without."""
+    """What the command prints with --json. As a `str`, it is what it prints without.
+
+    It is true if it has passed.
+    """
 
     _text = ""
     _scenario_json = ""  # of one that was given as a dict
+
+    def __bool__(self) -> bool:
+        return bool(self["passed"])
 
     def __str__(self) -> str:
         return self._text
@@ -61,33 +66,17 @@ def run(
     return report
 
 
-def _table(arrays: Mapping[str, ArrayLike]) -> dict[str, NDArray[Any]]:
-    """One column for each array, with a row for each step and body."""
-    columns = {name: np.asarray(array) for name, array in arrays.items()}
-    try:
-        shape = np.broadcast_shapes(*(column.shape for column in columns.values()))
-    except ValueError:
-        shape = ()
-    if len(shape) not in (1, 2):
-        shapes = ", ".join(f"{name} {column.shape}" for name, column in columns.items())
-        raise Error(f"the arrays must fit one shape, (steps, bodies) or (rows,), but are: {shapes}")
-    if len(shape) == 2:
-        if "step" in columns and columns["step"].ndim == 1:
-            raise Error("step must have the shape (steps, 1), or it would number the bodies")
-        columns = {"step": np.arange(shape[0])[:, None], "id": np.arange(shape[1])} | columns
-    return {name: np.broadcast_to(column, shape).ravel() for name, column in columns.items()}
-
-
-def _write(table: Mapping[str, NDArray[Any]], path: PathLike) -> None:
-    rows_at_once = 50_000
-    with open(path, "w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(table)
-        for first in range(0, len(next(iter(table.values()))), rows_at_once):
-            part: Iterable[list[Any]] = (
-                column[first : first + rows_at_once].tolist() for column in table.values()
-            )
-            writer.writerows(zip(*part, strict=True))
+def _audit_table(table: Table, path: PathLike, flags: Mapping[str, Any]) -> Report:
+    """Refuses what a file gets only a note for, as pytest shows nothing of a test that passes."""
+    write_table(table, path)
+    report = _command("audit", path, flags)
+    if report["rollbacks"] > 0:
+        raise Error("an id comes twice in one step, or a step does not rise")
+    if report["steps"] == 0:
+        raise Error("the arrays hold only one step, so there is nothing to check")
+    if report and not any(totals["mass"] for totals in report["totals"].values()):
+        raise Error("no body has a finite mass above 0, so there is nothing to check")
+    return report
 
 
 def audit(
@@ -96,25 +85,24 @@ def audit(
     """Gates the log of any engine, as `invar2d audit` does.
 
     trace: A path, or an array for each column of a trace, such as mass, x, y, vx and vy. Arrays of
-        the shape (steps, bodies) need no step and no id, and one of (bodies,) or a number holds in
-        every step. If all are flat, they are the columns as they stand.
+        the shape (steps, bodies) need no step and no id. A number holds throughout, and mass,
+        inertia, radius, id and static may be of the shape (bodies,). If all arrays are flat, they
+        are the columns as they stand.
     save: The CSV file to keep the arrays in. Without it, only those that fail are kept, in a
         temporary file that the report names.
     flags: The command's, such as dt=1/60, size=(800, 600), laws="all" or float32=True.
     """
     if isinstance(trace, str | os.PathLike):
         return _command("audit", trace, flags)
-    table = _table(trace)
+    table = table_of(trace, flags.get("columns") or {})
     if save is not None:
-        _write(table, save)
-        return _command("audit", save, flags)
+        return _audit_table(table, save, flags)
     descriptor, path = tempfile.mkstemp(prefix="invar2d-", suffix=".csv")
     os.close(descriptor)
     is_kept = False
     try:
-        _write(table, path)
-        report = _command("audit", path, flags)
-        is_kept = not report["passed"]
+        report = _audit_table(table, path, flags)
+        is_kept = not report
         return report
     except Error as error:
         is_kept = path in str(error)

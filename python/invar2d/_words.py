@@ -37,7 +37,7 @@ def set_words(changes: Changes) -> list[str]:
 
 
 def _word(value: object) -> str:
-    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+    return os.fsdecode(value) if isinstance(value, os.PathLike | bytes) else str(value)
 
 
 def flag_words(flags: Mapping[str, Any]) -> dict[str, list[bytes]]:
@@ -47,7 +47,7 @@ def flag_words(flags: Mapping[str, Any]) -> dict[str, list[bytes]]:
         value = given.tolist() if isinstance(given, np.ndarray | np.generic) else given
         if isinstance(value, Mapping):
             values = [f"{key}={_word(item)}" for key, item in value.items()]
-        elif isinstance(value, Iterable) and not isinstance(value, str):
+        elif isinstance(value, Iterable) and not isinstance(value, str | bytes):
             values = [_word(item) for item in value]
         else:
             values = [] if value is None or isinstance(value, bool) else [_word(value)]

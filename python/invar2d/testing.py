@@ -4,7 +4,7 @@ import os
 import tempfile
 
 from ._commands import PROGRAM, Report
-from ._core import shell_word
+from ._core import WorldView, gate_failures, shell_word
 from ._session import Session
 from ._words import PathLike
 
@@ -40,14 +40,18 @@ def _failure_of_session(session: Session) -> str:
     return "\n".join([*lines, "give the session a record=FILE, for a command that repeats this"])
 
 
-def assert_passes(result: Report | Session) -> None:
+def assert_passes(result: Report | Session | WorldView) -> None:
     """Fails with the step, the bodies and the command that repeats the failure.
 
-    result: What `run` or `audit` has returned, or a session, which this finishes.
+    result: What `run` or `audit` has returned; a session, which this finishes; or a world that
+        has its laws on, which is held to the default gates and has no command.
     """
     __tracebackhide__ = True
     if isinstance(result, Session):
         if result.finish():
             raise AssertionError(_failure_of_session(result))
-    elif not result["passed"]:
+    elif isinstance(result, WorldView):
+        if failures := gate_failures(result):
+            raise AssertionError(f"the world fails:{failures}")
+    elif not result:
         raise AssertionError(_failure_of_report(result))

@@ -17,7 +17,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 
 # A launcher of the user's own wins, and so does an empty one.
-if(NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+if(CMAKE_HOST_UNIX AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   # Not cached, so that a build folder outlives the removal of ccache.
   find_program(ccache ccache NO_CACHE)
   if(ccache)

@@ -22,24 +22,50 @@ invar2d_world_def default_world_def() {
           .rolling_resistance = def.rolling_resistance};
 }
 
-invar2d_body_def default_body_def() {
-  const BodyDef def;
-  return {.radius = Shape().radius(),
-          .mass = INVAR2D_INHERIT,
-          .density = INVAR2D_INHERIT,
-          .restitution = INVAR2D_INHERIT,
-          .friction = INVAR2D_INHERIT,
-          .inertia = INVAR2D_INHERIT,
-          .rolling_resistance = INVAR2D_INHERIT,
+invar2d_body_def body_def_to_c(const BodyDef& def) {
+  const auto or_inherited = [](const std::optional<double>& value) {
+    return value.value_or(INVAR2D_INHERIT);
+  };
+  const SplitRule& split = def.split;
+  return {.type = static_cast<std::int32_t>(def.type),
+          .sensor = def.sensor ? 1 : 0,
+          .split_mode = static_cast<std::int32_t>(split.mode),
+          .radius = def.shape.radius(),
+          .position = vector_to_c(def.position),
+          .angle = def.angle,
+          .velocity = vector_to_c(def.velocity),
+          .spin = def.spin,
+          .mass = or_inherited(def.mass),
+          .density = or_inherited(def.material.density),
+          .restitution = or_inherited(def.material.restitution),
+          .friction = or_inherited(def.material.friction),
+          .damping = def.damping,
+          .spin_damping = def.spin_damping,
+          .split_separation = split.separation,
+          .crushable = def.crushable ? 1 : 0,
+          .fixed_rotation = def.fixed_rotation ? 1 : 0,
+          .inertia = or_inherited(def.inertia),
+          .rolling_resistance = or_inherited(def.material.rolling_resistance),
+          .force = vector_to_c(def.force),
+          .torque = def.torque,
           .gravity_scale = def.gravity_scale,
-          .split_generations = INVAR2D_INHERIT,
-          .split_scale = def.split.scale,
-          .split_spin_factor = def.split.spin_factor,
-          .split_min_scale = def.split.min_scale,
-          .split_max_scale = def.split.max_scale,
-          .split_min_kick = def.split.min_kick,
-          .split_max_kick = def.split.max_kick};
+          .one_way = vector_to_c(def.one_way),
+          .surface_velocity = vector_to_c(def.surface_velocity),
+          .split_generations = split.generations
+                                   ? static_cast<std::int32_t>(
+                                         std::min<std::uint32_t>(*split.generations, INT32_MAX))
+                                   : std::int32_t{INVAR2D_INHERIT},
+          .split_lossy = split.lossy ? 1 : 0,
+          .split_scale = split.scale,
+          .split_spin_factor = split.spin_factor,
+          .split_min_scale = split.min_scale,
+          .split_max_scale = split.max_scale,
+          .split_min_kick = split.min_kick,
+          .split_max_kick = split.max_kick,
+          .user_data = def.user_data};
 }
+
+invar2d_body_def default_body_def() { return body_def_to_c({}); }
 
 invar2d_joint_def default_joint_def() {
   return {.axis = vector_to_c(JointDef().axis),
@@ -279,4 +305,13 @@ invar2d_status invar2d_init_body_def(invar2d_body_def* def, size_t struct_size) 
 invar2d_status invar2d_init_joint_def(invar2d_joint_def* def, size_t struct_size) {
   using namespace invar2d::c_api;
   return guarded([&] { fill_in(def, struct_size, default_joint_def()); });
+}
+
+invar2d_status invar2d_describe(const invar2d_world* world, invar2d_body body,
+                                invar2d_body_def* def) {
+  using namespace invar2d::c_api;
+  return guarded([&] {
+    fill_in(def, required(def, "def").struct_size,
+            body_def_to_c(world_of(world).describe(body_from_c(body))));
+  });
 }

@@ -34,8 +34,17 @@ invar2d_joint_break joint_break_to_c(const JointBreak& event) {
           .user_data = event.user_data};
 }
 
-std::optional<double> optional_number(const double* number) {
-  return number == nullptr ? std::nullopt : std::optional(*number);
+JointChange change_of(std::int32_t setting, double value) {
+  switch (setting) {
+    case INVAR2D_SETTING_SPEED:
+      return {.speed = value};
+    case INVAR2D_SETTING_MAX_TORQUE:
+      return {.max_torque = value};
+    case INVAR2D_SETTING_MAX_FORCE:
+      return {.max_force = value};
+    default:
+      throw Error("setting cannot be " + std::to_string(setting));
+  }
 }
 
 }  // namespace
@@ -54,14 +63,14 @@ invar2d_status invar2d_remove_joint(invar2d_world* world, invar2d_joint joint) {
   return guarded([&] { world_of(world).remove(joint_from_c(joint)); });
 }
 
-invar2d_status invar2d_change_joint(invar2d_world* world, invar2d_joint joint, const double* speed,
-                                    const double* max_torque, const double* max_force,
-                                    const invar2d_vec2* target) {
-  return guarded([&] {
-    world_of(world).change(joint_from_c(joint),
-                           {optional_number(speed), optional_number(max_torque),
-                            optional_number(max_force), optional_vector(target)});
-  });
+invar2d_status invar2d_change_joint(invar2d_world* world, invar2d_joint joint, int32_t setting,
+                                    double value) {
+  return guarded([&] { world_of(world).change(joint_from_c(joint), change_of(setting, value)); });
+}
+
+invar2d_status invar2d_set_target(invar2d_world* world, invar2d_joint joint, invar2d_vec2 target) {
+  return guarded(
+      [&] { world_of(world).change(joint_from_c(joint), {.target = vector_from_c(target)}); });
 }
 
 invar2d_status invar2d_read_joint(const invar2d_world* world, invar2d_joint joint,

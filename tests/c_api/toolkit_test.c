@@ -98,7 +98,6 @@ static void a_motor_follows_its_speed_up_to_its_limit(void) {
   invar2d_world* world = made(world_def());
   const invar2d_motor motor = {1, 1000, 0};
   const invar2d_limits limits = {-0.5, 3};
-  const double backwards = -2;
   invar2d_joint_def def = joint_def(INVAR2D_JOINT_HINGE, add_disc(world, 0, 0));
   invar2d_joint hinge = 0;
   invar2d_joint_state state;
@@ -107,11 +106,12 @@ static void a_motor_follows_its_speed_up_to_its_limit(void) {
   OK(invar2d_add_joint(world, &def, &hinge));
   hash_after(world, 30);
   WITHIN(state_of(world, def.a).spin, 1, 1e-9);
-  OK(invar2d_change_joint(world, hinge, &backwards, NULL, NULL, NULL));
+  OK(invar2d_change_joint(world, hinge, INVAR2D_SETTING_SPEED, -2));
   hash_after(world, 90);
   OK(invar2d_read_joint(world, hinge, &state));
   WITHIN(state.angle, -0.5, 1e-3);
-  EXPECT(invar2d_change_joint(world, hinge, NULL, NULL, NULL, &state.force) == INVAR2D_REFUSED);
+  EXPECT(invar2d_set_target(world, hinge, at(1, 1)) == INVAR2D_REFUSED);
+  REFUSED(invar2d_change_joint(world, hinge, 9, 0), "setting");
   finish(world, __func__);
 }
 
@@ -214,6 +214,9 @@ static void attraction_and_forces_give_their_impulses(void) {
   NEAR(state_of(world, disc).velocity.x, 2);
   NEAR(state_of(world, disc).velocity.y, 1);
   NEAR(state_of(world, disc).spin, 3);
+  invar2d_body_def def = body_def();
+  OK(invar2d_describe(world, disc, &def));
+  EXPECT(def.force.x == 4 && def.mass == 2 && def.friction == INVAR2D_INHERIT);
   finish(world, __func__);
 }
 

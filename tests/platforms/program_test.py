@@ -62,6 +62,8 @@ class Program(unittest.TestCase):
     def test_the_recordings_replay(self):
         shutil.copytree(ROOT / "tests/recordings", self.folder / "запись 1")
         self.assertIn(b"wave.rec", self.call("check", "запись 1"))
+        if IS_WINDOWS:
+            self.assertEqual(len(self.report("check", "запись 1\\DODGER*.re?")["results"]), 2)
 
     def test_files_are_written_replaced_and_read_under_any_name(self):
         outputs = {"--trace": "след 1.csv", "--log": "журнал.csv", "--html": "頁 😀.html"}

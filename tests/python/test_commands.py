@@ -75,6 +75,7 @@ def test_bad_input_is_an_error_with_its_cause(scenario, flags, cause):
 def test_the_helper_gives_a_command_that_fails_alike(description):
     line, done = repeated(invar2d.run(TAMPERED | {"description": description}))
     assert len(line) < 1000
+    assert invar2d.run("pool", steps=1) and not invar2d.run(TAMPERED)
     assert done.returncode == 1 and "at step 2, body ball" in done.stdout
 
 
@@ -146,7 +147,15 @@ def test_audit_names_a_fault_and_keeps_its_trace():
     [
         ({"x": np.zeros((10, 3))}, r"x \(10, 3\)"),
         ({"x": np.zeros((2, 10, 4))}, "one shape"),
-        ({"step": np.arange(4)}, r"\(steps, 1\)"),
+        ({"step": np.arange(4)}, "flat"),
+        ({"vx": np.arange(4)}, r"vx\[:, None\]"),
+        ({name: np.zeros((10, 1)) for name in ("x", "y", "vx", "vy")}, "mass .* is flat"),
+        ({"id": ["a", "b", "a", "c"]}, "twice"),
+        ({"step": np.arange(10)[:, None] % 5}, "does not rise"),
+        ({"angular_velocity": 1}, "no column"),
+        ({"mass": 0}, "nothing to check"),
+        ({name: [[0, 1, 2, 3]] for name in ("x", "y", "vx", "vy")}, "only one step"),
+        ({"x": np.ma.masked_equal(np.eye(10, 4), 1)}, "masked"),
         ({"spin": 0}, "inertia"),
     ],
 )

@@ -1,4 +1,6 @@
+import copy
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -6,10 +8,7 @@ from pytest import approx
 
 import invar2d
 from invar2d import Error, Material, Motor, Part, Pose, Shape, World
-
-
-def obeys_the_laws(world):
-    return all(world.ledger().laws[law] <= limit for law, limit in invar2d.law_limits().items())
+from invar2d.testing import assert_passes
 
 
 def test_a_world_has_the_hash_of_its_scenario():
@@ -79,7 +78,7 @@ def test_joints_carry_drive_and_break():
     weak = world.add_joint("weld", wheel, break_force=19)
     world.step()
     assert [broken.joint for broken in world.events().joint_breaks] == [weak]
-    assert obeys_the_laws(world)
+    assert_passes(world)
 
 
 def test_tiles_bear_a_crate_and_a_character():
@@ -101,7 +100,8 @@ def test_tiles_bear_a_crate_and_a_character():
     assert world.settle(hero, move, invar2d.SlideOptions()).ground.body == invar2d.TILES
     assert world.state(hero).position[0] == approx(3.25)
     world.step(60)
-    assert world.state(crate).asleep and obeys_the_laws(world)
+    assert world.state(crate).asleep
+    assert_passes(world)
 
 
 def test_groups_choose_a_material_or_pass_through():
@@ -111,7 +111,7 @@ def test_groups_choose_a_material_or_pass_through():
     world.step(60)
     assert world.state(right).velocity == approx((2, 0))
     world.change(left, ignore=["b"], material=Material(density=2))
-    world.set_velocity(left, (8, 0), 0)
+    world.set_velocity(left, (8, 0))
     world.step(60)
     assert (world.state(left).velocity, world.state(left).mass) == ((8, 0), approx(2 * math.pi))
 
@@ -164,12 +164,19 @@ def test_a_description_and_a_snapshot_make_the_same_world_again():
 
 
 def test_tampering_breaks_a_law_and_the_books():
-    world = World(laws="all")
+    world = World(laws="all", body_books=True)
     ball = world.spawn(name="ball", velocity=(1, 0))
     world.open_books()
     world.tamper(ball, velocity=(1, 0))
     world.step()
-    assert world.audit().residual.momentum > 0.1 and not obeys_the_laws(world)
+    assert world.audit().residual.momentum > 0.1
+    assert world.ledger().laws["energy"] > invar2d.law_limits()["energy"]
+    with pytest.raises(AssertionError, match="at step 0, body ball"):
+        assert_passes(world)
+    with pytest.raises(AssertionError, match="nothing was audited"):
+        assert_passes(World(laws="auto"))
+    with pytest.raises(Error, match="laws"):
+        assert_passes(World())
     assert world.law_finding("energy").bodies == [ball]
     assert "ball" in world.law_finding("energy").cause
 
@@ -254,6 +261,20 @@ def test_a_wrong_keyword_is_named():
     with pytest.raises(TypeError, match='"postion"; did you mean "position"'):
         world.spawn(postion=(1, 2))
     assert world.bodies() == []
+    for count in (1 / 60, np.float32(1 / 60), -1):
+        with pytest.raises(TypeError, match="whole number of steps"):
+            world.step(count)
+    world.step(np.int32(2))
+    assert world.steps == 2
+
+
+def test_values_can_be_keys_and_be_copied():
+    box = Shape.polygon(np.array([[0, 0], [1, 0], [0, 1]]))
+    assert {box: 1}[copy.deepcopy(box)] == 1
+    material = Material(friction=0.5)
+    assert pickle.loads(pickle.dumps(material)) == material
+    snapshot = World(seed=5).save()
+    assert pickle.loads(pickle.dumps(snapshot)).encode() == snapshot.encode()
 
 
 def test_the_clock_and_the_streams():

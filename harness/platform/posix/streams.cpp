@@ -18,6 +18,10 @@ void prepare_standard_streams() {
   }
 }
 
+bool write_text(std::FILE* stream, std::string_view text) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+}
+
 bool is_terminal(std::FILE* stream) {
   const char* terminal = std::getenv("TERM");
   return isatty(fileno(stream)) != 0 && terminal != nullptr && std::string_view(terminal) != "dumb";

@@ -20,14 +20,7 @@ int open_descriptor(const std::string& path, int flags) {
 
 }  // namespace
 
-std::filesystem::path as_path(const std::string& text) {
-  // UTF-16 has no more units than UTF-8 has bytes.
-  std::wstring wide(text.size(), L'\0');
-  const int size = static_cast<int>(text.size());
-  wide.resize(static_cast<std::size_t>(
-      MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
-  return wide;
-}
+std::filesystem::path as_path(const std::string& text) { return utf16_of(text); }
 
 std::FILE* open_to_read(const std::string& path) {
   return path == "/dev/stdin" ? _fdopen(_dup(_fileno(stdin)), "rb")

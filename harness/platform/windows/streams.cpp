@@ -9,32 +9,35 @@
 #include "platform/windows/win32.hpp"
 
 namespace invar2d::harness {
+
 namespace {
 
-/// The code page is the console's, and so the shell's, which must get its own back.
-class Utf8Console {
- public:
-  Utf8Console() : earlier_(GetConsoleOutputCP()) { SetConsoleOutputCP(CP_UTF8); }
-  Utf8Console(const Utf8Console&) = delete;
-  Utf8Console& operator=(const Utf8Console&) = delete;
-  ~Utf8Console() { SetConsoleOutputCP(earlier_); }
-
- private:
-  UINT earlier_;
-};
+HANDLE handle_of(std::FILE* stream) {
+  return GetStdHandle(stream == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
+}
 
 }  // namespace
 
 void prepare_standard_streams() {
-  static const Utf8Console console;
   // As text, a recording in a pipe would be damaged, and a report would differ between systems.
   for (std::FILE* stream : {stdin, stdout, stderr}) {
     _setmode(_fileno(stream), _O_BINARY);
   }
 }
 
+bool write_text(std::FILE* stream, std::string_view text) {
+  auto* const handle = handle_of(stream);
+  DWORD unused = 0;
+  if (GetConsoleMode(handle, &unused) == 0) {
+    return std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+  }
+  // Bytes would be shown in the console's code page, which belongs to the shell.
+  const std::wstring wide = utf16_of(text);
+  return WriteConsoleW(handle, wide.data(), static_cast<DWORD>(wide.size()), &unused, nullptr) != 0;
+}
+
 bool is_terminal(std::FILE* stream) {
-  auto* const handle = GetStdHandle(stream == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
+  auto* const handle = handle_of(stream);
   DWORD mode = 0;
   return GetConsoleMode(handle, &mode) != 0 &&
          SetConsoleMode(handle, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != 0;

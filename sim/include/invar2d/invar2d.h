@@ -61,6 +61,8 @@ enum {
   INVAR2D_JOINT_WHEEL = 6,
   INVAR2D_JOINT_TARGET = 7,
 };
+/// Of a motor; the last also of a target.
+enum { INVAR2D_SETTING_SPEED = 0, INVAR2D_SETTING_MAX_TORQUE = 1, INVAR2D_SETTING_MAX_FORCE = 2 };
 enum { INVAR2D_LAWS_OFF = 0, INVAR2D_LAWS_AUTOMATIC = 1, INVAR2D_LAWS_ALL = 2 };
 /// The fields that invar2d_change_body takes, to be joined with |.
 enum {
@@ -95,7 +97,7 @@ typedef struct invar2d_pose {
   double angle;
 } invar2d_pose;
 
-/// Each may be INVAR2D_INHERIT.
+/// Set all four: each may be INVAR2D_INHERIT, but 0 is 0.
 typedef struct invar2d_material {
   double density, restitution, friction, rolling_resistance;
 } invar2d_material;
@@ -455,11 +457,11 @@ INVAR2D_API invar2d_status invar2d_split(invar2d_world* world, invar2d_body body
 INVAR2D_API invar2d_status invar2d_add_joint(invar2d_world* world, const invar2d_joint_def* def,
                                              invar2d_joint* joint);
 INVAR2D_API invar2d_status invar2d_remove_joint(invar2d_world* world, invar2d_joint joint);
-/// What is NULL keeps its value.
+/// `setting` is one of INVAR2D_SETTING_…. These two refuse a value that the joint has no use for.
 INVAR2D_API invar2d_status invar2d_change_joint(invar2d_world* world, invar2d_joint joint,
-                                                const double* speed, const double* max_torque,
-                                                const double* max_force,
-                                                const invar2d_vec2* target);
+                                                int32_t setting, double value);
+INVAR2D_API invar2d_status invar2d_set_target(invar2d_world* world, invar2d_joint joint,
+                                              invar2d_vec2 target);
 
 /// 1 if it is the handle of a body or of a joint that the world has, and else 0.
 INVAR2D_API int invar2d_exists(const invar2d_world* world, uint64_t handle);
@@ -470,6 +472,10 @@ INVAR2D_API invar2d_status invar2d_read_state(const invar2d_world* world, invar2
                                               invar2d_body_state* state);
 INVAR2D_API invar2d_status invar2d_read_body_info(const invar2d_world* world, invar2d_body body,
                                                   invar2d_body_info* info);
+/// Fills a definition, started as usual, with the body as it is now. Its pointers are NULL: for
+/// those, see invar2d_read_body_info and invar2d_copy_body_shape.
+INVAR2D_API invar2d_status invar2d_describe(const invar2d_world* world, invar2d_body body,
+                                            invar2d_body_def* def);
 INVAR2D_API invar2d_status invar2d_read_joint(const invar2d_world* world, invar2d_joint joint,
                                               invar2d_joint_state* state);
 

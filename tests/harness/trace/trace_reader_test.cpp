@@ -137,6 +137,10 @@ TEST_F(Rollback, AnyDepthGivesTheResultOfTheRowsThatStand) {
 TEST_F(Rollback, MistakesThatLookLikeOneAreRefused) {
   EXPECT_THAT(refusal(plain_header + "0,a,1,0,0,0,0\n0,b,1,0,0,0,0\n0,b,1,5,0,0,0\n"),
               HasSubstr(":4: step 0 has the id \"b\" twice"));
+  for (const char* rows :
+       {"0,a,1,5,0,0,0\n", "0,a,1,5,0,0,0\n0,b,1,9,0,0,0\n", "0,b,1,9,0,0,0\n0,a,1,5,0,0,0\n"}) {
+    EXPECT_THAT(refusal(plain_header + "0,a,1,0,0,0,0\n" + rows), HasSubstr("\"a\" twice")) << rows;
+  }
   EXPECT_THAT(
       refusal(plain_header + "0,a,1,0,0,0,0\n1,a,1,0,0,0,0\n0,b,1,0,0,0,0\n1,b,1,0,0,0,0\n"),
       HasSubstr("sort the rows by step"));

@@ -6,6 +6,7 @@ Usage: program_test.py USUAL_PROGRAM [wine] OTHER_PROGRAM
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -110,8 +111,8 @@ class Program(unittest.TestCase):
                 while first.poll() is None and not (path.exists() and path.stat().st_size):
                     time.sleep(0.05)
                 self.assertIn("another sweep", self.report(*words, "1..1000000", code=2)["error"])
-                first.send_signal(2)
-                self.assertEqual(first.wait(60), 130 if IS_WINDOWS else -2)
+                first.send_signal(signal.SIGINT)
+                self.assertEqual(first.wait(60), 130 if IS_WINDOWS else -signal.SIGINT)
             finally:
                 first.kill()
 
@@ -130,4 +131,6 @@ class Program(unittest.TestCase):
         self.assertEqual(timeless(again), timeless(first))
 
 
+# A shell has its background jobs ignore Ctrl-C, and the program would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 unittest.main(argv=sys.argv[:1])

@@ -35,6 +35,23 @@ std::string with_escapes(std::string_view text, bool is_utf8) {
   return escaped;
 }
 
+/// As a program's C library reads it, to which backslashes are special only before a quote.
+std::string as_windows_argument(std::string_view text) {
+  std::string word = "\"";
+  const auto double_last_backslashes = [&] {
+    word.append(word.size() - 1 - word.find_last_not_of('\\'), '\\');
+  };
+  for (const char c : text) {
+    if (c == '"') {
+      double_last_backslashes();
+      word += '\\';
+    }
+    word += c;
+  }
+  double_last_backslashes();
+  return word + '"';
+}
+
 }  // namespace
 
 std::string in_quotes(std::string_view text) {
@@ -65,30 +82,19 @@ std::string cmd_word(std::string_view text) {
   if (!text.empty() && text.find_first_not_of(safe) == std::string_view::npos) {
     return std::string(text);
   }
-  // Two readers see it. The program's C library takes \" for a quote within the word. Before that,
-  // cmd takes every quote to open or close, and heeds a caret only outside them.
-  std::string word = "\"";
-  bool is_quoted_for_cmd = true;
-  const auto double_last_backslashes = [&] {
-    word.append(word.size() - 1 - word.find_last_not_of('\\'), '\\');
-  };
-  for (const char c : text) {
-    if (c == '"') {
-      double_last_backslashes();
-      word += "\\\"";
-      is_quoted_for_cmd = !is_quoted_for_cmd;
-    } else if (c == '%' && is_quoted_for_cmd) {
-      double_last_backslashes();
-      word += "\"^%\"";
-    } else {
-      const bool is_special = std::string_view("%&|<>()^").find(c) != std::string_view::npos;
-      word += is_special && !is_quoted_for_cmd ? "^" : "";
-      // cmd cannot pass a control character on. No file's name has one, and in JSON it is a blank.
-      word += is_control_character(c) ? ' ' : c;
-    }
+  // cmd takes every quote to open or close, and expands a % even within them. Where that could do
+  // harm, a caret hides each quote from it, and all else that it heeds.
+  const auto quotes = std::ranges::count(text, '"');
+  const bool needs_carets = quotes % 2 != 0 || text.find_first_of(quotes > 0 ? "%&|<>()^" : "%") !=
+                                                   std::string_view::npos;
+  std::string word;
+  for (const char c : as_windows_argument(text)) {
+    word +=
+        needs_carets && std::string_view("\"%&|<>()^").find(c) != std::string_view::npos ? "^" : "";
+    // cmd cannot pass a control character on. No file's name has one, and in JSON it is a blank.
+    word += is_control_character(c) ? ' ' : c;
   }
-  double_last_backslashes();
-  return word + (is_quoted_for_cmd ? "\"" : "^\"");
+  return word;
 }
 
 std::string posix_shell_word(std::string_view text) {

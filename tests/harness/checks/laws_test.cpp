@@ -13,10 +13,11 @@ using testing::HasSubstr;
 using testing::Not;
 
 /// The piston reaches the crate at the wall in step 30, and is two thirds through it at the end.
+/// The piston comes late and fast, as each step of a jam takes thousands of impacts.
 std::string pressed_crate(const std::string& keys = "") {
   return R"("steps": 70, "world": {"boundary": "walls", "size": [10, 10]},
     "material": {"restitution": 0}, "bodies": [
-    {"name": "piston", "type": "kinematic", "shape": {"box": [1, 9]}, "position": [2, 5], "velocity": [-1, 0]},
+    {"name": "piston", "type": "kinematic", "shape": {"box": [1, 9]}, "position": [4.42, 5], "velocity": [-3, 0]},
     {"name": "crate", "shape": {"box": [1, 1]}, "position": [0.5, 5])" +
          keys + "}]";
 }

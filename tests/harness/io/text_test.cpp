@@ -143,9 +143,10 @@ TEST(Quoting, AWordForCmdHasItsQuotesAndPercentSignsEscaped) {
   EXPECT_EQ(cmd_word(R"(C:\games\a.json)"), R"(C:\games\a.json)");
   EXPECT_EQ(cmd_word(""), R"("")");
   EXPECT_EQ(cmd_word(R"(my games & more\)"), R"("my games & more\\")");
-  EXPECT_EQ(cmd_word("a%PATH%b"), R"("a"^%"PATH"^%"b")");
-  EXPECT_EQ(cmd_word(R"(name="a|b%")"), R"("name=\"a^|b^%\"")");
-  EXPECT_EQ(cmd_word(R"(a\"b)"), R"("a\\\"b^")");
+  EXPECT_EQ(cmd_word("a%PATH%b"), R"(^"a^%PATH^%b^")");
+  EXPECT_EQ(cmd_word(R"(name="a b")"), R"("name=\"a b\"")");
+  EXPECT_EQ(cmd_word(R"(name="a|b")"), R"(^"name=\^"a^|b\^"^")");
+  EXPECT_EQ(cmd_word(R"(a\"b)"), R"(^"a\\\^"b^")");
   EXPECT_EQ(cmd_word("[1,\n2]"), R"("[1, 2]")");
 }
 

@@ -98,6 +98,19 @@ void take_steps(Subject& subject, std::uint64_t count) {
   });
 }
 
+/// For a class whose `write` gives a world or a session.
+template <class Holder, class... Bases>
+void def_step(nb::class_<Holder, Bases...>& type) {
+  type.def(
+      "step",
+      [](const Holder& self, nb::handle count) {
+        const std::uint64_t steps = whole_steps(count);
+        take_steps(*self.write(), steps);
+      },
+      nb::arg("count") = 1, nb::sig("def step(self, count: int = 1) -> None"),
+      "Other threads run meanwhile, and Ctrl-C stops it between two steps.");
+}
+
 /// A world that Python may only read: its own, or a session's.
 struct WorldView {
   std::shared_ptr<const World> world;

@@ -81,7 +81,9 @@ void bind_harness(nb::module_& module) {
   const nb::class_<Session::State> state(module, "SessionState",
                                          "A moment of one session, to roll back to.");
 
-  nb::class_<HeldSession>(module, "SessionCore")
+  nb::class_<HeldSession> session(module, "SessionCore");
+  def_step(session);
+  session
       .def("__init__", start_session, "scenario"_a, "seed"_a.none(), "set"_a, "record"_a, "laws"_a,
            "threads"_a)
       .def_prop_ro(
@@ -100,14 +102,6 @@ void bind_harness(nb::module_& module) {
           },
           "name"_a, "value"_a,
           "It holds this from the next step on: 1 for a key that is down, and 0 for up.")
-      .def(
-          "step",
-          [](const HeldSession& self, nb::handle count) {
-            const std::uint64_t steps = whole_steps(count);
-            take_steps(*self.write(), steps);
-          },
-          "count"_a = 1, nb::sig("def step(self, count: int = 1) -> None"),
-          "Other threads run meanwhile, and Ctrl-C stops it between two steps.")
       .def(
           "figures", [](const HeldSession& self) { return self.read()->figures(); },
           "What the game shows that is no body.")

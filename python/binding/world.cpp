@@ -34,24 +34,11 @@ auto acting(Result (World::*method)(Arguments...)) {
   };
 }
 
-template <class Act>
-void with_handle(std::uint64_t handle, const Act& act) {
-  detail::is_packed_joint(handle) ? act(detail::unpacked_joint(handle))
-                                  : act(detail::unpacked_body(handle));
-}
-
 void bind_stepping(WorldClass& type) {
+  def_step(type);
   type.def(
           "open_books", acting(&World::open_books),
           "Starts the ledger from the world as it stands. Call it once the first bodies are there.")
-      .def(
-          "step",
-          [](const OwnWorld& self, nb::handle count) {
-            const std::uint64_t steps = whole_steps(count);
-            take_steps(*self.write(), steps);
-          },
-          "count"_a = 1, nb::sig("def step(self, count: int = 1) -> None"),
-          "Other threads run meanwhile, and Ctrl-C stops it between two steps.")
       .def(
           "simulate",
           [](const OwnWorld& self) {
@@ -94,13 +81,13 @@ void bind_lifetimes(WorldClass& type) {
   type.def(
           "remove",
           [](const OwnWorld& self, std::uint64_t handle) {
-            with_handle(handle, [&](auto id) { self.write()->remove(id); });
+            detail::with_unpacked(handle, [&](auto id) { self.write()->remove(id); });
           },
           "handle"_a, "A joint, or a body with its joints.")
       .def(
           "set_user_data",
           [](const OwnWorld& self, std::uint64_t handle, std::uint64_t data) {
-            with_handle(handle, [&](auto id) { self.write()->set_user_data(id, data); });
+            detail::with_unpacked(handle, [&](auto id) { self.write()->set_user_data(id, data); });
           },
           "handle"_a, "data"_a,
           "Of a body or a joint. Snapshots keep it, and the hash leaves it out.")

@@ -32,8 +32,7 @@ template <class Ask>
 auto of_handle(Ask ask) {
   return [ask](const WorldView& self, std::uint64_t handle) {
     const auto world = self.read();
-    return detail::is_packed_joint(handle) ? ask(*world, detail::unpacked_joint(handle))
-                                           : ask(*world, detail::unpacked_body(handle));
+    return detail::with_unpacked(handle, [&](auto id) { return ask(*world, id); });
   };
 }
 

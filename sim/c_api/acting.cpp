@@ -90,11 +90,7 @@ invar2d_status invar2d_change_body(invar2d_world* world, invar2d_body body,
 
 invar2d_status invar2d_set_user_data(invar2d_world* world, uint64_t handle, uint64_t data) {
   return guarded([&] {
-    if (detail::is_packed_joint(handle)) {
-      world_of(world).set_user_data(joint_from_c(handle), data);
-    } else {
-      world_of(world).set_user_data(body_from_c(handle), data);
-    }
+    detail::with_unpacked(handle, [&](auto id) { world_of(world).set_user_data(id, data); });
   });
 }
 

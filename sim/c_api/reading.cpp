@@ -55,9 +55,9 @@ invar2d_body_state state_to_c(const World& world, BodyId body) {
 }  // namespace
 
 int invar2d_exists(const invar2d_world* world, uint64_t handle) {
-  const bool exists = world != nullptr &&
-                      (detail::is_packed_joint(handle) ? world->world.exists(joint_from_c(handle))
-                                                       : world->world.exists(body_from_c(handle)));
+  const bool exists = world != nullptr && detail::with_unpacked(handle, [&](auto id) {
+                        return world->world.exists(id);
+                      });
   return exists ? 1 : 0;
 }
 

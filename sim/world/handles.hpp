@@ -17,13 +17,18 @@ constexpr std::uint64_t packed(JointId joint) {
   return packed(BodyId{joint.index ^ joint_mark, joint.generation});
 }
 
-constexpr bool is_packed_joint(std::uint64_t handle) { return (handle & joint_mark) != 0; }
 constexpr BodyId unpacked_body(std::uint64_t handle) {
   return {static_cast<std::uint32_t>(handle), static_cast<std::uint32_t>(handle >> 32U)};
 }
 constexpr JointId unpacked_joint(std::uint64_t handle) {
   const BodyId parts = unpacked_body(handle);
   return {parts.index ^ joint_mark, parts.generation};
+}
+
+/// Calls `use` with the `BodyId` or the `JointId` that the handle is.
+template <class Use>
+auto with_unpacked(std::uint64_t handle, const Use& use) {
+  return (handle & joint_mark) != 0 ? use(unpacked_joint(handle)) : use(unpacked_body(handle));
 }
 
 }  // namespace invar2d::detail

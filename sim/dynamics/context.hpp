@@ -43,6 +43,9 @@ struct Context {
       witness->impulses.push_back(impulse);
     }
   }
+  [[nodiscard]] bool tells_idle_drives() const {
+    return witness != nullptr && !witness->takes_sums;
+  }
   /// All that was told since the last call acted together.
   void conclude(Occasion occasion, double lag = 0) const {
     if (witness != nullptr) {

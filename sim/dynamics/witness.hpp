@@ -23,6 +23,7 @@ enum class Cause : std::uint8_t {
   spring,
   attraction,  ///< on b; a is the walls
   numerical,   ///< no physical cause: it keeps the engine stable
+  load,        ///< the checker's own: a `ContactLoad` on b; a is the walls
 };
 
 struct Impulse {
@@ -32,6 +33,13 @@ struct Impulse {
   const Contact* contact = nullptr;
   double spread = 0;   ///< how far the face of an impact reaches beyond the contact's own points
   double rolling = 0;  ///< the couple on b, within the exchange, that resists rolling
+};
+
+/// The sum of what lossy contacts gave a body in one solve. It may come in several parts.
+struct ContactLoad {
+  std::uint32_t body = 0;
+  V2 impulse;
+  double torque = 0;
 };
 
 struct Correction {
@@ -63,7 +71,11 @@ class Witness {
   /// the substep, or minus the time to its end.
   virtual void hear(Occasion occasion, double lag) = 0;
 
+  /// In this step sums will do: a crowd need not tell its contacts one by one, and nothing need be
+  /// told of a drive that does nothing.
+  bool takes_sums = false;
   std::vector<Impulse> impulses;
+  std::vector<ContactLoad> loads;
   std::vector<Correction> corrections;    ///< made after the impulses
   std::span<Contact* const> overlapping;  ///< the contacts that those push apart, if any
 };

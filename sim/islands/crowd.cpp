@@ -302,7 +302,7 @@ bool CrowdSolver::solve(Context& context, const Island& island, bool must_conver
   const bool succeeds = solve_velocities(context, island) || !must_converge;
   if (succeeds) {
     give_impulses(context, island);
-    book_impulses(context);
+    book_impulses(context, island);
     if (find_pushes(context, island)) {
       shift_bodies(context, island);
     }
@@ -319,7 +319,7 @@ void CrowdSolver::find_impulses(Context& context, const Island& island) {
 }
 
 void CrowdSolver::apply_impulses(Context& context, const Island& island) {
-  book_impulses(context);
+  book_impulses(context, island);
   if (has_pushes_) {
     shift_bodies(context, island);
   }

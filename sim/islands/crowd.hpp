@@ -17,12 +17,12 @@ class CrowdSolver {
   /// With `must_converge`, it gives up if it does not: false, with nothing changed.
   bool solve(Context& context, const Island& island, bool must_converge = false);
 
-  /// The same in two halves, for an island with no joints in a world that `is_plain`. The first
+  /// The same in two halves, for an island with no joints that `is_plain`. The first
   /// writes only to that island's contacts, so solvers may take it at the same time.
   void find_impulses(Context& context, const Island& island);
   void apply_impulses(Context& context, const Island& island);
   /// Whether only what leaves a pair is booked by itself.
-  static bool is_plain(const Context& context);
+  static bool is_plain(const Context& context, const Island& island);
 
  private:
   using Slot = ColouredContacts::Slot;
@@ -66,7 +66,7 @@ class CrowdSolver {
   template <bool plain>
   void sum_impulses(Context& context, const Island& island);
   void give_impulses(Context& context, const Island& island);
-  void book_impulses(Context& context);
+  void book_impulses(Context& context, const Island& island);
 
   // In crowd_rolling.cpp
   struct Roller {

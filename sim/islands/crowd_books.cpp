@@ -18,6 +18,11 @@ void blend(WarmStart& now, const WarmStart& before, double share) {
   mix(now.rolling_torque, before.rolling_torque);
 }
 
+bool tells_loads(const Context& context, const Island& island) {
+  return context.witness != nullptr && context.witness->takes_sums && island.is_lossy &&
+         context.scene.census.conveyors == 0;
+}
+
 }  // namespace
 
 /// Of what this solve added to the last one's impulses, the share that the next should start from.
@@ -46,6 +51,7 @@ void CrowdSolver::sum_impulses(Context& context, const Island& island) {
   const double per_time = 1 / context.dt;
   const double unit = 1 / bodies_.scales.impulse;
   const double lasting = lasting_share(context);
+  const bool tells_each = !tells_loads(context, island);
   auto roller = rollers_.begin();
   Load* const loads = loads_.data();
   const Member* const members = bodies_.members.data();
@@ -107,7 +113,9 @@ void CrowdSolver::sum_impulses(Context& context, const Island& island) {
       transfers_.push_back({exchange, slot.a, slot.b});
     }
     book_lag(context, exchange, -0.5 * context.dt);
-    context.tell({.exchange = exchange, .contact = &contact, .rolling = rolling});
+    if (tells_each) {
+      context.tell({.exchange = exchange, .contact = &contact, .rolling = rolling});
+    }
   }
 }
 
@@ -116,7 +124,7 @@ void CrowdSolver::give_impulses(Context& context, const Island& island) {
   loads_.assign(bodies_.members.size(), {});
   transfers_.clear();
   work_of_belts_ = 0;
-  if (rollers_.empty() && is_plain(context)) {
+  if (rollers_.empty() && is_plain(context, island)) {
     sum_impulses<true>(context, island);
   } else {
     sum_impulses<false>(context, island);
@@ -136,7 +144,7 @@ void CrowdSolver::give_impulses(Context& context, const Island& island) {
 }
 
 /// The law is that of `commit_solve`, summed body by body where that is quicker.
-void CrowdSolver::book_impulses(Context& context) {
+void CrowdSolver::book_impulses(Context& context, const Island& island) {
   RunningSum normal_work;
   RunningSum friction_work{work_of_belts_};
   Scale terms;
@@ -153,6 +161,13 @@ void CrowdSolver::book_impulses(Context& context) {
     }
   }
   context.books.weigh(terms);
+  for (std::size_t index = 1; tells_loads(context, island) && index < loads_.size(); ++index) {
+    if (const Load& load = loads_[index]; load.impulses != V2{}) {
+      context.witness->loads.push_back({bodies_.members[index].body,
+                                        load.pushes.force + load.rubs.force,
+                                        load.pushes.torque + load.rubs.torque});
+    }
+  }
   for (const auto& [exchange, a, b] : transfers_) {
     book_transfer(context, exchange, {bodies_.members[a].before, motions_[a]},
                   {bodies_.members[b].before, motions_[b]});
@@ -160,10 +175,10 @@ void CrowdSolver::book_impulses(Context& context) {
   book_contact_work(context, normal_work.value(), friction_work.value());
 }
 
-bool CrowdSolver::is_plain(const Context& context) {
+bool CrowdSolver::is_plain(const Context& context, const Island& island) {
   return context.scene.census.conveyors == 0 && !context.scene.setup.wraps &&
-         context.body_ledger == nullptr && context.witness == nullptr &&
-         context.accelerations.empty();
+         context.body_ledger == nullptr && context.accelerations.empty() &&
+         (context.witness == nullptr || tells_loads(context, island));
 }
 
 }  // namespace invar2d::detail

@@ -27,6 +27,7 @@ struct Island {
   std::span<Contact> all_contacts;
   std::span<WarmStart> carried;
   std::span<const WarmStart> warm_starts;
+  bool is_lossy = false;  ///< all its contacts are
 
   [[nodiscard]] std::uint32_t index_of(const Contact& contact) const {
     return static_cast<std::uint32_t>(&contact - all_contacts.data());

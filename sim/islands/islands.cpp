@@ -98,7 +98,8 @@ Islands::Cast Islands::choose_roles(const Context& context, std::span<const Cont
     if (!approaches_.empty()) {
       approaches_[index] = speed;
     }
-    ties_[index] = {contact.a, contact.b, role, speed > 0 || contact.impulse != V2{}};
+    ties_[index] = {contact.a, contact.b, role, speed > 0 || contact.impulse != V2{},
+                    contact.surface.lossless()};
     some_rest = some_rest || role == Role::resting;
     some_approach = some_approach || speed > 0;
   }
@@ -157,6 +158,7 @@ void Islands::connect(const Context& context, const Scope& scope) {
       Tally& tally = tallies_[tally_index_[tie.node]];
       ++tally.contacts;
       tally.rests = tally.rests || tie.role == Role::resting;
+      tally.is_lossy = tally.is_lossy && !tie.is_lossless;
       tally.impacts += tie.is_hit ? 1 : 0;
     }
   }
@@ -275,6 +277,7 @@ void Islands::solve_waiting(Context& context) {
   });
   for (std::size_t k = 0; k < waiting_.size(); ++k) {
     side_by_side_[k].apply_impulses(context, waiting_[k]);
+    context.conclude(Occasion::solve);
   }
   waiting_.clear();
 }
@@ -295,7 +298,6 @@ void Islands::solve(Context& context, const Scope& scope, std::span<Contact> con
   carried.reserve(ties_.capacity());
   carried.resize(contacts.size());
   constexpr std::size_t most_waiting = 32;
-  const bool may_wait = context.tasks.parallel_for && CrowdSolver::is_plain(context);
   waiting_.clear();
   for (const Tally& tally : tallies_) {
     const Island island{
@@ -304,8 +306,10 @@ void Islands::solve(Context& context, const Scope& scope, std::span<Contact> con
         tally.impacts,
         contacts,
         carried,
-        warm_starts};
-    if (may_wait && tally.rests && tally.mechanisms == 0 && !tally.suits_direct_solver() &&
+        warm_starts,
+        tally.is_lossy};
+    if (context.tasks.parallel_for && CrowdSolver::is_plain(context, island) && tally.rests &&
+        tally.mechanisms == 0 && !tally.suits_direct_solver() &&
         tally.contacts <= contacts_per_chunk) {
       waiting_.push_back(island);
       if (waiting_.size() == most_waiting) {

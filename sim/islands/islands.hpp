@@ -35,6 +35,7 @@ class Islands {
     std::uint32_t other = 0;
     Role role = Role::none;
     bool is_hit = false;
+    bool is_lossless = false;
   };
 
   /// The island of a set of bodies.
@@ -47,6 +48,7 @@ class Islands {
     std::uint32_t first_mechanism = 0;
     std::uint32_t impacts = 0;
     bool rests = false;
+    bool is_lossy = true;
     std::uint8_t status = 0;  ///< that its bodies get
 
     [[nodiscard]] bool is_crowd() const;

@@ -136,7 +136,7 @@ bool Ragdoll::coast(Context& context) {
   if (!std::ranges::all_of(bones_, keeps_up) || !std::ranges::all_of(hinges, is_idle)) {
     return false;
   }
-  for (std::size_t k = 0; context.witness != nullptr && k < hinges.size(); ++k) {
+  for (std::size_t k = 0; context.tells_idle_drives() && k < hinges.size(); ++k) {
     if (const Joint& joint = context.joints[hinges[k].joint]; joint.strength > 0) {
       context.tell({{joint.a, joint.b, joint.shift}, Cause::motor, hinges[k].joint});
     }
@@ -210,7 +210,7 @@ Ragdoll::Work Ragdoll::give_impulses(Context& context, double lag) {
     const auto tell = [&](Cause cause, double couple) {
       context.tell({{joint.a, joint.b, shift, {}, couple, -couple}, cause, bone.joint});
     };
-    if (limb.strength > 0) {
+    if (limb.strength > 0 && (motor != 0 || context.tells_idle_drives())) {
       tell(Cause::motor, motor);
     }
     if (torque != motor) {

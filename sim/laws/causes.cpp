@@ -1,8 +1,7 @@
 #include "laws/causes.hpp"
 
-#include <map>
-
 #include "math/trigonometry.hpp"
+#include "model/pair_index.hpp"
 
 namespace invar2d::detail::laws {
 namespace {
@@ -13,35 +12,41 @@ struct Bond {
   V2 toward;  ///< the other; zero for a joint
 };
 
-using Bonds = std::multimap<std::uint32_t, Bond>;
+class Bonds {
+ public:
+  explicit Bonds(const Subject& subject) : subject_(subject) {}
 
-Bonds bonds_of(const Subject& subject) {
-  Bonds bonds;
-  for (const PairTouch& touch : subject.touches) {
-    if (touch.sensor == 0 && are_solid(subject, touch.a, touch.b)) {
-      bonds.insert({{touch.a, {touch.b, touch.normal}}, {touch.b, {touch.a, -touch.normal}}});
-    }
+  std::vector<Bond> of(std::uint32_t body) {
+    std::vector<Bond> bonds;
+    touches_.for_each(subject_.touches, body, [&](const PairTouch& touch) {
+      if (touch.sensor == 0 && are_solid(subject_, touch.a, touch.b)) {
+        bonds.push_back(touch.a == body ? Bond{touch.b, touch.normal}
+                                        : Bond{touch.a, -touch.normal});
+      }
+    });
+    subject_.joint_graph.for_each_joint(body, [&](std::uint32_t slot) {
+      if (const Joint& joint = subject_.joints[slot]; joint.is_rigid()) {
+        bonds.push_back({joint.other_than(body)});
+      }
+    });
+    return bonds;
   }
-  for (const Joint& joint : subject.joints) {
-    if (joint.is_rigid()) {
-      bonds.insert({{joint.a, {joint.b}}, {joint.b, {joint.a}}});
-    }
-  }
-  return bonds;
-}
+
+ private:
+  const Subject& subject_;
+  PairIndex touches_;
+};
 
 bool is_mover(const Bodies& bodies, std::uint32_t body) {
   return bodies.has(body, flag::kinematic) && bodies.motion(body) != Motion{};
 }
 
 /// The nearest kinematic body that moves, over dynamic ones, and the way from it to the last.
-std::optional<Bond> nearest_mover(const Bodies& bodies, const Bonds& bonds, std::uint32_t from) {
+std::optional<Bond> nearest_mover(const Bodies& bodies, Bonds& bonds, std::uint32_t from) {
   constexpr std::size_t most_bodies = 64;
   std::vector<std::uint32_t> reached{from};
   for (std::size_t next = 0; next < std::min(reached.size(), most_bodies); ++next) {
-    const auto [first, end] = bonds.equal_range(reached[next]);
-    for (auto each = first; each != end; ++each) {
-      const Bond& bond = each->second;
+    for (const Bond& bond : bonds.of(reached[next])) {
       if (is_mover(bodies, bond.other)) {
         return Bond{bond.other, -bond.toward};
       }
@@ -54,11 +59,9 @@ std::optional<Bond> nearest_mover(const Bodies& bodies, const Bonds& bonds, std:
 }
 
 /// What a body is pressed against lies the way that it is pressed.
-std::uint32_t touching_anvil(const Bonds& bonds, std::uint32_t victim, const Bond& mover) {
+std::uint32_t touching_anvil(Bonds& bonds, std::uint32_t victim, const Bond& mover) {
   Bond anvil{nobody};
-  const auto [first, end] = bonds.equal_range(victim);
-  for (auto each = first; each != end; ++each) {
-    const Bond& bond = each->second;
+  for (const Bond& bond : bonds.of(victim)) {
     if (bond.other != mover.other &&
         dot(bond.toward, mover.toward) > std::max(dot(anvil.toward, mover.toward), 0.1)) {
       anvil = bond;
@@ -116,12 +119,17 @@ std::uint32_t anvil_ahead(Inquiry& inquiry, std::uint32_t victim, std::uint32_t 
 
 void find_presser(Inquiry& inquiry, Finding& finding) {
   const Bodies& bodies = inquiry.subject.bodies;
+  if (!inquiry.has_conveyors && std::ranges::none_of(bodies.flags, [](std::uint8_t flags) {
+        return (flags & flag::kinematic) != 0;
+      })) {
+    return;
+  }
   const auto [victim, other] = bodies.is_dynamic(finding.a.index)
                                    ? std::pair{finding.a.index, finding.b.index}
                                    : std::pair{finding.b.index, finding.a.index};
   const Law law = law_of(finding.clause);
   const bool overlaps = law == Law::penetration || law == Law::tunnelling;
-  const Bonds bonds = bonds_of(inquiry.subject);
+  Bonds bonds(inquiry.subject);
   std::optional<Bond> mover = nearest_mover(bodies, bonds, victim);
   std::uint32_t anvil = mover ? touching_anvil(bonds, victim, *mover) : nobody;
   if (anvil == nobody && overlaps) {
@@ -138,10 +146,10 @@ void find_presser(Inquiry& inquiry, Finding& finding) {
     finding.presser = inquiry.findings.id_of(mover->other);
     finding.anvil = inquiry.findings.id_of(anvil);
   }
-  const auto [first, end] = bonds.equal_range(victim);
-  for (auto each = first; law == Law::contact && bonds.count(victim) > 1 && each != end; ++each) {
-    if (bodies.uses(each->second.other, feature::conveyor)) {
-      finding.conveyor = inquiry.findings.id_of(each->second.other);
+  const std::vector<Bond> own = bonds.of(victim);
+  for (const Bond& bond : own) {
+    if (law == Law::contact && own.size() > 1 && bodies.uses(bond.other, feature::conveyor)) {
+      finding.conveyor = inquiry.findings.id_of(bond.other);
     }
   }
 }

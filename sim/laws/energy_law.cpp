@@ -6,9 +6,14 @@
 namespace invar2d::detail::laws {
 namespace {
 
-constexpr std::array history_parts{&EnergyHistory::drift, &EnergyHistory::held,
-                                   &EnergyHistory::churn, &EnergyHistory::moved,
-                                   &EnergyHistory::lent};
+EnergyHistory operator+(const EnergyHistory& p, const EnergyHistory& q) {
+  return {p.drift + q.drift, p.held + q.held, p.churn + q.churn, p.moved + q.moved,
+          p.lent + q.lent};
+}
+
+EnergyHistory operator*(double share, const EnergyHistory& p) {
+  return {share * p.drift, share * p.held, share * p.churn, share * p.moved, share * p.lent};
+}
 
 double kinetic_energy(const Bodies& bodies, std::uint32_t body, const Motion& motion) {
   return 0.5 * (bodies.mass[body] * dot(motion.velocity, motion.velocity) +
@@ -34,8 +39,9 @@ bool can_lose(Occasion occasion, const Impulse& impulse) {
   if (impulse.cause == Cause::contact) {
     return !impulse.contact->surface.lossless();
   }
-  return impulse.cause == Cause::hold ? occasion == Occasion::catching
-                                      : impulse.cause <= Cause::damper;
+  return impulse.cause == Cause::hold
+             ? occasion == Occasion::catching
+             : impulse.cause <= Cause::damper || impulse.cause == Cause::load;
 }
 
 }  // namespace
@@ -73,11 +79,15 @@ void EnergyLaw::begin_step() {
 /// An impulse does the work J·ū, with ū the mean of the relative velocities before and after. In an
 /// impact the joints and contacts shift work among each other, so only its sum has a meaning.
 void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
-                     std::span<const Correction> corrections) {
+                     std::span<const Correction> corrections, const FoldedSolve& folded) {
   const Replay& replay = inquiry_.replay;
-  Entry entry{replay.present_island()};
+  Entry entry{.track = replay.present_island(), .support = folded.support, .lifted = folded.lifted};
+  for (auto each = passengers_.rbegin(); each != passengers_.rend() && each->track == nobody;
+       ++each) {
+    each->track = entry.track;
+  }
   double ideal = 0;
-  double lossy = 0;
+  double lossy = folded.work;
   double terms = 0;
   bool some_lossy = false;
   for (const Impulse& impulse : impulses) {
@@ -101,7 +111,7 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
       entry.numerical += work;
       continue;
     }
-    if (impulse.cause != Cause::attraction && !(a.is_dynamic() && b.is_dynamic())) {
+    if (impulse.cause < Cause::attraction && !(a.is_dynamic() && b.is_dynamic())) {
       entry.support = a.is_dynamic() ? exchange.b : exchange.a;
     }
     if (impulse.cause == Cause::contact && impulse.contact->surface.restitution > 1 &&
@@ -135,19 +145,6 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
   entry.numerical += entry.lifted;
   if (some_lossy || occasion != Occasion::impact || std::abs(entry.numerical) > 1e-13 * terms) {
     entries_.push_back(entry);
-  }
-}
-
-void EnergyLaw::hear(const FoldedSolve& solve) {
-  const std::uint32_t track = inquiry_.replay.present_island();
-  entries_.push_back({.track = track,
-                      .support = solve.support,
-                      .numerical = std::max(solve.work, 0.0) + solve.lifted,
-                      .lifted = solve.lifted,
-                      .lost = std::max(-solve.work, 0.0)});
-  for (auto each = passengers_.rbegin(); each != passengers_.rend() && each->track == nobody;
-       ++each) {
-    each->track = track;
   }
 }
 
@@ -203,8 +200,23 @@ EnergyLaw::IslandSums* EnergyLaw::sums_of(std::uint32_t track) {
   return index != 0 ? &islands_[index - 1] : nullptr;
 }
 
+/// Calls `visit(island, body, its last velocity)`.
 template <class Visit>
-void EnergyLaw::for_each_member(const Visit& visit) {
+void EnergyLaw::for_each_body(const Visit& visit) {
+  Replay& replay = inquiry_.replay;
+  for (const Track& track : replay.tracks()) {
+    if (IslandSums* island = sums_of(replay.index_of(track))) {
+      visit(*island, track.body, track.now.motion.velocity);
+    }
+  }
+  for (const Passenger& passenger : passengers_) {
+    visit(islands_[island_index_[passenger.track] - 1], passenger.body,
+          inquiry_.subject.bodies.velocity(passenger.body));
+  }
+}
+
+template <class Visit>
+[[gnu::flatten]] void EnergyLaw::for_each_member(const Visit& visit) {
   const Subject& subject = inquiry_.subject;
   Replay& replay = inquiry_.replay;
   for (const Track& track : replay.tracks()) {
@@ -229,9 +241,10 @@ void EnergyLaw::for_each_member(const Visit& visit) {
 
 std::uint32_t EnergyLaw::bumper_of(std::uint32_t body) {
   std::uint32_t bumper = nobody;
-  if (!islands_.empty()) {
-    for_each_member([&](const IslandSums& island, const Member& member) {
-      bumper = member.body == body ? island.step.bumper : bumper;
+  if (std::ranges::any_of(islands_,
+                          [](const IslandSums& each) { return each.step.bumper != nobody; })) {
+    for_each_body([&](const IslandSums& island, std::uint32_t member, V2 /*velocity*/) {
+      bumper = member == body ? island.step.bumper : bumper;
     });
   }
   return bumper;
@@ -277,9 +290,9 @@ void EnergyLaw::sum_entries() {
 void EnergyLaw::sum_members() {
   const Subject& subject = inquiry_.subject;
   const Bodies& bodies = subject.bodies;
-  for_each_member([&](IslandSums& island, const Member& member) {
-    island.mass += bodies.mass[member.body];
-    island.momentum += bodies.mass[member.body] * member.last.velocity;
+  for_each_body([&](IslandSums& island, std::uint32_t body, V2 velocity) {
+    island.mass += bodies.mass[body];
+    island.momentum += bodies.mass[body] * velocity;
   });
   for (IslandSums& island : islands_) {
     island.frame = island.step.support != nobody ? bodies.velocity(island.step.support)
@@ -288,10 +301,7 @@ void EnergyLaw::sum_members() {
   const double per_step = 1 / subject.def.dt;
   for_each_member([&](IslandSums& island, const Member& member) {
     const std::uint32_t body = member.body;
-    const EnergyHistory& history = subject.memory.energies[body];
-    for (const auto part : history_parts) {
-      island.history.*part += history.*part;
-    }
+    island.history = island.history + subject.memory.energies[body];
     const Motion frame{island.frame};
     const double before = kinetic_energy(bodies, body, member.first - frame);
     const double after = kinetic_energy(bodies, body, member.last - frame);
@@ -366,11 +376,9 @@ void EnergyLaw::end_step() {
   for (IslandSums& island : islands_) {
     judge(island);
   }
-  for_each_member([&](const IslandSums& island, const Member& member) {
-    const double share = inquiry_.subject.bodies.mass[member.body] / island.mass;
-    for (const auto part : history_parts) {
-      inquiry_.subject.memory.energies[member.body].*part = share * island.history.*part;
-    }
+  for_each_body([&](const IslandSums& island, std::uint32_t body, V2 /*velocity*/) {
+    inquiry_.subject.memory.energies[body] =
+        (inquiry_.subject.bodies.mass[body] / island.mass) * island.history;
   });
 }
 

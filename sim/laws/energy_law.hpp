@@ -7,7 +7,7 @@
 
 namespace invar2d::detail::laws {
 
-/// What a solve of lossy contacts did to its island, as folding.hpp has summed it.
+/// What the lossy contacts of a solve did to the bodies that folding.hpp has left without tracks.
 struct FoldedSolve {
   double work = 0;
   double lifted = 0;
@@ -32,16 +32,18 @@ class EnergyLaw {
   void forget_attraction() { attraction_.reset(); }
   void begin_step();
   void save_checkpoint() { saved_ = entries_; }
-  void return_to_checkpoint() { entries_ = saved_; }
+  void return_to_checkpoint() {
+    entries_ = saved_;
+    passengers_.clear();
+  }
 
   /// Once the replay has applied them.
   void hear(Occasion occasion, std::span<const Impulse> impulses,
-            std::span<const Correction> corrections);
+            std::span<const Correction> corrections, const FoldedSolve& folded);
   /// Of the solve that is heard next.
   void note_passenger(std::uint32_t body, const Motion& change) {
     passengers_.push_back({body, nobody, change});
   }
-  void hear(const FoldedSolve& solve);
   [[nodiscard]] std::span<const Passenger> passengers() const { return passengers_; }
   void note_numerical(const Track& track, double energy) {
     entries_.push_back({.track = inquiry_.replay.index_of(track), .numerical = energy});
@@ -95,6 +97,8 @@ class EnergyLaw {
     Motion acceleration;
   };
 
+  template <class Visit>
+  void for_each_body(const Visit& visit);
   template <class Visit>
   void for_each_member(const Visit& visit);
   [[nodiscard]] double potential_of_attraction() const;

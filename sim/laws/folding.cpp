@@ -59,6 +59,28 @@ struct Blow {
 
 }  // namespace
 
+void Folding::begin_step() {
+  queued_.clear();
+  put_off_.clear();
+  is_kept_ = false;
+}
+
+void Folding::keep_for_undo() {
+  if (!is_kept_ && !inquiry_.subject.joint_graph.empty()) {
+    is_kept_ = true;
+    kept_flights_ = inquiry_.witnessed.flights;
+    kept_turns_ = inquiry_.witnessed.turns;
+  }
+}
+
+void Folding::undo() {
+  if (is_kept_) {
+    inquiry_.witnessed.flights.swap(kept_flights_);
+    inquiry_.witnessed.turns.swap(kept_turns_);
+  }
+  begin_step();
+}
+
 inline bool Folding::fold_impact(const Exchange& exchange) {
   const Bodies& bodies = inquiry_.subject.bodies;
   const bool b_is_dynamic = bodies.is_dynamic(exchange.b);
@@ -78,6 +100,9 @@ inline bool Folding::fold_impact(const Exchange& exchange) {
 }
 
 void Folding::fold_queued() {
+  if (!queued_.empty()) {
+    keep_for_undo();
+  }
   for (const Impulse& impulse : queued_) {
     if (inquiry_.samples(impulse.exchange.a) || !fold_impact(impulse.exchange)) {
       put_off_.push_back(impulse);
@@ -88,12 +113,12 @@ void Folding::fold_queued() {
   queued_.clear();
 }
 
-bool Folding::sum_loads(std::span<const Impulse> impulses,
-                        std::span<const Correction> corrections) {
+void Folding::sum_loads(const Witness& told) {
   const std::size_t slots = inquiry_.subject.bodies.count;
   loads_.resize(slots);
   is_loaded_.resize(slots);
-  loaded_.resize(std::min(slots, 2 * impulses.size() + corrections.size()) + 1);
+  loaded_.resize(
+      std::min(slots, 2 * told.impulses.size() + told.loads.size() + told.corrections.size()) + 1);
   std::size_t count = 0;
   const auto load_on = [&, loads = loads_.data(), is_loaded = is_loaded_.data(),
                         loaded = loaded_.data()](std::uint32_t body) -> Load& {
@@ -101,70 +126,77 @@ bool Folding::sum_loads(std::span<const Impulse> impulses,
     count += 1 - std::exchange(is_loaded[body], 1);
     return loads[body];
   };
-  std::size_t lossy = 0;
-  for (const Impulse& impulse : impulses) {
-    lossy += impulse.cause == Cause::contact && !impulse.contact->surface.lossless() ? 1 : 0;
-    Load& a = load_on(impulse.exchange.a);
-    a.impulse -= impulse.exchange.impulse;
-    a.torque += impulse.exchange.torque_a;
-    Load& b = load_on(impulse.exchange.b);
-    b.impulse += impulse.exchange.impulse;
-    b.torque += impulse.exchange.torque_b;
+  const auto add = [&](std::uint32_t body, V2 impulse, double torque) {
+    Load& load = load_on(body);
+    load.impulse += impulse;
+    load.torque += torque;
+  };
+  for (const Impulse& impulse : told.impulses) {
+    const Exchange& exchange = impulse.exchange;
+    if (impulse.cause == Cause::contact) {
+      add(exchange.a, -exchange.impulse, exchange.torque_a);
+      add(exchange.b, exchange.impulse, exchange.torque_b);
+    } else {
+      inquiry_.replay.track(exchange.a);
+      inquiry_.replay.track(exchange.b);
+    }
   }
-  for (const Correction& correction : corrections) {
+  for (const ContactLoad& load : told.loads) {
+    add(load.body, load.impulse, load.torque);
+  }
+  for (const Correction& correction : told.corrections) {
     Motion& push = load_on(correction.body).push;
     push = push + correction.by;
   }
   loaded_.resize(count);
-  return lossy == impulses.size();
+  // In the order of their slots, the bodies' columns stream from memory.
+  const auto [lowest, highest] = std::ranges::minmax(loaded_);
+  if (highest - lowest < 8 * count) {
+    count = 0;
+    for (std::uint32_t body = lowest; body <= highest; ++body) {
+      loaded_[count] = body;
+      count += is_loaded_[body];
+    }
+  }
 }
 
-bool Folding::fold_solve(std::span<const Impulse> impulses,
-                         std::span<const Correction> corrections) {
+FoldedSolve Folding::fold_solve(Witness& told, bool may_fold) {
   const Bodies& bodies = inquiry_.subject.bodies;
-  Replay& replay = inquiry_.replay;
-  const bool folds = sum_loads(impulses, corrections);
-  unfolded_.clear();
+  Witnessed& copy = inquiry_.witnessed;
+  sum_loads(told);
+  std::erase_if(told.impulses, [](const Impulse& each) { return each.cause == Cause::contact; });
+  told.corrections.clear();
+  if (may_fold) {
+    keep_for_undo();
+  }
   FoldedSolve solve;
-  for (const std::uint32_t body : std::span(loaded_).first(folds ? loaded_.size() : 0)) {
-    const Load& load = loads_[body];
+  for (const std::uint32_t body : loaded_) {
+    const Load load = std::exchange(loads_[body], {});
+    is_loaded_[body] = 0;
     Blow blow;
     take(blow, inquiry_, body, load.impulse, load.torque);
     const double pushed =
         size_of(load.push.velocity) + std::abs(load.push.spin) * bodies.lever[body];
-    solve.lifted -= bodies.mass[body] * inquiry_.witnessed.weight[body] *
-                    dot(inquiry_.subject.gravity(), load.push.velocity);
     if (!bodies.is_dynamic(body)) {
       solve.support = body;
       solve.work += blow.work;
-    } else if (unfolded_.empty() ||
-               !(blow.moved <= most_moved && pushed <= most_pushed * bodies.thickness[body])) {
-      // One body at least has a track, which stands for the island.
-      unfolded_.push_back({{walls_slot, body, {}, load.impulse, 0, load.torque}});
-    } else {
+    } else if (may_fold && !told.impulses.empty() &&  // a track must stand for the island
+               blow.moved <= most_moved && pushed <= most_pushed * bodies.thickness[body] &&
+               !copy.is_damped(body)) {
       solve.work += blow.work;
+      solve.lifted -= bodies.mass[body] * copy.weight[body] *
+                      dot(inquiry_.subject.gravity(), load.push.velocity);
       restart_flight(inquiry_, body, blow, load.push.spin);
-      inquiry_.witnessed.push_midway(body, load.push.velocity);
+      copy.push_midway(body, load.push.velocity);
       energy_.note_passenger(body, blow.change);
-    }
-  }
-  if (folds) {
-    replay.apply(Occasion::solve, 0, unfolded_);
-    for (const Impulse& each : unfolded_) {
-      const std::uint32_t body = each.exchange.b;
-      const Motion midway = replay.track(body).mean_motion();
-      solve.work += dot(loads_[body].impulse, midway.velocity) + loads_[body].torque * midway.spin;
-      if (loads_[body].push != Motion{}) {
-        replay.correct({body, loads_[body].push});
+    } else {
+      told.impulses.push_back({{walls_slot, body, {}, load.impulse, 0, load.torque}, Cause::load});
+      if (load.push != Motion{}) {
+        told.corrections.push_back({body, load.push});
       }
     }
-    energy_.hear(solve);
   }
-  for (const std::uint32_t body : loaded_) {
-    loads_[body] = {};
-    is_loaded_[body] = 0;
-  }
-  return folds;
+  return solve;
 }
 
 }  // namespace invar2d::detail::laws

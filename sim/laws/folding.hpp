@@ -7,15 +7,14 @@ namespace invar2d::detail::laws {
 
 /// In a large world most impulses come in the middle of the step, and change a body's way only a
 /// little. Such a body needs no track: its copy becomes the start from which free flight would lead
-/// to the same end. That holds only while nothing but gravity and contacts acts.
+/// to the same end. A body on which more than gravity and contacts acts must have its track first.
 class Folding {
  public:
   Folding(Inquiry& inquiry, EnergyLaw& energy) : inquiry_(inquiry), energy_(energy) {}
 
-  void clear() {
-    queued_.clear();
-    put_off_.clear();
-  }
+  void begin_step();
+  /// Takes back all that it has folded in this step, which joints can make the engine take again.
+  void undo();
   /// Lone impacts wait, so that their bodies are fetched together.
   [[gnu::always_inline]] void queue_impact(const Impulse& impulse) {
     constexpr std::size_t most_queued = 32;
@@ -41,9 +40,9 @@ class Folding {
     }
     put_off_.clear();
   }
-  /// False, with nothing changed, unless all are of lossy contacts. The bodies for which their sum
-  /// is not slight get tracks.
-  bool fold_solve(std::span<const Impulse> impulses, std::span<const Correction> corrections);
+  /// Replaces what was told of the contacts of a solve, which must all be lossy, with a load for
+  /// each body that needs a track. Unless it `may_fold`, they all do.
+  FoldedSolve fold_solve(Witness& told, bool may_fold);
 
  private:
   /// All that a solve does to one body.
@@ -77,7 +76,8 @@ class Folding {
       }
     }
   }
-  bool sum_loads(std::span<const Impulse> impulses, std::span<const Correction> corrections);
+  void sum_loads(const Witness& told);
+  void keep_for_undo();
 
   Inquiry& inquiry_;
   EnergyLaw& energy_;
@@ -86,7 +86,9 @@ class Folding {
   std::vector<Load> loads_;  ///< by body; all zeros between solves, as is the next
   std::vector<std::uint8_t> is_loaded_;
   std::vector<std::uint32_t> loaded_;
-  std::vector<Impulse> unfolded_;
+  bool is_kept_ = false;
+  std::vector<Witnessed::Flights> kept_flights_;
+  std::vector<Witnessed::Turns> kept_turns_;
 };
 
 }  // namespace invar2d::detail::laws

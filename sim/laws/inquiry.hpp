@@ -23,6 +23,7 @@ struct Inquiry {
   Views<Limbs> limbs;
   bool checks_all = true;
   bool has_conveyors = false;  ///< or has had
+  bool has_one_way = false;    ///< likewise: a body, or a kind of tile
   std::uint32_t turn = 0;      ///< of the sample, in this step
   /// The bodies whose overlaps or joints the user has put wrong, and those that are crushed on
   /// purpose. What it takes to mend that breaks no law.
@@ -33,6 +34,8 @@ struct Inquiry {
   [[nodiscard]] bool samples(std::uint32_t slot) const {
     return checks_all || slot % 8 * 8 == turn;
   }
+
+  [[nodiscard]] bool has_sample() const { return checks_all || turn % 8 == 0; }
 
   /// `part` is as for a `Solid`.
   Solid solid_of(std::uint32_t body, std::uint16_t part = 0) {

@@ -6,12 +6,16 @@
 #include "laws/joint_law.hpp"
 #include "laws/mass_law.hpp"
 #include "laws/motion_law.hpp"
+#include "math/convert.hpp"
 
 namespace invar2d::detail::laws {
 namespace {
 
 /// `LawMode::automatic` checks all of a world of up to so many bodies.
 constexpr std::uint32_t small_world = 256;
+
+/// No body has this status.
+constexpr std::uint8_t not_weighed = 0xff;
 
 constexpr Law law_at(std::size_t index) { return static_cast<Law>(index); }
 
@@ -23,8 +27,15 @@ void Inspector::restart() {
   LawMemory& memory = subject.memory;
   inquiry_.findings.clear();
   impulses.clear();
+  loads.clear();
   corrections.clear();
   kicked_.clear();
+  overlaps_.restart();
+  const TileMap* tiles = subject.def.tiles.get();
+  inquiry_.has_one_way =
+      tiles != nullptr && std::ranges::any_of(tiles->kinds, [](const TileKind& kind) {
+        return as_v2(kind.one_way) != V2{};
+      });
 
   inquiry_.witnessed = {.half_step = 0.5 * subject.def.dt};
   inquiry_.witnessed.resize(bodies.padded_count());
@@ -68,8 +79,13 @@ void Inspector::take_state(std::uint32_t body) {
   }
 
   if (subject.bodies.has(body, flag::alive)) {
-    const Vec2& belt = subject.catalog->traits(body).surface_velocity;
-    inquiry_.has_conveyors = inquiry_.has_conveyors || belt.x() != 0 || belt.y() != 0;
+    const Traits& traits = subject.catalog->traits(body);
+    inquiry_.has_conveyors = inquiry_.has_conveyors || as_v2(traits.surface_velocity) != V2{};
+    inquiry_.has_one_way = inquiry_.has_one_way || as_v2(traits.one_way) != V2{};
+  }
+  overlaps_.note_reshaped(body);
+  if (body < weighed_.size()) {
+    weighed_[body] = not_weighed;
   }
   copy.weight[body] = dynamic ? subject.bodies.gravity_scale[body] : 0;
   const double damping = dynamic ? subject.catalog->traits(body).damping : 0;
@@ -165,10 +181,10 @@ void Inspector::begin_step() {
       subject.bodies.count - first_body_slot - subject.bodies.free_slots.size();
   inquiry_.checks_all = mode_ == LawMode::all || bodies <= small_world;
   inquiry_.turn = static_cast<std::uint32_t>(subject.steps % sampling_period);
-  is_plain_ = !inquiry_.checks_all && subject.joint_graph.empty() && subject.forces.empty() &&
-              !subject.def.attraction && !subject.def.sleep && !inquiry_.has_conveyors;
-  loads_.begin_step(subject);
-  folding_.clear();
+  takes_sums = !inquiry_.samples(0);
+  may_fold_ = false;
+  loads_.begin_step(inquiry_);
+  folding_.begin_step();
   inquiry_.replay.clear();
   inquiry_.excused.clear();
   excuse_open_joints();
@@ -183,6 +199,7 @@ void Inspector::begin_step() {
 
 void Inspector::abandon_step(std::span<const JointBreak> overloads) {
   inquiry_.findings = first_findings_;
+  folding_.undo();
   for (const JointBreak& overload : overloads) {
     loads_.check_broken(inquiry_, overload.joint.index);
   }
@@ -198,23 +215,60 @@ void Inspector::save_checkpoint() {
 
 void Inspector::return_to_checkpoint() {
   inquiry_.findings = saved_;
+  folding_.undo();
   loads_ = saved_loads_;
   inquiry_.replay.return_to_checkpoint();
   energy_.return_to_checkpoint();
 }
 
-void Inspector::enter(Phase phase, double start, double length, bool of_world) {
-  Replay& replay = inquiry_.replay;
+/// Gravity spares a sleeper. Few bodies wake or fall asleep in a step, so runs of them are passed
+/// over.
+void Inspector::weigh_sleepers() {
+  constexpr std::uint32_t run = 64;
   const Bodies& bodies = inquiry_.subject.bodies;
-  follow_lone_impacts();
-  replay.enter(phase, start, length);
-  if (phase == Phase::middle && of_world && inquiry_.subject.def.sleep) {
-    replay.note_forces_given();
-    for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+  weighed_.resize(bodies.count, not_weighed);
+  for (std::uint32_t first = 0; first < bodies.count; first += run) {
+    const std::uint32_t end = std::min(first + run, bodies.count);
+    if (std::equal(weighed_.begin() + first, weighed_.begin() + end,
+                   bodies.status.begin() + first)) {
+      continue;
+    }
+    for (std::uint32_t body = first; body < end; ++body) {
       const bool falls = bodies.is_dynamic(body) && !bodies.is(body, status::asleep);
       inquiry_.witnessed.weight[body] = falls ? bodies.gravity_scale[body] : 0;
+      weighed_[body] = bodies.status[body];
     }
   }
+}
+
+/// Free flight knows of no force but gravity, and the law of energy finds an excuse by its track.
+void Inspector::track_the_unusual() {
+  const Subject& subject = inquiry_.subject;
+  for (const AppliedForce& applied : subject.forces) {
+    if (subject.bodies.is_dynamic(applied.body)) {
+      inquiry_.replay.track(applied.body);
+    }
+  }
+  for (std::size_t k = 0; !inquiry_.checks_all && k < inquiry_.excused.size(); ++k) {
+    inquiry_.replay.track(inquiry_.excused[k]);
+  }
+}
+
+void Inspector::enter(Phase phase, double start, double length, bool of_world) {
+  Replay& replay = inquiry_.replay;
+  const Subject& subject = inquiry_.subject;
+  follow_lone_impacts();
+  replay.enter(phase, start, length);
+  const bool gives_forces = phase == Phase::middle && of_world;
+  if (gives_forces && subject.def.sleep) {
+    replay.note_forces_given();
+    weigh_sleepers();
+  }
+  if (gives_forces) {
+    track_the_unusual();
+  }
+  may_fold_ =
+      gives_forces && length == subject.def.dt && !inquiry_.checks_all && !inquiry_.has_conveyors;
   for (const std::uint32_t body : kicked_) {
     if (Track& track = replay.track(body); track.kick != Motion{}) {
       energy_.note_numerical(track, replay.finish_kick(track));
@@ -230,29 +284,33 @@ bool Inspector::samples(std::span<const Impulse> told) const {
 }
 
 void Inspector::check_impulses(Occasion occasion, std::span<const Impulse> told) {
+  if (!inquiry_.has_sample() && !loads_.listens()) {
+    return;
+  }
   const auto is_contact = [](const Impulse& impulse) { return impulse.cause == Cause::contact; };
   if (samples(told) && std::ranges::any_of(told, is_contact)) {
     check_contacts(inquiry_, occasion, told);
   }
   for (const Impulse& impulse : told) {
-    if (impulse.cause >= Cause::hold && impulse.cause <= Cause::spring) {
-      loads_.hear(inquiry_, impulse);
-    }
-    if (impulse.cause == Cause::contact || impulse.cause == Cause::numerical ||
-        !inquiry_.samples(impulse.cause == Cause::attraction ? impulse.exchange.b
-                                                             : impulse.joint)) {
+    if (impulse.cause == Cause::contact || impulse.cause >= Cause::numerical) {
       continue;
     }
-    if (impulse.cause >= Cause::damper) {
+    if (loads_.listens() && impulse.cause != Cause::attraction) {
+      loads_.hear(inquiry_, impulse);
+    }
+    if (impulse.cause < Cause::damper) {
+      if (!takes_sums) {
+        check_joint_impulse(inquiry_, occasion, impulse);
+      }
+    } else if (inquiry_.samples(impulse.cause == Cause::attraction ? impulse.exchange.b
+                                                                   : impulse.joint)) {
       check_force(inquiry_, impulse);
-    } else {
-      check_joint_impulse(inquiry_, occasion, impulse);
     }
   }
 }
 
 void Inspector::follow(Occasion occasion, double lag, std::span<const Impulse> told,
-                       std::span<const Correction> moved) {
+                       std::span<const Correction> moved, const FoldedSolve& folded) {
   Replay& replay = inquiry_.replay;
   const Bodies& bodies = inquiry_.subject.bodies;
   // Tracks that are made in the order of their slots read and write each column in one pass.
@@ -272,7 +330,7 @@ void Inspector::follow(Occasion occasion, double lag, std::span<const Impulse> t
   if (!moved.empty() && samples(told)) {
     check_push(inquiry_, overlapping, moved, shifts_);
   }
-  energy_.hear(occasion, told, moved);
+  energy_.hear(occasion, told, moved, folded);
   if (occasion <= Occasion::last_resort) {
     for (const Impulse& impulse : told) {
       for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
@@ -292,20 +350,33 @@ void Inspector::follow_lone_impacts() {
   });
 }
 
-void Inspector::hear(Occasion occasion, double lag) {
+/// Whether the contacts that were told are many and lossy, and not in the sample.
+bool Inspector::sums_contacts(Occasion occasion) const {
   constexpr std::size_t few_contacts = 4;
-  const bool may_fold = is_plain_ && inquiry_.replay.phase() == Phase::middle;
-  if (may_fold && occasion == Occasion::impact && impulses.size() == 1 &&
+  if (!loads.empty() || !takes_sums || !may_fold_ || occasion != Occasion::solve ||
+      overlapping.size() <= few_contacts) {
+    return !loads.empty();
+  }
+  std::size_t contacts = 0;
+  for (const Impulse& impulse : impulses) {
+    if (impulse.cause == Cause::contact && impulse.contact->surface.lossless()) {
+      return false;
+    }
+    contacts += impulse.cause == Cause::contact ? 1 : 0;
+  }
+  return contacts > few_contacts;
+}
+
+void Inspector::hear(Occasion occasion, double lag) {
+  if (may_fold_ && occasion == Occasion::impact && impulses.size() == 1 &&
       impulses.front().contact->surface.lossless()) {
     folding_.queue_impact(impulses.front());
-  } else if (!impulses.empty() || !corrections.empty()) {
+  } else if (!impulses.empty() || !loads.empty() || !corrections.empty()) {
     follow_lone_impacts();
-    // The law of energy needs a track to see a body's damping, or its excuse.
-    if (!(may_fold && !samples(impulses) && occasion == Occasion::solve &&
-          impulses.size() > few_contacts && inquiry_.witnessed.velocity_kept.empty() &&
-          inquiry_.excused.empty() && folding_.fold_solve(impulses, corrections))) {
-      follow(occasion, lag, impulses, corrections);
-    }
+    const FoldedSolve folded =
+        sums_contacts(occasion) ? folding_.fold_solve(*this, may_fold_) : FoldedSolve{};
+    follow(occasion, lag, impulses, corrections, folded);
+    loads.clear();
   }
   impulses.clear();
   corrections.clear();
@@ -316,11 +387,6 @@ void Inspector::hear(Occasion occasion, double lag) {
 void Inspector::check_flights() {
   const Subject& subject = inquiry_.subject;
   Replay& replay = inquiry_.replay;
-  for (const AppliedForce& applied : subject.forces) {
-    if (subject.bodies.is_dynamic(applied.body)) {
-      replay.track(applied.body);
-    }
-  }
   for (const Passenger& passenger : energy_.passengers()) {
     if (subject.bodies.is(passenger.body, status::crushed)) {
       replay.track(passenger.body);
@@ -329,6 +395,7 @@ void Inspector::check_flights() {
   energy_.note_stored_energy();
   deflected_.clear();
   fast_.clear();
+  jumped_.clear();
   FreeFlightJob job{&subject.bodies, &inquiry_.witnessed, subject.gravity(),
                     subject.def.dt,  &deflected_,         &fast_};
   check_free_flight(job, simd_);
@@ -347,6 +414,12 @@ void Inspector::check_flights() {
     inquiry_.witnessed.copy_motion(subject.bodies, track.body);
     if (replay.outruns_its_thickness(track)) {
       fast_.push_back(track.body);
+    }
+    if (subject.bodies.is(track.body, status::crushed)) {
+      inquiry_.excused.push_back(track.body);
+    }
+    if (track.longest_correction > inquiry_.witnessed.thinnest) {
+      jumped_.push_back(track.body);
     }
   }
 }
@@ -371,12 +444,16 @@ void Inspector::check_joints() {
   const auto is_excused = [&](std::uint32_t body) {
     return island_of(body) != nobody && excused_islands_[island_of(body)] != 0;
   };
-  for (std::uint32_t slot = 0; slot < subject.joints.size(); ++slot) {
+  const bool has_work = loads_.listens() || inquiry_.has_sample() || !excused_islands_.empty();
+  for (std::uint32_t slot = 0; has_work && slot < subject.joints.size(); ++slot) {
     const Joint& joint = subject.joints[slot];
-    if (joint.alive == 0 || is_idle(joint, subject.bodies)) {
+    if ((!loads_.listens() && excused_islands_.empty() && !inquiry_.samples(slot)) ||
+        joint.alive == 0 || is_idle(joint, subject.bodies)) {
       continue;
     }
-    loads_.check_whole(inquiry_, slot);
+    if (loads_.listens()) {
+      loads_.check_whole(inquiry_, slot);
+    }
     if (!joint.is_rigid()) {
       continue;
     }
@@ -388,9 +465,9 @@ void Inspector::check_joints() {
       subject.memory.open_joints.push_back(slot);
     }
   }
-  for (const Track& track : replay.tracks()) {
-    if (track.longest_correction > subject.bodies.thickness[track.body] &&
-        !is_excused(track.body)) {
+  for (const std::uint32_t body : jumped_) {
+    if (const Track& track = *replay.find(body);
+        track.longest_correction > subject.bodies.thickness[body] && !is_excused(body)) {
       check_correction(inquiry_, track);
     }
   }
@@ -398,13 +475,7 @@ void Inspector::check_joints() {
 
 void Inspector::end_step() {
   const Subject& subject = inquiry_.subject;
-  const Bodies& bodies = subject.bodies;
   check_flights();
-  for (const Track& track : inquiry_.replay.tracks()) {
-    if (bodies.is(track.body, status::crushed)) {
-      inquiry_.excused.push_back(track.body);
-    }
-  }
   energy_.end_step();
   check_joints();
   const bool everywhere = inquiry_.checks_all || inquiry_.turn == sampling_period - 1;

@@ -61,7 +61,10 @@ class Inspector final : public Witness {
   [[nodiscard]] bool samples(std::span<const Impulse> told) const;
   void check_impulses(Occasion occasion, std::span<const Impulse> told);
   void follow(Occasion occasion, double lag, std::span<const Impulse> told,
-              std::span<const Correction> moved);
+              std::span<const Correction> moved, const FoldedSolve& folded = {});
+  [[nodiscard]] bool sums_contacts(Occasion occasion) const;
+  void weigh_sleepers();
+  void track_the_unusual();
   void follow_lone_impacts();
   void check_flights();
   void check_joints();
@@ -75,7 +78,8 @@ class Inspector final : public Witness {
   JointLoads saved_loads_;
   LawMode mode_;
   bool simd_;
-  bool is_plain_ = false;  ///< a large world in which nothing but gravity and contacts acts
+  bool may_fold_ = false;              ///< in the present phase
+  std::vector<std::uint8_t> weighed_;  ///< the status of each body, when its weight was last set
   Findings saved_{inquiry_.findings};
   Findings closed_{inquiry_.findings};
   // As the step began, if a joint can break
@@ -85,6 +89,7 @@ class Inspector final : public Witness {
   std::vector<std::uint32_t> kicked_;  ///< the bodies that are owed half a kick
   std::vector<std::uint32_t> deflected_;
   std::vector<std::uint32_t> fast_;
+  std::vector<std::uint32_t> jumped_;  ///< by a correction that may be too long
   std::size_t open_excuses_ =
       0;  ///< how many of the excused bodies, from the first, have open joints
   std::vector<std::uint8_t> excused_islands_;  ///< by root track

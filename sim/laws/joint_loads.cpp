@@ -58,7 +58,7 @@ void JointLoads::check_whole(Inquiry& inquiry, std::uint32_t joint) const {
     inquiry.findings.note(Clause::unbroken, load.found / load.expected - 1 - 1e-9, load);
   }
   // A body that sleeps, or wakes late in the step, has had no solve.
-  if (subject.def.sleep) {
+  if (subject.def.sleep || !inquiry.samples(0)) {
     return;
   }
   const bool may_turn = subject.bodies.turns(own.a) || subject.bodies.turns(own.b);

@@ -9,9 +9,13 @@ namespace invar2d::detail::laws {
 /// What each joint has done in the step, by the impulses that were told.
 class JointLoads {
  public:
-  void begin_step(const Subject& subject) {
-    loads_.assign(subject.joint_graph.empty() ? 0 : subject.joints.size(), {});
+  /// Where no joint can break, this waits for its turn in the sample.
+  void begin_step(const Inquiry& inquiry) {
+    const JointGraph& graph = inquiry.subject.joint_graph;
+    const bool is_due = !graph.empty() && (graph.breakables() > 0 || inquiry.samples(0));
+    loads_.assign(is_due ? inquiry.subject.joints.size() : 0, {});
   }
+  [[nodiscard]] bool listens() const { return !loads_.empty(); }
   void hear(const Inquiry& inquiry, const Impulse& impulse);
 
   /// It broke, so it must have carried more than it can.

@@ -177,7 +177,6 @@ std::span<const std::pair<std::uint32_t, std::uint32_t>> NearPairs::find(V2 peri
 }
 
 void Stencil::reset(double margin, V2 period) {
-  margin_ = margin;
   const auto divide = [&](double lap, std::int64_t& count) {
     count = side;
     while (lap != 0 && count > 1 && lap < 2 * margin * static_cast<double>(count)) {
@@ -186,19 +185,22 @@ void Stencil::reset(double margin, V2 period) {
     return lap != 0 ? static_cast<double>(count) / lap : 0.5 / margin;
   };
   per_cell_ = {divide(period.x, columns_), divide(period.y, rows_)};
-  cells_.assign(side * side, false);
+  // A quarter of a cell more, for the rounding of `cell_at`.
+  margin_ = margin + 0.25 / std::min(per_cell_.x, per_cell_.y);
+  cells_.assign(side * side, 0);
 }
 
 void Stencil::mark(const Box& box) {
-  // A quarter of a cell more, for the rounding of `cell_at`.
-  const Box wide = box.grown(margin_ + 0.25 / std::min(per_cell_.x, per_cell_.y));
+  const Box wide = box.grown(margin_);
   const std::int64_t left = cell_at(wide.low.x * per_cell_.x);
   const std::int64_t right = std::min(cell_at(wide.high.x * per_cell_.x), left + columns_ - 1);
   const std::int64_t bottom = cell_at(wide.low.y * per_cell_.y);
   const std::int64_t top = std::min(cell_at(wide.high.y * per_cell_.y), bottom + rows_ - 1);
+  const std::int64_t columns = columns_;
   for (std::int64_t row = bottom; row <= top; ++row) {
+    std::uint8_t* const cells = &cells_[wrapped(row, rows_) * side];
     for (std::int64_t column = left; column <= right; ++column) {
-      cells_[wrapped(row, rows_) * side + wrapped(column, columns_)] = true;
+      cells[wrapped(column, columns)] = 1;
     }
   }
 }

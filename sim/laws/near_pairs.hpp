@@ -59,7 +59,7 @@ class Stencil {
   void mark(const Box& box);
   [[nodiscard]] bool is_marked(V2 centre) const {
     return cells_[wrapped(cell_at(centre.y * per_cell_.y), rows_) * side +
-                  wrapped(cell_at(centre.x * per_cell_.x), columns_)];
+                  wrapped(cell_at(centre.x * per_cell_.x), columns_)] != 0;
   }
 
  private:
@@ -78,7 +78,7 @@ class Stencil {
   V2 per_cell_;
   std::int64_t columns_ = side;  ///< powers of two
   std::int64_t rows_ = side;
-  std::vector<bool> cells_;
+  std::vector<std::uint8_t> cells_;
 };
 
 }  // namespace invar2d::detail::laws

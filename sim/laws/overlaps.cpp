@@ -22,14 +22,6 @@ constexpr double resting_travel = 0.005;
 constexpr double resting_weight = 5;
 constexpr double rise_per_step_at_rest = 0.01;
 
-Box bounds_along(std::span<const Knot> path, double radius) {
-  Box box;
-  for (const Knot& knot : path) {
-    box.add(knot.position);
-  }
-  return box.grown(radius);
-}
-
 /// No point of a solid goes farther.
 double travel_along(std::span<const Knot> path, const Solid& solid) {
   double travel = 0;
@@ -70,7 +62,7 @@ double extent_of(const Shape& shape, Rotation rotation, V2 outward) {
 /// Two bodies overlap by no more than their shadows do, on any line. This tries the line between
 /// them, and the normal of their contact if they have one.
 bool is_shallower(double depth, const Subject& subject, std::uint64_t key, const Frame& a,
-                  const Frame& b) {
+                  const Frame& b, const PairTouch* touch) {
   const V2 offset = b.origin - a.origin;
   const auto is_shown_by = [&](V2 line) {
     const V2 direction = line / length(line);
@@ -79,16 +71,7 @@ bool is_shallower(double depth, const Subject& subject, std::uint64_t key, const
                extent_of(entries[second_of(key)].shape, b.rotation, -direction) <
            dot(direction, offset) + depth;
   };
-  if (is_shown_by(offset)) {
-    return true;
-  }
-  const PairTouch* touch = touch_between(subject, first_of(key), second_of(key));
-  return touch != nullptr && is_shown_by(touch->normal);
-}
-
-bool has_one_way_body(const Subject& subject, std::uint64_t key) {
-  return declared_one_way(subject, {first_of(key)}, second_of(key)) != V2{} ||
-         declared_one_way(subject, {second_of(key)}, first_of(key)) != V2{};
+  return (touch != nullptr && is_shown_by(touch->normal)) || is_shown_by(offset);
 }
 
 bool are_discs(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
@@ -108,7 +91,6 @@ bool is_passing(const Subject& subject, const Replay& replay, std::uint64_t key)
   const double travel =
       (size_of(bodies.velocity(a)) + size_of(bodies.velocity(b))) * subject.def.dt;
   const bool moves = travel > 2 * resting_travel * thickness;
-  const auto has_contact = [&] { return touch_between(subject, a, b) != nullptr; };
   if (are_discs(bodies, a, b)) {
     const auto depth_at = [&](V2 offset) {
       return (bodies.radius[a] + bodies.radius[b] - length(offset)) / thickness;
@@ -118,12 +100,14 @@ bool is_passing(const Subject& subject, const Replay& replay, std::uint64_t key)
              depth_at(replay.free_start(b).position - replay.free_start(a).position) < 0;
     };
     const double depth = depth_at(bodies.position(b) - bodies.position(a));
-    return depth < noticed_depth ||
-           (depth < shallow_depth && moves && (have_just_met() || has_contact()));
+    return depth < noticed_depth || (depth < shallow_depth && moves &&
+                                     (have_just_met() || touch_between(subject, a, b) != nullptr));
   }
-  const double depth = (moves && has_contact() ? shallow_depth : noticed_depth) * thickness;
-  return is_shallower(depth, subject, key, {bodies.position(a), rotation_of(bodies.angle[a])},
-                      {bodies.position(b), rotation_of(bodies.angle[b])});
+  const PairTouch* touch = touch_between(subject, a, b);
+  const double depth = (moves && touch != nullptr ? shallow_depth : noticed_depth) * thickness;
+  const auto [turn_a, turn_b] = rotations_of(bodies.angle[a], bodies.angle[b]);
+  return is_shallower(depth, subject, key, {bodies.position(a), turn_a},
+                      {bodies.position(b), turn_b}, touch);
 }
 
 }  // namespace
@@ -136,6 +120,7 @@ struct Overlaps::Pair {
         solid_b(overlaps.inquiry_.solid_of(b, tile_kind)),
         path_a(overlaps.paths_[0]),
         path_b(overlaps.paths_[1]),
+        touch(touch_between(overlaps.inquiry_.subject, a, b)),
         thickness(overlaps.inquiry_.subject.thickness(a, b)) {
     const Bodies& bodies = overlaps.inquiry_.subject.bodies;
     for (const std::uint32_t body : {a, b}) {
@@ -155,112 +140,10 @@ struct Overlaps::Pair {
   Solid solid_b;
   std::vector<Knot>& path_a;
   std::vector<Knot>& path_b;
+  const PairTouch* touch;
   double thickness;
   double travel = 0;  ///< of both together
 };
-
-/// Around where a body is, or around all of its way in the step.
-inline Box Overlaps::box_of(std::uint32_t body, bool swept) {
-  const Bodies& bodies = inquiry_.subject.bodies;
-  const V2 centre = bodies.position(body);
-  const bool moves = bodies.has(body, flag::moves);
-  if (!moves && bodies.has(body, flag::polygon)) {
-    const Box own = inquiry_.solid_of(body).bounds();
-    const Frame frame{centre, rotation_of(bodies.angle[body])};
-    Box box;
-    for (const V2 corner :
-         {own.low, own.high, V2{own.low.x, own.high.y}, V2{own.high.x, own.low.y}}) {
-      box.add(to_world(frame, corner));
-    }
-    return box;
-  }
-  if (!swept || !moves) {
-    return Box::around(centre, bodies.radius[body]);
-  }
-  if (inquiry_.replay.find(body) == nullptr) {
-    return Box::between(inquiry_.replay.free_start(body).position, centre)
-        .grown(bodies.radius[body]);
-  }
-  inquiry_.replay.find_path(body, paths_[0]);
-  return bounds_along(paths_[0], bodies.radius[body]);
-}
-
-void Overlaps::add_found_pairs(bool swept) {
-  const Subject& subject = inquiry_.subject;
-  const Bodies& bodies = subject.bodies;
-  const Box room{{}, subject.size()};
-  for (const NearPairs::Item& item : near_.items) {
-    if (!item.wanted || !bodies.is_dynamic(item.body)) {
-      continue;
-    }
-    const bool leaves_room = item.box.low.x < 0 || item.box.low.y < 0 ||
-                             item.box.high.x > room.high.x || item.box.high.y > room.high.y;
-    if (subject.def.boundary == Boundary::walls && leaves_room) {
-      keys_.push_back(pair_key(item.body, walls_slot));
-    }
-    if (subject.def.tiles) {
-      keys_.push_back(pair_key(item.body, tiles_slot));
-    }
-  }
-  for (const auto& [a, b] : near_.find(subject.wraps() ? subject.size() : V2{})) {
-    const V2 apart = bodies.position(b) - bodies.position(a);
-    const double reach = bodies.radius[a] + bodies.radius[b];
-    if ((swept || subject.wraps() || dot(apart, apart) < reach * reach) &&
-        (bodies.is_dynamic(a) || bodies.is_dynamic(b))) {
-      keys_.push_back(ordered_key(bodies, a, b));
-    }
-  }
-}
-
-/// A body that is not wanted is not fast, so all of its way is within twice its radius of it.
-void Overlaps::list_near(std::span<const std::uint32_t> wanted, bool swept) {
-  const Subject& subject = inquiry_.subject;
-  const Bodies& bodies = subject.bodies;
-  near_.items.clear();
-  wanted_.assign(bodies.count, 0);
-  for (const std::uint32_t body : wanted) {
-    if (bodies.has(body, flag::alive) && std::exchange(wanted_[body], 1) == 0) {
-      near_.items.push_back({box_of(body, swept), body, true});
-    }
-  }
-  constexpr std::uint32_t few_bodies = 64;
-  const bool glances = bodies.count > few_bodies && 4 * wanted.size() < bodies.count;
-  double usual_radius = 0;
-  if (glances) {
-    for (std::uint32_t k = 0; k < few_bodies; ++k) {
-      usual_radius +=
-          2 * bodies.radius[bodies.count - 1 - k * (bodies.count / few_bodies)] / few_bodies;
-    }
-    stencil_.reset(2 * usual_radius, subject.wraps() ? subject.size() : V2{});
-    for (const NearPairs::Item& item : near_.items) {
-      stencil_.mark(item.box);
-    }
-  }
-  for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
-    if ((!(bodies.radius[body] < usual_radius) || stencil_.is_marked(bodies.position(body))) &&
-        wanted_[body] == 0 && bodies.has(body, flag::alive)) {
-      near_.items.push_back({box_of(body, swept), body, false});
-    }
-  }
-  add_found_pairs(swept);
-}
-
-void Overlaps::list_all(bool swept) {
-  const Bodies& bodies = inquiry_.subject.bodies;
-  near_.items.resize(bodies.count);
-  auto item = near_.items.begin();
-  for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
-    if (bodies.has(body, flag::alive)) {
-      item->body = body;
-      item->wanted = bodies.has(body, flag::moves);
-      item->box = item->wanted && !swept ? Box::around(bodies.position(body), bodies.radius[body])
-                                         : box_of(body, swept);
-      ++item;
-    }
-  }
-  near_.items.erase(item, near_.items.end());
-  add_found_pairs(swept);
-}
 
 /// Calls `visit(shift)` for each image of b that comes near a. The tiles are all their own images.
 template <class Visit>
@@ -291,10 +174,15 @@ double Overlaps::depth_at(const Pair& pair, V2 shift, double time) {
   b.frame.origin += shift;
   if (pair.b >= first_body_slot && !(a.solid.is_disc() && b.solid.is_disc()) &&
       is_shallower(noticed_depth * pair.thickness, inquiry_.subject, pair_key(pair.a, pair.b),
-                   a.frame, b.frame)) {
+                   a.frame, b.frame, pair.touch)) {
     return 0;
   }
   return overlap_depth(a, b, crossings_) - blur_of(size_of(a.frame.origin));
+}
+
+void Overlaps::restart() {
+  search_.forget_sleepers();
+  screen_.forget_all();
 }
 
 void Overlaps::excuse_placed() {
@@ -304,15 +192,16 @@ void Overlaps::excuse_placed() {
     return !subject.bodies.has(each.a, flag::alive) || !subject.bodies.has(each.b, flag::alive);
   });
   if (!subject.memory.placed.empty()) {
-    keys_.clear();
-    list_near(subject.memory.placed, false);
+    search_.keys.clear();
+    search_.find_near(subject.memory.placed);
     std::erase_if(overlaps, [&](const WatchedOverlap& each) {
-      return wanted_[each.a] != 0 || wanted_[each.b] != 0;
+      return search_.was_wanted(each.a) || search_.was_wanted(each.b);
     });
-    std::sort(keys_.begin(), keys_.end());
-    keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
-    for (const std::uint64_t key : keys_) {
-      if (!are_solid(subject, first_of(key), second_of(key)) || has_one_way_body(subject, key)) {
+    std::sort(search_.keys.begin(), search_.keys.end());
+    search_.keys.erase(std::unique(search_.keys.begin(), search_.keys.end()), search_.keys.end());
+    for (const std::uint64_t key : search_.keys) {
+      if (!are_solid(subject, first_of(key), second_of(key)) ||
+          has_one_way_body(subject, first_of(key), second_of(key))) {
         continue;
       }
       const Pair pair(*this, key, false);
@@ -328,18 +217,28 @@ void Overlaps::excuse_placed() {
   for (const WatchedOverlap& each : overlaps) {
     for (const std::uint32_t body : {each.a, each.b}) {
       if (each.excused > 0 && subject.bodies.is_dynamic(body)) {
-        excused_depths_.emplace_back(body, -each.excused);
+        excused_depths_.resize(subject.bodies.count);
+        excused_depths_[body] = std::max(excused_depths_[body], each.excused);
         inquiry_.excused.push_back(body);
       }
     }
   }
-  std::sort(excused_depths_.begin(), excused_depths_.end());
 }
 
 /// A body that is pushed out of one thing may be pushed as deep into another.
 double Overlaps::excused_depth(std::uint32_t body) const {
-  const auto found = std::ranges::lower_bound(excused_depths_, std::pair{body, -endless});
-  return found != excused_depths_.end() && found->first == body ? -found->second : 0;
+  return excused_depths_.empty() ? 0 : excused_depths_[body];
+}
+
+/// Between its samples, a large world takes the engine's word that a pair which the user has put in
+/// each other is still coming apart.
+bool Overlaps::stays_excused(const WatchedOverlap& earlier) const {
+  const Subject& subject = inquiry_.subject;
+  const PairTouch* touch =
+      earlier.excused > 0 ? touch_between(subject, earlier.a, earlier.b) : nullptr;
+  return touch != nullptr &&
+         touch->depth > 2 * noticed_depth * subject.thickness(earlier.a, earlier.b) &&
+         touch->depth <= excused_depth(earlier.a) + excused_depth(earlier.b);
 }
 
 void Overlaps::judge_depth(const Pair& pair, double depth, V2 shift, WatchedOverlap& watched) {
@@ -355,7 +254,7 @@ void Overlaps::judge_depth(const Pair& pair, double depth, V2 shift, WatchedOver
 
   // The engine looks for contacts in the middle of a substep, before it moves anything there.
   const double deep = 2.5 * noticed_depth * pair.thickness;
-  if (unexcused * pair.thickness > deep && touch_between(subject, pair.a, pair.b) == nullptr &&
+  if (unexcused * pair.thickness > deep && pair.touch == nullptr &&
       depth_at(pair, shift, 0) > deep && depth_at(pair, shift, 0.499 * subject.def.dt) > deep) {
     inquiry_.findings.note(Clause::no_contact, 1 + unexcused, evidence);
   }
@@ -384,17 +283,6 @@ void Overlaps::check_one_way(const Pair& pair, bool of_a, V2 side) {
   });
 }
 
-bool Overlaps::has_one_way_tiles() {
-  if (!has_one_way_tiles_) {
-    const TileMap* tiles = inquiry_.subject.def.tiles.get();
-    has_one_way_tiles_ =
-        tiles != nullptr && std::ranges::any_of(tiles->kinds, [](const TileKind& kind) {
-          return as_v2(kind.one_way) != V2{};
-        });
-  }
-  return *has_one_way_tiles_;
-}
-
 /// Bodies may lie in what is one-way, and pass through it. But one that comes from its stopping
 /// side must get a contact. True if that is all that there is to the pair.
 bool Overlaps::examine_one_way(std::uint64_t key) {
@@ -404,7 +292,7 @@ bool Overlaps::examine_one_way(std::uint64_t key) {
   const V2 of_a = declared_one_way(subject, {a}, b);
   const V2 of_b = declared_one_way(subject, {b}, a);
   const std::size_t kinds =
-      b == tiles_slot && has_one_way_tiles() ? subject.def.tiles->kinds.size() : 0;
+      b == tiles_slot && inquiry_.has_one_way ? subject.def.tiles->kinds.size() : 0;
   const bool is_lone = (of_a == V2{}) != (of_b == V2{});
   if ((is_lone || kinds > 0) && touch_between(subject, a, b) == nullptr &&
       !std::ranges::binary_search(subject.entangled, key)) {
@@ -443,17 +331,17 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
       deepest = depth;
       deepest_shift = shift;
     }
-    if (!is_excused && std::max(depth, 0.0) + pair.travel > 0.9 * pair.thickness) {
+    if (!is_excused && std::max(depth, 0.0) + pair.travel > 0.9 * pair.thickness &&
+        (inquiry_.checks_all || earlier.probe != 0 || screen_.may_enter(pair.a, pair.b))) {
       tunnelling_.check({pair.a, pair.solid_a, pair.path_a},
                         {pair.b, pair.solid_b, pair.path_b, shift}, earlier, watched);
     }
   });
   // So far that was the thickness of the thinnest parts.
-  if (deepest > noticed_depth * pair.thickness &&
+  if (deepest > noticed_depth * pair.thickness && pair.touch != nullptr &&
       subject.bodies.either_uses(pair.a, pair.b, feature::compound)) {
-    if (const PairTouch* touch = touch_between(subject, pair.a, pair.b)) {
-      pair.thickness = thickness_between(subject, {pair.a, touch->part_a}, {pair.b, touch->part_b});
-    }
+    pair.thickness =
+        thickness_between(subject, {pair.a, pair.touch->part_a}, {pair.b, pair.touch->part_b});
   }
   if (deepest <= noticed_depth * pair.thickness) {
     return;
@@ -462,7 +350,11 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
     watched.excused = deepest;
   } else {
     judge_depth(pair, deepest, deepest_shift, watched);
-    if (!inquiry_.checks_all && watched.excused == 0 && deepest < shallow_depth * pair.thickness &&
+    // Nor does it watch what could neither fail nor be the worst so far.
+    const double shallow =
+        std::clamp(subject.memory.worst[static_cast<std::size_t>(Law::penetration)], shallow_depth,
+                   alarming_depth);
+    if (!inquiry_.checks_all && watched.excused == 0 && deepest < shallow * pair.thickness &&
         pair.travel >= resting_travel * pair.thickness) {
       return;
     }
@@ -485,37 +377,48 @@ void Overlaps::check_entangled() {
 void Overlaps::check(std::span<const std::uint32_t> fast, bool everywhere) {
   const Subject& subject = inquiry_.subject;
   std::vector<WatchedOverlap>& overlaps = subject.memory.overlaps;
-  keys_.clear();
+  search_.keys.clear();
   if (everywhere) {
-    list_all(inquiry_.checks_all);
     check_entangled();
   }
-  if (!inquiry_.checks_all) {
-    std::erase_if(keys_,
+  if (inquiry_.checks_all) {
+    search_.find_all(true);
+  } else {
+    screen_.begin_step();
+    if (everywhere) {
+      search_.find_restless();
+    }
+    std::erase_if(search_.keys,
                   [&](std::uint64_t key) { return is_passing(subject, inquiry_.replay, key); });
     if (!fast.empty()) {
-      list_near(fast, true);
+      search_.find_crossing(fast);
     }
     // A corner can cut across a body and be clear of it again. Of discs only a fast one can.
-    for (const PairTouch& touch : subject.touches) {
-      if (touch.depth > alarming_depth * inquiry_.witnessed.thinnest &&
+    const double alarming = alarming_depth * inquiry_.witnessed.thinnest;
+    for (std::size_t k = 0; subject.deepest_touch > alarming && k < subject.touches.size(); ++k) {
+      if (const PairTouch& touch = subject.touches[k];
+          touch.depth > alarming &&
           touch.depth > alarming_depth * subject.thickness(touch.a, touch.b) &&
           !(are_discs(subject.bodies, touch.a, touch.b) &&
             is_passing(subject, inquiry_.replay, touch.key()))) {
-        keys_.push_back(touch.key());
+        search_.keys.push_back(touch.key());
       }
     }
   }
   for (const WatchedOverlap& each : overlaps) {
-    keys_.push_back(each.key());
+    search_.keys.push_back(each.key());
   }
-  std::sort(keys_.begin(), keys_.end());
-  keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
+  std::sort(search_.keys.begin(), search_.keys.end());
+  search_.keys.erase(std::unique(search_.keys.begin(), search_.keys.end()), search_.keys.end());
   next_.clear();
   auto earlier = overlaps.begin();
-  for (const std::uint64_t key : keys_) {
+  for (const std::uint64_t key : search_.keys) {
     const bool is_watched = earlier != overlaps.end() && earlier->key() == key;
-    examine(key, is_watched ? *earlier++ : WatchedOverlap{});
+    if (is_watched && !everywhere && stays_excused(*earlier)) {
+      next_.push_back(*earlier++);
+    } else {
+      examine(key, is_watched ? *earlier++ : WatchedOverlap{});
+    }
   }
   overlaps.swap(next_);
 }

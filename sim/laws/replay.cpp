@@ -10,6 +10,7 @@ void Replay::clear() {
   index_.resize(subject_.bodies.count);
   shares_.assign(subject_.bodies.count, Share::none);
   tracks_.clear();
+  leaders_.clear();
   knots_.clear();
   sleepers_.clear();
   occasion_ = 0;
@@ -18,12 +19,14 @@ void Replay::clear() {
 
 void Replay::save_checkpoint() {
   saved_tracks_ = tracks_;
+  saved_leaders_ = leaders_;
   saved_knots_ = knots_;
 }
 
 void Replay::return_to_checkpoint() {
   clear();
   tracks_ = saved_tracks_;
+  leaders_ = saved_leaders_;
   knots_ = saved_knots_;
   for (Track& each : tracks_) {
     each.occasion = 0;
@@ -50,7 +53,7 @@ std::uint32_t Replay::add_track(std::uint32_t body) {
   const Share share = std::exchange(shares_[body], Share::tracked);
   added.struck = share != Share::none && share != Share::awaited;
   added.body = body;
-  added.leader = index;
+  leaders_.push_back(index);
   added.start = witnessed_.moment_of(body);
   added.now = witnessed_.moment_of(body);
   if (!bodies.is_dynamic(body)) {
@@ -74,8 +77,8 @@ std::uint32_t Replay::add_track(std::uint32_t body) {
 }
 
 std::uint32_t Replay::island_of(std::uint32_t index) {
-  while (tracks_[index].leader != index) {
-    index = tracks_[index].leader = tracks_[tracks_[index].leader].leader;
+  while (leaders_[index] != index) {
+    index = leaders_[index] = leaders_[leaders_[index]];
   }
   return index;
 }
@@ -102,7 +105,7 @@ inline Track& Replay::attend(std::uint32_t body) {
   own.before = own.now.motion;
   if (own.is_dynamic()) {
     const std::uint32_t root = island_of(index_of(own));
-    present_ = tracks_[root].leader = present_ == nobody ? root : present_;
+    present_ = leaders_[root] = present_ == nobody ? root : present_;
     if (is_later) {
       add_knot(own);
     }
@@ -128,6 +131,7 @@ void Replay::apply(Occasion occasion, double lag, std::span<const Impulse> impul
     own.now.motion = own.now.motion + change;
   };
   for (const Impulse& impulse : impulses) {
+    prefetch_ahead(impulse);
     const Exchange& exchange = impulse.exchange;
     push(exchange.a, -exchange.impulse, exchange.torque_a);
     push(exchange.b, exchange.impulse, exchange.torque_b);
@@ -151,6 +155,11 @@ double Replay::finish_kick(Track& track) {
 }
 
 bool Replay::outruns_its_thickness(const Track& track) const {
+  const V2 straight = track.now.position - track.start.position;
+  if (const double thickness = subject_.bodies.thickness[track.body];
+      dot(straight, straight) > thickness * thickness) {
+    return true;
+  }
   double way = 0;
   double turn = 0;
   V2 position = track.now.position;
@@ -178,6 +187,34 @@ Knot Replay::free_start(std::uint32_t body) const {
   const V2 fall = 0.5 * dt * witnessed_.weight[body] * subject_.gravity();
   return {0, bodies.position(body) - dt * (motion.velocity - fall),
           bodies.angle[body] - dt * motion.spin};
+}
+
+void Replay::find_course(std::uint32_t body, Course& course) const {
+  const V2 end = subject_.bodies.position(body);
+  const Track* own = find(body);
+  const Knot start =
+      own != nullptr ? Knot{0, own->start.position, own->start.angle} : free_start(body);
+  const V2 way = (own != nullptr ? own->now.position : end) - start.position;
+  const double turn = subject_.bodies.angle[body] - start.angle;
+  const double per_step = 1 / subject_.def.dt;
+  double stray = 0;
+  double sway = 0;
+  for (std::uint32_t each = own != nullptr ? own->last_knot : nobody; each != nobody;
+       each = knots_[each].previous) {
+    const Knot& knot = knots_[each];
+    const double share = per_step * knot.time;
+    const V2 off = knot.position - start.position - share * way;
+    stray = std::max(stray, dot(off, off));
+    sway = std::max(sway, std::abs(knot.angle - start.angle - share * turn));
+  }
+  course.start.x = end.x - way.x;
+  course.start.y = end.y - way.y;
+  course.way.x = way.x;
+  course.way.y = way.y;
+  course.stray = std::sqrt(stray);
+  course.angle = start.angle;
+  course.turn = turn;
+  course.sway = sway;
 }
 
 void Replay::find_path(std::uint32_t body, std::vector<Knot>& path) const {

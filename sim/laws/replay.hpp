@@ -18,11 +18,28 @@ struct Knot {
   std::uint32_t previous = nobody;
 };
 
+inline Box bounds_along(std::span<const Knot> path, double radius) {
+  Box box;
+  for (const Knot& knot : path) {
+    box.add(knot.position);
+  }
+  return box.grown(radius);
+}
+
+/// A body's way through the step in brief: an even motion, and how far it has been off that.
+struct Course {
+  V2 start;
+  V2 way;
+  double stray = 0;
+  double angle = 0;
+  double turn = 0;
+  double sway = 0;
+};
+
 /// A body that did more in this step than fly freely. Between impulses it follows the parabola of
 /// its declared forces.
 struct Track {
   std::uint32_t body = 0;
-  std::uint32_t leader = 0;    ///< another track of its island; the root has its own index
   std::uint32_t occasion = 0;  ///< the last that it took part in
   std::uint32_t last_knot = nobody;
   double time = 0;
@@ -102,7 +119,7 @@ class Replay {
   std::uint32_t island_of(std::uint32_t index);
   void join(std::uint32_t index, std::uint32_t other) {
     const std::uint32_t root = island_of(other);
-    tracks_[island_of(index)].leader = root;
+    leaders_[island_of(index)] = root;
   }
   /// A track of the present occasion's island.
   [[nodiscard]] std::uint32_t present_island() const { return present_; }
@@ -124,6 +141,8 @@ class Replay {
   }
   /// After the step: its knots in order, with both ends. It ends where the body is.
   void find_path(std::uint32_t body, std::vector<Knot>& path) const;
+  /// The same path in brief.
+  void find_course(std::uint32_t body, Course& course) const;
   /// Where a body that has no track set out.
   [[nodiscard]] Knot free_start(std::uint32_t body) const;
   /// Whether its surface can have advanced so far along a finished track.
@@ -155,10 +174,13 @@ class Replay {
   const Subject& subject_;
   const Witnessed& witnessed_;
   std::vector<Track> tracks_;
+  /// For each track, another of its island; the root has its own index.
+  std::vector<std::uint32_t> leaders_;
   std::vector<Knot> knots_;
   std::vector<std::uint32_t> index_;  ///< of each body's track, if it has one
   std::vector<Share> shares_;
   std::vector<Track> saved_tracks_;
+  std::vector<std::uint32_t> saved_leaders_;
   std::vector<Knot> saved_knots_;
   std::vector<std::uint8_t> sleepers_;  ///< as the forces were given; empty before that
 

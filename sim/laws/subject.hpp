@@ -23,6 +23,7 @@ struct Subject {
   const JointGraph& joint_graph;
   const std::vector<AppliedForce>& forces;
   const std::vector<PairTouch>& touches;
+  const double& deepest_touch;
   const std::vector<std::uint64_t>& entangled;
   const std::uint64_t& steps;
   LawMemory& memory;
@@ -66,6 +67,9 @@ Material declared_material(const Subject& subject, Side a, Side b);
 const Shape& declared_shape(const Subject& subject, Side side);
 /// The direction from which it stops a visitor, in its own frame; zero for all.
 V2 declared_one_way(const Subject& subject, Side side, std::uint32_t visitor);
+inline bool has_one_way_body(const Subject& subject, std::uint32_t a, std::uint32_t b) {
+  return declared_one_way(subject, {a}, b) != V2{} || declared_one_way(subject, {b}, a) != V2{};
+}
 /// As `Subject::thickness`, of those parts.
 double thickness_between(const Subject& subject, Side a, Side b);
 

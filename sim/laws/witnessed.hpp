@@ -52,6 +52,9 @@ struct Witnessed {
   [[nodiscard]] double spin(std::uint32_t body) const {
     return turns[body / group_lanes].spin[body % group_lanes];
   }
+  [[nodiscard]] bool is_damped(std::uint32_t body) const {
+    return !velocity_kept.empty() && (velocity_kept[body] != 1 || spin_kept[body] != 1);
+  }
   [[nodiscard]] Moment moment_of(std::uint32_t body) const {
     const Flights& group = flights[body / group_lanes];
     const V2 midway{group.midway_x[body % group_lanes], group.midway_y[body % group_lanes]};

@@ -36,8 +36,8 @@ class PairIndex {
   /// The table was replaced.
   void invalidate() { valid_ = false; }
 
-  template <class Pair, class Visit>
-  void for_each(std::vector<Pair>& table, std::uint32_t body, const Visit& visit) {
+  template <class Table, class Visit>
+  void for_each(Table& table, std::uint32_t body, const Visit& visit) {
     if (!valid_) {
       build(table);
     }

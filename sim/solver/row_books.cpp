@@ -107,8 +107,19 @@ Cause cause_of(const Row& row) {
              : causes[static_cast<std::size_t>(row.role)];
 }
 
-/// The rows of a contact are one impulse, and so are those of a target. A motor or a damper that
-/// does nothing is news too.
+/// Whether a row adds to the impulse before it. The rows of a contact are one impulse, and so are
+/// those of a target, and the forces that hold a joint.
+bool adds_to(const Impulse& last, const Row& row, const Contact* contact) {
+  if (contact != nullptr) {
+    return last.contact == contact;
+  }
+  return last.cause == cause_of(row) && last.joint == row.source &&
+         (row.role == RowRole::pull
+              ? row.place == 1
+              : row.role == RowRole::hold && !row.is_turn() && last.exchange.impulse != V2{});
+}
+
+/// A motor or a damper that does nothing is news too.
 void tell_rows(Witness& witness, const RowSystem& system, std::span<const Contact> contacts) {
   std::vector<Impulse>& told = witness.impulses;
   for (const Row& row : system.rows) {
@@ -117,12 +128,7 @@ void tell_rows(Witness& witness, const RowSystem& system, std::span<const Contac
       continue;
     }
     const Contact* contact = row.of_contact() ? &contacts[row.source] : nullptr;
-    const bool goes_on =
-        !told.empty() && (contact != nullptr ? told.back().contact == contact
-                                             : row.role == RowRole::pull && row.place == 1 &&
-                                                   told.back().cause == Cause::pull &&
-                                                   told.back().joint == row.source);
-    if (!goes_on) {
+    if (told.empty() || !adds_to(told.back(), row, contact)) {
       told.push_back({{system.links[row.a].body, system.links[row.b].body, row.shift},
                       cause_of(row),
                       row.source,

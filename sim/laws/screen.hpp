@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "laws/inquiry.hpp"
+
+namespace invar2d::detail::laws {
+
+/// Clears most pairs of a large world of tunnelling, by bounds that cost far less than following
+/// their probes. It may suspect a pair wrongly, but never clears one wrongly.
+class Screen {
+ public:
+  /// A body in this step.
+  struct alignas(64) Mover {
+    Course course;
+    double radius = endless;
+    double reach = 0;            ///< of its farthest probe's centre
+    double swing = 0;            ///< how far its turning can advance its surface
+    double thickness = endless;  ///< unless it can move
+    std::uint32_t body = 0;
+    std::uint32_t screened_with = nobody;  ///< last
+    bool has_turns = false;                ///< whether the next has been worked out
+    std::array<Rotation, 2> turns;
+  };
+
+  explicit Screen(Inquiry& inquiry) : inquiry_(inquiry) {}
+
+  void begin_step();
+  /// Its shape may have changed.
+  void forget(std::uint32_t body);
+  void forget_all() { spreads_.clear(); }
+
+  /// It is good until the next call.
+  Mover& mover(std::uint32_t body) {
+    return movers_[index_[body] != nobody ? index_[body] : add(body)];
+  }
+  [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
+    if (body < index_.size() && index_[body] != nobody) {
+      prefetch_line(&movers_[index_[body]].course);
+      prefetch_line(&movers_[index_[body]].radius);
+    }
+  }
+  /// Boxes around the way of each stick of a body's outline. False if it has none, or over `most`.
+  bool trace_outline(std::uint32_t body, std::size_t most, std::vector<Box>& boxes);
+  /// Whether a probe of either can have been inside the other at some time in the step.
+  bool may_enter(std::uint32_t a, std::uint32_t b) { return suspects(a, b, false); }
+  /// And they have also moved against each other faster than two slow bodies can, of which
+  /// neither outruns the pair's thickness. Those do not get that far without a deep contact.
+  bool may_cross(std::uint32_t a, std::uint32_t b) { return suspects(a, b, true); }
+
+ private:
+  /// Of a body's probes; a negative reach if they are not yet known.
+  struct Spread {
+    double reach = -1;
+    double least_probe = 0;  ///< the radius of the smallest
+    std::size_t sticks = 0;  ///< in its outline
+  };
+  struct Passing;
+
+  const Spread& spread_of(std::uint32_t body);
+  std::uint32_t add(std::uint32_t body);
+  bool suspects(std::uint32_t a, std::uint32_t b, bool spares_slow);
+  bool suspects_closely(Mover& small, Mover& large, V2 offset, double slow);
+
+  Inquiry& inquiry_;
+  std::vector<Mover> movers_;
+  std::vector<std::uint32_t> index_;  ///< of each body among them
+  std::vector<Spread> spreads_;       ///< by body
+};
+
+}  // namespace invar2d::detail::laws

@@ -106,7 +106,8 @@ double ContinuousCollision::chord_approach(const Context& context, std::uint64_t
   return carried ? centrifugal * context.dt : 0;
 }
 
-/// The time is counted from `time`. An approach that is too slow to sink in far is no impact.
+/// The time is counted from `time`. An approach that is too slow to sink in far is no impact,
+/// and nor is that of a jam, which would be settled without end.
 std::optional<TimeOfImpact> ContinuousCollision::next_impact(const Context& context,
                                                              std::uint64_t key, double time) {
   const Bodies& bodies = context.bodies;
@@ -121,6 +122,13 @@ std::optional<TimeOfImpact> ContinuousCollision::next_impact(const Context& cont
   const bool driven = (tracks_[a].driven || tracks_[b].driven) && is_lossless(context.scene, a, b);
   const double thickness = pair_thickness(bodies, a, b);
   const double slow = (driven ? 0.01 * slop_share : sink_share) * thickness / context.dt;
+  double of_jam = 0;
+  for (const auto& [pair, approach] : jammed_) {
+    of_jam = pair == key ? std::max(of_jam, 2 * approach) : of_jam;
+  }
+  if (of_jam > slow) {
+    return faster_than(of_jam);
+  }
   const double chord = chord_approach(context, key);
   const double allowed_depth = push_share * thickness;
   const auto impact = faster_than(std::clamp(chord, slow, allowed_depth / context.dt));
@@ -301,6 +309,7 @@ void ContinuousCollision::resolve(Context& context, const Request& request) {
   tracked_.clear();
   foreseen_.clear();
   queue_.clear();
+  jammed_.clear();
   tracks_.resize(std::max<std::size_t>(tracks_.size(), bodies.count));
   request_ = request;
   // A motion that is set in each step would undo each bounce, and keep the depth before it.

@@ -176,6 +176,8 @@ class ContinuousCollision {
   std::vector<std::uint32_t> tracked_;
   std::vector<Motion> foreseen_;  ///< that the impacts of a body were foreseen for
   std::vector<Event> queue_;
+  /// The pairs of a jam, each with the approach that no impact could stop.
+  std::vector<std::pair<std::uint64_t, double>> jammed_;
   std::vector<Contact> contacts_;
   std::vector<Contact> together_;
   std::vector<std::uint32_t> near_;

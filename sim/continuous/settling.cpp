@@ -211,6 +211,13 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
                     numerical ? Account::overlap : Account::restitution);
   context.conclude(numerical ? Occasion::last_resort : Occasion::settling, lag_at(context, time));
   report_settling(context);
+  if (is_jammed(solver)) {
+    for (const Row& row : solver.rows) {
+      if (row.role == RowRole::contact && solver.rate(row) < row.target) {
+        jammed_.emplace_back(contacts_[row.source].key(), -solver.rate(row));
+      }
+    }
+  }
   shaken_.clear();
   bool changed = false;
   for (const Link& link : solver.links) {

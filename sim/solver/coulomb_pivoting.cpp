@@ -107,12 +107,17 @@ void DirectSolver::pivot(std::size_t unknowns, double softening, Counters& count
   meet_joints(counters);
 }
 
+bool DirectSolver::can_afford_pivoting(std::size_t most_work) {
+  const std::size_t unknowns = list_bounded_rows();
+  return unknowns * unknowns <= products_per_work * most_work / (unknowns + 1);
+}
+
 bool DirectSolver::mend_by_pivoting(const Misfit& misfit, std::size_t most_work,
                                     Counters& counters) {
-  const std::size_t unknowns = list_bounded_rows();
-  if (unknowns * unknowns > products_per_work * most_work / (unknowns + 1)) {
+  if (!can_afford_pivoting(most_work)) {
     return false;
   }
+  const std::size_t unknowns = list_bounded_rows();
   const auto reassess = [&] {
     apply_impulses();
     bound_friction(0);

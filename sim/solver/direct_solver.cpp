@@ -486,6 +486,17 @@ void DirectSolver::guess_stabilisers() {
   }
 }
 
+/// Friction that is still far from its law is worth a pivoting that would else cost too much.
+void DirectSolver::give_up(std::size_t most_work, Counters& counters) {
+  constexpr std::size_t patience = 8;
+  bound_friction(0);
+  const Misfit misfit = measure();
+  if (!(misfit.friction > 0.01 * misfit.scale) || can_afford_pivoting(most_work) ||
+      !mend_by_pivoting(misfit, patience * most_work, counters)) {
+    end_within_cones(counters);
+  }
+}
+
 void DirectSolver::solve(Counters& counters, std::size_t most_work) {
   factors_left_ = std::clamp<std::size_t>(most_work / (work() + 1), 6, 400);
   double earlier = no_bound;
@@ -497,7 +508,7 @@ void DirectSolver::solve(Counters& counters, std::size_t most_work) {
     }
     counters.solver_rows += rows.size();
     if (round == most_multiplier_rounds) {
-      end_within_cones(counters);
+      give_up(most_work, counters);
       return;
     }
     bound_friction(round, shrinks);

@@ -92,7 +92,9 @@ class DirectSolver : public RowSystem {
   template <class Held, class Meet>
   void meet_others(const Held& held, const Meet& meet);
   void meet_joints(Counters& counters);
+  void give_up(std::size_t most_work, Counters& counters);
   std::size_t list_bounded_rows();
+  bool can_afford_pivoting(std::size_t most_work);
   void add_response_to(const BoundedRow& source, double softening);
   void add_bound_of(std::size_t index);
   void pivot(std::size_t unknowns, double softening, Counters& counters);

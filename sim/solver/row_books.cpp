@@ -23,29 +23,6 @@ void book_unanswered(Context& context, std::uint32_t body, V2 impulse, double to
   context.books.book(account, given);
 }
 
-/// A kinematic body can make rows contradict each other. Their impulses then have no physical size:
-/// they grow for as long as the solver tries, far beyond what stopping all the bodies would take.
-bool is_jammed(const RowSystem& system) {
-  constexpr double beyond_any_load = 1e5;
-  const auto drives = [](const Link& link) {
-    return !link.is_dynamic() && link.before != Motion{};
-  };
-  const auto is_pushed = [](const Link& link) { return link.free != link.before; };
-  if (std::ranges::none_of(system.links, drives) || std::ranges::any_of(system.links, is_pushed)) {
-    return false;
-  }
-  double mass = 0;
-  double speed = 0;
-  for (const Link& link : system.links) {
-    mass += link.is_dynamic() ? 1 / link.inverse_mass : 0;
-    speed =
-        std::max(speed, terms_of(link.before.velocity) + std::abs(link.before.spin) * link.radius);
-  }
-  return std::ranges::any_of(system.rows, [&](const Row& row) {
-    return !row.is_turn() && std::abs(row.impulse) > beyond_any_load * mass * speed;
-  });
-}
-
 Exchange exchange_of(const RowSystem& system, const Row& row) {
   Exchange exchange{system.links[row.a].body, system.links[row.b].body, row.shift};
   exchange.add(row.jacobian, row.impulse);
@@ -140,6 +117,27 @@ void tell_rows(Witness& witness, const RowSystem& system, std::span<const Contac
 }
 
 }  // namespace
+
+bool is_jammed(const RowSystem& system) {
+  constexpr double beyond_any_load = 1e5;
+  const auto drives = [](const Link& link) {
+    return !link.is_dynamic() && link.before != Motion{};
+  };
+  const auto is_pushed = [](const Link& link) { return link.free != link.before; };
+  if (std::ranges::none_of(system.links, drives) || std::ranges::any_of(system.links, is_pushed)) {
+    return false;
+  }
+  double mass = 0;
+  double speed = 0;
+  for (const Link& link : system.links) {
+    mass += link.is_dynamic() ? 1 / link.inverse_mass : 0;
+    speed =
+        std::max(speed, terms_of(link.before.velocity) + std::abs(link.before.spin) * link.radius);
+  }
+  return std::ranges::any_of(system.rows, [&](const Row& row) {
+    return !row.is_turn() && std::abs(row.impulse) > beyond_any_load * mass * speed;
+  });
+}
 
 RowWork commit_rows(Context& context, const RowSystem& system, double lag,
                     std::span<Contact> contacts) {

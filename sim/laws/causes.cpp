@@ -119,9 +119,7 @@ std::uint32_t anvil_ahead(Inquiry& inquiry, std::uint32_t victim, std::uint32_t 
 
 void find_presser(Inquiry& inquiry, Finding& finding) {
   const Bodies& bodies = inquiry.subject.bodies;
-  if (!inquiry.has_conveyors && std::ranges::none_of(bodies.flags, [](std::uint8_t flags) {
-        return (flags & flag::kinematic) != 0;
-      })) {
+  if (!inquiry.has_conveyors && !inquiry.has_kinematic) {
     return;
   }
   const auto [victim, other] = bodies.is_dynamic(finding.a.index)
@@ -144,6 +142,7 @@ void find_presser(Inquiry& inquiry, Finding& finding) {
   if (mover && (anvil != nobody || law == Law::joint)) {
     finding.crushed = inquiry.findings.id_of(victim);
     finding.presser = inquiry.findings.id_of(mover->other);
+    finding.is_crushable = bodies.has(victim, flag::crushable);
     finding.anvil = inquiry.findings.id_of(anvil);
   }
   const std::vector<Bond> own = bonds.of(victim);

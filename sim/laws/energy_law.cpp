@@ -281,7 +281,7 @@ void EnergyLaw::sum_entries() {
     const Track* track = replay.find(body);
     if (IslandSums* island = track != nullptr ? sums_of(replay.index_of(*track)) : nullptr) {
       island->excused = true;
-      island->crushed = island->crushed || inquiry_.subject.bodies.is(body, status::crushed);
+      island->crushed = island->crushed || inquiry_.is_crushed(body);
     }
   }
 }

@@ -185,8 +185,9 @@ LawFinding explain(const Finding& finding, const std::function<std::string(BodyI
                                  : presser + " is kinematic, and stops for no joint";
     told.cause +=
         ": " + what + "; drive " + presser + " with a motor or a force, so that it can stall";
-    told.cause +=
-        is_given(finding.anvil) ? ", or make " + name_of(finding.crushed) + " crushable" : "";
+    told.cause += is_given(finding.anvil) && !finding.is_crushable
+                      ? ", or make " + name_of(finding.crushed) + " crushable"
+                      : "";
   } else if (is_given(finding.bumper)) {
     told.cause += ": the bumper " + name_of(finding.bumper) +
                   " has sped it up without end; lower its restitution, or give the body damping";

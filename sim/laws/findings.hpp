@@ -105,6 +105,7 @@ struct Finding {
   BodyId crushed;   ///< between these two, of which the first is kinematic
   BodyId presser;
   BodyId anvil;
+  bool is_crushable = false;
   bool attracted = false;
 };
 

@@ -22,12 +22,25 @@ struct Inquiry {
   Views<Figure> figures;
   Views<Limbs> limbs;
   bool checks_all = true;
-  bool has_conveyors = false;  ///< or has had
-  bool has_one_way = false;    ///< likewise: a body, or a kind of tile
-  std::uint32_t turn = 0;      ///< of the sample, in this step
+  bool has_conveyors = false;  ///< or has had, as for the next two
+  bool has_kinematic = false;
+  bool has_one_way = false;  ///< a body, or a kind of tile
+  std::uint32_t turn = 0;    ///< of the sample, in this step
   /// The bodies whose overlaps or joints the user has put wrong, and those that are crushed on
   /// purpose. What it takes to mend that breaks no law.
   std::vector<std::uint32_t> excused;
+  // What jams.hpp has found in this step
+  std::vector<std::uint64_t> squeezed;
+  std::vector<std::uint64_t> crushing;
+
+  /// On purpose. That begins some steps before the body is deep enough for its event.
+  [[nodiscard]] bool is_crushed(std::uint32_t body) const {
+    return subject.bodies.is(body, status::crushed) ||
+           std::ranges::any_of(crushing, [&](std::uint64_t key) {
+             return (first_of(key) == body || second_of(key) == body) &&
+                    subject.bodies.is_dynamic(body);
+           });
+  }
 
   /// Whether the body or joint in that slot has its costly checks in this step. They come in
   /// eight bursts, as code that runs once in a step runs several times slower.

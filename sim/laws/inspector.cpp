@@ -3,6 +3,7 @@
 #include "laws/causes.hpp"
 #include "laws/contact_law.hpp"
 #include "laws/free_flight.hpp"
+#include "laws/jams.hpp"
 #include "laws/joint_law.hpp"
 #include "laws/mass_law.hpp"
 #include "laws/motion_law.hpp"
@@ -81,6 +82,7 @@ void Inspector::take_state(std::uint32_t body) {
   if (subject.bodies.has(body, flag::alive)) {
     const Traits& traits = subject.catalog->traits(body);
     inquiry_.has_conveyors = inquiry_.has_conveyors || as_v2(traits.surface_velocity) != V2{};
+    inquiry_.has_kinematic = inquiry_.has_kinematic || subject.bodies.has(body, flag::kinematic);
     inquiry_.has_one_way = inquiry_.has_one_way || as_v2(traits.one_way) != V2{};
   }
   overlaps_.note_reshaped(body);
@@ -187,6 +189,8 @@ void Inspector::begin_step() {
   folding_.begin_step();
   inquiry_.replay.clear();
   inquiry_.excused.clear();
+  inquiry_.squeezed.clear();
+  inquiry_.crushing.clear();
   excuse_open_joints();
   open_excuses_ = inquiry_.excused.size();
   overlaps_.excuse_placed();
@@ -215,6 +219,8 @@ void Inspector::save_checkpoint() {
 
 void Inspector::return_to_checkpoint() {
   inquiry_.findings = saved_;
+  inquiry_.squeezed.clear();
+  inquiry_.crushing.clear();
   folding_.undo();
   loads_ = saved_loads_;
   inquiry_.replay.return_to_checkpoint();
@@ -283,12 +289,12 @@ bool Inspector::samples(std::span<const Impulse> told) const {
   return inquiry_.samples(told.size() == 1 ? told.front().exchange.a : 0);
 }
 
-void Inspector::check_impulses(Occasion occasion, std::span<const Impulse> told) {
+void Inspector::check_impulses(Occasion occasion, std::span<const Impulse> told, bool crushes) {
   if (!inquiry_.has_sample() && !loads_.listens()) {
     return;
   }
   const auto is_contact = [](const Impulse& impulse) { return impulse.cause == Cause::contact; };
-  if (samples(told) && std::ranges::any_of(told, is_contact)) {
+  if (!crushes && samples(told) && std::ranges::any_of(told, is_contact)) {
     check_contacts(inquiry_, occasion, told);
   }
   for (const Impulse& impulse : told) {
@@ -299,7 +305,7 @@ void Inspector::check_impulses(Occasion occasion, std::span<const Impulse> told)
       loads_.hear(inquiry_, impulse);
     }
     if (impulse.cause < Cause::damper) {
-      if (!takes_sums) {
+      if (!takes_sums && !crushes) {
         check_joint_impulse(inquiry_, occasion, impulse);
       }
     } else if (inquiry_.samples(impulse.cause == Cause::attraction ? impulse.exchange.b
@@ -323,11 +329,12 @@ void Inspector::follow(Occasion occasion, double lag, std::span<const Impulse> t
   }
   replay.apply(occasion, lag, told);
 
-  check_impulses(occasion, told);
+  const bool crushes = told.size() > 1 && note_jam(inquiry_, told);
+  check_impulses(occasion, told, crushes);
   for (const Correction& correction : moved) {
     replay.correct(correction);
   }
-  if (!moved.empty() && samples(told)) {
+  if (!moved.empty() && !crushes && samples(told)) {
     check_push(inquiry_, overlapping, moved, shifts_);
   }
   energy_.hear(occasion, told, moved, folded);
@@ -350,7 +357,7 @@ void Inspector::follow_lone_impacts() {
   });
 }
 
-/// Whether the contacts that were told are many and lossy, and not in the sample.
+/// Whether the contacts that were told are many and lossy, not in the sample, and no jam.
 bool Inspector::sums_contacts(Occasion occasion) const {
   constexpr std::size_t few_contacts = 4;
   if (!loads.empty() || !takes_sums || !may_fold_ || occasion != Occasion::solve ||
@@ -359,7 +366,9 @@ bool Inspector::sums_contacts(Occasion occasion) const {
   }
   std::size_t contacts = 0;
   for (const Impulse& impulse : impulses) {
-    if (impulse.cause == Cause::contact && impulse.contact->surface.lossless()) {
+    if (impulse.cause == Cause::contact &&
+        (impulse.contact->surface.lossless() ||
+         inquiry_.subject.bodies.has(impulse.exchange.b, flag::kinematic))) {
       return false;
     }
     contacts += impulse.cause == Cause::contact ? 1 : 0;
@@ -415,7 +424,7 @@ void Inspector::check_flights() {
     if (replay.outruns_its_thickness(track)) {
       fast_.push_back(track.body);
     }
-    if (subject.bodies.is(track.body, status::crushed)) {
+    if (inquiry_.is_crushed(track.body)) {
       inquiry_.excused.push_back(track.body);
     }
     if (track.longest_correction > inquiry_.witnessed.thinnest) {
@@ -436,8 +445,7 @@ void Inspector::check_joints() {
   };
   for (std::size_t k = 0; k < inquiry_.excused.size(); ++k) {
     const std::uint32_t body = inquiry_.excused[k];
-    if (island_of(body) != nobody &&
-        (k < open_excuses_ || subject.bodies.is(body, status::crushed))) {
+    if (island_of(body) != nobody && (k < open_excuses_ || inquiry_.is_crushed(body))) {
       excused_islands_[island_of(body)] = 1;
     }
   }

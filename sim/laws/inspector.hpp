@@ -59,7 +59,8 @@ class Inspector final : public Witness {
 
   void excuse_open_joints();
   [[nodiscard]] bool samples(std::span<const Impulse> told) const;
-  void check_impulses(Occasion occasion, std::span<const Impulse> told);
+  /// Those of a crush obey no law of contacts or joints, as none could.
+  void check_impulses(Occasion occasion, std::span<const Impulse> told, bool crushes);
   void follow(Occasion occasion, double lag, std::span<const Impulse> told,
               std::span<const Correction> moved, const FoldedSolve& folded = {});
   [[nodiscard]] bool sums_contacts(Occasion occasion) const;

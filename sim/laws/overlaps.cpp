@@ -16,6 +16,9 @@ constexpr double alarming_depth = 0.5;
 /// The value of the law follows a depth up by this much in a step, so a brief one counts for
 /// little.
 constexpr double rise_per_step = 0.05;
+/// A squeezed body is as deep in something else, and that does not pass. So the value is at once
+/// this many times the depth, and reaches its limit where a crushable body is crushed.
+constexpr double squeezed_weight = 2;
 /// A pair that goes no farther in a step is at rest.
 constexpr double resting_travel = 0.005;
 /// Then its depth counts for this many times as much, but the value follows that far more slowly.
@@ -249,6 +252,9 @@ void Overlaps::judge_depth(const Pair& pair, double depth, V2 shift, WatchedOver
   watched.lasting = std::max(
       std::min(unexcused, watched.lasting + rise_per_step),
       rests ? std::min(resting_weight * unexcused, watched.lasting + rise_per_step_at_rest) : 0);
+  if (std::ranges::count(inquiry_.squeezed, watched.key()) > 0) {
+    watched.lasting = std::max(watched.lasting, squeezed_weight * unexcused);
+  }
   const Evidence evidence{pair.a, pair.b, depth, pair.thickness};
   inquiry_.findings.note(rests ? Clause::rests_deep : Clause::sunk_in, watched.lasting, evidence);
 
@@ -318,8 +324,7 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
   WatchedOverlap watched{pair.a, pair.b, earlier.lasting, earlier.excused};
   // Fragments that were born in each other pass through each other until they part.
   const bool entangled = std::ranges::binary_search(subject.entangled, key);
-  const bool is_meant = entangled || subject.bodies.is(pair.a, status::crushed) ||
-                        subject.bodies.is(pair.b, status::crushed);
+  const bool is_meant = entangled || inquiry_.is_crushed(pair.a) || inquiry_.is_crushed(pair.b);
   const bool is_excused =
       is_meant || excused_depth(pair.a) + excused_depth(pair.b) > alarming_depth * pair.thickness ||
       earlier.excused > 0;

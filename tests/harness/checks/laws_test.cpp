@@ -13,7 +13,6 @@ using testing::HasSubstr;
 using testing::Not;
 
 /// The piston reaches the crate at the wall in step 30, and is two thirds through it at the end.
-/// The piston comes late and fast, as each step of a jam takes thousands of impacts.
 std::string pressed_crate(const std::string& keys = "") {
   return R"("steps": 70, "world": {"boundary": "walls", "size": [10, 10]},
     "material": {"restitution": 0}, "bodies": [

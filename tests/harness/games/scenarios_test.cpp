@@ -72,6 +72,11 @@ TEST_F(ShippedScenarios, TheCarAndTheSiegeMeetTheirChecksUnderRandomPlay) {
   }
 }
 
+TEST_F(ShippedScenarios, TheSiegeKeepsTheLawOfFrictionInAHeapThatIterationCannotSettle) {
+  expect_exit(0, {"run", "siege", "--input", "random", "--seed", "974", "--steps", "1040", "--set",
+                  "checks=[]"});
+}
+
 TEST_F(ShippedScenarios, PinballPlays) {
   expect_exit(0, {"run", "pinball", "--input", "random", "--steps", "7200", "--set", R"(checks=[
       {"metric": "events.impact.ball.flippers", "min": 1},

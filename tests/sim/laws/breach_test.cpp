@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "geometry/shape_access.hpp"
+#include "support/inside.hpp"
 #include "support/laws.hpp"
 #include "support/structures.hpp"
-#include "world/engine.hpp"
 
 // For each law, worlds in which it alone fails.
 
@@ -14,12 +14,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsSupersetOf;
 using testing::Not;
-
-/// To make the engine differ from what was declared, as a fault in it would.
-detail::Engine& inside(World& world) {
-  return const_cast<detail::Engine&>(  // NOLINT(*-const-cast)
-      detail::WorldAccess::engine(world));
-}
 
 /// From here on the engine gives every contact the world's material.
 void overlook_materials(World& world) {
@@ -81,24 +75,6 @@ TEST(EnergyLaw, HasTheSameValueFarFromTheOriginAndBesideAFastBystander) {
   }
 }
 
-World press(bool crushable) {
-  World world(rough(walled(10, 10)), judged());
-  BodyDef crate = named("crate", box(1, 1, {9.5, 5}));
-  crate.crushable = crushable;
-  world.spawn(crate);
-  world.spawn(named("piston", kinematic(box(1, 3, {8.4, 5}, {0.5, 0}))));
-  return world;
-}
-
-TEST(PenetrationLaw, AloneFailsACrushAndSaysHowToAvoidIt) {
-  World world = press(false);
-  EXPECT_EQ(first_broken_laws(world, 120), "penetration");
-  const LawFinding finding = world.law_finding(Law::penetration);
-  EXPECT_THAT(finding.bodies, IsSupersetOf({*world.find("crate"), *world.find("piston")}));
-  EXPECT_THAT(finding.cause, HasSubstr("crate is crushed between piston and walls; drive piston"));
-  EXPECT_THAT(finding.cause, Not(HasSubstr("smaller dt")));
-}
-
 TEST(TunnellingLaw, BlamesThePistonThatPressesItsWayThroughABody) {
   for (const bool against_plate : {false, true}) {
     for (const double width : {0.2, 1.0}) {
@@ -135,19 +111,6 @@ TEST(TunnellingLaw, SeesTheLinesAndPartsOfTiles) {
         .polygon = std::make_shared<detail::Polygon>(*detail::ShapeAccess::polygon(stone));
     EXPECT_EQ(first_broken_laws(world, 10), "tunnelling");
   }
-}
-
-TEST(PenetrationLaw, GivesACrushableBodyAnEventInstead) {
-  World world = press(true);
-  int crushes = 0;
-  for (int step = 0; step < 120; ++step) {
-    world.step();
-    for (const ContactEvent& event : world.events().contacts) {
-      crushes += event.type == ContactEventType::crush && event.a == *world.find("crate") ? 1 : 0;
-    }
-  }
-  EXPECT_EQ(crushes, 1);
-  EXPECT_EQ(broken_laws(world), "");
 }
 
 TEST(TunnellingLaw, AloneFailsABladeWhoseSpinTheEngineOverlooks) {

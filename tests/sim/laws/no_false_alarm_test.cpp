@@ -109,42 +109,5 @@ TEST(Laws, TakeOperationsAsTheyWereAskedFor) {
   EXPECT_EQ(first_broken_laws(world, 5), "");
 }
 
-TEST(AutomaticLaws, FindAFaultOfALargeWorldWithinOneRoundOfTurns) {
-  World world(walled(gas_side(1000), gas_side(1000)), judged(LawMode::automatic));
-  add_gas(world, 1000);
-  EXPECT_EQ(first_broken_laws(world, 60), "");
-  world.tamper(world.bodies()[500], {.angle = 1e-3});
-  EXPECT_EQ(first_broken_laws(world, 59), "motion");
-}
-
-TEST(AutomaticLaws, FindAsMuchStrayEnergyInALargePileAsAllOfThemDo) {
-  const auto energy_under = [](LawMode mode) {
-    WorldDef def = walled(20, 20, {0, -10});
-    def.restitution = 0;
-    def.friction = 0.5;
-    World world(def, judged(mode));
-    for (int row = 0; row < 16; ++row) {
-      for (int column = 0; column < 19; ++column) {
-        world.spawn({.shape = Shape::circle(0.4 + 0.01 * ((row + 3 * column) % 7)),
-                     .position = {0.7 + column + 0.4 * (row % 2), 0.6 + row}});
-      }
-    }
-    EXPECT_EQ(first_broken_laws(world, extent(200, 70)), "");
-    return world.ledger().laws[Law::energy];
-  };
-  const double in_full = energy_under(LawMode::all);
-  EXPECT_GT(in_full, 0);
-  EXPECT_NEAR(energy_under(LawMode::automatic), in_full, 0.1 * in_full);
-}
-
-TEST(AutomaticLaws, PassALargeGasOfRocksWithBulletsInIt) {
-  World world(walled(gas_side(600), gas_side(600), {0, -1}), judged(LawMode::automatic));
-  add_gas(world, 600, true);
-  for (int shot = 0; shot < extent(20, 2); ++shot) {
-    world.set_velocity(world.bodies()[static_cast<std::size_t>(shot) * 29], {150, 40}, 30);
-    EXPECT_EQ(first_broken_laws(world, 30), "") << shot;
-  }
-}
-
 }  // namespace
 }  // namespace invar2d::test

@@ -150,7 +150,12 @@ void TraceReader::check_rollback(const TraceStep& step) const {
           return row.id == again.id &&
                  (row[Column::x] != again[Column::x] || row[Column::y] != again[Column::y]);
         });
-    if (moves_the_start || !mentioned(last.states.front()) ||
+    // What a rollback replaces was a whole step, and not just the first rows of one.
+    const bool is_a_stump =
+        window_.size() > 1 &&
+        2 * row_count(last) <=
+            std::min(step.states.size(), window_[window_.size() - 2].states.size());
+    if (moves_the_start || is_a_stump || !mentioned(last.states.front()) ||
         2 * shared < std::min(last.states.size(), step.states.size())) {
       throw InputError({path_, step.line},
                        fmt::format("step {} has the id {} twice; each body needs an id of its own",

@@ -141,6 +141,9 @@ TEST_F(Rollback, MistakesThatLookLikeOneAreRefused) {
        {"0,a,1,5,0,0,0\n", "0,a,1,5,0,0,0\n0,b,1,9,0,0,0\n", "0,b,1,9,0,0,0\n0,a,1,5,0,0,0\n"}) {
     EXPECT_THAT(refusal(plain_header + "0,a,1,0,0,0,0\n" + rows), HasSubstr("\"a\" twice")) << rows;
   }
+  EXPECT_THAT(refusal(plain_header + "0,a,1,0,0,0,0\n0,b,1,9,0,0,0\n"
+                                     "1,a,1,5,0,0,0\n1,a,1,0,0,0,0\n1,b,1,9,0,0,0\n"),
+              HasSubstr("step 1 has the id \"a\" twice"));
   EXPECT_THAT(
       refusal(plain_header + "0,a,1,0,0,0,0\n1,a,1,0,0,0,0\n0,b,1,0,0,0,0\n1,b,1,0,0,0,0\n"),
       HasSubstr("sort the rows by step"));

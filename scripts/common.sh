@@ -130,6 +130,8 @@ need_conda() {
   (
     flock 9
     [[ $(cat "$folder/asked-for" 2>/dev/null) != "$*" ]] || exit 0
+    [[ -z ${INVAR2D_NO_INSTALL:-} ]] ||
+      fail "INVAR2D_NO_INSTALL is set, and $folder lacks these from conda-forge: $*"
     command -v micromamba >/dev/null ||
       fail "install micromamba, which brings these from conda-forge, then try again: $*"
     say "installing with micromamba: $*"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sysconfig
 import tempfile
 from collections.abc import Mapping
@@ -14,9 +15,9 @@ from ._core import Error, run_command
 from ._tables import Table, table_of, write_table
 from ._words import Changes, PathLike, Scenario, flag_words, scenario_word, set_words
 
-_SCRIPTS = Path(sysconfig.get_path("scripts"))
+_SCRIPTS = sysconfig.get_path("scripts")
 # For printed commands. That of `pip install --user` lies elsewhere, and is left to the PATH.
-PROGRAM = _SCRIPTS / "invar2d" if any(_SCRIPTS.glob("invar2d*")) else Path("invar2d")
+PROGRAM = Path(shutil.which("invar2d", path=_SCRIPTS) or "invar2d")
 
 
 class Report(dict[str, Any]):

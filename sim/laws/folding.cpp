@@ -6,7 +6,7 @@ namespace {
 // These are shares of a body's thickness.
 /// A start that is moved by no more than this in all crosses nothing.
 constexpr double most_moved = 0.35;
-/// A push of no more makes no overlap that a contact would have had to find.
+/// A push of no more makes no overlap that a contact would have had to find, as a search asks.
 constexpr double most_pushed = 0.01;
 
 struct Blow {
@@ -40,7 +40,7 @@ struct Blow {
   }
   const double earlier = is_dynamic ? inquiry.replay.folded_share(body) : 0;
   const double way = (length(blow.change.velocity) + rim_speed) * time;
-  blow.moved = earlier + way / copy.thinnest;
+  blow.moved = earlier + way * copy.per_thinnest;
   if (blow.moved > most_moved) {
     blow.moved = earlier + way / bodies.thickness[body];
   }
@@ -173,16 +173,25 @@ FoldedSolve Folding::fold_solve(Witness& told, bool may_fold) {
   for (const std::uint32_t body : loaded_) {
     const Load load = std::exchange(loads_[body], {});
     is_loaded_[body] = 0;
+    const bool is_dynamic = bodies.is_dynamic(body);
+    // A track must stand for the island.
+    bool folds = may_fold && !told.impulses.empty() && inquiry_.replay.find(body) == nullptr &&
+                 !copy.is_damped(body);
     Blow blow;
-    take(blow, inquiry_, body, load.impulse, load.torque);
-    const double pushed =
-        size_of(load.push.velocity) + std::abs(load.push.spin) * bodies.lever[body];
-    if (!bodies.is_dynamic(body)) {
+    if (folds || !is_dynamic) {
+      take(blow, inquiry_, body, load.impulse, load.torque);
+    }
+    if (folds && load.push != Motion{}) {
+      const double pushed =
+          (size_of(load.push.velocity) + std::abs(load.push.spin) * bodies.lever[body]) /
+          bodies.thickness[body];
+      blow.moved += pushed;
+      folds = pushed <= most_pushed || !inquiry_.searches();
+    }
+    if (!is_dynamic) {
       solve.support = body;
       solve.work += blow.work;
-    } else if (may_fold && !told.impulses.empty() &&  // a track must stand for the island
-               blow.moved <= most_moved && pushed <= most_pushed * bodies.thickness[body] &&
-               !copy.is_damped(body)) {
+    } else if (folds && blow.moved <= most_moved) {
       solve.work += blow.work;
       solve.lifted -= bodies.mass[body] * copy.weight[body] *
                       dot(inquiry_.subject.gravity(), load.push.velocity);

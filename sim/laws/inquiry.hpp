@@ -22,24 +22,21 @@ struct Inquiry {
   Views<Figure> figures;
   Views<Limbs> limbs;
   bool checks_all = true;
-  bool has_conveyors = false;  ///< or has had, as for the next two
-  bool has_kinematic = false;
-  bool has_one_way = false;  ///< a body, or a kind of tile
-  std::uint32_t turn = 0;    ///< of the sample, in this step
+  bool has_conveyors = false;
+  bool has_one_way_bodies = false;
+  bool has_one_way_tiles = false;
+  bool has_kinematic = false;  ///< or has had
+  std::uint32_t turn = 0;      ///< of the sample, in this step
   /// The bodies whose overlaps or joints the user has put wrong, and those that are crushed on
   /// purpose. What it takes to mend that breaks no law.
   std::vector<std::uint32_t> excused;
   // What jams.hpp has found in this step
   std::vector<std::uint64_t> squeezed;
-  std::vector<std::uint64_t> crushing;
+  std::vector<std::uint32_t> crushing;
 
   /// On purpose. That begins some steps before the body is deep enough for its event.
   [[nodiscard]] bool is_crushed(std::uint32_t body) const {
-    return subject.bodies.is(body, status::crushed) ||
-           std::ranges::any_of(crushing, [&](std::uint64_t key) {
-             return (first_of(key) == body || second_of(key) == body) &&
-                    subject.bodies.is_dynamic(body);
-           });
+    return subject.bodies.is(body, status::crushed) || std::ranges::count(crushing, body) > 0;
   }
 
   /// Whether the body or joint in that slot has its costly checks in this step. They come in
@@ -48,6 +45,9 @@ struct Inquiry {
     return checks_all || slot % 8 * 8 == turn;
   }
 
+  [[nodiscard]] bool has_one_way() const { return has_one_way_bodies || has_one_way_tiles; }
+  /// Whether this step has a search for all pairs that lie in each other.
+  [[nodiscard]] bool searches() const { return checks_all || turn == sampling_period - 1; }
   [[nodiscard]] bool has_sample() const { return checks_all || turn % 8 == 0; }
 
   /// `part` is as for a `Solid`.

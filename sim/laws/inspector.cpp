@@ -33,7 +33,8 @@ void Inspector::restart() {
   kicked_.clear();
   overlaps_.restart();
   const TileMap* tiles = subject.def.tiles.get();
-  inquiry_.has_one_way =
+  surfaced_.clear();
+  inquiry_.has_one_way_tiles =
       tiles != nullptr && std::ranges::any_of(tiles->kinds, [](const TileKind& kind) {
         return as_v2(kind.one_way) != V2{};
       });
@@ -75,15 +76,16 @@ void Inspector::take_state(std::uint32_t body) {
   energy_.forget_attraction();
   const bool dynamic = subject.bodies.is_dynamic(body);
   if (subject.bodies.has(body, flag::moves)) {
-    copy.thinnest = std::min(copy.thinnest, subject.bodies.thickness[body]);
+    copy.admit_thickness(subject.bodies, body);
     copy.longest_lever = std::max(copy.longest_lever, subject.bodies.lever[body]);
   }
 
   if (subject.bodies.has(body, flag::alive)) {
     const Traits& traits = subject.catalog->traits(body);
-    inquiry_.has_conveyors = inquiry_.has_conveyors || as_v2(traits.surface_velocity) != V2{};
+    if (as_v2(traits.surface_velocity) != V2{} || as_v2(traits.one_way) != V2{}) {
+      surfaced_.insert(body);
+    }
     inquiry_.has_kinematic = inquiry_.has_kinematic || subject.bodies.has(body, flag::kinematic);
-    inquiry_.has_one_way = inquiry_.has_one_way || as_v2(traits.one_way) != V2{};
   }
   overlaps_.note_reshaped(body);
   if (body < weighed_.size()) {
@@ -177,8 +179,25 @@ void Inspector::excuse_open_joints() {
   open.clear();
 }
 
+/// What chooses the short cuts must be as a restore would find it, with no trace of what is gone.
+void Inspector::survey() {
+  const Subject& subject = inquiry_.subject;
+  inquiry_.witnessed.renew_thinnest(subject.bodies);
+  inquiry_.has_conveyors = inquiry_.has_one_way_bodies = false;
+  for (auto each = surfaced_.begin(); each != surfaced_.end();) {
+    const Traits* traits =
+        subject.bodies.has(*each, flag::alive) ? &subject.catalog->traits(*each) : nullptr;
+    const bool conveys = traits != nullptr && as_v2(traits->surface_velocity) != V2{};
+    const bool is_one_way = traits != nullptr && as_v2(traits->one_way) != V2{};
+    inquiry_.has_conveyors = inquiry_.has_conveyors || conveys;
+    inquiry_.has_one_way_bodies = inquiry_.has_one_way_bodies || is_one_way;
+    each = conveys || is_one_way ? std::next(each) : surfaced_.erase(each);
+  }
+}
+
 void Inspector::begin_step() {
   const Subject& subject = inquiry_.subject;
+  survey();
   const std::size_t bodies =
       subject.bodies.count - first_body_slot - subject.bodies.free_slots.size();
   inquiry_.checks_all = mode_ == LawMode::all || bodies <= small_world;
@@ -247,7 +266,8 @@ void Inspector::weigh_sleepers() {
   }
 }
 
-/// Free flight knows of no force but gravity, and the law of energy finds an excuse by its track.
+/// Free flight knows of no force but gravity, the law of energy finds an excuse by its track, and
+/// that of penetration needs the true paths of the pairs that it watches.
 void Inspector::track_the_unusual() {
   const Subject& subject = inquiry_.subject;
   for (const AppliedForce& applied : subject.forces) {
@@ -255,8 +275,18 @@ void Inspector::track_the_unusual() {
       inquiry_.replay.track(applied.body);
     }
   }
-  for (std::size_t k = 0; !inquiry_.checks_all && k < inquiry_.excused.size(); ++k) {
-    inquiry_.replay.track(inquiry_.excused[k]);
+  if (inquiry_.checks_all) {
+    return;
+  }
+  for (const std::uint32_t body : inquiry_.excused) {
+    inquiry_.replay.track(body);
+  }
+  for (const WatchedOverlap& watched : subject.memory.overlaps) {
+    for (const std::uint32_t body : {watched.a, watched.b}) {
+      if (subject.bodies.is_dynamic(body) && !subject.bodies.is(body, status::asleep)) {
+        inquiry_.replay.track(body);
+      }
+    }
   }
 }
 
@@ -357,7 +387,7 @@ void Inspector::follow_lone_impacts() {
   });
 }
 
-/// Whether the contacts that were told are many and lossy, not in the sample, and no jam.
+/// Those of a crowd come summed. Others must be many and lossy, not in the sample, and no jam.
 bool Inspector::sums_contacts(Occasion occasion) const {
   constexpr std::size_t few_contacts = 4;
   if (!loads.empty() || !takes_sums || !may_fold_ || occasion != Occasion::solve ||
@@ -486,9 +516,8 @@ void Inspector::end_step() {
   check_flights();
   energy_.end_step();
   check_joints();
-  const bool everywhere = inquiry_.checks_all || inquiry_.turn == sampling_period - 1;
-  overlaps_.check(fast_, everywhere);
-  if (everywhere && subject.def.sleep) {
+  overlaps_.check(fast_);
+  if (inquiry_.searches() && subject.def.sleep) {
     check_sleepers(inquiry_, scratch_);
   }
   masses_.check_in_turn(inquiry_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <invar2d/events.hpp>
+#include <set>
 
 #include "laws/deeds.hpp"
 #include "laws/energy_law.hpp"
@@ -57,6 +58,7 @@ class Inspector final : public Witness {
  private:
   void take_state(std::uint32_t body);
 
+  void survey();
   void excuse_open_joints();
   [[nodiscard]] bool samples(std::span<const Impulse> told) const;
   /// Those of a crush obey no law of contacts or joints, as none could.
@@ -86,6 +88,7 @@ class Inspector final : public Witness {
   // As the step began, if a joint can break
   Findings first_findings_{inquiry_.findings};
   std::vector<std::uint32_t> first_open_joints_;
+  std::set<std::uint32_t> surfaced_;  ///< the bodies that may be conveyors, or one-way
   std::vector<std::uint8_t> is_placed_;
   std::vector<std::uint32_t> kicked_;  ///< the bodies that are owed half a kick
   std::vector<std::uint32_t> deflected_;

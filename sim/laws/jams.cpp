@@ -41,18 +41,20 @@ bool note_jam(Inquiry& inquiry, std::span<const Impulse> impulses) {
   // Friction can lock a wedge with far less than a squeeze between two faces takes.
   constexpr double locking = 1;
   constexpr double squeezing = 10;
-  const bool crushes = std::ranges::any_of(impulses, [&](const Impulse& impulse) {
-    const auto gives_way = [&](std::uint32_t body) {
-      return bodies.is(body, status::crushed) ||
-             (bodies.has(body, flag::crushable) && bodies.is_dynamic(body) &&
-              bears(impulse, locking));
-    };
-    return gives_way(impulse.exchange.a) || gives_way(impulse.exchange.b);
-  });
+  const std::size_t earlier = inquiry.crushing.size();
   for (const Impulse& impulse : impulses) {
-    if (bears(impulse, crushes ? locking : squeezing)) {
-      (crushes ? inquiry.crushing : inquiry.squeezed)
-          .push_back(pair_key(impulse.exchange.a, impulse.exchange.b));
+    for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
+      if (bodies.is(body, status::crushed) ||
+          (bodies.has(body, flag::crushable) && bodies.is_dynamic(body) &&
+           bears(impulse, locking))) {
+        inquiry.crushing.push_back(body);
+      }
+    }
+  }
+  const bool crushes = inquiry.crushing.size() > earlier;
+  for (const Impulse& impulse : impulses) {
+    if (!crushes && bears(impulse, squeezing)) {
+      inquiry.squeezed.push_back(pair_key(impulse.exchange.a, impulse.exchange.b));
     }
   }
   return crushes;

@@ -7,8 +7,8 @@
 namespace invar2d::detail::laws {
 
 /// Once the replay has applied them. A kinematic body that leaves contacts no solution shows by
-/// impulses beyond any load. Their pairs are listed as `squeezed`; or, if a crushable body is in
-/// one, as `crushing`, and then this returns true.
+/// impulses beyond any load. The crushable bodies that bear them are listed as `crushing`, and then
+/// this returns true. If there are none, their pairs are listed as `squeezed`.
 bool note_jam(Inquiry& inquiry, std::span<const Impulse> impulses);
 
 }  // namespace invar2d::detail::laws

@@ -46,7 +46,7 @@ void add_candidates(V2 p, V2 q, double skin, V2 from, V2 way, std::vector<Crossi
 Nearest Solid::nearest_limb(V2 point, double reach) const {
   Nearest best{reach, {}};
   Box box = Box::around(point, reach);
-  limbs_->for_each(box, part_, [&](const Limb& limb) {
+  for_each_limb(box, [&](const Limb& limb) {
     if (const Nearest own = nearest_of_limb(limb, point, reach); own.distance < best.distance) {
       best = own;
       box = Box::around(point, std::max(own.distance, 0.0));

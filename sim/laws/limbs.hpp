@@ -45,11 +45,23 @@ class Limbs {
   /// Of that part alone, from 1; or of all.
   [[nodiscard]] bool is_convex(std::uint16_t part) const;
 
+  /// The least node of the tree that has all the limbs which meet `box`.
+  [[nodiscard]] std::size_t node_for(const Box& box) const {
+    std::size_t node = 1;
+    while (node < leaves_) {
+      const bool left = boxes_[2 * node].meets(box);
+      if (left && boxes_[2 * node + 1].meets(box)) {
+        break;
+      }
+      node = 2 * node + (left ? 0 : 1);
+    }
+    return node;
+  }
+
   /// Calls `visit(limb)` for at least those of that part, or of all, that meet `box`, which it may
   /// shrink as it goes.
   template <class Visit>
-  void for_each(const Box& box, std::uint16_t part, const Visit& visit,
-                std::size_t node = 1) const {
+  void for_each(const Box& box, std::uint16_t part, const Visit& visit, std::size_t node) const {
     if (!boxes_[node].meets(box)) {
       return;
     }

@@ -114,43 +114,46 @@ void NearPairs::sort_band(std::span<const std::uint32_t> band, double left, doub
   }
 }
 
+/// A pair is listed in the band in which the higher of its boxes starts.
 void NearPairs::sweep_band(std::size_t index) {
-  // Most boxes meet none of their few neighbours, so those are tried together, with one branch.
-  constexpr std::size_t together = 3;
+  // Whether two neighbours meet is a toss-up, so a few are tried together, with no branch.
+  constexpr std::size_t together = 4;
   const std::size_t count = sorted_.size();
+  for (Item& item : sorted_) {
+    item.starts_here = (band_at(item.box.low.y) & (bands_ - 1)) == index;
+  }
   sorted_.resize(count + together);  // empty boxes, which start right of all
+  std::size_t found = found_;
   for (std::size_t first = 0; first < count; ++first) {
-    const Item& p = sorted_[first];
-    const auto meets = [&](const Box& q) {
-      return static_cast<unsigned>(q.low.x <= p.box.high.x) &
-             static_cast<unsigned>(std::max(p.box.low.y, q.low.y) <=
-                                   std::min(p.box.high.y, q.high.y));
-    };
-    std::size_t next = first + 1;
+    if (pairs_.size() < found + count + together) {
+      pairs_.resize(2 * (found + count + together));
+    }
+    const Item p = sorted_[first];
+    const Item* next = &sorted_[first + 1];
+    auto* const pairs = pairs_.data();
     do {
-      unsigned met = 0;
-      for (std::size_t k = 0; k < together; ++k) {
-        met |= meets(sorted_[next + k].box) << k;
-      }
-      for (; met != 0; met &= met - 1) {
-        const Item& q = sorted_[next + std::countr_zero(met)];
-        if ((p.wanted || q.wanted) && p.body != q.body &&
-            (band_at(std::max(p.box.low.y, q.box.low.y)) & (bands_ - 1)) == index) {
-          pairs_.emplace_back(p.body, q.body);
-        }
+      for (const Item& q : std::span(next, together)) {
+        pairs[found] = {p.body, q.body};
+        found += static_cast<unsigned>(q.box.low.x <= p.box.high.x) &
+                 static_cast<unsigned>(std::max(p.box.low.y, q.box.low.y) <=
+                                       std::min(p.box.high.y, q.box.high.y)) &
+                 (static_cast<unsigned>(p.wanted) | static_cast<unsigned>(q.wanted)) &
+                 (static_cast<unsigned>(p.starts_here) | static_cast<unsigned>(q.starts_here)) &
+                 static_cast<unsigned>(p.body != q.body);
       }
       next += together;
-    } while (sorted_[next - 1].box.low.x <= p.box.high.x);
+    } while (next[-1].box.low.x <= p.box.high.x);
   }
+  found_ = found;
 }
 
 std::span<const std::pair<std::uint32_t, std::uint32_t>> NearPairs::find(V2 period) {
-  pairs_.clear();
+  found_ = 0;
   std::erase_if(items, [](const Item& item) {
     return !std::isfinite((item.box.high.x - item.box.low.x) + (item.box.high.y - item.box.low.y));
   });
   if (items.size() < 2) {
-    return pairs_;
+    return {};
   }
   if (period != V2{}) {
     add_images(period);
@@ -173,7 +176,7 @@ std::span<const std::pair<std::uint32_t, std::uint32_t>> NearPairs::find(V2 peri
       sweep_band(band);
     }
   }
-  return pairs_;
+  return std::span(pairs_).first(found_);
 }
 
 void Stencil::reset(double margin, V2 period) {

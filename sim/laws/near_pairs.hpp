@@ -14,6 +14,7 @@ class NearPairs {
     Box box;
     std::uint32_t body = 0;
     bool wanted = false;
+    bool starts_here = false;  ///< scratch space, for the band that is swept
   };
 
   /// Filled by the caller.
@@ -47,7 +48,8 @@ class NearPairs {
   std::vector<Item> sorted_;            ///< one band, from left to right
   std::vector<std::uint32_t> columns_;  ///< of that band's entries
   std::vector<std::uint32_t> column_ends_;
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;  ///< and room for more
+  std::size_t found_ = 0;
 };
 
 /// Marks where a few boxes lie, so that most bodies of a large world can be passed over at a

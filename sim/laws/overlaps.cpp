@@ -200,8 +200,7 @@ void Overlaps::excuse_placed() {
     std::erase_if(overlaps, [&](const WatchedOverlap& each) {
       return search_.was_wanted(each.a) || search_.was_wanted(each.b);
     });
-    std::sort(search_.keys.begin(), search_.keys.end());
-    search_.keys.erase(std::unique(search_.keys.begin(), search_.keys.end()), search_.keys.end());
+    search_.sort_keys();
     for (const std::uint64_t key : search_.keys) {
       if (!are_solid(subject, first_of(key), second_of(key)) ||
           has_one_way_body(subject, first_of(key), second_of(key))) {
@@ -233,21 +232,27 @@ double Overlaps::excused_depth(std::uint32_t body) const {
   return excused_depths_.empty() ? 0 : excused_depths_[body];
 }
 
-/// Between its samples, a large world takes the engine's word that a pair which the user has put in
-/// each other is still coming apart.
-bool Overlaps::stays_excused(const WatchedOverlap& earlier) const {
+/// Between its searches, a large world takes the engine's word for a depth that is excused, or that
+/// can add nothing to the failures of this step.
+bool Overlaps::can_wait(std::uint64_t key, const WatchedOverlap& earlier) const {
   const Subject& subject = inquiry_.subject;
+  const std::uint32_t a = first_of(key);
+  const std::uint32_t b = second_of(key);
+  const double worst = inquiry_.findings[Law::penetration].value;
+  const bool has_failed = worst > law_limits[Law::penetration] && has_tunnelled();
   const PairTouch* touch =
-      earlier.excused > 0 ? touch_between(subject, earlier.a, earlier.b) : nullptr;
-  return touch != nullptr &&
-         touch->depth > 2 * noticed_depth * subject.thickness(earlier.a, earlier.b) &&
-         touch->depth <= excused_depth(earlier.a) + excused_depth(earlier.b);
+      earlier.excused > 0 || has_failed ? touch_between(subject, a, b) : nullptr;
+  const double thickness = subject.thickness(a, b);
+  return touch != nullptr && touch->depth > 2 * noticed_depth * thickness &&
+         touch->depth <= excused_depth(a) + excused_depth(b) + (has_failed ? worst * thickness : 0);
 }
 
-void Overlaps::judge_depth(const Pair& pair, double depth, V2 shift, WatchedOverlap& watched) {
-  const Subject& subject = inquiry_.subject;
-  const double unexcused =
-      std::max(depth - excused_depth(pair.a) - excused_depth(pair.b), 0.0) / pair.thickness;
+double Overlaps::unexcused_depth(const Pair& pair, double depth) const {
+  return std::max(depth - excused_depth(pair.a) - excused_depth(pair.b), 0.0) / pair.thickness;
+}
+
+void Overlaps::judge_depth(const Pair& pair, double depth, WatchedOverlap& watched) {
+  const double unexcused = unexcused_depth(pair, depth);
   const bool rests = pair.travel < resting_travel * pair.thickness;
   watched.lasting = std::max(
       std::min(unexcused, watched.lasting + rise_per_step),
@@ -255,14 +260,19 @@ void Overlaps::judge_depth(const Pair& pair, double depth, V2 shift, WatchedOver
   if (std::ranges::count(inquiry_.squeezed, watched.key()) > 0) {
     watched.lasting = std::max(watched.lasting, squeezed_weight * unexcused);
   }
-  const Evidence evidence{pair.a, pair.b, depth, pair.thickness};
-  inquiry_.findings.note(rests ? Clause::rests_deep : Clause::sunk_in, watched.lasting, evidence);
+  inquiry_.findings.note(rests ? Clause::rests_deep : Clause::sunk_in, watched.lasting,
+                         {pair.a, pair.b, depth, pair.thickness});
+}
 
-  // The engine looks for contacts in the middle of a substep, before it moves anything there.
+/// The engine looks for contacts in the middle of a substep, before it moves anything there.
+void Overlaps::check_contact_found(const Pair& pair, double depth, V2 shift) {
+  const double unexcused = unexcused_depth(pair, depth);
   const double deep = 2.5 * noticed_depth * pair.thickness;
   if (unexcused * pair.thickness > deep && pair.touch == nullptr &&
-      depth_at(pair, shift, 0) > deep && depth_at(pair, shift, 0.499 * subject.def.dt) > deep) {
-    inquiry_.findings.note(Clause::no_contact, 1 + unexcused, evidence);
+      depth_at(pair, shift, 0) > deep &&
+      depth_at(pair, shift, 0.499 * inquiry_.subject.def.dt) > deep) {
+    inquiry_.findings.note(Clause::no_contact, 1 + unexcused,
+                           {pair.a, pair.b, depth, pair.thickness});
   }
 }
 
@@ -298,7 +308,7 @@ bool Overlaps::examine_one_way(std::uint64_t key) {
   const V2 of_a = declared_one_way(subject, {a}, b);
   const V2 of_b = declared_one_way(subject, {b}, a);
   const std::size_t kinds =
-      b == tiles_slot && inquiry_.has_one_way ? subject.def.tiles->kinds.size() : 0;
+      b == tiles_slot && inquiry_.has_one_way_tiles ? subject.def.tiles->kinds.size() : 0;
   const bool is_lone = (of_a == V2{}) != (of_b == V2{});
   if ((is_lone || kinds > 0) && touch_between(subject, a, b) == nullptr &&
       !std::ranges::binary_search(subject.entangled, key)) {
@@ -337,7 +347,8 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
       deepest_shift = shift;
     }
     if (!is_excused && std::max(depth, 0.0) + pair.travel > 0.9 * pair.thickness &&
-        (inquiry_.checks_all || earlier.probe != 0 || screen_.may_enter(pair.a, pair.b))) {
+        (inquiry_.checks_all ||
+         (!has_tunnelled() && (earlier.probe != 0 || screen_.may_enter(pair.a, pair.b))))) {
       tunnelling_.check({pair.a, pair.solid_a, pair.path_a},
                         {pair.b, pair.solid_b, pair.path_b, shift}, earlier, watched);
     }
@@ -354,7 +365,11 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
   if (is_meant) {
     watched.excused = deepest;
   } else {
-    judge_depth(pair, deepest, deepest_shift, watched);
+    judge_depth(pair, deepest, watched);
+    // Otherwise a push may have been folded into a path.
+    if (inquiry_.searches() || earlier.key() == key) {
+      check_contact_found(pair, deepest, deepest_shift);
+    }
     // Nor does it watch what could neither fail nor be the worst so far.
     const double shallow =
         std::clamp(subject.memory.worst[static_cast<std::size_t>(Law::penetration)], shallow_depth,
@@ -379,51 +394,79 @@ void Overlaps::check_entangled() {
   }
 }
 
-void Overlaps::check(std::span<const std::uint32_t> fast, bool everywhere) {
+/// A corner can cut across a body and be clear of it again. Of discs only a fast one can, and
+/// no sleeper.
+void Overlaps::list_deep_contacts() {
+  const Subject& subject = inquiry_.subject;
+  const double alarming = alarming_depth * inquiry_.witnessed.thinnest;
+  const Bodies& bodies = subject.bodies;
+  for (auto next = subject.touches.begin(); next != subject.touches.end();) {
+    const PairTouch& touch = *next++;
+    if (subject.def.sleep && bodies.is(touch.a, status::asleep)) {
+      const auto awake =
+          std::find_if(bodies.status.begin() + touch.a, bodies.status.end(),
+                       [](std::uint8_t each) { return (each & status::asleep) == 0; });
+      next = std::ranges::lower_bound(
+          next, subject.touches.end(), awake - bodies.status.begin(), {},
+          [](const PairTouch& each) { return static_cast<std::ptrdiff_t>(each.a); });
+    } else if (touch.depth > alarming &&
+               touch.depth > alarming_depth * subject.thickness(touch.a, touch.b) &&
+               !(are_discs(subject.bodies, touch.a, touch.b) &&
+                 is_passing(subject, inquiry_.replay, touch.key()))) {
+      search_.keys.push_back(touch.key());
+    }
+  }
+}
+
+/// Those that have not been examined in this step.
+void Overlaps::examine_crossing(std::span<const std::uint32_t> fast) {
+  examined_.swap(search_.keys);
+  search_.keys.clear();
+  search_.find_crossing(fast);
+  search_.sort_keys();
+  for (const std::uint64_t key : search_.keys) {
+    if (!std::ranges::binary_search(examined_, key)) {
+      examine(key, {});
+    }
+  }
+  std::ranges::sort(next_, {}, &WatchedOverlap::key);
+}
+
+void Overlaps::check(std::span<const std::uint32_t> fast) {
   const Subject& subject = inquiry_.subject;
   std::vector<WatchedOverlap>& overlaps = subject.memory.overlaps;
   search_.keys.clear();
-  if (everywhere) {
+  if (inquiry_.searches()) {
     check_entangled();
   }
   if (inquiry_.checks_all) {
     search_.find_all(true);
   } else {
     screen_.begin_step();
-    if (everywhere) {
+    if (inquiry_.searches()) {
       search_.find_restless();
     }
     std::erase_if(search_.keys,
                   [&](std::uint64_t key) { return is_passing(subject, inquiry_.replay, key); });
-    if (!fast.empty()) {
-      search_.find_crossing(fast);
-    }
-    // A corner can cut across a body and be clear of it again. Of discs only a fast one can.
-    const double alarming = alarming_depth * inquiry_.witnessed.thinnest;
-    for (std::size_t k = 0; subject.deepest_touch > alarming && k < subject.touches.size(); ++k) {
-      if (const PairTouch& touch = subject.touches[k];
-          touch.depth > alarming &&
-          touch.depth > alarming_depth * subject.thickness(touch.a, touch.b) &&
-          !(are_discs(subject.bodies, touch.a, touch.b) &&
-            is_passing(subject, inquiry_.replay, touch.key()))) {
-        search_.keys.push_back(touch.key());
-      }
-    }
+    list_deep_contacts();
   }
   for (const WatchedOverlap& each : overlaps) {
     search_.keys.push_back(each.key());
   }
-  std::sort(search_.keys.begin(), search_.keys.end());
-  search_.keys.erase(std::unique(search_.keys.begin(), search_.keys.end()), search_.keys.end());
+  search_.sort_keys();
   next_.clear();
   auto earlier = overlaps.begin();
   for (const std::uint64_t key : search_.keys) {
     const bool is_watched = earlier != overlaps.end() && earlier->key() == key;
-    if (is_watched && !everywhere && stays_excused(*earlier)) {
-      next_.push_back(*earlier++);
-    } else {
-      examine(key, is_watched ? *earlier++ : WatchedOverlap{});
+    const WatchedOverlap before = is_watched ? *earlier++ : WatchedOverlap{};
+    if (inquiry_.searches() || !can_wait(key, before)) {
+      examine(key, before);
+    } else if (is_watched) {
+      next_.push_back({before.a, before.b, before.lasting, before.excused});
     }
+  }
+  if (!inquiry_.checks_all && !fast.empty() && !has_tunnelled()) {
+    examine_crossing(fast);
   }
   overlaps.swap(next_);
 }

@@ -17,8 +17,8 @@ class Overlaps {
   /// Before a step: whatever the bodies that the user has placed lie in is excused until they part.
   void excuse_placed();
   /// After a step. It looks at the pairs that it is watching, those that the engine says are deep,
-  /// and all that a fast body may have crossed; and if `everywhere`, at all the rest.
-  void check(std::span<const std::uint32_t> fast, bool everywhere);
+  /// and all that a fast body may have crossed; and in its turn at all the rest.
+  void check(std::span<const std::uint32_t> fast);
 
  private:
   /// Two bodies with their paths.
@@ -28,11 +28,17 @@ class Overlaps {
   void for_each_image(const Pair& pair, const Visit& visit);
   double depth_at(const Pair& pair, V2 shift, double time);
   [[nodiscard]] double excused_depth(std::uint32_t body) const;
-  [[nodiscard]] bool stays_excused(const WatchedOverlap& earlier) const;
+  [[nodiscard]] double unexcused_depth(const Pair& pair, double depth) const;
+  /// In this step. One proof is all that the law has room for.
+  [[nodiscard]] bool has_tunnelled() const { return inquiry_.findings[Law::tunnelling].value > 0; }
+  [[nodiscard]] bool can_wait(std::uint64_t key, const WatchedOverlap& earlier) const;
+  void list_deep_contacts();
+  void examine_crossing(std::span<const std::uint32_t> fast);
   void examine(std::uint64_t key, const WatchedOverlap& earlier);
   bool examine_one_way(std::uint64_t key);
   void check_one_way(const Pair& pair, bool of_a, V2 side);
-  void judge_depth(const Pair& pair, double depth, V2 shift, WatchedOverlap& watched);
+  void judge_depth(const Pair& pair, double depth, WatchedOverlap& watched);
+  void check_contact_found(const Pair& pair, double depth, V2 shift);
   void check_entangled();
 
   Inquiry& inquiry_;
@@ -40,6 +46,7 @@ class Overlaps {
   Screen screen_{inquiry_};
   PairSearch search_{inquiry_, screen_};
   std::vector<double> excused_depths_;  ///< by body; empty if there are none
+  std::vector<std::uint64_t> examined_;
   std::vector<WatchedOverlap> next_;
   std::array<std::vector<Knot>, 2> paths_;
   std::vector<Crossing> crossings_;

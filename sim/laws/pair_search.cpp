@@ -36,9 +36,10 @@ inline void PairSearch::add_item(const Box& box, std::uint32_t body, bool wanted
   item.wanted = wanted;
 }
 
-/// A body that is not wanted is not fast, so all of its way is within twice its radius of it.
+/// A body that is not wanted is not fast, so all of its way is within twice its radius of it. The
+/// boxes that `add` makes may be smaller than their bodies by `spared`.
 template <class Add>
-void PairSearch::gather(std::span<const std::uint32_t> wanted, const Add& add) {
+void PairSearch::gather(std::span<const std::uint32_t> wanted, double spared, const Add& add) {
   const Subject& subject = inquiry_.subject;
   const Bodies& bodies = subject.bodies;
   near_.items.clear();
@@ -58,7 +59,7 @@ void PairSearch::gather(std::span<const std::uint32_t> wanted, const Add& add) {
     }
     stencil_.reset(2 * usual_radius, subject.wraps() ? subject.size() : V2{});
     for (const NearPairs::Item& item : near_.items) {
-      stencil_.mark(item.box);
+      stencil_.mark(item.box.grown(spared));
     }
   }
   for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
@@ -70,41 +71,44 @@ void PairSearch::gather(std::span<const std::uint32_t> wanted, const Add& add) {
   }
 }
 
-template <class Accepts>
-void PairSearch::add_pairs(const Accepts& accepts) {
+inline void PairSearch::add_key(std::uint32_t a, std::uint32_t b) {
+  const Bodies& bodies = inquiry_.subject.bodies;
+  if (bodies.is_dynamic(a) || bodies.is_dynamic(b)) {
+    keys.push_back(ordered_key(bodies, a, b));
+  }
+}
+
+/// Of the items. The walls and the tiles come second in theirs.
+template <class Visit>
+void PairSearch::for_each_pair(const Visit& visit) {
   const Subject& subject = inquiry_.subject;
-  const Bodies& bodies = subject.bodies;
   const V2 room = subject.size();
   const bool walled = subject.def.boundary == Boundary::walls;
-  const auto offer = [&](std::uint32_t a, std::uint32_t b) {
-    if (accepts(a, b) && (bodies.is_dynamic(a) || bodies.is_dynamic(b))) {
-      keys.push_back(ordered_key(bodies, a, b));
-    }
-  };
-  for (const auto& [box, body, wanted] : near_.items) {
-    if (wanted && walled &&
+  for (std::size_t k = 0; (walled || subject.def.tiles) && k < near_.items.size(); ++k) {
+    const NearPairs::Item& item = near_.items[k];
+    const Box& box = item.box;
+    if (item.wanted && walled &&
         (box.low.x < 0 || box.low.y < 0 || box.high.x > room.x || box.high.y > room.y)) {
-      offer(body, walls_slot);
+      visit(item.body, walls_slot);
     }
-    if (wanted && subject.def.tiles) {
-      offer(body, tiles_slot);
+    if (item.wanted && subject.def.tiles) {
+      visit(item.body, tiles_slot);
     }
   }
-  constexpr std::size_t ahead = 8;
-  const auto pairs = near_.find(subject.wraps() ? room : V2{});
-  for (std::size_t k = 0; k < pairs.size(); ++k) {
-    screen_.prefetch(pairs[std::min(k + ahead, pairs.size() - 1)].second);
-    offer(pairs[k].first, pairs[k].second);
+  for (const auto& [a, b] : near_.find(subject.wraps() ? room : V2{})) {
+    visit(a, b);
   }
 }
 
 void PairSearch::add_near_pairs(bool swept) {
   const Bodies& bodies = inquiry_.subject.bodies;
   const bool takes_all = swept || inquiry_.subject.wraps();
-  add_pairs([&](std::uint32_t a, std::uint32_t b) {
+  for_each_pair([&](std::uint32_t a, std::uint32_t b) {
     const V2 apart = bodies.position(b) - bodies.position(a);
     const double reach = bodies.radius[a] + bodies.radius[b];
-    return takes_all || b < first_body_slot || dot(apart, apart) < reach * reach;
+    if (takes_all || b < first_body_slot || dot(apart, apart) < reach * reach) {
+      add_key(a, b);
+    }
   });
 }
 
@@ -126,7 +130,7 @@ void PairSearch::find_all(bool swept) {
 }
 
 void PairSearch::find_near(std::span<const std::uint32_t> wanted) {
-  gather(wanted, [&](std::uint32_t body, bool is_wanted) {
+  gather(wanted, 0, [&](std::uint32_t body, bool is_wanted) {
     add_item(box_of(body, false), body, is_wanted);
   });
   add_near_pairs(false);
@@ -151,6 +155,24 @@ void PairSearch::find_restless() {
   find_near(restless_);
 }
 
+/// Bodies that fly side by side, as the limbs of a ragdoll do, are one item, of up to that size.
+bool PairSearch::joins_last_flock(std::uint32_t body, const Box& box, double size) {
+  if (near_.items.empty()) {
+    return false;
+  }
+  NearPairs::Item& flock = near_.items.back();
+  Box both = flock.box;
+  both.add(box);
+  if (!(size_of(both.high - both.low) < size) ||
+      !(inquiry_.subject.bodies.radius[flock.body] < size) ||
+      !screen_.keeps_pace(flock.body, body)) {
+    return false;
+  }
+  flock.box = both;
+  flock_mates_[body] = std::exchange(flock_mates_[flock.body], body);
+  return true;
+}
+
 /// A probe of a is in b only if their centres are within a's reach and b's radius. So all boxes may
 /// be smaller than their bodies by one length, as long as each is that much wider than its probes.
 void PairSearch::find_crossing(std::span<const std::uint32_t> fast) {
@@ -164,10 +186,11 @@ void PairSearch::find_crossing(std::span<const std::uint32_t> fast) {
     return sample[sample.size() / 2];
   };
   const double vast = 16 * usual([](const Screen::Mover& each) { return each.radius; });
-  const double spared = inquiry_.has_one_way ? 0 : 0.5 * usual([](const Screen::Mover& each) {
-                                                     return each.radius - each.reach;
-                                                   });
-  gather(fast, [&](std::uint32_t body, bool wanted) {
+  const double spared = inquiry_.has_one_way() ? 0 : 0.5 * usual([](const Screen::Mover& each) {
+                                                       return each.radius - each.reach;
+                                                     });
+  flock_mates_.assign(subject.bodies.count, nobody);
+  gather(fast, spared, [&](std::uint32_t body, bool wanted) {
     // Nothing gets into a drum or a level but through its outline, and most bodies are far from
     // that.
     const bool is_vast = subject.bodies.radius[body] > vast;
@@ -180,14 +203,30 @@ void PairSearch::find_crossing(std::span<const std::uint32_t> fast) {
     } else {
       const Screen::Mover& mover = screen_.mover(body);
       const Course& course = mover.course;
-      add_item(Box::between(course.start, course.start + course.way)
-                   .grown(course.stray + std::max(mover.reach + spared, mover.radius - spared)),
-               body, wanted);
+      const Box box =
+          Box::between(course.start, course.start + course.way)
+              .grown(course.stray + std::max(mover.reach + spared, mover.radius - spared));
+      if (!wanted || inquiry_.has_one_way() || !joins_last_flock(body, box, vast)) {
+        add_item(box, body, wanted);
+      }
     }
   });
-  add_pairs([&](std::uint32_t a, std::uint32_t b) {
-    return screen_.may_cross(a, b) ||
-           (inquiry_.has_one_way && (b == tiles_slot || has_one_way_body(subject, a, b)));
+  const auto screen = [&](std::uint32_t a, std::uint32_t b) {
+    if (screen_.may_cross(a, b) || (b == tiles_slot && inquiry_.has_one_way_tiles) ||
+        (inquiry_.has_one_way_bodies && has_one_way_body(subject, a, b))) {
+      add_key(a, b);
+    }
+  };
+  for_each_pair([&](std::uint32_t a, std::uint32_t b) {
+    if (flock_mates_[a] == nobody && flock_mates_[b] == nobody) {
+      screen(a, b);
+    } else if (b < first_body_slot || !screen_.keeps_pace(a, b)) {
+      for (std::uint32_t p = a; p != nobody; p = flock_mates_[p]) {
+        for (std::uint32_t q = b; q != nobody; q = flock_mates_[q]) {
+          screen(p, q);
+        }
+      }
+    }
   });
 }
 

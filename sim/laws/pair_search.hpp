@@ -20,6 +20,11 @@ class PairSearch {
   /// Those of the fast bodies that the screen does not clear, or that have something one-way.
   void find_crossing(std::span<const std::uint32_t> fast);
 
+  /// And leaves one of each.
+  void sort_keys() {
+    std::sort(keys.begin(), keys.end());
+    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  }
   /// In the last `find_near`.
   [[nodiscard]] bool was_wanted(std::uint32_t body) const { return wanted_[body] != 0; }
   void forget_sleepers() { sleepers_.clear(); }
@@ -30,9 +35,11 @@ class PairSearch {
   Box box_of(std::uint32_t body, bool swept);
   void add_item(const Box& box, std::uint32_t body, bool wanted);
   template <class Add>
-  void gather(std::span<const std::uint32_t> wanted, const Add& add);
-  template <class Accepts>
-  void add_pairs(const Accepts& accepts);
+  void gather(std::span<const std::uint32_t> wanted, double spared, const Add& add);
+  bool joins_last_flock(std::uint32_t body, const Box& box, double size);
+  void add_key(std::uint32_t a, std::uint32_t b);
+  template <class Visit>
+  void for_each_pair(const Visit& visit);
   void add_near_pairs(bool swept);
 
   Inquiry& inquiry_;
@@ -44,6 +51,7 @@ class PairSearch {
   std::vector<std::array<double, 3>> sleepers_;  ///< the pose in which each was last seen asleep
   std::vector<Knot> path_;
   std::vector<Box> outline_;
+  std::vector<std::uint32_t> flock_mates_;  ///< by body: the next of its item
 };
 
 }  // namespace invar2d::detail::laws

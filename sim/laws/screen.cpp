@@ -115,20 +115,24 @@ std::uint32_t Screen::add(std::uint32_t body) {
   index_[body] = static_cast<std::uint32_t>(movers_.size());
   Mover& added = movers_.emplace_back();
   added.body = body;
+  if (body >= paces_.size()) {
+    paces_.resize(bodies.count);
+  }
+  Pace& pace = paces_[body] = {};
   if (body < first_body_slot) {
     return index_[body];
   }
   Course& course = added.course;
   if (bodies.has(body, flag::moves)) {
     inquiry_.replay.find_course(body, course);
-    added.thickness = bodies.thickness[body];
+    pace = {course.way, 2 * course.stray, bodies.thickness[body]};
   } else {
     course = {.start = bodies.position(body), .angle = bodies.angle[body]};
   }
   added.radius = bodies.radius[body];
   if (bodies.has(body, flag::polygon)) {
     added.reach = spread_of(body).reach;
-    added.swing = (std::abs(course.turn) + 2 * course.sway) * bodies.lever[body];
+    pace.unrest += (std::abs(course.turn) + 2 * course.sway) * bodies.lever[body];
   } else {
     course.angle = course.turn = course.sway = 0;
   }
@@ -153,18 +157,12 @@ bool Screen::trace_outline(std::uint32_t body, std::size_t most, std::vector<Box
   return true;
 }
 
-bool Screen::suspects(std::uint32_t a, std::uint32_t b, bool spares_slow) {
+bool Screen::suspects(std::uint32_t a, std::uint32_t b, double slow) {
   mover(a);
   Mover& of_b = mover(b);
   Mover& of_a = mover(a);
   const V2 way = of_a.course.way - of_b.course.way;
   const double stray = of_a.course.stray + of_b.course.stray;
-  const auto [thinner, thicker] = std::minmax(of_a.thickness, of_b.thickness);
-  const double slow = !spares_slow ? 0 : thicker == endless ? thinner : 2 * thinner;
-  if (const double left = slow - 2 * stray - of_a.swing - of_b.swing;
-      left > 0 && dot(way, way) < left * left) {
-    return false;
-  }
   const Subject& subject = inquiry_.subject;
   V2 offset = of_a.course.start - of_b.course.start;
   if (std::min(a, b) >= first_body_slot) {

@@ -302,8 +302,10 @@ double overlap_depth(const PlacedSolid& body, const PlacedSolid& other,
                : Box::around(to_local(seen_from.frame, one.frame.origin), one.solid.radius());
   };
   const double reach = 2 * body.solid.radius();
-  return std::max(one_sided_depth(body, other, near(other, body), reach, scratch),
-                  one_sided_depth(other, body, near(body, other), reach, scratch));
+  const Solid part = other.solid.within(near(body, other).grown(body.solid.radius() + reach));
+  const PlacedSolid nearby{part, other.frame};
+  return std::max(one_sided_depth(body, nearby, near(other, body), reach, scratch),
+                  one_sided_depth(nearby, body, near(body, other), reach, scratch));
 }
 
 }  // namespace invar2d::detail::laws

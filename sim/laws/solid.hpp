@@ -61,6 +61,13 @@ class Solid {
                                 : std::span(&centre_, is_disc() ? 1 : 0);
   }
 
+  /// The same within `box`, and quicker to ask there.
+  [[nodiscard]] Solid within(const Box& box) const {
+    Solid near = *this;
+    near.node_ = has_limbs() ? limbs_->node_for(box) : 1;
+    return near;
+  }
+
   [[nodiscard]] bool contains(V2 point) const;
   /// A distance beyond `reach` counts as that.
   [[nodiscard]] Nearest nearest(V2 point, double reach) const;
@@ -86,7 +93,7 @@ class Solid {
 
   template <class Visit>
   void for_each_limb(const Box& box, const Visit& visit) const {
-    limbs_->for_each(box, part_, visit);
+    limbs_->for_each(box, part_, visit, node_);
   }
 
   /// Calls `visit(p, q, skin)` for those edges, or for the sticks of its limbs.
@@ -121,6 +128,7 @@ class Solid {
 
   Kind kind_;
   std::uint16_t part_ = 0;
+  std::size_t node_ = 1;  ///< of the limbs' tree
   Probe centre_;
   const Figure* figure_ = nullptr;
   const Limbs* limbs_ = nullptr;

@@ -23,7 +23,6 @@ struct Subject {
   const JointGraph& joint_graph;
   const std::vector<AppliedForce>& forces;
   const std::vector<PairTouch>& touches;
-  const double& deepest_touch;
   const std::vector<std::uint64_t>& entangled;
   const std::uint64_t& steps;
   LawMemory& memory;

@@ -40,9 +40,11 @@ struct Witnessed {
   /// What damping leaves of its velocity and its spin in a step. Empty until a body has damping.
   std::vector<double> velocity_kept;
   std::vector<double> spin_kept;
-  /// Of all the moving bodies that it has held, so most need no look at their own.
+  /// Of the moving bodies, so most need no look at their own.
   double thinnest = endless;
-  double longest_lever = 0;
+  double per_thinnest = 0;
+  std::uint32_t thinnest_body = 0;
+  double longest_lever = 0;  ///< or of one that is gone
   bool some_turned = false;  ///< until then, `turns` is all zeros
 
   [[nodiscard]] V2 velocity(std::uint32_t body) const {
@@ -63,6 +65,22 @@ struct Witnessed {
             {velocity(body), spin(body)}};
   }
 
+  void admit_thickness(const Bodies& bodies, std::uint32_t body) {
+    if (bodies.has(body, flag::moves) && bodies.thickness[body] < thinnest) {
+      thinnest = bodies.thickness[body];
+      per_thinnest = 1 / thinnest;
+      thinnest_body = body;
+    }
+  }
+  /// If that body has gone or changed.
+  void renew_thinnest(const Bodies& bodies) {
+    if (!bodies.has(thinnest_body, flag::moves) || bodies.thickness[thinnest_body] != thinnest) {
+      thinnest = endless;
+      for (std::uint32_t body = first_body_slot; body < bodies.count; ++body) {
+        admit_thickness(bodies, body);
+      }
+    }
+  }
   void copy_motion(const Bodies& bodies, std::uint32_t body) {
     const std::size_t lane = body % group_lanes;
     Flights& group = flights[body / group_lanes];

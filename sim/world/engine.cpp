@@ -20,8 +20,7 @@ Engine::Engine(WorldDef def, WorldOptions world_options)
   if (options.laws != LawMode::off) {
     inspector = std::make_unique<laws::Inspector>(
         laws::Subject{setup.def, state.bodies, state.catalog, state.joints, joint_graph,
-                      state.forces, state.touches, state.deepest_overlap, state.entangled,
-                      state.steps, state.laws},
+                      state.forces, state.touches, state.entangled, state.steps, state.laws},
         options.laws, options.simd);
   }
   restart();

@@ -86,6 +86,13 @@ TEST(Crushes, BreakNoLawBeforeTheirEventOrAfterIt) {
   EXPECT_GT(crushes, trials / 2);  // the others slip out
 }
 
+TEST(Crushes, ExcuseNoBodyThatIsSqueezedBesideTheCrushableOne) {
+  World world = press(true);
+  const BodyId plain = world.spawn(box(1, 1, {9.5, 4.001}));
+  EXPECT_EQ(first_broken_laws(world, 120), "penetration");
+  EXPECT_THAT(world.law_finding(Law::penetration).bodies, testing::Contains(plain));
+}
+
 TEST(Crushes, CostLittleMoreThanAnyOtherStep) {
   World world = press(true);
   run(world, 60);

@@ -126,6 +126,19 @@ TEST(AutomaticLaws, FindTunnellingInTheSameStepsAsAllOfThemDo) {
   EXPECT_LT(hits, shots);
 }
 
+TEST(AutomaticLaws, FindASmallBodyThatTheRimOfALargeOneRunsThrough) {
+  World world({}, judged(LawMode::automatic));
+  const BodyId ball = world.spawn(disc(10, {-30, 0}, {3600, 0}));
+  const BodyId grain = world.spawn(disc(0.05, {0, 6.5}));
+  for (int k = 0; k < 1000; ++k) {
+    world.spawn(disc(0.05, {0.2 * k, 500}));
+  }
+  const JointId slack =
+      world.add_joint({.type = JointType::rope, .a = ball, .b = grain, .length = 90});
+  inside(world).state.joints[slack.index].collides = 1;
+  EXPECT_EQ(first_broken_laws(world, 1), "tunnelling");
+}
+
 /// A paddle stirs 300 boxes, of which some are damped, driven or tied, or start in each other. Its
 /// flag breaks off, so that a step is taken twice.
 World stirred_tub(WorldOptions options) {

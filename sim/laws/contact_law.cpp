@@ -142,7 +142,8 @@ class ContactCheck {
     double gain = 0;
     for (const Track* track : {&a_, &b_}) {
       const Motion half = replay_.half_gain(*track);
-      const double scale = track->is_dynamic() ? subject_.bodies.gravity_scale[track->body] : 0;
+      const bool falls = track->is_dynamic() && gravity != V2{};
+      const double scale = falls ? subject_.bodies.gravity_scale[track->body] : 0;
       const V2 fall = (0.5 * replay_.substep() * scale) * gravity;
       gain += length(fall) + length(half.velocity - fall) +
               std::abs(half.spin) * subject_.bodies.radius[track->body];

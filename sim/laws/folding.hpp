@@ -30,7 +30,7 @@ class Folding {
   /// Calls `follow` in order for each of those that is in the sample, or cannot be folded.
   template <class Follow>
   void follow_unfolded(const Follow& follow) {
-    constexpr std::size_t ahead = 2;
+    constexpr std::size_t ahead = 4;
     fold_queued();
     for (std::size_t k = 0; k < put_off_.size(); ++k) {
       if (k + ahead < put_off_.size()) {
@@ -57,19 +57,13 @@ class Folding {
   void fold_queued();
   [[gnu::always_inline]] void prefetch_for_tracks(const Impulse& impulse) const {
     const Bodies& bodies = inquiry_.subject.bodies;
-    const Witnessed& copy = inquiry_.witnessed;
     const bool is_sampled = inquiry_.samples(impulse.exchange.a);
     prefetch_line(&impulse.contact->surface);
     for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
-      prefetch_line(&copy.flights[body / group_lanes].midway_x);
-      prefetch_line(&copy.flights[body / group_lanes].velocity_x);
-      prefetch_line(&copy.turns[body / group_lanes]);
-      prefetch_line(&bodies.mass[body]);
-      prefetch_line(&bodies.inertia[body]);
+      inquiry_.replay.prefetch_for_track(body);
       if (is_sampled) {
-        const CatalogEntry& entry = inquiry_.subject.catalog->entries[body];
-        prefetch_line(&entry.shape);
-        prefetch_line(&entry.traits);
+        inquiry_.subject.catalog->prefetch(body);
+        prefetch_line(&inquiry_.subject.catalog->entries[body].shape);
         prefetch_line(&bodies.thickness[body]);
         prefetch_line(&bodies.radius[body]);
         prefetch_line(&impulse.contact->points);

@@ -20,6 +20,23 @@ constexpr std::uint8_t not_weighed = 0xff;
 
 constexpr Law law_at(std::size_t index) { return static_cast<Law>(index); }
 
+/// What the end of a track is held to.
+[[gnu::always_inline]] inline void prefetch_end_of(const Inquiry& inquiry, std::uint32_t body) {
+  const Bodies& bodies = inquiry.subject.bodies;
+  inquiry.witnessed.prefetch(body);
+  prefetch_line(&bodies.x[body]);
+  prefetch_line(&bodies.y[body]);
+  prefetch_line(&bodies.angle[body]);
+  prefetch_line(&bodies.velocity_x[body]);
+  prefetch_line(&bodies.velocity_y[body]);
+  prefetch_line(&bodies.spin[body]);
+  prefetch_line(&bodies.mass[body]);
+  prefetch_line(&bodies.inertia[body]);
+  prefetch_line(&bodies.radius[body]);
+  prefetch_line(&bodies.thickness[body]);
+  prefetch_line(&bodies.status[body]);
+}
+
 }  // namespace
 
 void Inspector::restart() {
@@ -441,7 +458,11 @@ void Inspector::check_flights() {
   for (const std::uint32_t body : deflected_) {
     replay.track(body);
   }
-  for (Track& track : replay.tracks()) {
+  const std::span<Track> tracks = replay.tracks();
+  for (std::size_t k = 0; k < tracks.size(); ++k) {
+    constexpr std::size_t ahead = 4;
+    prefetch_end_of(inquiry_, tracks[std::min(k + ahead, tracks.size() - 1)].body);
+    Track& track = tracks[k];
     replay.finish(track);
     if (track.body < first_body_slot) {
       continue;

@@ -110,6 +110,14 @@ class Replay {
   [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
     prefetch_line(shares_.data() + body);
   }
+  [[gnu::always_inline]] void prefetch_for_track(std::uint32_t body) const {
+    const Bodies& bodies = subject_.bodies;
+    witnessed_.prefetch(body);
+    prefetch_line(&index_[body]);
+    prefetch_line(&bodies.mass[body]);
+    prefetch_line(&bodies.inertia[body]);
+    prefetch_line(&bodies.features[body]);
+  }
 
   [[nodiscard]] std::span<Track> tracks() { return tracks_; }
   [[nodiscard]] std::uint32_t index_of(const Track& track) const {

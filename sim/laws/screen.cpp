@@ -80,11 +80,11 @@ struct Screen::Passing {
 };
 
 void Screen::begin_step() {
-  const std::uint32_t slots = inquiry_.subject.bodies.count;
-  if (!movers_.empty() || index_.size() != slots) {
-    movers_.clear();
-    index_.assign(slots, nobody);
+  for (const Mover& each : movers_) {
+    index_[each.body] = nobody;
   }
+  movers_.clear();
+  index_.resize(inquiry_.subject.bodies.count, nobody);
 }
 
 void Screen::forget(std::uint32_t body) {

@@ -36,7 +36,7 @@ Material declared_material(const Subject& subject, Side a, Side b) {
         side.part == 0            ? std::nullopt
         : side.body == tiles_slot ? subject.def.tiles->kinds[side.part - 1].material.*value
                                   : entry.shape.parts()[side.part - 1].material.*value;
-    return of_part ? of_part : entry.traits->material.*value;
+    return of_part ? of_part : subject.catalog->traits(side.body).material.*value;
   };
   Material found;
   for (const PairMaterial& pair : subject.def.pairs) {

@@ -6,6 +6,7 @@
 
 #include "laws/box.hpp"
 #include "math/lanes.hpp"
+#include "math/prefetch.hpp"
 #include "model/bodies.hpp"
 
 namespace invar2d::detail::laws {
@@ -45,14 +46,14 @@ struct Witnessed {
   double per_thinnest = 0;
   std::uint32_t thinnest_body = 0;
   double longest_lever = 0;  ///< or of one that is gone
-  bool some_turned = false;  ///< until then, `turns` is all zeros
+  bool some_turned = false;  ///< until then, `turns` is all zeros, and is not read
 
   [[nodiscard]] V2 velocity(std::uint32_t body) const {
     const Flights& group = flights[body / group_lanes];
     return {group.velocity_x[body % group_lanes], group.velocity_y[body % group_lanes]};
   }
   [[nodiscard]] double spin(std::uint32_t body) const {
-    return turns[body / group_lanes].spin[body % group_lanes];
+    return some_turned ? turns[body / group_lanes].spin[body % group_lanes] : 0;
   }
   [[nodiscard]] bool is_damped(std::uint32_t body) const {
     return !velocity_kept.empty() && (velocity_kept[body] != 1 || spin_kept[body] != 1);
@@ -61,7 +62,7 @@ struct Witnessed {
     const Flights& group = flights[body / group_lanes];
     const V2 midway{group.midway_x[body % group_lanes], group.midway_y[body % group_lanes]};
     return {midway - half_step * velocity(body),
-            turns[body / group_lanes].angle[body % group_lanes],
+            some_turned ? turns[body / group_lanes].angle[body % group_lanes] : 0,
             {velocity(body), spin(body)}};
   }
 
@@ -88,9 +89,18 @@ struct Witnessed {
     group.midway_y[lane] = bodies.y[body] + half_step * bodies.velocity_y[body];
     group.velocity_x[lane] = bodies.velocity_x[body];
     group.velocity_y[lane] = bodies.velocity_y[body];
-    turns[body / group_lanes].angle[lane] = bodies.angle[body];
-    turns[body / group_lanes].spin[lane] = bodies.spin[body];
     some_turned = some_turned || bodies.angle[body] != 0 || bodies.spin[body] != 0;
+    if (some_turned) {
+      turns[body / group_lanes].angle[lane] = bodies.angle[body];
+      turns[body / group_lanes].spin[lane] = bodies.spin[body];
+    }
+  }
+  [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
+    prefetch_line(&flights[body / group_lanes].midway_x);
+    prefetch_line(&flights[body / group_lanes].velocity_x);
+    if (some_turned) {
+      prefetch_line(&turns[body / group_lanes]);
+    }
   }
   void push_midway(std::uint32_t body, V2 way) {
     flights[body / group_lanes].midway_x[body % group_lanes] += way.x;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "geometry/shape_access.hpp"
+#include "math/prefetch.hpp"
 #include "model/bodies.hpp"
 #include "model/name_index.hpp"
 #include "model/traits.hpp"
@@ -43,6 +44,9 @@ struct Catalog {
   /// Null for a disc.
   [[nodiscard]] const Polygon* polygon(std::uint32_t body) const {
     return shortcuts_[body].polygon;
+  }
+  [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
+    prefetch_line(&shortcuts_[body]);
   }
 
  private:

@@ -91,6 +91,7 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
   double terms = 0;
   bool some_lossy = false;
   for (const Impulse& impulse : impulses) {
+    prefetch_ahead(impulse);
     const Exchange& exchange = impulse.exchange;
     const Track& a = *replay.find(exchange.a);
     const Track& b = *replay.find(exchange.b);
@@ -104,9 +105,11 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
     const double work = of_belt + dot(exchange.impulse, of_b.velocity) +
                         exchange.torque_b * of_b.spin - dot(exchange.impulse, of_a.velocity) +
                         exchange.torque_a * of_a.spin;
-    terms += size_of(exchange.impulse) * (size_of(a.before.velocity) + size_of(b.before.velocity)) +
-             std::abs(exchange.torque_a * a.before.spin) +
-             std::abs(exchange.torque_b * b.before.spin);
+    if (occasion == Occasion::impact) {
+      terms +=
+          size_of(exchange.impulse) * (size_of(a.before.velocity) + size_of(b.before.velocity)) +
+          std::abs(exchange.torque_a * a.before.spin) + std::abs(exchange.torque_b * b.before.spin);
+    }
     if (impulse.cause == Cause::numerical) {
       entry.numerical += work;
       continue;

@@ -28,7 +28,8 @@ struct Blow {
     velocity += (copy.weight[body] * time) * gravity;
   }
   const bool is_dynamic = bodies.mass[body] != 0;
-  blow.change.velocity = (is_dynamic ? 1 / bodies.mass[body] : 0) * impulse;
+  const double inverse_mass = is_dynamic ? 1 / bodies.mass[body] : 0;
+  blow.change.velocity = inverse_mass * impulse;
   blow.work = dot(impulse, velocity + 0.5 * blow.change.velocity);
   blow.terms = size_of(impulse) * size_of(velocity);
   double rim_speed = 0;
@@ -39,7 +40,7 @@ struct Blow {
     rim_speed = std::abs(blow.change.spin) * bodies.radius[body];
   }
   const double earlier = is_dynamic ? inquiry.replay.folded_share(body) : 0;
-  const double way = (length(blow.change.velocity) + rim_speed) * time;
+  const double way = (inverse_mass * length(impulse) + rim_speed) * time;
   blow.moved = earlier + way * copy.per_thinnest;
   if (blow.moved > most_moved) {
     blow.moved = earlier + way / bodies.thickness[body];

@@ -49,6 +49,7 @@ std::uint32_t Replay::add_track(std::uint32_t body) {
   // A copy is several times as quick as the fill that the compiler makes for so large a struct.
   static const Track blank;
   Track& added = tracks_.emplace_back(blank);
+  prefetch_ahead(added);
   index_[body] = index;
   const Share share = std::exchange(shares_[body], Share::tracked);
   added.struck = share != Share::none && share != Share::awaited;
@@ -100,9 +101,9 @@ inline Track& Replay::attend(std::uint32_t body) {
     return own;
   }
   own.occasion = occasion_;
+  prefetch_ahead(own, offsetof(Track, start));
   const bool is_later = own.time != time_;
-  advance(own, time_);
-  own.before = own.now.motion;
+  own.before = advance(own, time_);
   if (own.is_dynamic()) {
     const std::uint32_t root = island_of(index_of(own));
     present_ = leaders_[root] = present_ == nobody ? root : present_;

@@ -167,13 +167,16 @@ class Replay {
   static constexpr double whole_share = 255;
 
   [[nodiscard]] bool has_track(std::uint32_t body) const { return shares_[body] == Share::tracked; }
-  static void advance(Track& track, double time) {
+  /// Returns its new motion, as reading that back whole would stall.
+  static Motion advance(Track& track, double time) {
     const double span = time - track.time;
     const Motion gain = span * track.acceleration;
     track.now.position += span * (track.now.motion.velocity + 0.5 * gain.velocity);
     track.now.angle += span * (track.now.motion.spin + 0.5 * gain.spin);
-    track.now.motion = track.now.motion + gain;
+    const Motion motion = track.now.motion + gain;
+    track.now.motion = motion;
     track.time = time;
+    return motion;
   }
   std::uint32_t add_track(std::uint32_t body);
   Track& attend(std::uint32_t body);

@@ -100,16 +100,22 @@ bool adds_to(const Impulse& last, const Row& row, const Contact* contact) {
 void tell_rows(Witness& witness, const RowSystem& system, std::span<const Contact> contacts) {
   std::vector<Impulse>& told = witness.impulses;
   for (const Row& row : system.rows) {
+    prefetch_ahead(row);
     const bool drives = row.role >= RowRole::motor && row.role <= RowRole::damper && row.high > 0;
     if (row.impulse == 0 && !drives) {
       continue;
     }
     const Contact* contact = row.of_contact() ? &contacts[row.source] : nullptr;
     if (told.empty() || !adds_to(told.back(), row, contact)) {
-      told.push_back({{system.links[row.a].body, system.links[row.b].body, row.shift},
-                      cause_of(row),
-                      row.source,
-                      contact});
+      // In place, as copying a struct that has just been written stalls.
+      Impulse& added = told.emplace_back();
+      prefetch_ahead(added);
+      added.exchange.a = system.links[row.a].body;
+      added.exchange.b = system.links[row.b].body;
+      added.exchange.shift = row.shift;
+      added.cause = cause_of(row);
+      added.joint = row.source;
+      added.contact = contact;
     }
     told.back().exchange.add(row.jacobian, row.impulse);
     told.back().rolling += row.role == RowRole::rolling ? row.impulse : 0;

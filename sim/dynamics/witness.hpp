@@ -23,6 +23,7 @@ enum class Cause : std::uint8_t {
   spring,
   attraction,  ///< on b; a is the walls
   numerical,   ///< no physical cause: it keeps the engine stable
+  restraint,   ///< on b, which a jam would have shot out; a is the walls
   load,        ///< the checker's own: a `ContactLoad` on b; a is the walls
 };
 

@@ -120,7 +120,7 @@ void push_small_island_apart(Context& context, const Island& island, DirectSolve
 
 /// A resting impulse books J·(ū − a·h/2), with ū the mean relative speed around the whole solve and
 /// a the relative acceleration from all forces. So a body at rest books nothing.
-void commit_solve(Context& context, const RowSystem& system, std::span<Contact> contacts) {
+void commit_solve(Context& context, RowSystem& system, std::span<Contact> contacts) {
   const RowWork work = commit_rows(context, system, -0.5 * context.dt, contacts);
   context.books.book_energy(Account::integrator, work.holds);
   book_contact_work(context, work.stops, work.friction);

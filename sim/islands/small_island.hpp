@@ -15,6 +15,6 @@ void solve_small_island(Context& context, const Island& island, Assembly& assemb
 void solve_mechanism(Context& context, Mechanism& mechanism);
 
 /// Books the rows of a solve in the middle of a substep, and keeps the joints' forces.
-void commit_solve(Context& context, const RowSystem& system, std::span<Contact> contacts = {});
+void commit_solve(Context& context, RowSystem& system, std::span<Contact> contacts = {});
 
 }  // namespace invar2d::detail

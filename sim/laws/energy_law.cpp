@@ -41,7 +41,7 @@ bool can_lose(Occasion occasion, const Impulse& impulse) {
   }
   return impulse.cause == Cause::hold
              ? occasion == Occasion::catching
-             : impulse.cause <= Cause::damper || impulse.cause == Cause::load;
+             : impulse.cause <= Cause::damper || impulse.cause >= Cause::restraint;
 }
 
 }  // namespace

@@ -17,6 +17,8 @@ constexpr std::string_view lighter_load =
     "the solver cannot hold this load: bring the masses closer together, or try a smaller dt";
 constexpr std::string_view joint_overloaded =
     "the joints cannot follow this load: make light links heavier, or try a smaller dt";
+constexpr std::string_view let_it_stall =
+    "drive the kinematic body with a motor or a force, so that it can stall";
 constexpr std::string_view off_the_books =
     "unless a `tamper` did this, it is a fault of invar2d: please report it with the scenario";
 
@@ -31,6 +33,10 @@ constexpr auto wordings = std::to_array<Wording>({
      smaller_dt},
     {Clause::energy_overflowed, "the energy of the island of {a} has grown past any number",
      smaller_dt},
+    {Clause::shot_out,
+     "{b} shoots {a} out of a jam at a speed of {found}, and nothing there was faster than "
+     "{expected}",
+     let_it_stall},
     {Clause::sunk_in, "{a} stays {found} deep in {b}, at a thickness of {expected}", lighter_load},
     {Clause::rests_deep, "{a} rests {found} deep in {b}, at a thickness of {expected}",
      lighter_load},
@@ -39,6 +45,8 @@ constexpr auto wordings = std::to_array<Wording>({
     {Clause::no_contact, "{a} lies {found} deep in {b}, and they have no contact"},
     {Clause::stays_entangled,
      "the fragments {a} and {b} have parted, and still pass through each other"},
+    {Clause::slips_out, "{a} slips out of a jam by {found} in a step, with no force that way",
+     let_it_stall},
     {Clause::passed_through, "{a} passed through {b}", smaller_dt},
     {Clause::buried, "{a} went wholly into {b}", smaller_dt},
     {Clause::passed_one_way, "{a} came at {b} from the side that stops, and they had no contact"},

@@ -538,6 +538,7 @@ void Inspector::end_step() {
   energy_.end_step();
   check_joints();
   overlaps_.check(fast_);
+  check_squeezed(inquiry_);
   if (inquiry_.searches() && subject.def.sleep) {
     check_sleepers(inquiry_, scratch_);
   }

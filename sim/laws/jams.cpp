@@ -3,42 +3,67 @@
 namespace invar2d::detail::laws {
 namespace {
 
-/// Enough to stop all their bodies; endless if nothing drives them.
-double stopping_impulse(const Inquiry& inquiry, std::span<const Impulse> impulses) {
+struct Drive {
+  std::uint32_t mover = nobody;
+  double speed = 0;     ///< of the fastest body before the impulses
+  double stopping = 0;  ///< an impulse that is enough to stop them all
+};
+
+Drive drive_of(const Inquiry& inquiry, std::span<const Impulse> impulses) {
   const Bodies& bodies = inquiry.subject.bodies;
+  Drive drive;
   if (std::ranges::none_of(impulses, [&](const Impulse& each) {
         return each.cause == Cause::contact && bodies.has(each.exchange.b, flag::kinematic);
       })) {
-    return endless;
+    return drive;
   }
   double mass = 0;
-  double speed = 0;
-  bool is_driven = false;
   for (const Impulse& impulse : impulses) {
     for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
       const Track& track = *inquiry.replay.find(body);
       const Motion gain = inquiry.replay.half_gain(track);
       mass = std::max(mass, bodies.mass[body]);
-      speed = std::max(speed, size_of(track.before.velocity) + 2 * size_of(gain.velocity) +
-                                  std::abs(track.before.spin) * bodies.radius[body]);
-      is_driven = is_driven || (!track.is_dynamic() && track.before != Motion{});
+      drive.speed =
+          std::max(drive.speed, size_of(track.before.velocity) + 2 * size_of(gain.velocity) +
+                                    std::abs(track.before.spin) * bodies.radius[body]);
+      drive.mover = !track.is_dynamic() && track.before != Motion{} ? body : drive.mover;
     }
   }
-  return is_driven ? static_cast<double>(impulses.size()) * mass * speed : endless;
+  drive.stopping = static_cast<double>(impulses.size()) * mass * drive.speed;
+  return drive;
+}
+
+/// A moving support may give any energy, but not through a wedge that no drawing could show.
+void check_shots(Inquiry& inquiry, std::span<const Impulse> impulses, const Drive& drive) {
+  constexpr double steepest_gain = 200;
+  if (std::ranges::any_of(impulses, [](const Impulse& each) {
+        return each.cause == Cause::motor || each.cause == Cause::pull;
+      })) {
+    return;
+  }
+  for (const Impulse& impulse : impulses) {
+    for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
+      const double speed = length(inquiry.replay.find(body)->now.motion.velocity);
+      inquiry.findings.note(Clause::shot_out, speed > steepest_gain * drive.speed ? 1 : 0,
+                            {body, drive.mover, speed, drive.speed});
+    }
+  }
 }
 
 }  // namespace
 
 bool note_jam(Inquiry& inquiry, std::span<const Impulse> impulses) {
   const Bodies& bodies = inquiry.subject.bodies;
-  const double enough = inquiry.has_kinematic ? stopping_impulse(inquiry, impulses) : endless;
-  if (enough == endless) {
+  const Drive drive = inquiry.has_kinematic ? drive_of(inquiry, impulses) : Drive{};
+  if (drive.mover == nobody) {
     return false;
   }
   const auto bears = [&](const Impulse& impulse, double times) {
-    return impulse.cause == Cause::contact && size_of(impulse.exchange.impulse) > times * enough;
+    return impulse.cause == Cause::contact &&
+           size_of(impulse.exchange.impulse) > times * drive.stopping;
   };
-  // Friction can lock a wedge with far less than a squeeze between two faces takes.
+  // Friction can lock a wedge with far less than a squeeze between two faces takes. So can an
+  // overlap, and then the body is restrained.
   constexpr double locking = 1;
   constexpr double squeezing = 10;
   const std::size_t earlier = inquiry.crushing.size();
@@ -46,18 +71,45 @@ bool note_jam(Inquiry& inquiry, std::span<const Impulse> impulses) {
     for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
       if (bodies.is(body, status::crushed) ||
           (bodies.has(body, flag::crushable) && bodies.is_dynamic(body) &&
-           bears(impulse, locking))) {
+           (bears(impulse, locking) || impulse.cause == Cause::restraint))) {
         inquiry.crushing.push_back(body);
       }
     }
   }
-  const bool crushes = inquiry.crushing.size() > earlier;
+  if (inquiry.crushing.size() > earlier) {
+    return true;
+  }
+  const std::size_t squeezed = inquiry.squeezed.size();
   for (const Impulse& impulse : impulses) {
-    if (!crushes && bears(impulse, squeezing)) {
+    if (bears(impulse, squeezing)) {
       inquiry.squeezed.push_back(pair_key(impulse.exchange.a, impulse.exchange.b));
     }
   }
-  return crushes;
+  if (inquiry.squeezed.size() > squeezed) {
+    check_shots(inquiry, impulses, drive);
+  }
+  return false;
+}
+
+void check_squeezed(Inquiry& inquiry) {
+  constexpr double slight_share = 0.1;
+  const Bodies& bodies = inquiry.subject.bodies;
+  double travel = 0;
+  for (const std::uint64_t key : inquiry.squeezed) {
+    if (const std::uint32_t b = second_of(key); bodies.has(b, flag::kinematic)) {
+      travel =
+          std::max(travel, inquiry.subject.def.dt * (length(bodies.velocity(b)) +
+                                                     std::abs(bodies.spin[b]) * bodies.radius[b]));
+    }
+  }
+  for (const std::uint64_t key : inquiry.squeezed) {
+    for (const std::uint32_t body : {first_of(key), second_of(key)}) {
+      const double moved = inquiry.replay.find(body)->longest_correction;
+      const bool slips =
+          moved > slight_share * bodies.thickness[body] + travel && !inquiry.is_crushed(body);
+      inquiry.findings.note(Clause::slips_out, slips ? 1 : 0, {body, nobody, moved});
+    }
+  }
 }
 
 }  // namespace invar2d::detail::laws

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "solver/jam.hpp"
+
 namespace invar2d::detail {
 namespace {
 
@@ -40,8 +42,9 @@ void add_to_source(Context& context, const Row& row, const Exchange& exchange,
 }
 
 /// The impulses of a jam all but cancel. Each body gets their exact sum, which no law accounts for.
-void commit_jam(Context& context, const RowSystem& system, double lag,
-                std::span<Contact> contacts) {
+/// One that would be shot out keeps its motion.
+void commit_jam(Context& context, RowSystem& system, double lag, std::span<Contact> contacts) {
+  const double too_fast = shot_speed(system);
   struct Sum {
     RunningSum x;
     RunningSum y;
@@ -60,7 +63,7 @@ void commit_jam(Context& context, const RowSystem& system, double lag,
     add_to_source(context, row, exchange, contacts);
   }
   for (std::size_t k = 0; k < sums.size(); ++k) {
-    const Link& link = system.links[k];
+    Link& link = system.links[k];
     if (!link.is_dynamic()) {
       continue;
     }
@@ -68,6 +71,11 @@ void commit_jam(Context& context, const RowSystem& system, double lag,
     const double torque = sums[k].torque.value();
     const Motion after =
         pushed(link.before, impulse, torque, link.inverse_mass, link.inverse_inertia);
+    if (top_speed(link, after) > too_fast) {
+      context.tell({{walls_slot, link.body, {}, -impulse, 0, -torque}, Cause::restraint});
+      link.motion = link.before;
+      continue;
+    }
     book_lag(context, {walls_slot, link.body, {}, impulse, 0, torque}, lag);
     book_unanswered(context, link.body, impulse, torque, {link.before, after}, lag,
                     Account::overlap);
@@ -124,36 +132,14 @@ void tell_rows(Witness& witness, const RowSystem& system, std::span<const Contac
 
 }  // namespace
 
-bool is_jammed(const RowSystem& system) {
-  constexpr double beyond_any_load = 1e5;
-  const auto drives = [](const Link& link) {
-    return !link.is_dynamic() && link.before != Motion{};
-  };
-  const auto is_pushed = [](const Link& link) { return link.free != link.before; };
-  if (std::ranges::none_of(system.links, drives) || std::ranges::any_of(system.links, is_pushed)) {
-    return false;
-  }
-  double mass = 0;
-  double speed = 0;
-  for (const Link& link : system.links) {
-    mass += link.is_dynamic() ? 1 / link.inverse_mass : 0;
-    speed =
-        std::max(speed, terms_of(link.before.velocity) + std::abs(link.before.spin) * link.radius);
-  }
-  return std::ranges::any_of(system.rows, [&](const Row& row) {
-    return !row.is_turn() && std::abs(row.impulse) > beyond_any_load * mass * speed;
-  });
-}
-
-RowWork commit_rows(Context& context, const RowSystem& system, double lag,
-                    std::span<Contact> contacts) {
+RowWork commit_rows(Context& context, RowSystem& system, double lag, std::span<Contact> contacts) {
   RunningSum holds;
   RunningSum stops;
   RunningSum friction;
   if (context.witness != nullptr) {
     tell_rows(*context.witness, system, contacts);
   }
-  if (is_jammed(system)) {
+  if (is_jammed(system, contacts)) {
     commit_jam(context, system, lag, contacts);
     return {};
   }

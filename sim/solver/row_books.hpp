@@ -13,14 +13,10 @@ struct RowWork {
   double friction = 0;
 };
 
-/// A kinematic body can make rows contradict each other. Their impulses then have no physical size:
-/// they grow for as long as the solver tries, far beyond what stopping all the bodies would take.
-bool is_jammed(const RowSystem& system);
-
 /// Gives the bodies their links' motions, and books the rows, for velocities that are `lag` behind
 /// the forces. The work that it returns is left to the caller, who knows its cause. Adds the
 /// impulses to the joints and to `contacts`.
-RowWork commit_rows(Context& context, const RowSystem& system, double lag,
+RowWork commit_rows(Context& context, RowSystem& system, double lag,
                     std::span<Contact> contacts = {});
 
 /// Books the work of contacts. Neither kind of force can give energy. Work above zero first offsets

@@ -22,6 +22,18 @@ World press(bool crushable, double speed = 0.5) {
   return world;
 }
 
+World smooth_press(bool crushable, double speed, double mass_of_safe) {
+  World world(rough(walled(12, 7, {0, -10}), 0), judged());
+  BodyDef crate = named("crate", box(1, 1, {10.3, 0.5}));
+  BodyDef safe = named("safe", box(1, 1, {11.4, 0.5}));
+  crate.crushable = safe.crushable = crushable;
+  safe.mass = mass_of_safe;
+  world.spawn(crate);
+  world.spawn(safe);
+  world.spawn(kinematic(box(1, 3, {9.2, 1.55}, {speed, 0})));
+  return world;
+}
+
 int crushes_in(World& world, int steps) {
   int crushes = 0;
   for (int step = 0; step < steps; ++step) {
@@ -97,6 +109,44 @@ TEST(Crushes, CostLittleMoreThanAnyOtherStep) {
   World world = press(true);
   run(world, 60);
   EXPECT_LT(world.counters().pair_checks, 60U * 50);
+}
+
+TEST(PenetrationLaw, AloneFailsABoxThatSlipsOutOfAJam) {
+  World world = smooth_press(false, 1.1, 30);
+  EXPECT_EQ(first_broken_laws(world, 60), "penetration");
+  EXPECT_THAT(world.law_finding(Law::penetration).cause, HasSubstr("crate slips out of a jam"));
+}
+
+TEST(Crushes, ShootNoBoxOutFromBetweenSmoothParallelFaces) {
+  for (int trial = 0; trial < extent(36, 12); ++trial) {
+    const bool crushable = trial % 2 == 0;
+    const double speed = 0.5 + 0.07 * trial;
+    World world = smooth_press(crushable, speed, trial % 4 < 2 ? 1 : 30);
+    double fastest = 0;
+    for (int step = 0; step * speed * world.def().dt < 0.9; ++step) {
+      world.step();
+      for (const char* name : {"crate", "safe"}) {
+        fastest = std::max(fastest, world.state(*world.find(name)).velocity.norm());
+      }
+    }
+    EXPECT_LT(fastest, 30 * speed) << trial;
+    EXPECT_LT(std::abs(booked_energy(world, Account::overlap)), 1e4) << trial;
+    EXPECT_EQ(broken_laws(world).empty(), crushable) << trial;
+  }
+}
+
+TEST(Crushes, LeaveATrueWedgeItsSpeed) {
+  constexpr double speed = 0.5;
+  for (const double angle : {0.3, 0.1, 0.02}) {
+    World world(rough(walled(10, 100), 0), judged());
+    const BodyId pip = world.spawn(disc(0.5, {9.5, 50}));
+    BodyDef piston = kinematic(box(2, 8, {9.49 - 1.5 / std::cos(angle), 50}, {speed, 0}));
+    piston.angle = angle;
+    world.spawn(piston);
+    run(world, 4);
+    EXPECT_NEAR(world.state(pip).velocity.y(), speed / std::tan(angle), 1e-3 / angle) << angle;
+    EXPECT_EQ(broken_laws(world), "") << angle;
+  }
 }
 
 TEST(Crushes, LetNoBodyThatShootsOutOfThemThroughAnotherWall) {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "solver/rows.hpp"
+
+namespace invar2d::detail {
+
+/// A kinematic body can make rows contradict each other. Their impulses then have no physical size:
+/// they grow for as long as the solver tries, far beyond what stopping all the bodies would take.
+/// Or the solver finds a way out, in a wedge of faces that only rounding or overlap has tilted, and
+/// shoots a body along it.
+bool is_jammed(const RowSystem& system, std::span<const Contact> contacts);
+
+/// Of a point of the link, at most.
+inline double top_speed(const Link& link, const Motion& motion) {
+  return terms_of(motion.velocity) + std::abs(motion.spin) * link.radius;
+}
+
+/// A body that a jam makes faster than this is shot.
+double shot_speed(const RowSystem& system);
+
+}  // namespace invar2d::detail

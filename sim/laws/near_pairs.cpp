@@ -119,30 +119,34 @@ void NearPairs::sweep_band(std::size_t index) {
   // Whether two neighbours meet is a toss-up, so a few are tried together, with no branch.
   constexpr std::size_t together = 4;
   const std::size_t count = sorted_.size();
-  for (Item& item : sorted_) {
-    item.starts_here = (band_at(item.box.low.y) & (bands_ - 1)) == index;
-  }
   sorted_.resize(count + together);  // empty boxes, which start right of all
-  std::size_t found = found_;
-  for (std::size_t first = 0; first < count; ++first) {
-    if (pairs_.size() < found + count + together) {
-      pairs_.resize(2 * (found + count + together));
+  std::size_t met = found_;
+  for (std::uint32_t first = 0; first < count; ++first) {
+    if (pairs_.size() < met + count + together) {
+      pairs_.resize(2 * (met + count + together));
     }
-    const Item p = sorted_[first];
-    const Item* next = &sorted_[first + 1];
+    const Box p = sorted_[first].box;
+    const Item* const sorted = sorted_.data();
     auto* const pairs = pairs_.data();
+    std::uint32_t next = first + 1;
     do {
-      for (const Item& q : std::span(next, together)) {
-        pairs[found] = {p.body, q.body};
-        found += static_cast<unsigned>(q.box.low.x <= p.box.high.x) &
-                 static_cast<unsigned>(std::max(p.box.low.y, q.box.low.y) <=
-                                       std::min(p.box.high.y, q.box.high.y)) &
-                 (static_cast<unsigned>(p.wanted) | static_cast<unsigned>(q.wanted)) &
-                 (static_cast<unsigned>(p.starts_here) | static_cast<unsigned>(q.starts_here)) &
-                 static_cast<unsigned>(p.body != q.body);
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < together; ++k, ++next) {
+        const Box& q = sorted[next].box;
+        pairs[met] = {first, next};
+        met += static_cast<unsigned>(q.low.x <= p.high.x) &
+               static_cast<unsigned>(std::max(p.low.y, q.low.y) <= std::min(p.high.y, q.high.y));
       }
-      next += together;
-    } while (next[-1].box.low.x <= p.box.high.x);
+    } while (sorted[next - 1].box.low.x <= p.high.x);
+  }
+  std::size_t found = found_;
+  for (std::size_t k = found; k < met; ++k) {
+    const Item& p = sorted_[pairs_[k].first];
+    const Item& q = sorted_[pairs_[k].second];
+    const std::size_t band = band_at(std::max(p.box.low.y, q.box.low.y)) & (bands_ - 1);
+    pairs_[found] = {p.body, q.body};
+    found += static_cast<unsigned>(band == index) & static_cast<unsigned>(p.body != q.body) &
+             (static_cast<unsigned>(p.wanted) | static_cast<unsigned>(q.wanted));
   }
   found_ = found;
 }

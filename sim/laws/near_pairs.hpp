@@ -14,7 +14,6 @@ class NearPairs {
     Box box;
     std::uint32_t body = 0;
     bool wanted = false;
-    bool starts_here = false;  ///< scratch space, for the band that is swept
   };
 
   /// Filled by the caller.

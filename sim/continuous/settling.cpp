@@ -6,7 +6,6 @@
 #include "continuous/continuous_collision.hpp"
 #include "islands/island.hpp"
 #include "joints/joint_stages.hpp"
-#include "solver/jam.hpp"
 #include "solver/row_books.hpp"
 
 // A plastic impact of a whole cluster of bodies at once, within a drift.
@@ -202,7 +201,6 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
       context.bodies.mark(body, status::crowded);
     }
   }
-  const bool jammed = is_jammed(solver, contacts_);
   const RowWork work = commit_rows(context, solver, lag_at(context, time), contacts_);
   // No material takes the energy of an elastic pair that has run out of impacts.
   const bool numerical =
@@ -213,7 +211,7 @@ bool ContinuousCollision::settle(Context& context, std::uint64_t key, double tim
                     numerical ? Account::overlap : Account::restitution);
   context.conclude(numerical ? Occasion::last_resort : Occasion::settling, lag_at(context, time));
   report_settling(context);
-  if (jammed) {
+  if (work.jammed) {
     for (const Row& row : solver.rows) {
       if (row.role == RowRole::contact && solver.rate(row) < row.target) {
         jammed_.emplace_back(contacts_[row.source].key(), -solver.rate(row));

@@ -276,9 +276,7 @@ void keep_joint_forces(Context& context, const RowSystem& system) {
 
 bool lies_still(const Context& context, Mechanism& mechanism) {
   const double slow = 10 * mechanism.slight_travel() / context.dt;
-  const auto is_slow = [&](const Link& link) {
-    return terms_of(link.motion.velocity) + std::abs(link.motion.spin) * link.radius < slow;
-  };
+  const auto is_slow = [&](const Link& link) { return top_speed(link, link.motion) < slow; };
   return slow > 0 && std::ranges::all_of(mechanism.solver().links, is_slow) &&
          !widest_gap(context, mechanism.solver());
 }

@@ -1,5 +1,7 @@
 #include "laws/jams.hpp"
 
+#include "laws/motion_law.hpp"
+
 namespace invar2d::detail::laws {
 namespace {
 
@@ -97,9 +99,7 @@ void check_squeezed(Inquiry& inquiry) {
   double travel = 0;
   for (const std::uint64_t key : inquiry.squeezed) {
     if (const std::uint32_t b = second_of(key); bodies.has(b, flag::kinematic)) {
-      travel =
-          std::max(travel, inquiry.subject.def.dt * (length(bodies.velocity(b)) +
-                                                     std::abs(bodies.spin[b]) * bodies.radius[b]));
+      travel = std::max(travel, inquiry.subject.def.dt * top_speed(bodies, b, bodies.motion(b)));
     }
   }
   for (const std::uint64_t key : inquiry.squeezed) {

@@ -34,10 +34,6 @@ void compare(Inquiry& inquiry, std::uint32_t body, const Moment& expected, doubl
   hold(Clause::wrong_spin, spun, dt * radius * spun);
 }
 
-double top_speed(const Bodies& bodies, std::uint32_t body, const Motion& motion) {
-  return length(motion.velocity) + std::abs(motion.spin) * bodies.radius[body];
-}
-
 /// A motor that has a speed can rest only if it has stalled, with all of its torque.
 void check_stalled(Inquiry& inquiry, std::uint32_t slot) {
   const Joint& joint = inquiry.subject.joints[slot];

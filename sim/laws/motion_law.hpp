@@ -4,6 +4,11 @@
 
 namespace invar2d::detail::laws {
 
+/// Of a point of the body, at most.
+inline double top_speed(const Bodies& bodies, std::uint32_t body, const Motion& motion) {
+  return length(motion.velocity) + std::abs(motion.spin) * bodies.radius[body];
+}
+
 /// Between steps a body must be as the last step or the user left it.
 void check_untouched(Inquiry& inquiry, std::uint32_t body);
 

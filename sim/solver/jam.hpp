@@ -12,11 +12,6 @@ namespace invar2d::detail {
 /// shoots a body along it.
 bool is_jammed(const RowSystem& system, std::span<const Contact> contacts);
 
-/// Of a point of the link, at most.
-inline double top_speed(const Link& link, const Motion& motion) {
-  return terms_of(motion.velocity) + std::abs(motion.spin) * link.radius;
-}
-
 /// A body that a jam makes faster than this is shot.
 double shot_speed(const RowSystem& system);
 

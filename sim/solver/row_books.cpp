@@ -141,7 +141,7 @@ RowWork commit_rows(Context& context, RowSystem& system, double lag, std::span<C
   }
   if (is_jammed(system, contacts)) {
     commit_jam(context, system, lag, contacts);
-    return {};
+    return {.jammed = true};
   }
   for (const Row& row : system.rows) {
     prefetch_ahead(row);

@@ -11,6 +11,7 @@ struct RowWork {
   double holds = 0;
   double stops = 0;  ///< of contacts along their normals, of limits, and of joints that give
   double friction = 0;
+  bool jammed = false;  ///< then all of it has been booked, and none is left to the caller
 };
 
 /// Gives the bodies their links' motions, and books the rows, for velocities that are `lag` behind

@@ -29,6 +29,11 @@ struct Link {
   [[nodiscard]] bool turns() const { return inverse_inertia != 0; }
 };
 
+/// Of a point of the link, at most.
+inline double top_speed(const Link& link, const Motion& motion) {
+  return terms_of(motion.velocity) + std::abs(motion.spin) * link.radius;
+}
+
 inline Link link_of(const Bodies& bodies, std::uint32_t body) {
   const Motion motion = bodies.motion(body);
   return {body,

@@ -131,6 +131,9 @@ void Impacts::resolve(Context& context, std::span<Contact> contacts) {
         bodies.prefetch_for_impact(body);
         prefetch_line(&changed_[body]);
       }
+      if (context.witness != nullptr) {
+        context.witness->prefetch(contacts[index + lead]);
+      }
     }
     const Contact& contact = contacts[index];
     if (contact.surface.restitution == 0 || is_left_to_throng(bodies, contact, 0)) {

@@ -25,9 +25,11 @@ ImpactResult strike_head_on(Context& context, Contact& contact, double approach,
   }
   const Exchange exchange{contact.a, contact.b, contact.shift, impulse, 0, 0};
   book_exchange(context, exchange, of_a, of_b);
-  context.tell({.exchange = exchange, .contact = &contact});
   book_lag(context, exchange, lag);
   contact.impulse += impulse;
+  if (context.witness != nullptr) {
+    context.witness->hear_head_on(contact, impulse, lag);
+  }
   return result;
 }
 
@@ -118,17 +120,17 @@ bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t 
       dispute_work(context, exchange, a, b, lag,
                    result.normal_energy + result.friction_energy - of_belt);
     }
+    book_lag(context, exchange, lag);
+    contact.impulse += exchange.impulse;
     if (result.approach > 0) {
       const double width = contact.points[1].lever_a - contact.points[0].lever_a;
       context.tell({.exchange = exchange, .contact = &contact, .spread = face.span - width});
+      context.conclude(Occasion::impact, lag);
     }
-    book_lag(context, exchange, lag);
-    contact.impulse += exchange.impulse;
   }
   if (!(result.approach > 0)) {
     return false;
   }
-  context.conclude(Occasion::impact, lag);
   if (surface.lossless()) {
     jolt_if_outweighed(context.bodies, contact);
   } else {

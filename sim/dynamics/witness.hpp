@@ -71,6 +71,10 @@ class Witness {
   /// Takes in the lists and empties them. Within a drift, `lag` is the time since the start of
   /// the substep, or minus the time to its end.
   virtual void hear(Occasion occasion, double lag) = 0;
+  /// The same for a lone impact that turns nothing, without the lists. A gas has little else.
+  virtual void hear_head_on(const Contact& contact, V2 impulse, double lag) = 0;
+  /// A hint that the contact may soon have an impact.
+  virtual void prefetch(const Contact& contact) const = 0;
 
   /// In this step sums will do: a crowd need not tell its contacts one by one, and nothing need be
   /// told of a drive that does nothing.

@@ -3,12 +3,6 @@
 namespace invar2d::detail::laws {
 namespace {
 
-// These are shares of a body's thickness.
-/// A start that is moved by no more than this in all crosses nothing.
-constexpr double most_moved = 0.35;
-/// A push of no more makes no overlap that a contact would have had to find, as a search asks.
-constexpr double most_pushed = 0.01;
-
 struct Blow {
   Motion change;
   double work = 0;
@@ -42,7 +36,7 @@ struct Blow {
   const double earlier = is_dynamic ? inquiry.replay.folded_share(body) : 0;
   const double way = (inverse_mass * length(impulse) + rim_speed) * time;
   blow.moved = earlier + way * copy.per_thinnest;
-  if (blow.moved > most_moved) {
+  if (blow.moved > Folding::most_moved) {
     blow.moved = earlier + way / bodies.thickness[body];
   }
 }
@@ -61,23 +55,23 @@ struct Blow {
 }  // namespace
 
 void Folding::begin_step() {
-  queued_.clear();
   put_off_.clear();
-  is_kept_ = false;
+  unfolded_.clear();
+  may_undo_ = !inquiry_.subject.joint_graph.empty();
+  coasts_ = inquiry_.subject.gravity() == V2{} && !may_undo_;
 }
 
-void Folding::keep_for_undo() {
-  if (!is_kept_ && !inquiry_.subject.joint_graph.empty()) {
-    is_kept_ = true;
-    kept_flights_ = inquiry_.witnessed.flights;
-    kept_turns_ = inquiry_.witnessed.turns;
+inline void Folding::keep_for_undo(std::uint32_t body) {
+  if (may_undo_) {
+    auto& [kept, flight] = unfolded_.emplace_back();
+    kept = body;
+    flight = inquiry_.witnessed.flight_of(body);
   }
 }
 
 void Folding::undo() {
-  if (is_kept_) {
-    inquiry_.witnessed.flights.swap(kept_flights_);
-    inquiry_.witnessed.turns.swap(kept_turns_);
+  for (auto each = unfolded_.rbegin(); each != unfolded_.rend(); ++each) {
+    inquiry_.witnessed.set_flight(each->first, each->second);
   }
   begin_step();
 }
@@ -93,25 +87,22 @@ inline bool Folding::fold_impact(const Exchange& exchange) {
         std::abs(a.work + b.work) <= 1e-13 * (a.terms + b.terms))) {
     return false;
   }
+  keep_for_undo(exchange.a);
   restart_flight(inquiry_, exchange.a, a);
   if (b_is_dynamic) {
+    keep_for_undo(exchange.b);
     restart_flight(inquiry_, exchange.b, b);
   }
   return true;
 }
 
-void Folding::fold_queued() {
-  if (!queued_.empty()) {
-    keep_for_undo();
+void Folding::take_impact(const Impulse& impulse) {
+  const Exchange& exchange = impulse.exchange;
+  if (inquiry_.samples(exchange.a) || !fold_impact(exchange)) {
+    put_off_.push_back(impulse);
+    inquiry_.replay.note_awaited(exchange.a);
+    inquiry_.replay.note_awaited(exchange.b);
   }
-  for (const Impulse& impulse : queued_) {
-    if (inquiry_.samples(impulse.exchange.a) || !fold_impact(impulse.exchange)) {
-      put_off_.push_back(impulse);
-      inquiry_.replay.note_awaited(impulse.exchange.a);
-      inquiry_.replay.note_awaited(impulse.exchange.b);
-    }
-  }
-  queued_.clear();
 }
 
 void Folding::sum_loads(const Witness& told) {
@@ -167,9 +158,6 @@ FoldedSolve Folding::fold_solve(Witness& told, bool may_fold) {
   sum_loads(told);
   std::erase_if(told.impulses, [](const Impulse& each) { return each.cause == Cause::contact; });
   told.corrections.clear();
-  if (may_fold) {
-    keep_for_undo();
-  }
   FoldedSolve solve;
   for (const std::uint32_t body : loaded_) {
     const Load load = std::exchange(loads_[body], {});
@@ -196,6 +184,7 @@ FoldedSolve Folding::fold_solve(Witness& told, bool may_fold) {
       solve.work += blow.work;
       solve.lifted -= bodies.mass[body] * copy.weight[body] *
                       dot(inquiry_.subject.gravity(), load.push.velocity);
+      keep_for_undo(body);
       restart_flight(inquiry_, body, blow, load.push.spin);
       copy.push_midway(body, load.push.velocity);
       energy_.note_passenger(body, blow.change);

@@ -15,23 +15,15 @@ class Folding {
   void begin_step();
   /// Takes back all that it has folded in this step, which joints can make the engine take again.
   void undo();
-  /// Lone impacts wait, so that their bodies are fetched together.
-  [[gnu::always_inline]] void queue_impact(const Impulse& impulse) {
-    constexpr std::size_t most_queued = 32;
-    if (queued_.size() == most_queued) {
-      fold_queued();
-    }
-    queued_.push_back(impulse);
-    for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
-      prefetch_line(&inquiry_.witnessed.flights[body / group_lanes].velocity_x);
-      inquiry_.replay.prefetch(body);
-    }
-  }
-  /// Calls `follow` in order for each of those that is in the sample, or cannot be folded.
+  /// A lone impact is folded, or put off if it is in the sample or cannot be.
+  void take_impact(const Impulse& impulse);
+  /// A quicker way to fold one that turns nothing. False, with nothing changed, if it does not
+  /// serve.
+  bool fold_head_on(std::uint32_t a, std::uint32_t b, V2 impulse);
+  /// Calls `follow` in order for each impact that was put off.
   template <class Follow>
   void follow_unfolded(const Follow& follow) {
     constexpr std::size_t ahead = 4;
-    fold_queued();
     for (std::size_t k = 0; k < put_off_.size(); ++k) {
       if (k + ahead < put_off_.size()) {
         prefetch_for_tracks(put_off_[k + ahead]);
@@ -44,6 +36,12 @@ class Folding {
   /// each body that needs a track. Unless it `may_fold`, they all do.
   FoldedSolve fold_solve(Witness& told, bool may_fold);
 
+  // These are shares of a body's thickness.
+  /// A start that is moved by no more than this in all crosses nothing.
+  static constexpr double most_moved = 0.35;
+  /// A push of no more makes no overlap that a contact would have had to find, as a search asks.
+  static constexpr double most_pushed = 0.01;
+
  private:
   /// All that a solve does to one body.
   struct Load {
@@ -54,7 +52,6 @@ class Folding {
 
   /// False, with nothing changed, unless the impact is slight and does no work.
   bool fold_impact(const Exchange& exchange);
-  void fold_queued();
   [[gnu::always_inline]] void prefetch_for_tracks(const Impulse& impulse) const {
     const Bodies& bodies = inquiry_.subject.bodies;
     const bool is_sampled = inquiry_.samples(impulse.exchange.a);
@@ -71,18 +68,44 @@ class Folding {
     }
   }
   void sum_loads(const Witness& told);
-  void keep_for_undo();
+  void keep_for_undo(std::uint32_t body);
 
   Inquiry& inquiry_;
   EnergyLaw& energy_;
-  std::vector<Impulse> queued_;
   std::vector<Impulse> put_off_;
   std::vector<Load> loads_;  ///< by body; all zeros between solves, as is the next
   std::vector<std::uint8_t> is_loaded_;
   std::vector<std::uint32_t> loaded_;
-  bool is_kept_ = false;
-  std::vector<Witnessed::Flights> kept_flights_;
-  std::vector<Witnessed::Turns> kept_turns_;
+  bool may_undo_ = false;
+  bool coasts_ = false;
+  std::vector<std::pair<std::uint32_t, Witnessed::Flight>> unfolded_;  ///< before each folding
 };
+
+/// It does the work J·(v₂ − v₁) + ½·J²·(1/m₁ + 1/m₂).
+inline bool Folding::fold_head_on(std::uint32_t a, std::uint32_t b, V2 impulse) {
+  if (!coasts_ || inquiry_.samples(a)) {
+    return false;
+  }
+  Witnessed& copy = inquiry_.witnessed;
+  Replay& replay = inquiry_.replay;
+  const double give_a = 1 / inquiry_.subject.bodies.mass[a];
+  const double give_b = 1 / inquiry_.subject.bodies.mass[b];
+  const V2 of_a = copy.velocity(a);
+  const V2 of_b = copy.velocity(b);
+  const double squared = dot(impulse, impulse);
+  const double work = dot(impulse, of_b - of_a) + 0.5 * squared * (give_a + give_b);
+  const double reach = std::sqrt(squared) * (copy.half_step * copy.per_thinnest);
+  const double moved_a = replay.folded_share(a) + give_a * reach;
+  const double moved_b = replay.folded_share(b) + give_b * reach;
+  if (!(std::max(moved_a, moved_b) <= most_moved &&
+        std::abs(work) <= 1e-13 * size_of(impulse) * (size_of(of_a) + size_of(of_b)))) {
+    return false;
+  }
+  copy.velocities[a / group_lanes].set(a, of_a - give_a * impulse);
+  copy.velocities[b / group_lanes].set(b, of_b + give_b * impulse);
+  replay.note_folded(a, moved_a);
+  replay.note_folded(b, moved_b);
+  return true;
+}
 
 }  // namespace invar2d::detail::laws

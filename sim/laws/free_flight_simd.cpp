@@ -38,7 +38,8 @@ void fly_all(Tag tag, FreeFlightJob& job) {
   const std::array<const double*, 6> now{bodies.x.data(),          bodies.y.data(),
                                          bodies.angle.data(),      bodies.velocity_x.data(),
                                          bodies.velocity_y.data(), bodies.spin.data()};
-  Witnessed::Flights* const all_flights = before.flights.data();
+  Witnessed::Vectors* const midways = before.midways.data();
+  Witnessed::Vectors* const velocities = before.velocities.data();
   Witnessed::Turns* const all_turns = before.turns.data();
   const bool damped = !before.velocity_kept.empty();
   const auto dt = Set(tag, job.dt);
@@ -56,17 +57,18 @@ void fly_all(Tag tag, FreeFlightJob& job) {
     const std::size_t lane = Lanes(tag) == group_lanes ? 0 : k % group_lanes;
     const auto copied = [&](const Witnessed::Group& group)
                             HWY_ATTR { return Load(tag, &group[lane]); };
-    Witnessed::Flights& flight = all_flights[k / group_lanes];
+    Witnessed::Vectors& midway = midways[k / group_lanes];
+    Witnessed::Vectors& velocity = velocities[k / group_lanes];
     Witnessed::Turns& turning = all_turns[k / group_lanes];
     const std::size_t ahead = std::min(k / group_lanes + groups_ahead, last_group);
-    prefetch_line(&all_flights[ahead].midway_x);
-    prefetch_line(&all_flights[ahead].velocity_x);
+    prefetch_line(&midways[ahead]);
+    prefetch_line(&velocities[ahead]);
     if constexpr (turns) {
       prefetch_line(&all_turns[ahead]);
     }
 
-    auto vx = copied(flight.velocity_x);
-    auto vy = copied(flight.velocity_y);
+    auto vx = copied(velocity.x);
+    auto vy = copied(velocity.y);
     auto spin = turns ? copied(turning.spin) : Zero(tag);
     const auto turn = spin * dt;
     auto onward_x = vx * half_step;  // from the midway place
@@ -90,8 +92,7 @@ void fly_all(Tag tag, FreeFlightJob& job) {
     const auto x = load(now[0]);
     const auto y = load(now[1]);
     const auto angle = load(now[2]);
-    const auto off =
-        Abs(x - copied(flight.midway_x) - onward_x) + Abs(y - copied(flight.midway_y) - onward_y);
+    const auto off = Abs(x - copied(midway.x) - onward_x) + Abs(y - copied(midway.y) - onward_y);
     const auto blur = (Abs(x) + Abs(y)) * rounding;
     const auto is_right =
         And(coasts ? And(off <= blur, And(load(now[3]) == vx, load(now[4]) == vy))
@@ -106,14 +107,14 @@ void fly_all(Tag tag, FreeFlightJob& job) {
     const auto renew = [&](const auto& choose) HWY_ATTR {
       const auto store = [&](auto value, Witnessed::Group& group)
                              HWY_ATTR { Store(choose(value, group), tag, &group[lane]); };
-      store(x + (coasts ? onward_x : load(now[3]) * half_step), flight.midway_x);
-      store(y + (coasts ? onward_y : load(now[4]) * half_step), flight.midway_y);
+      store(x + (coasts ? onward_x : load(now[3]) * half_step), midway.x);
+      store(y + (coasts ? onward_y : load(now[4]) * half_step), midway.y);
       if constexpr (turns) {
         store(angle, turning.angle);
       }
       if constexpr (!coasts) {
-        store(load(now[3]), flight.velocity_x);
-        store(load(now[4]), flight.velocity_y);
+        store(load(now[3]), velocity.x);
+        store(load(now[4]), velocity.y);
       }
       if constexpr (turns && !coasts) {
         store(load(now[5]), turning.spin);

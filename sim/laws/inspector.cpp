@@ -426,7 +426,7 @@ bool Inspector::sums_contacts(Occasion occasion) const {
 void Inspector::hear(Occasion occasion, double lag) {
   if (may_fold_ && occasion == Occasion::impact && impulses.size() == 1 &&
       impulses.front().contact->surface.lossless()) {
-    folding_.queue_impact(impulses.front());
+    folding_.take_impact(impulses.front());
   } else if (!impulses.empty() || !loads.empty() || !corrections.empty()) {
     follow_lone_impacts();
     const FoldedSolve folded =
@@ -437,6 +437,22 @@ void Inspector::hear(Occasion occasion, double lag) {
   impulses.clear();
   corrections.clear();
   overlapping = {};
+}
+
+void Inspector::hear_head_on(const Contact& contact, V2 impulse, double lag) {
+  if (!(may_fold_ && contact.surface.lossless() &&
+        folding_.fold_head_on(contact.a, contact.b, impulse))) {
+    impulses.push_back(
+        {{contact.a, contact.b, contact.shift, impulse}, Cause::contact, 0, &contact});
+    hear(Occasion::impact, lag);
+  }
+}
+
+void Inspector::prefetch(const Contact& contact) const {
+  for (const std::uint32_t body : {contact.a, contact.b}) {
+    prefetch_line(&inquiry_.witnessed.velocities[body / group_lanes]);
+    inquiry_.replay.prefetch(body);
+  }
 }
 
 /// Most bodies fly freely, and one pass sees to them all. The rest are held to their tracks.

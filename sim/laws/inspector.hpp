@@ -49,6 +49,8 @@ class Inspector final : public Witness {
   void abandon_step(std::span<const JointBreak> overloads);
   void enter(Phase phase, double start, double length, bool of_world) override;
   void hear(Occasion occasion, double lag) override;
+  void hear_head_on(const Contact& contact, V2 impulse, double lag) override;
+  void prefetch(const Contact& contact) const override;
   void end_step();
 
   /// Files all that was found since the last call.

@@ -21,21 +21,35 @@ struct Moment {
 /// groups that suit a vector, and of which one body's part is in few lines of the cache.
 struct Witnessed {
   using Group = std::array<double, group_lanes>;
-  /// The place is where half a step at this velocity leads, so an impulse in the middle of the step
-  /// changes only the second line.
-  struct alignas(64) Flights {
-    Group midway_x{};
-    Group midway_y{};
-    Group velocity_x{};
-    Group velocity_y{};
+  struct alignas(64) Vectors {
+    Group x{};
+    Group y{};
+
+    [[nodiscard]] V2 of(std::uint32_t body) const {
+      return {x[body % group_lanes], y[body % group_lanes]};
+    }
+    void set(std::uint32_t body, V2 value) {
+      x[body % group_lanes] = value.x;
+      y[body % group_lanes] = value.y;
+    }
   };
   struct alignas(64) Turns {
     Group angle{};
     Group spin{};
   };
 
+  /// One body's part of all that.
+  struct Flight {
+    V2 midway;
+    V2 velocity;
+    double angle = 0;
+    double spin = 0;
+  };
+
   double half_step = 0;
-  std::vector<Flights> flights;
+  /// Where half a step at its velocity leads, so an impulse in the middle of the step leaves this.
+  std::vector<Vectors> midways;
+  std::vector<Vectors> velocities;
   std::vector<Turns> turns;
   std::vector<double> weight;  ///< the share of gravity that acts on it: none on a sleeper
   /// What damping leaves of its velocity and its spin in a step. Empty until a body has damping.
@@ -49,8 +63,7 @@ struct Witnessed {
   bool some_turned = false;  ///< until then, `turns` is all zeros, and is not read
 
   [[nodiscard]] V2 velocity(std::uint32_t body) const {
-    const Flights& group = flights[body / group_lanes];
-    return {group.velocity_x[body % group_lanes], group.velocity_y[body % group_lanes]};
+    return velocities[body / group_lanes].of(body);
   }
   [[nodiscard]] double spin(std::uint32_t body) const {
     return some_turned ? turns[body / group_lanes].spin[body % group_lanes] : 0;
@@ -58,12 +71,14 @@ struct Witnessed {
   [[nodiscard]] bool is_damped(std::uint32_t body) const {
     return !velocity_kept.empty() && (velocity_kept[body] != 1 || spin_kept[body] != 1);
   }
+  [[nodiscard]] Flight flight_of(std::uint32_t body) const {
+    return {midways[body / group_lanes].of(body), velocity(body),
+            some_turned ? turns[body / group_lanes].angle[body % group_lanes] : 0, spin(body)};
+  }
   [[nodiscard]] Moment moment_of(std::uint32_t body) const {
-    const Flights& group = flights[body / group_lanes];
-    const V2 midway{group.midway_x[body % group_lanes], group.midway_y[body % group_lanes]};
-    return {midway - half_step * velocity(body),
-            some_turned ? turns[body / group_lanes].angle[body % group_lanes] : 0,
-            {velocity(body), spin(body)}};
+    const Flight flight = flight_of(body);
+    return {
+        flight.midway - half_step * flight.velocity, flight.angle, {flight.velocity, flight.spin}};
   }
 
   void admit_thickness(const Bodies& bodies, std::uint32_t body) {
@@ -82,33 +97,32 @@ struct Witnessed {
       }
     }
   }
-  void copy_motion(const Bodies& bodies, std::uint32_t body) {
-    const std::size_t lane = body % group_lanes;
-    Flights& group = flights[body / group_lanes];
-    group.midway_x[lane] = bodies.x[body] + half_step * bodies.velocity_x[body];
-    group.midway_y[lane] = bodies.y[body] + half_step * bodies.velocity_y[body];
-    group.velocity_x[lane] = bodies.velocity_x[body];
-    group.velocity_y[lane] = bodies.velocity_y[body];
-    some_turned = some_turned || bodies.angle[body] != 0 || bodies.spin[body] != 0;
+  [[gnu::always_inline]] void set_flight(std::uint32_t body, const Flight& flight) {
+    midways[body / group_lanes].set(body, flight.midway);
+    velocities[body / group_lanes].set(body, flight.velocity);
+    some_turned = some_turned || flight.angle != 0 || flight.spin != 0;
     if (some_turned) {
-      turns[body / group_lanes].angle[lane] = bodies.angle[body];
-      turns[body / group_lanes].spin[lane] = bodies.spin[body];
+      turns[body / group_lanes].angle[body % group_lanes] = flight.angle;
+      turns[body / group_lanes].spin[body % group_lanes] = flight.spin;
     }
   }
+  void copy_motion(const Bodies& bodies, std::uint32_t body) {
+    set_flight(body, {bodies.position(body) + half_step * bodies.velocity(body),
+                      bodies.velocity(body), bodies.angle[body], bodies.spin[body]});
+  }
   [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
-    prefetch_line(&flights[body / group_lanes].midway_x);
-    prefetch_line(&flights[body / group_lanes].velocity_x);
+    prefetch_line(&midways[body / group_lanes]);
+    prefetch_line(&velocities[body / group_lanes]);
     if (some_turned) {
       prefetch_line(&turns[body / group_lanes]);
     }
   }
   void push_midway(std::uint32_t body, V2 way) {
-    flights[body / group_lanes].midway_x[body % group_lanes] += way.x;
-    flights[body / group_lanes].midway_y[body % group_lanes] += way.y;
+    Vectors& group = midways[body / group_lanes];
+    group.set(body, group.of(body) + way);
   }
   void strike_midway(std::uint32_t body, V2 change) {
-    flights[body / group_lanes].velocity_x[body % group_lanes] += change.x;
-    flights[body / group_lanes].velocity_y[body % group_lanes] += change.y;
+    velocities[body / group_lanes].set(body, velocity(body) + change);
   }
   void add_to_turn(std::uint32_t body, double angle, double spin) {
     turns[body / group_lanes].angle[body % group_lanes] += angle;
@@ -117,7 +131,8 @@ struct Witnessed {
   }
 
   void resize(std::size_t slots) {
-    flights.resize(slots / group_lanes);
+    midways.resize(slots / group_lanes);
+    velocities.resize(slots / group_lanes);
     turns.resize(slots / group_lanes);
     weight.resize(slots);
     for (auto* column : {&velocity_kept, &spin_kept}) {

@@ -131,9 +131,6 @@ void Impacts::resolve(Context& context, std::span<Contact> contacts) {
         bodies.prefetch_for_impact(body);
         prefetch_line(&changed_[body]);
       }
-      if (context.witness != nullptr) {
-        context.witness->prefetch(contacts[index + lead]);
-      }
     }
     const Contact& contact = contacts[index];
     if (contact.surface.restitution == 0 || is_left_to_throng(bodies, contact, 0)) {
@@ -141,6 +138,10 @@ void Impacts::resolve(Context& context, std::span<Contact> contacts) {
     }
     Suspect suspect{index, contact.a, contact.b};
     try_strike(context, contacts, suspect);
+    // Apart from those above, as too many at once are dropped.
+    if (context.witness != nullptr && lead > 0 && index + lead < contacts.size()) {
+      context.witness->prefetch(contacts[index + lead]);
+    }
     if (contact.count == 2 || contact.surface.friction > 0 ||
         is_jointed(context.scene, contact.a, contact.b) ||
         contact_counts_[contact.a] + contact_counts_[contact.b] > 2) {

@@ -402,6 +402,7 @@ void Overlaps::list_deep_contacts() {
   const Bodies& bodies = subject.bodies;
   for (auto next = subject.touches.begin(); next != subject.touches.end();) {
     const PairTouch& touch = *next++;
+    prefetch_ahead(touch);
     if (subject.def.sleep && bodies.is(touch.a, status::asleep)) {
       const auto awake =
           std::find_if(bodies.status.begin() + touch.a, bodies.status.end(),

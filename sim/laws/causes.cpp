@@ -135,7 +135,7 @@ void find_presser(Inquiry& inquiry, Finding& finding) {
       mover = Bond{other};
       anvil = anvil_ahead(inquiry, victim, other);
     } else if (mover && !bodies.is_dynamic(other) &&
-               touch_between(inquiry.subject, victim, other) != nullptr) {
+               inquiry.touches.between(victim, other) != nullptr) {
       anvil = other;  // it has sunk so far that their normal has turned round
     }
   }

@@ -302,6 +302,7 @@ void EnergyLaw::sum_members() {
                                                  : island.momentum / island.mass;
   }
   const double per_step = 1 / subject.def.dt;
+  stream_in(subject.memory.energies, inquiry_.replay.tracks().size());
   for_each_member([&](IslandSums& island, const Member& member) {
     const std::uint32_t body = member.body;
     island.history = island.history + subject.memory.energies[body];

@@ -111,6 +111,7 @@ void Folding::sum_loads(const Witness& told) {
   is_loaded_.resize(slots);
   loaded_.resize(
       std::min(slots, 2 * told.impulses.size() + told.loads.size() + told.corrections.size()) + 1);
+  stream_in(loads_, told.loads.size());
   std::size_t count = 0;
   const auto load_on = [&, loads = loads_.data(), is_loaded = is_loaded_.data(),
                         loaded = loaded_.data()](std::uint32_t body) -> Load& {
@@ -158,6 +159,7 @@ FoldedSolve Folding::fold_solve(Witness& told, bool may_fold) {
   sum_loads(told);
   std::erase_if(told.impulses, [](const Impulse& each) { return each.cause == Cause::contact; });
   told.corrections.clear();
+  copy.stream_all_in(loaded_.size());
   FoldedSolve solve;
   for (const std::uint32_t body : loaded_) {
     const Load load = std::exchange(loads_[body], {});
@@ -189,7 +191,11 @@ FoldedSolve Folding::fold_solve(Witness& told, bool may_fold) {
       copy.push_midway(body, load.push.velocity);
       energy_.note_passenger(body, blow.change);
     } else {
-      told.impulses.push_back({{walls_slot, body, {}, load.impulse, 0, load.torque}, Cause::load});
+      // In place, as copying a struct that has just been written stalls.
+      Impulse& sum = told.impulses.emplace_back(Impulse{{walls_slot}, Cause::load});
+      sum.exchange.b = body;
+      sum.exchange.impulse = load.impulse;
+      sum.exchange.torque_b = load.torque;
       if (load.push != Motion{}) {
         told.corrections.push_back({body, load.push});
       }

@@ -19,6 +19,7 @@ struct Inquiry {
   Witnessed witnessed;
   Replay replay;
   Findings findings;
+  TouchFinder touches{subject};
   Views<Figure> figures;
   Views<Limbs> limbs;
   bool checks_all = true;

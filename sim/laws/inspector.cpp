@@ -295,6 +295,7 @@ void Inspector::track_the_unusual() {
   if (inquiry_.checks_all) {
     return;
   }
+  inquiry_.witnessed.stream_all_in(2 * subject.memory.overlaps.size());
   for (const std::uint32_t body : inquiry_.excused) {
     inquiry_.replay.track(body);
   }
@@ -468,12 +469,14 @@ void Inspector::check_flights() {
   deflected_.clear();
   fast_.clear();
   jumped_.clear();
+  overlaps_.forget_courses();
   FreeFlightJob job{&subject.bodies, &inquiry_.witnessed, subject.gravity(),
                     subject.def.dt,  &deflected_,         &fast_};
   check_free_flight(job, simd_);
   for (const std::uint32_t body : deflected_) {
     replay.track(body);
   }
+  replay.stream_knots_in();
   const std::span<Track> tracks = replay.tracks();
   for (std::size_t k = 0; k < tracks.size(); ++k) {
     constexpr std::size_t ahead = 4;
@@ -490,6 +493,9 @@ void Inspector::check_flights() {
     inquiry_.witnessed.copy_motion(subject.bodies, track.body);
     if (replay.outruns_its_thickness(track)) {
       fast_.push_back(track.body);
+      if (!inquiry_.checks_all) {
+        overlaps_.note_fast(track.body);
+      }
     }
     if (inquiry_.is_crushed(track.body)) {
       inquiry_.excused.push_back(track.body);

@@ -83,7 +83,9 @@ bool are_discs(const Bodies& bodies, std::uint32_t a, std::uint32_t b) {
 
 /// Whether a pair is clearly apart, or in a shallow contact and on the move. A large world leaves
 /// that to its next turn.
-bool is_passing(const Subject& subject, const Replay& replay, std::uint64_t key) {
+bool is_passing(Inquiry& inquiry, std::uint64_t key) {
+  const Subject& subject = inquiry.subject;
+  const Replay& replay = inquiry.replay;
   const Bodies& bodies = subject.bodies;
   const std::uint32_t a = first_of(key);
   const std::uint32_t b = second_of(key);
@@ -104,9 +106,9 @@ bool is_passing(const Subject& subject, const Replay& replay, std::uint64_t key)
     };
     const double depth = depth_at(bodies.position(b) - bodies.position(a));
     return depth < noticed_depth || (depth < shallow_depth && moves &&
-                                     (have_just_met() || touch_between(subject, a, b) != nullptr));
+                                     (have_just_met() || inquiry.touches.between(a, b) != nullptr));
   }
-  const PairTouch* touch = touch_between(subject, a, b);
+  const PairTouch* touch = inquiry.touches.between(a, b);
   const double depth = (moves && touch != nullptr ? shallow_depth : noticed_depth) * thickness;
   const auto [turn_a, turn_b] = rotations_of(bodies.angle[a], bodies.angle[b]);
   return is_shallower(depth, subject, key, {bodies.position(a), turn_a},
@@ -123,7 +125,7 @@ struct Overlaps::Pair {
         solid_b(overlaps.inquiry_.solid_of(b, tile_kind)),
         path_a(overlaps.paths_[0]),
         path_b(overlaps.paths_[1]),
-        touch(touch_between(overlaps.inquiry_.subject, a, b)),
+        touch(overlaps.inquiry_.touches.between(a, b)),
         thickness(overlaps.inquiry_.subject.thickness(a, b)) {
     const Bodies& bodies = overlaps.inquiry_.subject.bodies;
     for (const std::uint32_t body : {a, b}) {
@@ -234,17 +236,22 @@ double Overlaps::excused_depth(std::uint32_t body) const {
 
 /// Between its searches, a large world takes the engine's word for a depth that is excused, or that
 /// can add nothing to the failures of this step.
-bool Overlaps::can_wait(std::uint64_t key, const WatchedOverlap& earlier) const {
+bool Overlaps::can_wait(std::uint64_t key, const WatchedOverlap& earlier) {
   const Subject& subject = inquiry_.subject;
   const std::uint32_t a = first_of(key);
   const std::uint32_t b = second_of(key);
   const double worst = inquiry_.findings[Law::penetration].value;
-  const bool has_failed = worst > law_limits[Law::penetration] && has_tunnelled();
+  const bool has_failed = worst > law_limits[Law::penetration];
   const PairTouch* touch =
-      earlier.excused > 0 || has_failed ? touch_between(subject, a, b) : nullptr;
+      earlier.excused > 0 || has_failed ? inquiry_.touches.between(a, b) : nullptr;
   const double thickness = subject.thickness(a, b);
-  return touch != nullptr && touch->depth > 2 * noticed_depth * thickness &&
-         touch->depth <= excused_depth(a) + excused_depth(b) + (has_failed ? worst * thickness : 0);
+  if (touch == nullptr || !(touch->depth > 2 * noticed_depth * thickness)) {
+    return false;
+  }
+  const double unexcused = touch->depth - excused_depth(a) - excused_depth(b);
+  return (earlier.excused > 0 && unexcused <= 0) ||
+         (has_failed && unexcused <= worst * thickness &&
+          (has_tunnelled() || (earlier.probe == 0 && !screen_.may_enter(a, b))));
 }
 
 double Overlaps::unexcused_depth(const Pair& pair, double depth) const {
@@ -310,7 +317,7 @@ bool Overlaps::examine_one_way(std::uint64_t key) {
   const std::size_t kinds =
       b == tiles_slot && inquiry_.has_one_way_tiles ? subject.def.tiles->kinds.size() : 0;
   const bool is_lone = (of_a == V2{}) != (of_b == V2{});
-  if ((is_lone || kinds > 0) && touch_between(subject, a, b) == nullptr &&
+  if ((is_lone || kinds > 0) && inquiry_.touches.between(a, b) == nullptr &&
       !std::ranges::binary_search(subject.entangled, key)) {
     if (is_lone) {
       check_one_way(Pair(*this, key, true), of_a != V2{}, of_a + of_b);
@@ -413,7 +420,7 @@ void Overlaps::list_deep_contacts() {
     } else if (touch.depth > alarming &&
                touch.depth > alarming_depth * subject.thickness(touch.a, touch.b) &&
                !(are_discs(subject.bodies, touch.a, touch.b) &&
-                 is_passing(subject, inquiry_.replay, touch.key()))) {
+                 is_passing(inquiry_, touch.key()))) {
       search_.keys.push_back(touch.key());
     }
   }
@@ -443,18 +450,17 @@ void Overlaps::check(std::span<const std::uint32_t> fast) {
   if (inquiry_.checks_all) {
     search_.find_all(true);
   } else {
-    screen_.begin_step();
     if (inquiry_.searches()) {
       search_.find_restless();
     }
-    std::erase_if(search_.keys,
-                  [&](std::uint64_t key) { return is_passing(subject, inquiry_.replay, key); });
+    std::erase_if(search_.keys, [&](std::uint64_t key) { return is_passing(inquiry_, key); });
     list_deep_contacts();
   }
   for (const WatchedOverlap& each : overlaps) {
     search_.keys.push_back(each.key());
   }
   search_.sort_keys();
+  stream_in(subject.catalog->entries, 2 * search_.keys.size());
   next_.clear();
   auto earlier = overlaps.begin();
   for (const std::uint64_t key : search_.keys) {

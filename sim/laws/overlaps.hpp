@@ -16,7 +16,11 @@ class Overlaps {
   void note_reshaped(std::uint32_t body) { screen_.forget(body); }
   /// Before a step: whatever the bodies that the user has placed lie in is excused until they part.
   void excuse_placed();
-  /// After a step. It looks at the pairs that it is watching, those that the engine says are deep,
+  /// After a step, and before the next two.
+  void forget_courses() { screen_.begin_step(); }
+  /// `check` will want its course, and now its track is in the cache.
+  void note_fast(std::uint32_t body) { screen_.mover(body); }
+  /// It looks at the pairs that it is watching, those that the engine says are deep,
   /// and all that a fast body may have crossed; and in its turn at all the rest.
   void check(std::span<const std::uint32_t> fast);
 
@@ -31,7 +35,7 @@ class Overlaps {
   [[nodiscard]] double unexcused_depth(const Pair& pair, double depth) const;
   /// In this step. One proof is all that the law has room for.
   [[nodiscard]] bool has_tunnelled() const { return inquiry_.findings[Law::tunnelling].value > 0; }
-  [[nodiscard]] bool can_wait(std::uint64_t key, const WatchedOverlap& earlier) const;
+  [[nodiscard]] bool can_wait(std::uint64_t key, const WatchedOverlap& earlier);
   void list_deep_contacts();
   void examine_crossing(std::span<const std::uint32_t> fast);
   void examine(std::uint64_t key, const WatchedOverlap& earlier);

@@ -119,6 +119,8 @@ class Replay {
     prefetch_line(&bodies.features[body]);
   }
 
+  void stream_knots_in() const { stream_in(knots_, knots_.size()); }
+
   [[nodiscard]] std::span<Track> tracks() { return tracks_; }
   [[nodiscard]] std::uint32_t index_of(const Track& track) const {
     return static_cast<std::uint32_t>(&track - tracks_.data());

@@ -80,9 +80,11 @@ struct Screen::Passing {
 };
 
 void Screen::begin_step() {
-  for (const Mover& each : movers_) {
-    index_[each.body] = nobody;
+  if (!movers_.empty()) {
+    index_.clear();
   }
+  stream_in(spreads_, movers_.size());
+  stream_in(paces_, movers_.size());
   movers_.clear();
   index_.resize(inquiry_.subject.bodies.count, nobody);
 }

@@ -94,13 +94,23 @@ double thickness_between(const Subject& subject, Side a, Side b) {
   return least;
 }
 
-const PairTouch* touch_between(const Subject& subject, std::uint32_t a, std::uint32_t b) {
-  const std::uint64_t key = ordered_key(subject.bodies, a, b);
+const PairTouch* TouchFinder::between(std::uint32_t a, std::uint32_t b) {
+  const std::uint64_t key = ordered_key(subject_.bodies, a, b);
+  const std::vector<PairTouch>& touches = subject_.touches;
+  if (place_ > touches.size() || (place_ > 0 && touches[place_ - 1].key() >= key)) {
+    place_ = 0;
+  }
+  std::size_t stride = 4;
+  for (; place_ + stride < touches.size() && touches[place_ + stride].key() < key; stride *= 2) {
+    place_ += stride;
+  }
+  const auto near = std::span(touches).subspan(place_, std::min(stride, touches.size() - place_));
+  place_ += static_cast<std::size_t>(std::ranges::lower_bound(near, key, {}, &PairTouch::key) -
+                                     near.begin());
   const PairTouch* deepest = nullptr;
-  for (auto each = std::ranges::lower_bound(subject.touches, key, {}, &PairTouch::key);
-       each != subject.touches.end() && each->key() == key; ++each) {
-    if (each->sensor == 0 && (deepest == nullptr || each->depth > deepest->depth)) {
-      deepest = &*each;
+  for (std::size_t k = place_; k < touches.size() && touches[k].key() == key; ++k) {
+    if (touches[k].sensor == 0 && (deepest == nullptr || touches[k].depth > deepest->depth)) {
+      deepest = &touches[k];
     }
   }
   return deepest;

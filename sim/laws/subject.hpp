@@ -72,7 +72,17 @@ inline bool has_one_way_body(const Subject& subject, std::uint32_t a, std::uint3
 /// As `Subject::thickness`, of those parts.
 double thickness_between(const Subject& subject, Side a, Side b);
 
-/// The deepest between solid parts. Null if the engine found none in the step.
-const PairTouch* touch_between(const Subject& subject, std::uint32_t a, std::uint32_t b);
+/// Looks pairs up among the engine's touches. It is quickest if they come in the order of keys.
+class TouchFinder {
+ public:
+  explicit TouchFinder(const Subject& subject) : subject_(subject) {}
+
+  /// The deepest between solid parts. Null if the engine found none in the step.
+  const PairTouch* between(std::uint32_t a, std::uint32_t b);
+
+ private:
+  const Subject& subject_;
+  std::size_t place_ = 0;  ///< where the last search ended
+};
 
 }  // namespace invar2d::detail::laws

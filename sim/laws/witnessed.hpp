@@ -117,6 +117,11 @@ struct Witnessed {
       prefetch_line(&turns[body / group_lanes]);
     }
   }
+  void stream_all_in(std::size_t reads) const {
+    stream_in(midways, reads);
+    stream_in(velocities, reads);
+    stream_in(turns, reads);
+  }
   void push_midway(std::uint32_t body, V2 way) {
     Vectors& group = midways[body / group_lanes];
     group.set(body, group.of(body) + way);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace invar2d::detail {
 
@@ -23,6 +24,17 @@ namespace invar2d::detail {
 template <class Item>
 [[gnu::always_inline]] inline void prefetch_all(std::span<Item> items) {
   prefetch_bytes(items.data(), items.size_bytes());
+}
+
+/// Before a loop makes so many scattered reads of an array that has left the cache. If they are
+/// many, it is quicker to stream all of it in. It is read, as so many prefetches would be dropped.
+template <class Item>
+void stream_in(const std::vector<Item>& items, std::size_t reads) {
+  const std::size_t size = items.size() * sizeof(Item);
+  const auto* const bytes = reinterpret_cast<const volatile char*>(items.data());
+  for (std::size_t line = 0; reads > 256 && size < 512 * reads && line < size; line += 64) {
+    [[maybe_unused]] const char byte = bytes[line];
+  }
 }
 
 /// For a loop over an array that does not fit the cache, which reads the first `size` bytes of each

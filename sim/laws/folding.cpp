@@ -192,7 +192,8 @@ FoldedSolve Folding::fold_solve(Witness& told, bool may_fold) {
       energy_.note_passenger(body, blow.change);
     } else {
       // In place, as copying a struct that has just been written stalls.
-      Impulse& sum = told.impulses.emplace_back(Impulse{{walls_slot}, Cause::load});
+      static constexpr Impulse blank{{walls_slot}, Cause::load};
+      Impulse& sum = told.impulses.emplace_back(blank);
       sum.exchange.b = body;
       sum.exchange.impulse = load.impulse;
       sum.exchange.torque_b = load.torque;

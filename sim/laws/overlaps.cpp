@@ -236,22 +236,30 @@ double Overlaps::excused_depth(std::uint32_t body) const {
 
 /// Between its searches, a large world takes the engine's word for a depth that is excused, or that
 /// can add nothing to the failures of this step.
-bool Overlaps::can_wait(std::uint64_t key, const WatchedOverlap& earlier) {
+Overlaps::Doubt Overlaps::doubt_about(std::uint64_t key, const WatchedOverlap& earlier) {
   const Subject& subject = inquiry_.subject;
   const std::uint32_t a = first_of(key);
   const std::uint32_t b = second_of(key);
   const double worst = inquiry_.findings[Law::penetration].value;
   const bool has_failed = worst > law_limits[Law::penetration];
-  const PairTouch* touch =
-      earlier.excused > 0 || has_failed ? inquiry_.touches.between(a, b) : nullptr;
+  const PairTouch* touch = !inquiry_.searches() && (earlier.excused > 0 || has_failed)
+                               ? inquiry_.touches.between(a, b)
+                               : nullptr;
   const double thickness = subject.thickness(a, b);
   if (touch == nullptr || !(touch->depth > 2 * noticed_depth * thickness)) {
-    return false;
+    return Doubt::all;
   }
   const double unexcused = touch->depth - excused_depth(a) - excused_depth(b);
-  return (earlier.excused > 0 && unexcused <= 0) ||
-         (has_failed && unexcused <= worst * thickness &&
-          (has_tunnelled() || (earlier.probe == 0 && !screen_.may_enter(a, b))));
+  if (!(unexcused <= (has_failed ? worst * thickness : 0))) {
+    return Doubt::all;
+  }
+  return earlier.excused == 0 && may_have_tunnelled(a, b, earlier) ? Doubt::tunnelling
+                                                                   : Doubt::none;
+}
+
+bool Overlaps::may_have_tunnelled(std::uint32_t a, std::uint32_t b, const WatchedOverlap& earlier) {
+  return inquiry_.checks_all ||
+         (!has_tunnelled() && (earlier.probe != 0 || screen_.may_enter(a, b)));
 }
 
 double Overlaps::unexcused_depth(const Pair& pair, double depth) const {
@@ -332,7 +340,7 @@ bool Overlaps::examine_one_way(std::uint64_t key) {
   return of_a != V2{} || of_b != V2{};
 }
 
-void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
+void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier, Doubt doubt) {
   const Subject& subject = inquiry_.subject;
   if (!are_solid(subject, first_of(key), second_of(key)) || examine_one_way(key)) {
     return;
@@ -348,18 +356,21 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier) {
   double deepest = 0;
   V2 deepest_shift;
   for_each_image(pair, [&](V2 shift) {
-    const double depth = depth_at(pair, shift, subject.def.dt);
+    const double depth = doubt == Doubt::all ? depth_at(pair, shift, subject.def.dt) : endless;
     if (depth > deepest) {
       deepest = depth;
       deepest_shift = shift;
     }
     if (!is_excused && std::max(depth, 0.0) + pair.travel > 0.9 * pair.thickness &&
-        (inquiry_.checks_all ||
-         (!has_tunnelled() && (earlier.probe != 0 || screen_.may_enter(pair.a, pair.b))))) {
+        (doubt == Doubt::tunnelling || may_have_tunnelled(pair.a, pair.b, earlier))) {
       tunnelling_.check({pair.a, pair.solid_a, pair.path_a},
                         {pair.b, pair.solid_b, pair.path_b, shift}, earlier, watched);
     }
   });
+  if (doubt == Doubt::tunnelling) {
+    next_.push_back(watched);
+    return;
+  }
   // So far that was the thickness of the thinnest parts.
   if (deepest > noticed_depth * pair.thickness && pair.touch != nullptr &&
       subject.bodies.either_uses(pair.a, pair.b, feature::compound)) {
@@ -428,16 +439,18 @@ void Overlaps::list_deep_contacts() {
 
 /// Those that have not been examined in this step.
 void Overlaps::examine_crossing(std::span<const std::uint32_t> fast) {
-  examined_.swap(search_.keys);
   search_.keys.clear();
   search_.find_crossing(fast);
   search_.sort_keys();
+  const std::size_t sorted = next_.size();
   for (const std::uint64_t key : search_.keys) {
     if (!std::ranges::binary_search(examined_, key)) {
-      examine(key, {});
+      examine(key, {}, Doubt::all);
     }
   }
-  std::ranges::sort(next_, {}, &WatchedOverlap::key);
+  if (next_.size() > sorted) {
+    std::ranges::sort(next_, {}, &WatchedOverlap::key);
+  }
 }
 
 void Overlaps::check(std::span<const std::uint32_t> fast) {
@@ -456,20 +469,27 @@ void Overlaps::check(std::span<const std::uint32_t> fast) {
     std::erase_if(search_.keys, [&](std::uint64_t key) { return is_passing(inquiry_, key); });
     list_deep_contacts();
   }
-  for (const WatchedOverlap& each : overlaps) {
-    search_.keys.push_back(each.key());
-  }
   search_.sort_keys();
-  stream_in(subject.catalog->entries, 2 * search_.keys.size());
+  stream_in(subject.catalog->entries, 2 * overlaps.size());
   next_.clear();
-  auto earlier = overlaps.begin();
-  for (const std::uint64_t key : search_.keys) {
-    const bool is_watched = earlier != overlaps.end() && earlier->key() == key;
-    const WatchedOverlap before = is_watched ? *earlier++ : WatchedOverlap{};
-    if (inquiry_.searches() || !can_wait(key, before)) {
-      examine(key, before);
-    } else if (is_watched) {
+  examined_.clear();
+  const auto look_at = [&](std::uint64_t key, const WatchedOverlap& before) {
+    examined_.push_back(key);
+    if (const Doubt doubt = doubt_about(key, before); doubt != Doubt::none) {
+      examine(key, before, doubt);
+    } else if (before.key() == key) {
       next_.push_back({before.a, before.b, before.lasting, before.excused});
+    }
+  };
+  auto watched = overlaps.begin();
+  for (auto found = search_.keys.begin();
+       found != search_.keys.end() || watched != overlaps.end();) {
+    if (watched == overlaps.end() || (found != search_.keys.end() && *found < watched->key())) {
+      look_at(*found++, {});
+    } else {
+      found += found != search_.keys.end() && *found == watched->key() ? 1 : 0;
+      look_at(watched->key(), *watched);
+      ++watched;
     }
   }
   if (!inquiry_.checks_all && !fast.empty() && !has_tunnelled()) {

@@ -27,6 +27,8 @@ class Overlaps {
  private:
   /// Two bodies with their paths.
   struct Pair;
+  /// What a pair must be examined for in this step.
+  enum class Doubt : std::uint8_t { none, tunnelling, all };
 
   template <class Visit>
   void for_each_image(const Pair& pair, const Visit& visit);
@@ -35,10 +37,11 @@ class Overlaps {
   [[nodiscard]] double unexcused_depth(const Pair& pair, double depth) const;
   /// In this step. One proof is all that the law has room for.
   [[nodiscard]] bool has_tunnelled() const { return inquiry_.findings[Law::tunnelling].value > 0; }
-  [[nodiscard]] bool can_wait(std::uint64_t key, const WatchedOverlap& earlier);
+  Doubt doubt_about(std::uint64_t key, const WatchedOverlap& earlier);
+  bool may_have_tunnelled(std::uint32_t a, std::uint32_t b, const WatchedOverlap& earlier);
   void list_deep_contacts();
   void examine_crossing(std::span<const std::uint32_t> fast);
-  void examine(std::uint64_t key, const WatchedOverlap& earlier);
+  void examine(std::uint64_t key, const WatchedOverlap& earlier, Doubt doubt);
   bool examine_one_way(std::uint64_t key);
   void check_one_way(const Pair& pair, bool of_a, V2 side);
   void judge_depth(const Pair& pair, double depth, WatchedOverlap& watched);

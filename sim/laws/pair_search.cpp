@@ -211,10 +211,13 @@ void PairSearch::find_crossing(std::span<const std::uint32_t> fast) {
       }
     }
   });
+  brisk_.clear();
   const auto screen = [&](std::uint32_t a, std::uint32_t b) {
-    if (screen_.may_cross(a, b) || (b == tiles_slot && inquiry_.has_one_way_tiles) ||
+    if ((b == tiles_slot && inquiry_.has_one_way_tiles) ||
         (inquiry_.has_one_way_bodies && has_one_way_body(subject, a, b))) {
       add_key(a, b);
+    } else if (screen_.is_brisk(a, b)) {
+      brisk_.emplace_back(a, b);
     }
   };
   for_each_pair([&](std::uint32_t a, std::uint32_t b) {
@@ -228,6 +231,15 @@ void PairSearch::find_crossing(std::span<const std::uint32_t> fast) {
       }
     }
   });
+  for (std::size_t k = 0; k < brisk_.size(); ++k) {
+    constexpr std::size_t ahead = 4;
+    const auto soon = brisk_[std::min(k + ahead, brisk_.size() - 1)];
+    screen_.prefetch(soon.first);
+    screen_.prefetch(soon.second);
+    if (screen_.may_cross(brisk_[k].first, brisk_[k].second)) {
+      add_key(brisk_[k].first, brisk_[k].second);
+    }
+  }
 }
 
 }  // namespace invar2d::detail::laws

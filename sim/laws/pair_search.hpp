@@ -22,7 +22,9 @@ class PairSearch {
 
   /// And leaves one of each.
   void sort_keys() {
-    std::sort(keys.begin(), keys.end());
+    if (!std::is_sorted(keys.begin(), keys.end())) {
+      std::sort(keys.begin(), keys.end());
+    }
     keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
   }
   /// In the last `find_near`.
@@ -51,6 +53,7 @@ class PairSearch {
   std::vector<std::array<double, 3>> sleepers_;  ///< the pose in which each was last seen asleep
   std::vector<Knot> path_;
   std::vector<Box> outline_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> brisk_;
   std::vector<std::uint32_t> flock_mates_;  ///< by body: the next of its item
 };
 

@@ -131,9 +131,15 @@ void Replay::apply(Occasion occasion, double lag, std::span<const Impulse> impul
     }
     own.now.motion = own.now.motion + change;
   };
-  for (const Impulse& impulse : impulses) {
-    prefetch_ahead(impulse);
-    const Exchange& exchange = impulse.exchange;
+  for (std::size_t k = 0; k < impulses.size(); ++k) {
+    constexpr std::size_t ahead = 6;
+    prefetch_ahead(impulses[k]);
+    if (k + ahead < impulses.size() && impulses[k + ahead].cause == Cause::load) {
+      if (const Track* soon = find(impulses[k + ahead].exchange.b)) {
+        prefetch_bytes(soon, offsetof(Track, start));
+      }
+    }
+    const Exchange& exchange = impulses[k].exchange;
     push(exchange.a, -exchange.impulse, exchange.torque_a);
     push(exchange.b, exchange.impulse, exchange.torque_b);
   }

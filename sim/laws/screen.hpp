@@ -37,12 +37,20 @@ class Screen {
   bool trace_outline(std::uint32_t body, std::size_t most, std::vector<Box>& boxes);
   /// Whether a probe of either can have been inside the other at some time in the step.
   bool may_enter(std::uint32_t a, std::uint32_t b) { return suspects(a, b, 0); }
-  /// And they have also moved against each other faster than two slow bodies can, of which
-  /// neither outruns the pair's thickness. Those do not get that far without a deep contact.
-  bool may_cross(std::uint32_t a, std::uint32_t b) {
+  /// Whether they have moved against each other faster than two slow bodies can, of which neither
+  /// outruns the pair's thickness. Those do not get that far without a deep contact.
+  bool is_brisk(std::uint32_t a, std::uint32_t b) {
     const Pace pace = pace_between(a, b);
     const double left = pace.slow - pace.unrest;
-    return !(dot(pace.way, pace.way) < left * std::abs(left)) && suspects(a, b, pace.slow);
+    return !(dot(pace.way, pace.way) < left * std::abs(left));
+  }
+  /// As `may_enter`, for a brisk pair, which a closer look may show to be slow.
+  bool may_cross(std::uint32_t a, std::uint32_t b) {
+    return suspects(a, b, pace_between(a, b).slow);
+  }
+  /// Of a body that has been screened in this step.
+  [[gnu::always_inline]] void prefetch(std::uint32_t body) const {
+    prefetch_bytes(&movers_[index_[body]], sizeof(Mover));
   }
 
   /// Whether they move so much alike that all which keep pace with either are slow to each other.

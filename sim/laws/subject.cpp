@@ -97,16 +97,15 @@ double thickness_between(const Subject& subject, Side a, Side b) {
 const PairTouch* TouchFinder::between(std::uint32_t a, std::uint32_t b) {
   const std::uint64_t key = ordered_key(subject_.bodies, a, b);
   const std::vector<PairTouch>& touches = subject_.touches;
-  if (place_ > touches.size() || (place_ > 0 && touches[place_ - 1].key() >= key)) {
-    place_ = 0;
+  constexpr std::size_t near = 64;
+  if (place_ > touches.size() || (place_ > 0 && touches[place_ - 1].key() >= key) ||
+      (place_ + near < touches.size() && touches[place_ + near].key() < key)) {
+    place_ = static_cast<std::size_t>(std::ranges::lower_bound(touches, key, {}, &PairTouch::key) -
+                                      touches.begin());
   }
-  std::size_t stride = 4;
-  for (; place_ + stride < touches.size() && touches[place_ + stride].key() < key; stride *= 2) {
-    place_ += stride;
+  for (; place_ < touches.size() && touches[place_].key() < key; ++place_) {
+    prefetch_line(&touches[std::min(place_ + 2 * near, touches.size() - 1)]);
   }
-  const auto near = std::span(touches).subspan(place_, std::min(stride, touches.size() - place_));
-  place_ += static_cast<std::size_t>(std::ranges::lower_bound(near, key, {}, &PairTouch::key) -
-                                     near.begin());
   const PairTouch* deepest = nullptr;
   for (std::size_t k = place_; k < touches.size() && touches[k].key() == key; ++k) {
     if (touches[k].sensor == 0 && (deepest == nullptr || touches[k].depth > deepest->depth)) {

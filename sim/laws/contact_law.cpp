@@ -1,5 +1,6 @@
 #include "laws/contact_law.hpp"
 
+#include "laws/jams.hpp"
 #include "laws/normals.hpp"
 
 // Lengths count in the pair's thickness, impulses in their own size, and speeds in those that are
@@ -18,8 +19,9 @@ struct Company {
   std::size_t impulses = 0;
   bool jointed = false;
   bool crowded = false;
-  bool fresh = true;  ///< none of their bodies has had an impact in this step
-  double unrest = 0;  ///< a speed that is slight beside what they change together
+  bool fresh = true;      ///< none of their bodies has had an impact in this step
+  bool may_lock = false;  ///< around a crushable body
+  double unrest = 0;      ///< a speed that is slight beside what they change together
 };
 
 /// The solve of a crowd ends before every contact has its final speed. So what depends on those
@@ -347,8 +349,8 @@ class ContactCheck {
       return;
     }
     const double against = after > 0 ? -rub_ : rub_;
-    const double missing =
-        (surface_.friction * push_ - against - 0.1 * slight_impulse()) / (push_ + slight_impulse());
+    const double due = company_.may_lock ? 0 : surface_.friction * push_;
+    const double missing = (due - against - 0.1 * slight_impulse()) / (push_ + slight_impulse());
     const double at_stake = length(velocity(false)) + gain_in_a_step();
     note_of_speeds(Clause::wrong_friction, missing * slip / (slip + 0.1 * at_stake),
                    against / push_, surface_.friction);
@@ -534,7 +536,8 @@ void check_push(Inquiry& inquiry, std::span<Contact* const> contacts,
 }
 
 void check_contacts(Inquiry& inquiry, Occasion occasion, std::span<const Impulse> impulses) {
-  const Company company = company_of(inquiry.replay, occasion, impulses);
+  Company company = company_of(inquiry.replay, occasion, impulses);
+  company.may_lock = !company.crowded && corners_a_crushable_body(inquiry, impulses);
   CrowdMean mean;
   for (const Impulse& impulse : impulses) {
     if (impulse.cause == Cause::contact) {

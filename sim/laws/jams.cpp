@@ -37,7 +37,7 @@ Drive drive_of(const Inquiry& inquiry, std::span<const Impulse> impulses) {
 
 /// A moving support may give any energy, but not through a wedge that no drawing could show.
 void check_shots(Inquiry& inquiry, std::span<const Impulse> impulses, const Drive& drive) {
-  constexpr double steepest_gain = 200;
+  constexpr double steepest_gain = 200;  // above the engine's, which holds such a body back
   if (std::ranges::any_of(impulses, [](const Impulse& each) {
         return each.cause == Cause::motor || each.cause == Cause::pull;
       })) {
@@ -91,6 +91,37 @@ bool note_jam(Inquiry& inquiry, std::span<const Impulse> impulses) {
     check_shots(inquiry, impulses, drive);
   }
   return false;
+}
+
+bool corners_a_crushable_body(const Inquiry& inquiry, std::span<const Impulse> impulses) {
+  const Bodies& bodies = inquiry.subject.bodies;
+  const auto pushes = [](const Impulse& each) {
+    return each.cause == Cause::contact && each.exchange.impulse != V2{};
+  };
+  const auto is_pinched = [&](std::uint32_t body, V2 impulse) {
+    return bodies.is_dynamic(body) && bodies.has(body, flag::crushable) &&
+           std::ranges::any_of(impulses, [&](const Impulse& each) {
+             const Exchange& other = each.exchange;
+             return pushes(each) && (other.a == body || other.b == body) &&
+                    dot(impulse, other.b == body ? other.impulse : -other.impulse) <
+                        -0.5 * dot(impulse, impulse);
+           });
+  };
+  const auto pinches = [&](const Impulse& each) {
+    return pushes(each) && (is_pinched(each.exchange.a, -each.exchange.impulse) ||
+                            is_pinched(each.exchange.b, each.exchange.impulse));
+  };
+  const auto rams = [&](const Impulse& ram) {
+    return pushes(ram) && bodies.has(ram.exchange.b, flag::kinematic) &&
+           inquiry.replay.find(ram.exchange.b)->before != Motion{} &&
+           std::ranges::any_of(impulses, [&](const Impulse& anvil) {
+             return pushes(anvil) && !bodies.is_dynamic(anvil.exchange.b) &&
+                    anvil.exchange.b != ram.exchange.b &&
+                    dot(anvil.contact->normal, ram.contact->normal) < -0.1;
+           });
+  };
+  return inquiry.has_kinematic && std::ranges::any_of(impulses, pinches) &&
+         std::ranges::any_of(impulses, rams);
 }
 
 void check_squeezed(Inquiry& inquiry) {

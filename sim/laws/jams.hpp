@@ -15,4 +15,8 @@ bool note_jam(Inquiry& inquiry, std::span<const Impulse> impulses);
 /// After the step. Mending the overlaps of a squeeze must not carry a body out of it sideways.
 void check_squeezed(Inquiry& inquiry);
 
+/// Whether a crushable body is pinched on the way from a kinematic one to something that faces it.
+/// If friction locks such a wedge, no impulses obey Coulomb's law, and some friction must give way.
+bool corners_a_crushable_body(const Inquiry& inquiry, std::span<const Impulse> impulses);
+
 }  // namespace invar2d::detail::laws

@@ -79,6 +79,8 @@ class Witness {
   /// In this step sums will do: a crowd need not tell its contacts one by one, and nothing need be
   /// told of a drive that does nothing.
   bool takes_sums = false;
+  /// The engine owns that the impulses solve nothing. That only makes the law of energy stricter.
+  bool are_jammed = false;
   std::vector<Impulse> impulses;
   std::vector<ContactLoad> loads;
   std::vector<Correction> corrections;    ///< made after the impulses

@@ -1,7 +1,10 @@
 #include "laws/energy_law.hpp"
 
+#include <set>
+
 #include "laws/contact_law.hpp"
 #include "laws/joint_law.hpp"
+#include "laws/motion_law.hpp"
 
 namespace invar2d::detail::laws {
 namespace {
@@ -44,6 +47,30 @@ bool can_lose(Occasion occasion, const Impulse& impulse) {
              : impulse.cause <= Cause::damper || impulse.cause >= Cause::restraint;
 }
 
+/// A jam has no true motion. Its kinematic body may bring the others to its own speed, and all the
+/// energy that it gives them beyond that is numerical.
+double excess_of_jam(const Inquiry& inquiry, std::span<const Impulse> impulses) {
+  const Bodies& bodies = inquiry.subject.bodies;
+  std::set<std::uint32_t> members;
+  for (const Impulse& impulse : impulses) {
+    members.insert({impulse.exchange.a, impulse.exchange.b});
+  }
+  double speed = 0;
+  for (const std::uint32_t body : members) {
+    if (bodies.has(body, flag::kinematic)) {
+      speed = std::max(speed, top_speed(bodies, body, inquiry.replay.find(body)->before));
+    }
+  }
+  double excess = 0;
+  for (const std::uint32_t body : members) {
+    const Track& track = *inquiry.replay.find(body);
+    const double carried = kinetic_energy(bodies, body, {{speed, 0}});
+    excess += std::max(kinetic_energy(bodies, body, track.now.motion), carried) -
+              std::max(kinetic_energy(bodies, body, track.before), carried);
+  }
+  return std::max(excess, 0.0);
+}
+
 }  // namespace
 
 double EnergyLaw::potential_of_attraction() const {
@@ -79,7 +106,8 @@ void EnergyLaw::begin_step() {
 /// An impulse does the work J·ū, with ū the mean of the relative velocities before and after. In an
 /// impact the joints and contacts shift work among each other, so only its sum has a meaning.
 void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
-                     std::span<const Correction> corrections, const FoldedSolve& folded) {
+                     std::span<const Correction> corrections, const FoldedSolve& folded,
+                     bool is_jam) {
   const Replay& replay = inquiry_.replay;
   Entry entry{.track = replay.present_island(), .support = folded.support, .lifted = folded.lifted};
   for (auto each = passengers_.rbegin(); each != passengers_.rend() && each->track == nobody;
@@ -138,6 +166,10 @@ void EnergyLaw::hear(Occasion occasion, std::span<const Impulse> impulses,
     ideal += std::exchange(lossy, 0);
   } else if (some_lossy && occasion <= Occasion::settling) {
     lossy += std::exchange(ideal, 0);
+  }
+  if (is_jam) {
+    entry.lifted += excess_of_jam(inquiry_, impulses);
+    entry.numerical = ideal = lossy = 0;
   }
   entry.lost = std::max(-lossy, 0.0);
   entry.numerical += ideal + (entry.bumper == nobody ? std::max(lossy, 0.0) : 0);

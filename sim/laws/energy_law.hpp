@@ -39,7 +39,7 @@ class EnergyLaw {
 
   /// Once the replay has applied them.
   void hear(Occasion occasion, std::span<const Impulse> impulses,
-            std::span<const Correction> corrections, const FoldedSolve& folded);
+            std::span<const Correction> corrections, const FoldedSolve& folded, bool is_jam);
   /// Of the solve that is heard next.
   void note_passenger(std::uint32_t body, const Motion& change) {
     passengers_.push_back({body, nobody, change});
@@ -64,7 +64,7 @@ class EnergyLaw {
     std::uint32_t bumper = nobody;
     std::uint32_t support = nobody;  ///< a body that is not dynamic, and acted on it
     double numerical = 0;
-    double lifted = 0;  ///< the part of that which corrections of position gave
+    double lifted = 0;  ///< the part of that which jams and corrections of position gave
     double lost = 0;
     double of_give = 0;  ///< the work of the joints of loops, which are stiff springs
     double stored = 0;   ///< in springs, at the start or the end if that is more

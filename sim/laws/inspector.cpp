@@ -364,7 +364,7 @@ void Inspector::check_impulses(Occasion occasion, std::span<const Impulse> told,
 }
 
 void Inspector::follow(Occasion occasion, double lag, std::span<const Impulse> told,
-                       std::span<const Correction> moved, const FoldedSolve& folded) {
+                       std::span<const Correction> moved, const FoldedSolve& folded, bool is_jam) {
   Replay& replay = inquiry_.replay;
   const Bodies& bodies = inquiry_.subject.bodies;
   // Tracks that are made in the order of their slots read and write each column in one pass.
@@ -385,7 +385,7 @@ void Inspector::follow(Occasion occasion, double lag, std::span<const Impulse> t
   if (!moved.empty() && !crushes && samples(told)) {
     check_push(inquiry_, overlapping, moved, shifts_);
   }
-  energy_.hear(occasion, told, moved, folded);
+  energy_.hear(occasion, told, moved, folded, is_jam);
   if (occasion <= Occasion::last_resort) {
     for (const Impulse& impulse : told) {
       for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
@@ -432,12 +432,13 @@ void Inspector::hear(Occasion occasion, double lag) {
     follow_lone_impacts();
     const FoldedSolve folded =
         sums_contacts(occasion) ? folding_.fold_solve(*this, may_fold_) : FoldedSolve{};
-    follow(occasion, lag, impulses, corrections, folded);
+    follow(occasion, lag, impulses, corrections, folded, are_jammed);
     loads.clear();
   }
   impulses.clear();
   corrections.clear();
   overlapping = {};
+  are_jammed = false;
 }
 
 void Inspector::hear_head_on(const Contact& contact, V2 impulse, double lag) {

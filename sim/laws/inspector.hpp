@@ -66,7 +66,8 @@ class Inspector final : public Witness {
   /// Those of a crush obey no law of contacts or joints, as none could.
   void check_impulses(Occasion occasion, std::span<const Impulse> told, bool crushes);
   void follow(Occasion occasion, double lag, std::span<const Impulse> told,
-              std::span<const Correction> moved, const FoldedSolve& folded = {});
+              std::span<const Correction> moved, const FoldedSolve& folded = {},
+              bool is_jam = false);
   [[nodiscard]] bool sums_contacts(Occasion occasion) const;
   void weigh_sleepers();
   void track_the_unusual();

@@ -35,6 +35,20 @@ Drive drive_of(const Inquiry& inquiry, std::span<const Impulse> impulses) {
   return drive;
 }
 
+/// How fast the points of a contact that overlap still go deeper, after its impulse.
+double sinking_speed(const Replay& replay, const Impulse& impulse) {
+  const Contact& contact = *impulse.contact;
+  const Motion& a = replay.find(impulse.exchange.a)->now.motion;
+  const Motion& b = replay.find(impulse.exchange.b)->now.motion;
+  double speed = 0;
+  for (const ContactPoint& point : std::span(contact.points).first(contact.count)) {
+    const double closing = dot(a.velocity - b.velocity, contact.normal) + a.spin * point.lever_a -
+                           b.spin * point.lever_b;
+    speed = point.depth > 0 ? std::max(speed, closing) : speed;
+  }
+  return speed;
+}
+
 /// A moving support may give any energy, but not through a wedge that no drawing could show.
 void check_shots(Inquiry& inquiry, std::span<const Impulse> impulses, const Drive& drive) {
   constexpr double steepest_gain = 200;  // above the engine's, which holds such a body back
@@ -73,7 +87,8 @@ bool note_jam(Inquiry& inquiry, std::span<const Impulse> impulses) {
     for (const std::uint32_t body : {impulse.exchange.a, impulse.exchange.b}) {
       if (bodies.is(body, status::crushed) ||
           (bodies.has(body, flag::crushable) && bodies.is_dynamic(body) &&
-           (bears(impulse, locking) || impulse.cause == Cause::restraint))) {
+           (bears(impulse, locking) ||
+            (impulse.cause == Cause::restraint && corners_a_crushable_body(inquiry, impulses))))) {
         inquiry.crushing.push_back(body);
       }
     }
@@ -81,14 +96,21 @@ bool note_jam(Inquiry& inquiry, std::span<const Impulse> impulses) {
   if (inquiry.crushing.size() > earlier) {
     return true;
   }
-  const std::size_t squeezed = inquiry.squeezed.size();
-  for (const Impulse& impulse : impulses) {
-    if (bears(impulse, squeezing)) {
-      inquiry.squeezed.push_back(pair_key(impulse.exchange.a, impulse.exchange.b));
-    }
-  }
-  if (inquiry.squeezed.size() > squeezed) {
+  const auto squeezes = [&](const Impulse& impulse) { return bears(impulse, squeezing); };
+  if (std::ranges::any_of(impulses, squeezes)) {
     check_shots(inquiry, impulses, drive);
+  }
+  // A lever's impulses may be as large, but they stop its contacts from closing.
+  const Track& mover = *inquiry.replay.find(drive.mover);
+  const double slight = 1e-3 * top_speed(bodies, drive.mover, mover.before);
+  if (std::ranges::any_of(impulses, [&](const Impulse& each) {
+        return squeezes(each) && sinking_speed(inquiry.replay, each) > slight;
+      })) {
+    for (const Impulse& impulse : impulses) {
+      if (squeezes(impulse)) {
+        inquiry.squeezed.push_back(pair_key(impulse.exchange.a, impulse.exchange.b));
+      }
+    }
   }
   return false;
 }

@@ -8,8 +8,8 @@ namespace invar2d::detail::laws {
 
 /// Once the replay has applied them. A kinematic body that leaves contacts no solution shows by
 /// impulses beyond any load. The crushable bodies that bear them are listed as `crushing`, and then
-/// this returns true. If there are none, their pairs are listed as `squeezed`, and no body
-/// may be shot out.
+/// this returns true. If there are none, no body may be shot out, and while they sink on, their
+/// pairs are listed as `squeezed`.
 bool note_jam(Inquiry& inquiry, std::span<const Impulse> impulses);
 
 /// After the step. Mending the overlaps of a squeeze must not carry a body out of it sideways.

@@ -25,6 +25,18 @@ constexpr double resting_travel = 0.005;
 constexpr double resting_weight = 5;
 constexpr double rise_per_step_at_rest = 0.01;
 
+/// The value of the law a step later, for a depth over the thickness.
+double lasting_after(double lasting, double depth, bool rests) {
+  return std::max(std::min(depth, lasting + rise_per_step),
+                  rests ? std::min(resting_weight * depth, lasting + rise_per_step_at_rest) : 0);
+}
+
+/// By the velocities that the step has left them.
+bool is_on_the_move(const Subject& subject, std::uint32_t a, std::uint32_t b) {
+  const double speed = size_of(subject.bodies.velocity(a)) + size_of(subject.bodies.velocity(b));
+  return speed * subject.def.dt > 2 * resting_travel * subject.thickness(a, b);
+}
+
 /// No point of a solid goes farther.
 double travel_along(std::span<const Knot> path, const Solid& solid) {
   double travel = 0;
@@ -93,9 +105,7 @@ bool is_passing(Inquiry& inquiry, std::uint64_t key) {
     return false;
   }
   const double thickness = subject.thickness(a, b);
-  const double travel =
-      (size_of(bodies.velocity(a)) + size_of(bodies.velocity(b))) * subject.def.dt;
-  const bool moves = travel > 2 * resting_travel * thickness;
+  const bool moves = is_on_the_move(subject, a, b);
   if (are_discs(bodies, a, b)) {
     const auto depth_at = [&](V2 offset) {
       return (bodies.radius[a] + bodies.radius[b] - length(offset)) / thickness;
@@ -235,26 +245,34 @@ double Overlaps::excused_depth(std::uint32_t body) const {
 }
 
 /// Between its searches, a large world takes the engine's word for a depth that is excused, or that
-/// can add nothing to the failures of this step.
-Overlaps::Doubt Overlaps::doubt_about(std::uint64_t key, const WatchedOverlap& earlier) {
+/// can add nothing to the failures of this step. Then this brings `watched` up to date, and returns
+/// that depth over the thickness.
+std::optional<double> Overlaps::take_depth_on_trust(WatchedOverlap& watched) {
   const Subject& subject = inquiry_.subject;
-  const std::uint32_t a = first_of(key);
-  const std::uint32_t b = second_of(key);
+  const std::uint32_t a = watched.a;
+  const std::uint32_t b = watched.b;
   const double worst = inquiry_.findings[Law::penetration].value;
   const bool has_failed = worst > law_limits[Law::penetration];
-  const PairTouch* touch = !inquiry_.searches() && (earlier.excused > 0 || has_failed)
-                               ? inquiry_.touches.between(a, b)
-                               : nullptr;
+  if (inquiry_.searches() || !(watched.excused > 0 || has_failed) || is_squeezed(watched) ||
+      inquiry_.is_crushed(a) || inquiry_.is_crushed(b)) {
+    return {};
+  }
+  const PairTouch* touch = inquiry_.touches.between(a, b);
   const double thickness = subject.thickness(a, b);
   if (touch == nullptr || !(touch->depth > 2 * noticed_depth * thickness)) {
-    return Doubt::all;
+    return {};
   }
-  const double unexcused = touch->depth - excused_depth(a) - excused_depth(b);
-  if (!(unexcused <= (has_failed ? worst * thickness : 0))) {
-    return Doubt::all;
+  const double unexcused = unexcused_depth(a, b, touch->depth) / thickness;
+  const double lasting = lasting_after(watched.lasting, unexcused, !is_on_the_move(subject, a, b));
+  if (!(lasting <= (has_failed ? worst : 0))) {
+    return {};
   }
-  return earlier.excused == 0 && may_have_tunnelled(a, b, earlier) ? Doubt::tunnelling
-                                                                   : Doubt::none;
+  watched.lasting = lasting;
+  return touch->depth / thickness;
+}
+
+bool Overlaps::is_squeezed(const WatchedOverlap& pair) const {
+  return std::ranges::count(inquiry_.squeezed, pair.key()) > 0;
 }
 
 bool Overlaps::may_have_tunnelled(std::uint32_t a, std::uint32_t b, const WatchedOverlap& earlier) {
@@ -262,17 +280,15 @@ bool Overlaps::may_have_tunnelled(std::uint32_t a, std::uint32_t b, const Watche
          (!has_tunnelled() && (earlier.probe != 0 || screen_.may_enter(a, b)));
 }
 
-double Overlaps::unexcused_depth(const Pair& pair, double depth) const {
-  return std::max(depth - excused_depth(pair.a) - excused_depth(pair.b), 0.0) / pair.thickness;
+double Overlaps::unexcused_depth(std::uint32_t a, std::uint32_t b, double depth) const {
+  return std::max(depth - excused_depth(a) - excused_depth(b), 0.0);
 }
 
 void Overlaps::judge_depth(const Pair& pair, double depth, WatchedOverlap& watched) {
-  const double unexcused = unexcused_depth(pair, depth);
+  const double unexcused = unexcused_depth(pair.a, pair.b, depth) / pair.thickness;
   const bool rests = pair.travel < resting_travel * pair.thickness;
-  watched.lasting = std::max(
-      std::min(unexcused, watched.lasting + rise_per_step),
-      rests ? std::min(resting_weight * unexcused, watched.lasting + rise_per_step_at_rest) : 0);
-  if (std::ranges::count(inquiry_.squeezed, watched.key()) > 0) {
+  watched.lasting = lasting_after(watched.lasting, unexcused, rests);
+  if (is_squeezed(watched)) {
     watched.lasting = std::max(watched.lasting, squeezed_weight * unexcused);
   }
   inquiry_.findings.note(rests ? Clause::rests_deep : Clause::sunk_in, watched.lasting,
@@ -281,7 +297,7 @@ void Overlaps::judge_depth(const Pair& pair, double depth, WatchedOverlap& watch
 
 /// The engine looks for contacts in the middle of a substep, before it moves anything there.
 void Overlaps::check_contact_found(const Pair& pair, double depth, V2 shift) {
-  const double unexcused = unexcused_depth(pair, depth);
+  const double unexcused = unexcused_depth(pair.a, pair.b, depth) / pair.thickness;
   const double deep = 2.5 * noticed_depth * pair.thickness;
   if (unexcused * pair.thickness > deep && pair.touch == nullptr &&
       depth_at(pair, shift, 0) > deep &&
@@ -340,7 +356,7 @@ bool Overlaps::examine_one_way(std::uint64_t key) {
   return of_a != V2{} || of_b != V2{};
 }
 
-void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier, Doubt doubt) {
+void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier, bool trusts_depth) {
   const Subject& subject = inquiry_.subject;
   if (!are_solid(subject, first_of(key), second_of(key)) || examine_one_way(key)) {
     return;
@@ -356,18 +372,18 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier, Doubt d
   double deepest = 0;
   V2 deepest_shift;
   for_each_image(pair, [&](V2 shift) {
-    const double depth = doubt == Doubt::all ? depth_at(pair, shift, subject.def.dt) : endless;
+    const double depth = trusts_depth ? endless : depth_at(pair, shift, subject.def.dt);
     if (depth > deepest) {
       deepest = depth;
       deepest_shift = shift;
     }
     if (!is_excused && std::max(depth, 0.0) + pair.travel > 0.9 * pair.thickness &&
-        (doubt == Doubt::tunnelling || may_have_tunnelled(pair.a, pair.b, earlier))) {
+        (trusts_depth || may_have_tunnelled(pair.a, pair.b, earlier))) {
       tunnelling_.check({pair.a, pair.solid_a, pair.path_a},
                         {pair.b, pair.solid_b, pair.path_b, shift}, earlier, watched);
     }
   });
-  if (doubt == Doubt::tunnelling) {
+  if (trusts_depth) {
     next_.push_back(watched);
     return;
   }
@@ -392,7 +408,8 @@ void Overlaps::examine(std::uint64_t key, const WatchedOverlap& earlier, Doubt d
     const double shallow =
         std::clamp(subject.memory.worst[static_cast<std::size_t>(Law::penetration)], shallow_depth,
                    alarming_depth);
-    if (!inquiry_.checks_all && watched.excused == 0 && deepest < shallow * pair.thickness &&
+    if (!inquiry_.checks_all && watched.excused == 0 &&
+        std::max(deepest / pair.thickness, watched.lasting) < shallow &&
         pair.travel >= resting_travel * pair.thickness) {
       return;
     }
@@ -445,11 +462,27 @@ void Overlaps::examine_crossing(std::span<const std::uint32_t> fast) {
   const std::size_t sorted = next_.size();
   for (const std::uint64_t key : search_.keys) {
     if (!std::ranges::binary_search(examined_, key)) {
-      examine(key, {}, Doubt::all);
+      examine(key, {}, false);
     }
   }
   if (next_.size() > sorted) {
     std::ranges::sort(next_, {}, &WatchedOverlap::key);
+  }
+}
+
+void Overlaps::look_at(std::uint64_t key, const WatchedOverlap& earlier) {
+  examined_.push_back(key);
+  WatchedOverlap told = earlier;
+  told.a = first_of(key);
+  told.b = second_of(key);
+  const std::optional<double> depth = take_depth_on_trust(told);
+  if (!depth) {
+    examine(key, earlier, false);
+  } else if (told.excused == 0 && may_have_tunnelled(told.a, told.b, told)) {
+    examine(key, told, true);
+  } else if (told.excused > 0 || *depth >= alarming_depth ||
+             !is_on_the_move(inquiry_.subject, told.a, told.b)) {
+    next_.push_back({told.a, told.b, told.lasting, told.excused});
   }
 }
 
@@ -468,19 +501,12 @@ void Overlaps::check(std::span<const std::uint32_t> fast) {
     }
     std::erase_if(search_.keys, [&](std::uint64_t key) { return is_passing(inquiry_, key); });
     list_deep_contacts();
+    search_.keys.insert(search_.keys.end(), inquiry_.squeezed.begin(), inquiry_.squeezed.end());
   }
   search_.sort_keys();
   stream_in(subject.catalog->entries, 2 * overlaps.size());
   next_.clear();
   examined_.clear();
-  const auto look_at = [&](std::uint64_t key, const WatchedOverlap& before) {
-    examined_.push_back(key);
-    if (const Doubt doubt = doubt_about(key, before); doubt != Doubt::none) {
-      examine(key, before, doubt);
-    } else if (before.key() == key) {
-      next_.push_back({before.a, before.b, before.lasting, before.excused});
-    }
-  };
   auto watched = overlaps.begin();
   for (auto found = search_.keys.begin();
        found != search_.keys.end() || watched != overlaps.end();) {

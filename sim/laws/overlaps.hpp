@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "laws/pair_search.hpp"
 #include "laws/tunnelling_law.hpp"
 
@@ -27,21 +29,22 @@ class Overlaps {
  private:
   /// Two bodies with their paths.
   struct Pair;
-  /// What a pair must be examined for in this step.
-  enum class Doubt : std::uint8_t { none, tunnelling, all };
 
   template <class Visit>
   void for_each_image(const Pair& pair, const Visit& visit);
   double depth_at(const Pair& pair, V2 shift, double time);
   [[nodiscard]] double excused_depth(std::uint32_t body) const;
-  [[nodiscard]] double unexcused_depth(const Pair& pair, double depth) const;
+  [[nodiscard]] double unexcused_depth(std::uint32_t a, std::uint32_t b, double depth) const;
   /// In this step. One proof is all that the law has room for.
   [[nodiscard]] bool has_tunnelled() const { return inquiry_.findings[Law::tunnelling].value > 0; }
-  Doubt doubt_about(std::uint64_t key, const WatchedOverlap& earlier);
+  std::optional<double> take_depth_on_trust(WatchedOverlap& watched);
+  [[nodiscard]] bool is_squeezed(const WatchedOverlap& pair) const;
   bool may_have_tunnelled(std::uint32_t a, std::uint32_t b, const WatchedOverlap& earlier);
   void list_deep_contacts();
   void examine_crossing(std::span<const std::uint32_t> fast);
-  void examine(std::uint64_t key, const WatchedOverlap& earlier, Doubt doubt);
+  void look_at(std::uint64_t key, const WatchedOverlap& earlier);
+  /// If it `trusts_depth`, only for tunnelling.
+  void examine(std::uint64_t key, const WatchedOverlap& earlier, bool trusts_depth);
   bool examine_one_way(std::uint64_t key);
   void check_one_way(const Pair& pair, bool of_a, V2 side);
   void judge_depth(const Pair& pair, double depth, WatchedOverlap& watched);

@@ -58,6 +58,8 @@ inline constexpr std::uint8_t jolted = 4;
 inline constexpr std::uint8_t crushed = 32;
 /// It is `crowded`, in a far larger island, whose pairs are hardly ever swept.
 inline constexpr std::uint8_t thronged = 64;
+/// It has been in a jam, and in no solve since in which nothing had sunk in.
+inline constexpr std::uint8_t jammed = 128;
 // These two are clear between steps.
 /// It has taken this step already, in substeps of its own.
 inline constexpr std::uint8_t stepped = 8;

@@ -7,7 +7,7 @@ namespace {
 
 // What a body gains over the fastest before it, in speeds of the kinematic body.
 constexpr double gain_of_a_shot = 6;
-/// Between bodies that have not sunk in, a wedge is true unless it is under about half a degree.
+/// Until bodies have jammed, a wedge is true unless it is under about half a degree.
 constexpr double gain_of_no_true_wedge = 100;
 
 struct Survey {
@@ -29,22 +29,30 @@ Survey survey(const RowSystem& system) {
   return all;
 }
 
-/// Whether two pairs that push have sunk in farther than resting ones do.
-bool is_squeezed(const RowSystem& system, std::span<const Contact> contacts) {
-  const Contact* first = nullptr;
-  for (const Row& row : system.rows) {
-    if (row.role != RowRole::contact || row.impulse == 0) {
-      continue;
-    }
-    if (const Contact& contact = contacts[row.source];
-        contact.depth() > slop_share * contact.thickness) {
-      if (first != nullptr && first->key() != contact.key()) {
-        return true;
-      }
-      first = &contact;
-    }
-  }
-  return false;
+/// Whether a jam has left its bodies sunk in farther than resting ones do.
+bool is_still_squeezed(const Bodies& bodies, const RowSystem& system,
+                       std::span<const Contact> contacts) {
+  const auto was_jammed = [&](const Link& link) { return bodies.is(link.body, status::jammed); };
+  const auto has_sunk = [&](const Row& row) {
+    return row.role == RowRole::contact &&
+           contacts[row.source].depth() > slop_share * contacts[row.source].thickness;
+  };
+  return std::ranges::any_of(system.links, was_jammed) &&
+         std::ranges::any_of(system.rows, has_sunk);
+}
+
+/// Whether two faces that all but oppose each other push on one body. A lever has none.
+bool has_pinch(const RowSystem& system) {
+  const auto pushes = [](const Row& row) {
+    return row.role == RowRole::contact && row.impulse != 0;
+  };
+  return std::ranges::any_of(system.rows, [&](const Row& p) {
+    return pushes(p) && std::ranges::any_of(system.rows, [&](const Row& q) {
+             const double alike = dot(p.jacobian.direction, q.jacobian.direction);
+             return pushes(q) && ((p.a == q.a && alike < -0.99) || (p.a == q.b && alike > 0.99) ||
+                                  (p.b == q.b && system.links[p.b].is_dynamic() && alike < -0.99));
+           });
+  });
 }
 
 double kinetic_energy(const Link& link, const Motion& motion) {
@@ -73,7 +81,7 @@ bool is_pumped(const RowSystem& system, const Survey& all) {
 
 }  // namespace
 
-bool is_jammed(const RowSystem& system, std::span<const Contact> contacts) {
+bool is_jammed(const Bodies& bodies, const RowSystem& system, std::span<const Contact> contacts) {
   constexpr double beyond_any_load = 1e5;
   const auto drives = [](const Link& link) {
     return !link.is_dynamic() && link.before != Motion{};
@@ -90,7 +98,22 @@ bool is_jammed(const RowSystem& system, std::span<const Contact> contacts) {
   }
   const double gain = (all.after - all.before) / all.driving;
   return gain > gain_of_a_shot && is_pumped(system, all) &&
-         (gain > gain_of_no_true_wedge || is_squeezed(system, contacts));
+         ((gain > gain_of_no_true_wedge && has_pinch(system)) ||
+          is_still_squeezed(bodies, system, contacts));
+}
+
+void remember_jam(Bodies& bodies, const RowSystem& system) {
+  for (const Link& link : system.links) {
+    bodies.mark(link.body, link.is_dynamic() ? status::jammed : 0);
+  }
+}
+
+void forget_past_jam(Bodies& bodies, const RowSystem& system, std::span<const Contact> contacts) {
+  if (!is_still_squeezed(bodies, system, contacts)) {
+    for (const Link& link : system.links) {
+      bodies.unmark(link.body, status::jammed);
+    }
+  }
 }
 
 double shot_speed(const RowSystem& system) {

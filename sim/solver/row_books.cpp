@@ -45,6 +45,9 @@ void add_to_source(Context& context, const Row& row, const Exchange& exchange,
 /// One that would be shot out keeps its motion.
 void commit_jam(Context& context, RowSystem& system, double lag, std::span<Contact> contacts) {
   const double too_fast = shot_speed(system);
+  if (context.witness != nullptr) {
+    context.witness->are_jammed = true;
+  }
   struct Sum {
     RunningSum x;
     RunningSum y;
@@ -139,10 +142,12 @@ RowWork commit_rows(Context& context, RowSystem& system, double lag, std::span<C
   if (context.witness != nullptr) {
     tell_rows(*context.witness, system, contacts);
   }
-  if (is_jammed(system, contacts)) {
+  if (is_jammed(context.bodies, system, contacts)) {
     commit_jam(context, system, lag, contacts);
+    remember_jam(context.bodies, system);
     return {.jammed = true};
   }
+  forget_past_jam(context.bodies, system, contacts);
   for (const Row& row : system.rows) {
     prefetch_ahead(row);
     if (row.impulse == 0) {

@@ -102,8 +102,8 @@ void check_births(const State& state) {
 
 /// Each sleeper must follow exactly one, so that they form rings.
 void check_statuses(const Bodies& bodies) {
-  constexpr unsigned lasting =
-      status::asleep | status::crowded | status::thronged | status::jolted | status::crushed;
+  constexpr unsigned lasting = status::asleep | status::crowded | status::thronged |
+                               status::jolted | status::crushed | status::jammed;
   std::vector<bool> follows(bodies.padded_count());
   for (std::uint32_t body = 0; body < bodies.padded_count(); ++body) {
     require_stored((bodies.status[body] & ~(bodies.is_dynamic(body) ? lasting : 0)) == 0,

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "support/extent.hpp"
+#include "support/inside.hpp"
 #include "support/laws.hpp"
 #include "support/structures.hpp"
 
@@ -147,6 +148,86 @@ TEST(Crushes, LeaveATrueWedgeItsSpeed) {
     EXPECT_NEAR(world.state(pip).velocity.y(), speed / std::tan(angle), 1e-3 / angle) << angle;
     EXPECT_EQ(broken_laws(world), "") << angle;
   }
+}
+
+TEST(Crushes, AreNoLeverOrWedgeThatStartsALittleSunkIn) {
+  for (const double sunk : {0.001, 0.005, 0.01}) {
+    World lever(rough({.gravity = {0, -10}}), judged());
+    const BodyId arm = lever.spawn(box(6, 0.2, {3, 0}));
+    lever.add_joint(hinge(arm, {0, 0}));
+    lever.spawn(box(0.4, 0.4, {5.6, 0.3 - sunk}));
+    lever.spawn(kinematic(disc(0.1, {0.5, -0.2 + sunk}, {0, 0.25})));
+    run(lever, 2);
+    EXPECT_NEAR(lever.state(arm).spin, 0.25 / 0.5, 0.01) << sunk;
+    EXPECT_EQ(broken_laws(lever), "") << sunk;
+
+    constexpr double angle = 0.05;
+    World wedge(rough(walled(100, 10), 0), judged());
+    const BodyId pip = wedge.spawn(disc(0.25, {50, 0.25 - sunk}));
+    BodyDef lid =
+        kinematic(box(2, 0.4, {50, 0.25 - sunk + (0.45 - sunk) / std::cos(angle)}, {0, -0.5}));
+    lid.angle = angle;
+    wedge.spawn(lid);
+    run(wedge, 2);
+    EXPECT_NEAR(wedge.state(pip).velocity.x(), 0.5 / std::tan(angle), 0.01) << sunk;
+    EXPECT_EQ(broken_laws(wedge), "") << sunk;
+  }
+}
+
+TEST(Crushes, AreNoDoorThatIsPushedNearItsHingeIntoLooseCrates) {
+  World world(rough({}, 0, 0.5), judged());
+  BodyDef door = box(4, 0.1, {2, 0}, {0, 0}, 0.3);
+  door.spin_damping = 20;
+  world.add_joint(hinge(world.spawn(door), {0, 0}));
+  world.spawn(kinematic(disc(0.1, {0.4, -0.239}, {0, 2})));
+  for (const auto& [x, y, speed] :
+       {std::array{3.7, 0.36, 0.08}, {3.25, 0.34, 0.19}, {1.9, 0.22, 1.53}}) {
+    BodyDef crate = box(0.3, 0.3, {x, y}, {0, -speed}, 1);
+    crate.damping = 5;
+    world.spawn(crate);
+  }
+  EXPECT_EQ(first_broken_laws(world, 12), "") << breach_in_last_step(world);
+}
+
+TEST(Crushes, AreForgottenOnceTheBodiesAreClear) {
+  World world = press(false);
+  const auto was_jammed = [&] {
+    return inside(world).state.bodies.is(world.find("crate")->index, detail::status::jammed);
+  };
+  run(world, 20);
+  EXPECT_TRUE(was_jammed());
+  Snapshot snapshot;
+  world.save(snapshot);
+  world.restore(Snapshot::decode(snapshot.encode()));
+  EXPECT_TRUE(was_jammed());
+  world.set_velocity(*world.find("piston"), {-0.5, 0}, 0);
+  run(world, 40);
+  EXPECT_FALSE(was_jammed());
+}
+
+TEST(Crushes, BreakNoLawAsFrictionLocksAWedge) {
+  for (int trial = 0; trial < extent(24, 6); ++trial) {
+    World world(rough(walled(12, 7, {0, -10}), 0.5, 0.3), judged());
+    const double radius = 0.6 + 0.008 * trial;
+    for (BodyDef each :
+         {disc(radius, {12 - radius, radius}), box(1, 1, {11.2 - 2 * radius, 0.5})}) {
+      each.crushable = true;
+      world.spawn(each);
+    }
+    world.spawn(kinematic(box(1, 3, {10.1 - 2 * radius, 1.55}, {0.5, 0})));
+    EXPECT_EQ(first_broken_laws(world, 150), "") << trial;
+  }
+}
+
+TEST(EnergyLaw, FailsWhatAJamGivesBeyondTheSpeedOfItsRam) {
+  World world(rough(walled(12, 7), 0), judged());
+  world.spawn(box(0.65, 0.6, {11.6, 1}, {0, 0}, 3));
+  world.spawn(box(1.2, 0.75, {10.5, 1}));
+  world.spawn(box(1, 1, {9.3, 1}, {0, 0}, 30));
+  world.spawn(kinematic(box(1, 3, {8.2, 1.55}, {1.1, 0})));
+  run(world, 100);
+  EXPECT_GT(booked_energy(world, Account::overlap), 1000);
+  EXPECT_THAT(broken_laws(world), HasSubstr("energy"));
 }
 
 TEST(Crushes, LetNoBodyThatShootsOutOfThemThroughAnotherWall) {

@@ -45,6 +45,41 @@ TEST(AutomaticLaws, PassALargeGasOfRocksWithBulletsInIt) {
   }
 }
 
+/// The worst penetration, as two rams each squeeze a crate for a while beside many bystanders.
+double worst_of_two_squeezes(std::uint64_t seed, LawMode mode) {
+  Random random = Random::stream(seed, "squeeze");
+  World world(rough({}), judged(mode));
+  for (int k = 0; k < 260; ++k) {
+    world.spawn(disc(0.4, {20 + k, 0}));
+  }
+  std::vector<std::pair<BodyId, std::int64_t>> rams;
+  for (const double y : {0.0, 5.0}) {
+    world.spawn(fixed(box(1, 3, {1, y})));
+    BodyDef crate = box(1, 1, {0, y});
+    crate.fixed_rotation = true;
+    world.spawn(crate);
+    rams.emplace_back(world.spawn(kinematic(box(1, 2, {-1.01, y}, {random.between(0.7, 1.2), 0}))),
+                      random.integer(25, 40));
+  }
+  for (int step = 0; step < 55; ++step) {
+    for (const auto& [ram, turns_back] : rams) {
+      if (step == turns_back) {
+        world.set_velocity(ram, {-1, 0}, 0);
+      }
+    }
+    world.step();
+  }
+  return world.ledger().laws[Law::penetration];
+}
+
+TEST(AutomaticLaws, FindASqueezeBetweenTwoSearchesAsDeepAsAllOfThemDo) {
+  for (std::uint64_t seed = 0; seed < extent(20U, 3U); ++seed) {
+    const double in_full = worst_of_two_squeezes(seed, LawMode::all);
+    EXPECT_GT(in_full, law_limits[Law::penetration]) << seed;
+    EXPECT_NEAR(worst_of_two_squeezes(seed, LawMode::automatic), in_full, 1e-9) << seed;
+  }
+}
+
 Shape any_shape(Random& random) {
   const double size = random.between(0.2, 1);
   switch (random.integer(0, 4)) {

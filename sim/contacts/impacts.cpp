@@ -125,6 +125,9 @@ void Impacts::resolve(Context& context, std::span<Contact> contacts) {
   suspects_.clear();
   const std::uint32_t start = clock_;
   const std::size_t lead = bodies.prefetch_lead();
+  // Its copy is read once in a step, and so leaves the cache in a far smaller world.
+  constexpr std::size_t witness_lead = 5;
+  const bool hints = context.witness != nullptr && bodies.count > 3'000;
   for (std::uint32_t index = 0; index < contacts.size(); ++index) {
     if (lead > 0 && index + lead < contacts.size()) {
       for (const std::uint32_t body : {contacts[index + lead].a, contacts[index + lead].b}) {
@@ -139,8 +142,8 @@ void Impacts::resolve(Context& context, std::span<Contact> contacts) {
     Suspect suspect{index, contact.a, contact.b};
     try_strike(context, contacts, suspect);
     // Apart from those above, as too many at once are dropped.
-    if (context.witness != nullptr && lead > 0 && index + lead < contacts.size()) {
-      context.witness->prefetch(contacts[index + lead]);
+    if (hints && index + witness_lead < contacts.size()) {
+      context.witness->prefetch(contacts[index + witness_lead]);
     }
     if (contact.count == 2 || contact.surface.friction > 0 ||
         is_jointed(context.scene, contact.a, contact.b) ||

@@ -159,7 +159,7 @@ FoldedSolve Folding::fold_solve(Witness& told, bool may_fold) {
   sum_loads(told);
   std::erase_if(told.impulses, [](const Impulse& each) { return each.cause == Cause::contact; });
   told.corrections.clear();
-  copy.stream_all_in(loaded_.size());
+  copy.stream_all_in(loaded_.size() / 8);  // for those that will need tracks
   FoldedSolve solve;
   for (const std::uint32_t body : loaded_) {
     const Load load = std::exchange(loads_[body], {});

@@ -454,6 +454,11 @@ void Inspector::prefetch(const Contact& contact) const {
   for (const std::uint32_t body : {contact.a, contact.b}) {
     prefetch_line(&inquiry_.witnessed.velocities[body / group_lanes]);
     inquiry_.replay.prefetch(body);
+    if (inquiry_.witnessed.some_turned) {
+      prefetch_line(&inquiry_.witnessed.turns[body / group_lanes]);
+      prefetch_line(&inquiry_.subject.bodies.radius[body]);
+      prefetch_line(&inquiry_.subject.bodies.thickness[body]);
+    }
   }
 }
 

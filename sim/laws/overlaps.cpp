@@ -125,6 +125,32 @@ bool is_passing(Inquiry& inquiry, std::uint64_t key) {
                       {bodies.position(b), turn_b}, touch);
 }
 
+/// An outline is three loads away from its body, and each is fetched in its turn.
+void drop_passing(Inquiry& inquiry, std::vector<std::uint64_t>& keys) {
+  const auto& entries = inquiry.subject.catalog->entries;
+  const auto shapes_at = [&](std::size_t place) {
+    const std::uint64_t key = keys[std::min(place, keys.size() - 1)];
+    return std::array{&entries[first_of(key)].shape, &entries[second_of(key)].shape};
+  };
+  std::size_t kept = 0;
+  for (std::size_t k = 0; k < keys.size(); ++k) {
+    for (std::size_t side = 0; side < 2 && inquiry.witnessed.some_turned; ++side) {
+      prefetch_line(shapes_at(k + 6)[side]);
+      if (const Polygon* polygon = ShapeAccess::polygon(*shapes_at(k + 4)[side])) {
+        prefetch_line(&polygon->outline);
+        prefetch_line(&polygon->skin);
+      }
+      if (const Polygon* polygon = ShapeAccess::polygon(*shapes_at(k + 2)[side])) {
+        prefetch_bytes(polygon->outline.data(), 128);
+      }
+    }
+    if (!is_passing(inquiry, keys[k])) {
+      keys[kept++] = keys[k];
+    }
+  }
+  keys.resize(kept);
+}
+
 }  // namespace
 
 struct Overlaps::Pair {
@@ -499,7 +525,7 @@ void Overlaps::check(std::span<const std::uint32_t> fast) {
     if (inquiry_.searches()) {
       search_.find_restless();
     }
-    std::erase_if(search_.keys, [&](std::uint64_t key) { return is_passing(inquiry_, key); });
+    drop_passing(inquiry_, search_.keys);
     list_deep_contacts();
     search_.keys.insert(search_.keys.end(), inquiry_.squeezed.begin(), inquiry_.squeezed.end());
   }

@@ -80,8 +80,12 @@ struct Screen::Passing {
 };
 
 void Screen::begin_step() {
-  if (!movers_.empty()) {
+  if (16 * movers_.size() > index_.size()) {
     index_.clear();
+  } else {
+    for (const Mover& each : movers_) {
+      index_[each.body] = nobody;
+    }
   }
   stream_in(spreads_, movers_.size());
   stream_in(paces_, movers_.size());

@@ -28,7 +28,7 @@ ImpactResult strike_head_on(Context& context, Contact& contact, double approach,
   book_lag(context, exchange, lag);
   contact.impulse += impulse;
   if (context.witness != nullptr) {
-    context.witness->hear_head_on(contact, impulse, lag);
+    context.witness->hear_alone(contact, exchange, 0, lag);
   }
   return result;
 }
@@ -122,10 +122,12 @@ bool Striker::strike(Context& context, std::span<Contact> contacts, std::size_t 
     }
     book_lag(context, exchange, lag);
     contact.impulse += exchange.impulse;
-    if (result.approach > 0) {
-      const double width = contact.points[1].lever_a - contact.points[0].lever_a;
-      context.tell({.exchange = exchange, .contact = &contact, .spread = face.span - width});
+    const double spread = face.span - (contact.points[1].lever_a - contact.points[0].lever_a);
+    if (result.approach > 0 && jointed) {
+      context.tell({.exchange = exchange, .contact = &contact, .spread = spread});
       context.conclude(Occasion::impact, lag);
+    } else if (result.approach > 0 && context.witness != nullptr) {
+      context.witness->hear_alone(contact, exchange, spread, lag);
     }
   }
   if (!(result.approach > 0)) {

@@ -71,8 +71,9 @@ class Witness {
   /// Takes in the lists and empties them. Within a drift, `lag` is the time since the start of
   /// the substep, or minus the time to its end.
   virtual void hear(Occasion occasion, double lag) = 0;
-  /// The same for a lone impact that turns nothing, without the lists. A gas has little else.
-  virtual void hear_head_on(const Contact& contact, V2 impulse, double lag) = 0;
+  /// The same for an impact that no joint answers, without the lists. A gas has little else.
+  virtual void hear_alone(const Contact& contact, const Exchange& exchange, double spread,
+                          double lag) = 0;
   /// A hint that the contact may soon have an impact.
   virtual void prefetch(const Contact& contact) const = 0;
 

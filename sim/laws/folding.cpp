@@ -76,7 +76,7 @@ void Folding::undo() {
   begin_step();
 }
 
-inline bool Folding::fold_impact(const Exchange& exchange) {
+bool Folding::fold_impact(const Exchange& exchange) {
   const Bodies& bodies = inquiry_.subject.bodies;
   const bool b_is_dynamic = bodies.is_dynamic(exchange.b);
   Blow a;
@@ -96,13 +96,10 @@ inline bool Folding::fold_impact(const Exchange& exchange) {
   return true;
 }
 
-void Folding::take_impact(const Impulse& impulse) {
-  const Exchange& exchange = impulse.exchange;
-  if (inquiry_.samples(exchange.a) || !fold_impact(exchange)) {
-    put_off_.push_back(impulse);
-    inquiry_.replay.note_awaited(exchange.a);
-    inquiry_.replay.note_awaited(exchange.b);
-  }
+void Folding::put_off(const Impulse& impulse) {
+  put_off_.push_back(impulse);
+  inquiry_.replay.note_awaited(impulse.exchange.a);
+  inquiry_.replay.note_awaited(impulse.exchange.b);
 }
 
 void Folding::sum_loads(const Witness& told) {

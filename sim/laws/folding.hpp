@@ -15,11 +15,15 @@ class Folding {
   void begin_step();
   /// Takes back all that it has folded in this step, which joints can make the engine take again.
   void undo();
-  /// A lone impact is folded, or put off if it is in the sample or cannot be.
-  void take_impact(const Impulse& impulse);
-  /// A quicker way to fold one that turns nothing. False, with nothing changed, if it does not
-  /// serve.
-  bool fold_head_on(std::uint32_t a, std::uint32_t b, V2 impulse);
+  /// False, with nothing changed, unless a lone impact is slight, does no work, and is not in the
+  /// sample.
+  bool fold(const Exchange& exchange) {
+    const bool is_head_on = coasts_ && exchange.torque_a == 0 && exchange.torque_b == 0;
+    return !inquiry_.samples(exchange.a) &&
+           ((is_head_on && fold_head_on(exchange.a, exchange.b, exchange.impulse)) ||
+            fold_impact(exchange));
+  }
+  void put_off(const Impulse& impulse);
   /// Calls `follow` in order for each impact that was put off.
   template <class Follow>
   void follow_unfolded(const Follow& follow) {
@@ -50,7 +54,8 @@ class Folding {
     Motion push;
   };
 
-  /// False, with nothing changed, unless the impact is slight and does no work.
+  /// A quicker way, for two dynamic bodies that coast. It refuses others, whose 1/m is infinite.
+  bool fold_head_on(std::uint32_t a, std::uint32_t b, V2 impulse);
   bool fold_impact(const Exchange& exchange);
   [[gnu::always_inline]] void prefetch_for_tracks(const Impulse& impulse) const {
     const Bodies& bodies = inquiry_.subject.bodies;
@@ -77,15 +82,12 @@ class Folding {
   std::vector<std::uint8_t> is_loaded_;
   std::vector<std::uint32_t> loaded_;
   bool may_undo_ = false;
-  bool coasts_ = false;
+  bool coasts_ = false;  ///< no gravity acts, and nothing need be undone
   std::vector<std::pair<std::uint32_t, Witnessed::Flight>> unfolded_;  ///< before each folding
 };
 
 /// It does the work J·(v₂ − v₁) + ½·J²·(1/m₁ + 1/m₂).
 inline bool Folding::fold_head_on(std::uint32_t a, std::uint32_t b, V2 impulse) {
-  if (!coasts_ || inquiry_.samples(a)) {
-    return false;
-  }
   Witnessed& copy = inquiry_.witnessed;
   Replay& replay = inquiry_.replay;
   const double give_a = 1 / inquiry_.subject.bodies.mass[a];

@@ -425,10 +425,7 @@ bool Inspector::sums_contacts(Occasion occasion) const {
 }
 
 void Inspector::hear(Occasion occasion, double lag) {
-  if (may_fold_ && occasion == Occasion::impact && impulses.size() == 1 &&
-      impulses.front().contact->surface.lossless()) {
-    folding_.take_impact(impulses.front());
-  } else if (!impulses.empty() || !loads.empty() || !corrections.empty()) {
+  if (!impulses.empty() || !loads.empty() || !corrections.empty()) {
     follow_lone_impacts();
     const FoldedSolve folded =
         sums_contacts(occasion) ? folding_.fold_solve(*this, may_fold_) : FoldedSolve{};
@@ -441,11 +438,17 @@ void Inspector::hear(Occasion occasion, double lag) {
   are_jammed = false;
 }
 
-void Inspector::hear_head_on(const Contact& contact, V2 impulse, double lag) {
-  if (!(may_fold_ && contact.surface.lossless() &&
-        folding_.fold_head_on(contact.a, contact.b, impulse))) {
-    impulses.push_back(
-        {{contact.a, contact.b, contact.shift, impulse}, Cause::contact, 0, &contact});
+void Inspector::hear_alone(const Contact& contact, const Exchange& exchange, double spread,
+                           double lag) {
+  const bool may_wait = may_fold_ && contact.surface.lossless();
+  if (may_wait && folding_.fold(exchange)) {
+    return;
+  }
+  const Impulse impulse{.exchange = exchange, .contact = &contact, .spread = spread};
+  if (may_wait) {
+    folding_.put_off(impulse);
+  } else {
+    impulses.push_back(impulse);
     hear(Occasion::impact, lag);
   }
 }

@@ -49,7 +49,8 @@ class Inspector final : public Witness {
   void abandon_step(std::span<const JointBreak> overloads);
   void enter(Phase phase, double start, double length, bool of_world) override;
   void hear(Occasion occasion, double lag) override;
-  void hear_head_on(const Contact& contact, V2 impulse, double lag) override;
+  void hear_alone(const Contact& contact, const Exchange& exchange, double spread,
+                  double lag) override;
   void prefetch(const Contact& contact) const override;
   void end_step();
 

@@ -50,7 +50,6 @@ void fly_all(Tag tag, FreeFlightJob& job) {
   const auto longest_lever = Set(tag, before.longest_lever);
   const V2 gravity = job.gravity;
   const std::size_t count = bodies.padded_count();
-  const std::size_t last_group = count / group_lanes - 1;
 
   for (std::size_t k = 0; k < count; k += Lanes(tag)) {
     const auto load = [&](const double* column) HWY_ATTR { return LoadU(tag, column + k); };
@@ -60,7 +59,7 @@ void fly_all(Tag tag, FreeFlightJob& job) {
     Witnessed::Vectors& midway = midways[k / group_lanes];
     Witnessed::Vectors& velocity = velocities[k / group_lanes];
     Witnessed::Turns& turning = all_turns[k / group_lanes];
-    const std::size_t ahead = std::min(k / group_lanes + groups_ahead, last_group);
+    const std::size_t ahead = std::min(k / group_lanes + groups_ahead, count / group_lanes - 1);
     prefetch_line(&midways[ahead]);
     prefetch_line(&velocities[ahead]);
     if constexpr (turns) {
